@@ -1,0 +1,41 @@
+// deno task demo: a real MCP client asks Holdall about a sample database.
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { display } from "../src/cli/display.ts";
+import { selfCommand } from "../src/sandbox/self.ts";
+import { connectClient } from "./lib/client.ts";
+
+const STEPS: { question: string; tool: string; args: Record<string, unknown>; refused?: true }[] = [
+  { question: "What data is there?", tool: "sqlite_status", args: {} },
+  { question: "Use the bakery's database.", tool: "sqlite_open", args: { path: "bakery.db" } },
+  { question: "What is in it?", tool: "sqlite_list_tables", args: {} },
+  {
+    question: "Which products earn the most?",
+    tool: "sqlite_query",
+    args: {
+      sql: "SELECT p.name, sum(quantity * price_cents) / 100.0 AS earned, median(quantity) AS usual_order " +
+        "FROM sale JOIN product p ON p.id = product_id GROUP BY 1 ORDER BY 2 DESC",
+    },
+  },
+  { question: "Delete the sales.", tool: "sqlite_query", args: { sql: "DELETE FROM sale" }, refused: true },
+];
+
+const root = Deno.makeTempDirSync({ prefix: "holdall-demo-" });
+try {
+  const db = new DatabaseSync(join(root, "bakery.db"));
+  db.exec(Deno.readTextFileSync(new URL("demo_shop.sql", import.meta.url)));
+  db.close();
+
+  const options = ["--root", root, "--data-dir", join(root, "state"), "--log-level", "warn"];
+  const client = await connectClient([...selfCommand(), ...options]);
+  console.log(`Connected over stdio. Holdall offers ${(await client.listTools()).tools.length} tools.`);
+  for (const { question, tool, args, refused } of STEPS) {
+    const result = await client.callTool({ name: tool, arguments: args });
+    const [{ text }] = result.content as { text: string }[];
+    console.log(`\n# ${question}\n> ${tool} ${JSON.stringify(args)}\n${display(JSON.parse(text))}`);
+    if (Boolean(result.isError) !== Boolean(refused)) Deno.exitCode = 1;
+  }
+  await client.close();
+} finally {
+  Deno.removeSync(root, { recursive: true });
+}

@@ -1,0 +1,41 @@
+// deno task install [--prefix DIR]: puts the bundle, a copy of Deno and DIR/bin/holdall in place.
+import { mkdirSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { PERMISSION_FLAGS, RUNTIME_FLAGS } from "../src/sandbox/self.ts";
+import { build } from "./build.ts";
+
+const WINDOWS = Deno.build.os === "windows";
+
+/** Returns the launcher's path. */
+export async function install(prefix: string): Promise<string> {
+  const home = join(prefix, "lib", "holdall");
+  const staging = `${home}.new`;
+  const deno = WINDOWS ? "deno.exe" : "deno";
+  await build(staging);
+  Deno.copyFileSync(Deno.execPath(), join(staging, deno));
+  rmSync(home, { recursive: true, force: true });
+  Deno.renameSync(staging, home);
+
+  const flags = ["run", "--quiet", "--no-config", ...RUNTIME_FLAGS, ...PERMISSION_FLAGS].join(" ");
+  const quote = (path: string) => WINDOWS ? `"${path.replaceAll("%", "%%")}"` : `'${path.replaceAll("'", `'\\''`)}'`;
+  const command = `${quote(join(home, deno))} ${flags} ${quote(join(home, "main.js"))}`;
+  const launcher = join(prefix, "bin", WINDOWS ? "holdall.cmd" : "holdall");
+  mkdirSync(join(prefix, "bin"), { recursive: true });
+  rmSync(launcher, { force: true });
+  const script = WINDOWS
+    ? `@set DENO_NO_UPDATE_CHECK=1\r\n@${command} %*\r\n`
+    : `#!/bin/sh\nexport DENO_NO_UPDATE_CHECK=1\nexec ${command} "$@"\n`;
+  Deno.writeTextFileSync(launcher, script, { mode: 0o755 });
+  return launcher;
+}
+
+if (import.meta.main) {
+  const { values } = parseArgs({ args: Deno.args, options: { prefix: { type: "string" } } });
+  // `deno task` moves to the project's folder, and says here where the user was.
+  const prefix = resolve(Deno.env.get("INIT_CWD") ?? ".", values.prefix ?? join(homedir(), ".local"));
+  console.log(`Installed ${await install(prefix)}`);
+  const bin = join(prefix, "bin");
+  if (!Deno.env.get("PATH")?.split(delimiter).includes(bin)) console.log(`Add ${bin} to PATH to run it as "holdall"`);
+}

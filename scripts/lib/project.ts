@@ -1,0 +1,13 @@
+import { dirname, join } from "node:path";
+
+export const PROJECT = dirname(dirname(import.meta.dirname!));
+export const BUNDLE = join(PROJECT, "dist", "bundle");
+
+/** Runs a program to its end, and throws with its output if it fails. */
+export async function exec(command: string[], options: Deno.CommandOptions = {}): Promise<string> {
+  const { success, stdout, stderr } = await new Deno.Command(command[0], { args: command.slice(1), ...options })
+    .output();
+  const [out, errors] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
+  if (!success) throw new Error(`${command.join(" ")} failed:\n${out}${errors}`);
+  return out;
+}

@@ -1,0 +1,55 @@
+import { Keeper } from "../core/context.ts";
+import { StartupError, toFailure } from "../core/errors.ts";
+import type { Host } from "../core/host.ts";
+import type { ToolEntry } from "../core/registry.ts";
+import { failureOf } from "../core/result.ts";
+import { display } from "./display.ts";
+import type { CommandLine } from "./options.ts";
+import { ProgressBar } from "./progress_bar.ts";
+import { stopSignal, withHost } from "./with_host.ts";
+
+export function run({ operands: [name, ...pairs], options }: CommandLine): Promise<number> {
+  if (!name) throw new StartupError("Name a tool: holdall call TOOL [name=value]…. `holdall tools` lists them");
+  return withHost({ logLevel: "warn", ...options }, async (host) => {
+    const entry = findTool(host, name);
+    const args = Object.fromEntries(pairs.map((pair) => readPair(pair, entry)));
+    const abort = new AbortController();
+    stopSignal().then(() => abort.abort());
+    const bar = new ProgressBar();
+    const caller = { signal: abort.signal, session: new Keeper(), progress: bar.show.bind(bar) };
+    const result = await host.callTool(entry, args, caller);
+    bar.clear();
+
+    const failure = failureOf(result);
+    if (options.json || !Deno.stdout.isTerminal()) {
+      console.log(JSON.stringify(failure ?? result.structuredContent ?? { content: result.content }));
+    } else if (failure) console.error(display(`${failure.code}: ${failure.message}\n${failure.hint ?? ""}`.trim()));
+    else console.log(display(result.structuredContent ?? { content: result.content }));
+    return failure ? 1 : 0;
+  });
+}
+
+function findTool(host: Host, name: string): ToolEntry {
+  try {
+    return host.findTool(name);
+  } catch (error) {
+    const { message, hint } = toFailure(error);
+    throw new StartupError(`${message}. ${hint}`);
+  }
+}
+
+/** The call path parses what the schema types. An argument of any type is JSON where it reads as JSON. */
+function readPair(pair: string, { listing }: ToolEntry): [string, unknown] {
+  const at = pair.indexOf("=");
+  if (at < 1) throw new StartupError(`Arguments are written name=value, not "${pair}"`);
+  const [name, text] = [pair.slice(0, at), pair.slice(at + 1)];
+  const schema = listing.inputSchema.properties?.[name];
+  if (!schema || schema.type || schema.anyOf) return [name, text];
+  try {
+    const value = JSON.parse(text);
+    // A number that would not be written back the same, such as a long id, stays text.
+    return [name, typeof value === "number" && String(value) !== text ? text : value];
+  } catch {
+    return [name, text];
+  }
+}

@@ -1,0 +1,19 @@
+import type { CommandLine } from "./options.ts";
+
+export interface Command {
+  usage: string;
+  help: string;
+  /** Each command loads only its own code. `run` gives the exit code. */
+  load(): Promise<{ run(line: CommandLine): Promise<number> }>;
+}
+
+export const SERVE: Command = { usage: "", help: "Serve MCP on stdio", load: () => import("./stdio.ts") };
+
+export const COMMANDS: Record<string, Command> = {
+  call: { usage: "call TOOL [name=value]…", help: "Call one tool", load: () => import("./call.ts") },
+  tools: {
+    usage: "tools",
+    help: "List the tools, and what each module may read, write and reach",
+    load: () => import("./tools.ts"),
+  },
+};

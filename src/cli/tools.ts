@@ -1,0 +1,24 @@
+import { grantFor } from "../sandbox/grant.ts";
+import type { CommandLine } from "./options.ts";
+import { withHost } from "./with_host.ts";
+
+export function run({ options }: CommandLine): Promise<number> {
+  return withHost(options, ({ registry }, policy) => {
+    for (const placed of registry.modules) {
+      const tools = [...registry.tools.values()].filter(({ owner }) => owner === placed);
+      if (!tools.length) continue;
+      const { read, write, net, env } = grantFor(placed.needs, policy);
+      const list = (items: string[]) => items.join(", ") || "nothing";
+      const hosts = policy.onlyHosts.length ? policy.onlyHosts : ["the network"];
+      console.log([
+        placed.module.name,
+        `  reads: ${list([...read, ...env.map((name) => `$${name}`)])}`,
+        `  writes: ${list(write)}`,
+        `  reaches: ${list(net ? hosts : [])}`,
+        ...tools.map(({ listing }) => `    ${listing.name.padEnd(24)}${listing.description.split(/(?<=\.) /)[0]}`),
+        "",
+      ].join("\n"));
+    }
+    return Promise.resolve(0);
+  });
+}

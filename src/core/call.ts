@@ -1,0 +1,127 @@
+import type { Context, Keeper, ModuleContext } from "./context.ts";
+import { ToolError } from "./errors.ts";
+import type { LogLevel } from "./policy.ts";
+
+export interface Progress {
+  progress: number;
+  total?: number;
+  message?: string;
+}
+
+export type Question = "sample" | "elicit";
+
+/** Whoever made a call: an MCP client, a REST request or the command line. */
+export interface Caller {
+  signal?: AbortSignal;
+  session?: Keeper;
+  progress?(progress: Progress): void;
+  log?(level: LogLevel, data: unknown): void;
+  /** Resolves to undefined where this caller cannot answer such a question. */
+  ask?(question: Question, request: unknown): Promise<unknown>;
+}
+
+/** A running handler's line back to its call, in the host or from a cell. */
+export interface Line {
+  signal: AbortSignal;
+  progress(progress: Progress): void;
+  log(level: LogLevel, data: unknown): void;
+  ask(question: Question, request: unknown): Promise<unknown>;
+  /** Enters or leaves a stretch of slow work. */
+  pace(slow: boolean): void;
+}
+
+const SLOW_FACTOR = 10;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** One call's deadline, and its line to the caller. The signal's reason is the error to report. */
+export class Call implements Line {
+  #abort = new AbortController();
+  #timer?: ReturnType<typeof setTimeout>;
+  #slowStretches = 0;
+  #ended = false;
+  #cancel = () => this.#abort.abort(new ToolError("cancelled", "The call was cancelled"));
+  readonly signal = this.#abort.signal;
+
+  /** `onOutput` runs before anything of the handler's reaches the caller. */
+  constructor(private caller: Caller, private timeoutMs: number, private onOutput?: () => void) {
+    if (caller.signal?.aborted) this.#cancel();
+    caller.signal?.addEventListener("abort", this.#cancel);
+    this.#startClock();
+  }
+
+  progress(progress: Progress): void {
+    if (this.#ended) return;
+    this.onOutput?.();
+    this.caller.progress?.(progress);
+  }
+
+  log(level: LogLevel, data: unknown): void {
+    if (this.#ended) return;
+    this.onOutput?.();
+    this.caller.log?.(level, data);
+  }
+
+  async ask(question: Question, request: unknown): Promise<unknown> {
+    this.onOutput?.();
+    const answer = await slowly(this, () => untilAborted(this.caller.ask?.(question, request), this.signal));
+    if (answer !== undefined) return answer;
+    const feature = question === "sample" ? "sampling" : "elicitation";
+    throw new ToolError("unsupported", `This tool needs ${feature}, which the client does not support`, {
+      hint: `Call it from an MCP client that offers ${feature}`,
+    });
+  }
+
+  pace(slow: boolean): void {
+    this.#slowStretches += slow ? 1 : -1;
+    if (this.#slowStretches === (slow ? 1 : 0)) this.#startClock();
+  }
+
+  end(): void {
+    this.#ended = true;
+    clearTimeout(this.#timer);
+    this.caller.signal?.removeEventListener("abort", this.#cancel);
+  }
+
+  #startClock(): void {
+    clearTimeout(this.#timer);
+    const limitMs = this.timeoutMs * (this.#slowStretches ? SLOW_FACTOR : 1);
+    if (this.#ended || limitMs > MAX_TIMER_MS) return;
+    this.#timer = setTimeout(() =>
+      this.#abort.abort(
+        new ToolError("timeout", `The call was stopped at its deadline of ${limitMs / 1000} s`, {
+          hint: "Ask for less at a time, or have the operator raise --timeout",
+        }),
+      ), limitMs);
+  }
+}
+
+export async function slowly<T>(line: Line, work: () => T | Promise<T>): Promise<T> {
+  line.pace(true);
+  try {
+    return await work();
+  } finally {
+    line.pace(false);
+  }
+}
+
+/** Stops waiting for `work` when the signal aborts. It does not stop the work. */
+export function untilAborted<T>(work: T | Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop);
+    Promise.resolve(work).then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+  });
+}
+
+export function callContext(base: ModuleContext, line: Line): Context {
+  return {
+    ...base,
+    signal: line.signal,
+    progress: (progress, total, message) => line.progress({ progress, total, message }),
+    log: (level, data) => line.log(level, data),
+    slow: (work) => slowly(line, work),
+    sample: (request) => line.ask("sample", request) as ReturnType<Context["sample"]>,
+    elicit: (request) => line.ask("elicit", request) as ReturnType<Context["elicit"]>,
+  };
+}

@@ -1,0 +1,44 @@
+export const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
+export type LogLevel = typeof LOG_LEVELS[number];
+
+/** A path that an option names: absolute as it was typed, and with its links resolved. */
+export interface Place {
+  typed: string;
+  real: string;
+}
+
+/** What the operator granted. It is parsed once, and no tool argument widens it. */
+export interface Policy {
+  roots: Place[];
+  /** The one database of fixed mode. */
+  db?: Place;
+  writable: Place[];
+  /** Where relative paths in arguments start. */
+  base: string;
+  home?: string;
+  onlyHosts: string[];
+  allowPrivate: string[];
+  trustHosts: string[];
+  web: "guarded" | "open";
+  /** Holds the two folders below, and is refused to every path argument. */
+  dataDir: string;
+  /** What `needs.state` grants. It may not exist yet. */
+  storeDir: string;
+  /** What `needs.cache` grants. It may not exist yet. */
+  cacheDir: string;
+  timeoutMs: number;
+  logLevel: LogLevel;
+}
+
+/** The path rules. Every path from an argument goes through here, and only what comes back is opened. */
+export interface Paths {
+  /** The real path, if it may be read. The file need not exist. Throws `permission_denied` otherwise. */
+  read(path: string): string;
+  /** The same for a path that will be created or changed. */
+  write(path: string): string;
+  /** Whether a real path, met while listing a folder, may be read. It makes no file call. */
+  mayRead(realPath: string): boolean;
+  mayWrite(realPath: string): boolean;
+  /** The shortest spelling of a real path that works as an argument. */
+  show(realPath: string): string;
+}

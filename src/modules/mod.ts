@@ -1,0 +1,26 @@
+import { lazy, type Module } from "../core/module.ts";
+import type { Policy } from "../core/policy.ts";
+
+/** Every built-in module, in the order of the tool list. A cell loads only those that it is asked for. */
+const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
+  ["sqlite", lazy(() => import("./sqlite/mod.ts"))],
+  ["health", lazy(() => import("./health/mod.ts"))],
+]);
+
+const OFF_BY_DEFAULT = ["patterns", "export", "diff", "stats"];
+
+export const BUILT_IN_NAMES = [...BUILT_IN.keys()];
+export const DEFAULT_NAMES = BUILT_IN_NAMES.filter((name) => !OFF_BY_DEFAULT.includes(name));
+
+export async function findBuiltIn(name: string): Promise<Module | undefined> {
+  return (await BUILT_IN.get(name)?.())?.default;
+}
+
+/** The named modules. sqlite-write comes with sqlite, and only where something is writable. */
+export async function selectBuiltIns(names: string[], { writable }: Policy): Promise<Module[]> {
+  const wanted = (name: string) =>
+    name === "sqlite-write"
+      ? writable.length > 0 && (names.includes("sqlite") || names.includes(name))
+      : names.includes(name);
+  return await Promise.all(BUILT_IN_NAMES.filter(wanted).map(findBuiltIn)) as Module[];
+}

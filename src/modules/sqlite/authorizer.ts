@@ -1,0 +1,46 @@
+import { constants, type DatabaseSync } from "node:sqlite";
+
+/** These read whatever their argument is. */
+const LOOKUPS = new Set(
+  ("table_info table_xinfo table_list index_list index_info index_xinfo foreign_key_list foreign_key_check " +
+    "integrity_check quick_check").split(" "),
+);
+/** These read when given no argument. */
+const SETTINGS = new Set(
+  ("application_id auto_vacuum automatic_index busy_timeout cache_size cache_spill cell_size_check collation_list " +
+    "compile_options data_version database_list defer_foreign_keys encoding foreign_keys freelist_count function_list " +
+    "hard_heap_limit journal_mode journal_size_limit legacy_alter_table locking_mode max_page_count mmap_size " +
+    "module_list page_count page_size pragma_list query_only read_uncommitted recursive_triggers schema_version " +
+    "secure_delete synchronous temp_store trusted_schema user_version wal_autocheckpoint writable_schema").split(" "),
+);
+const { SQLITE_OK, SQLITE_DENY } = constants;
+
+function allowsReading(action: number, first: string | null, second: string | null): boolean {
+  switch (action) {
+    case constants.SQLITE_SELECT:
+    case constants.SQLITE_READ:
+    case constants.SQLITE_RECURSIVE:
+      return true;
+    case constants.SQLITE_FUNCTION:
+      return second !== "load_extension" && second !== "fts3_tokenizer";
+    case constants.SQLITE_PRAGMA:
+      return LOOKUPS.has(first!.toLowerCase()) || (second === null && SETTINGS.has(first!.toLowerCase()));
+    // Opening a virtual table prepares such statements and never runs them.
+    case constants.SQLITE_INSERT:
+    case constants.SQLITE_UPDATE:
+    case constants.SQLITE_DELETE:
+      return /^sqlite_master$|_(node|rowid|parent)$/.test(first!);
+    default:
+      return false;
+  }
+}
+
+/** Runs `work` with SQLite itself refusing all but reads. Some PRAGMAs act while they are prepared, so that too. */
+export function readingOnly<T>(db: DatabaseSync, work: () => T): T {
+  db.setAuthorizer((action, first, second) => allowsReading(action, first, second) ? SQLITE_OK : SQLITE_DENY);
+  try {
+    return work();
+  } finally {
+    db.setAuthorizer(null);
+  }
+}

@@ -1,0 +1,73 @@
+import { DatabaseSync } from "node:sqlite";
+import { ToolError } from "../../core/errors.ts";
+import { quote } from "../../core/json.ts";
+import { addFunctions } from "./functions.ts";
+
+export const MAX_VALUE_BYTES = 64 * 1024 * 1024;
+export const MAX_HEAP_BYTES = 256 * 1024 * 1024;
+const BUSY_MS = 5000;
+/** A kept handle stops Windows deleting the file, and a WAL database's owner tidying up, so it is kept briefly. */
+const KEEP_MS = 250;
+/** File times are coarse: a file changed this lately could change again and keep the same ones. */
+const SETTLED_MS = 50;
+
+/** A connection with Holdall's functions and limits. */
+export function connect(path: string, { readOnly = true } = {}): DatabaseSync {
+  const db = new DatabaseSync(path, { readOnly });
+  try {
+    db.limits.length = MAX_VALUE_BYTES;
+    db.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA hard_heap_limit = ${MAX_HEAP_BYTES}`);
+    addFunctions(db);
+    // SQLite opens any file, and only a read shows whether it is a database.
+    db.prepare("SELECT 1 FROM sqlite_master LIMIT 1").all();
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+/** `shown` is the path as the caller knows it. */
+export function statOrExplain(path: string, shown: string): Deno.FileInfo {
+  try {
+    return Deno.statSync(path);
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory)) throw error;
+    throw new ToolError("not_found", `Cannot open ${quote(shown)}: there is no such file`, {
+      hint: "Check the path. With nothing open, sqlite_status lists the data under the roots",
+    });
+  }
+}
+
+/** Changes whenever the file is replaced or rewritten. */
+export function fileVersion(path: string, { dev, ino, size, mtime, ctime }: Deno.FileInfo): string {
+  return [path, dev, ino, size, mtime?.getTime(), ctime?.getTime()].join(":");
+}
+
+/**
+ * Keeps the last read-only connection for a burst of calls. SQLite notices other programs' commits by itself, but not
+ * a replaced file, so the handle is dropped when the file's version changes.
+ */
+export class KeptConnection {
+  #kept?: { version?: string; db: DatabaseSync };
+  #timer?: ReturnType<typeof setInterval>;
+  #usedAt = 0;
+
+  /** The connection is good until the caller next awaits. */
+  open(path: string, info: Deno.FileInfo): DatabaseSync {
+    const version = fileVersion(path, info);
+    this.#usedAt = Date.now();
+    if (this.#kept?.version === version) return this.#kept.db;
+    this.close();
+    const settled = this.#usedAt - ((info.ctime ?? info.mtime)?.getTime() ?? Infinity) > SETTLED_MS;
+    this.#kept = { version: settled ? version : undefined, db: connect(path) };
+    this.#timer = setInterval(() => Date.now() - this.#usedAt > KEEP_MS && this.close(), KEEP_MS);
+    return this.#kept.db;
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+    this.#kept?.db.close();
+    this.#kept = undefined;
+  }
+}

@@ -1,0 +1,89 @@
+import type { DatabaseSync } from "node:sqlite";
+import { isToolError, ToolError } from "../../core/errors.ts";
+import { quote } from "../../core/json.ts";
+import { didYouMean } from "../../core/near.ts";
+import type { Policy } from "../../core/policy.ts";
+import { MAX_HEAP_BYTES, MAX_VALUE_BYTES } from "./connection.ts";
+import { originalError } from "./faults.ts";
+import { columnsOf, listRelations } from "./schema.ts";
+
+/** SQLite's primary result codes. */
+const [BUSY, LOCKED, NOMEM, READONLY, IOERR, CORRUPT, FULL, CANTOPEN, TOOBIG, AUTH, NOTADB] = //
+  [5, 6, 7, 8, 10, 11, 13, 14, 18, 23, 26];
+const READONLY_ROLLBACK = 776;
+
+export interface Circumstances {
+  db?: DatabaseSync;
+  /** The database's path as the caller knows it. */
+  shown: string;
+  policy: Policy;
+}
+
+export function readOnlyError({ writable }: Policy): ToolError {
+  return new ToolError("permission_denied", "This tool is read-only, and the statement would change something", {
+    hint: writable.length
+      ? "Use sqlite_execute to write. ATTACH, VACUUM and PRAGMAs that set something are never run"
+      : "Only SELECT, WITH, VALUES, EXPLAIN and reading PRAGMAs run. Writes need the operator's --writable",
+  });
+}
+
+/** Turns an error from SQLite, or from one of our SQL functions, into one that names the next step. */
+export function explain(thrown: unknown, { db, shown, policy }: Circumstances): unknown {
+  const error = originalError(thrown);
+  if (!(error instanceof Error) || isToolError(error) || error instanceof Deno.errors.NotCapable) return error;
+  const { errcode = 0 } = error as { errcode?: number };
+  const message = error.message.slice(0, 500);
+  const cannot = (code: string, reason: string, hint?: string) =>
+    new ToolError(code, `Cannot use ${quote(shown)}: ${reason}`, { hint });
+  if (errcode === READONLY_ROLLBACK) {
+    return cannot("busy", "a write to it was cut short", "Open it once in the program that owns it, to roll that back");
+  }
+  switch (errcode & 0xff) {
+    case AUTH:
+      return readOnlyError(policy);
+    case READONLY:
+      return db ? readOnlyError(policy) : cannot("permission_denied", "SQLite must write beside it, and may not");
+    case BUSY:
+    case LOCKED:
+      return cannot("busy", "another program has locked the database", "Try again shortly");
+    case NOTADB:
+      return cannot("invalid_input", "it is not a SQLite database, or it is encrypted");
+    case CORRUPT:
+      return cannot("invalid_input", `the database is corrupt (${message})`, "Restore it from a backup");
+    case CANTOPEN:
+      return cannot("permission_denied", "the system will not open it", "Check the rights on the file and its folder");
+    case IOERR:
+    case FULL:
+      return cannot("upstream_error", message, "Check the disk, and its free space");
+    case TOOBIG:
+      return new ToolError("too_large", `A value or the SQL is over the limit of ${MAX_VALUE_BYTES >> 20} MB`);
+    case NOMEM:
+      return new ToolError("too_large", `The query needs more than ${MAX_HEAP_BYTES >> 20} MB of memory`);
+  }
+  if (/^not authorized to use function/.test(message)) return new ToolError("permission_denied", message);
+  if (/^table \S+ may not be modified|^cannot modify .* because it is a view/.test(message)) {
+    return readOnlyError(policy);
+  }
+  return new ToolError("invalid_input", `SQL error: ${message}`, { hint: db && hintFor(message, db) });
+}
+
+function hintFor(message: string, db: DatabaseSync): string | undefined {
+  const [, kind, quoted, bare] = /^no such (table|column|function): (?:"(.*)" - should.*|(.*))$/s.exec(message) ?? [];
+  const name = quoted ?? bare?.split(".").pop();
+  if (kind === "function") return "sqlite_manual lists the functions added to SQLite's own";
+  if (!kind) return undefined;
+  const relations = listRelations(db);
+  if (kind === "table") return didYouMean(name, relations.map(({ name }) => name), "Call sqlite_list_tables");
+
+  const columns = relations.flatMap(({ name: table }) => {
+    try {
+      return columnsOf(db, table).map(({ name }) => ({ table, name }));
+    } catch {
+      return [];
+    }
+  });
+  const holders = columns.filter((column) => column.name.toLowerCase() === name.toLowerCase());
+  if (holders.length) return `That column is in: ${holders.slice(0, 8).map(({ table }) => table).join(", ")}`;
+  const near = didYouMean(name, columns.map(({ name }) => name), "Call sqlite_list_tables to see the columns.");
+  return quoted ? `${near} Text goes in single quotes` : near;
+}

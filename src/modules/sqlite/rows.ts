@@ -1,0 +1,121 @@
+// Fits rows into a reply, and says wherever anything was left out.
+import { Buffer } from "node:buffer";
+import { type Cut, cut, type Paging } from "../../core/paging.ts";
+import { type JsonValue, type SqlValue, toJson } from "./values.ts";
+
+export interface RowOptions extends Paging {
+  maxBytes: number;
+  rowFormat: "arrays" | "objects";
+}
+
+export interface RowPage extends Cut {
+  columns: string[];
+  rows: unknown[];
+  rowCount: number;
+  notes?: string[];
+}
+
+type Cell = JsonValue | { $clipped: string; length: number };
+
+/** Room for the reply's other fields. */
+const FRAME_BYTES = 100;
+const CLIP_NOTE =
+  "A $clipped cell shows only its start (a blob's in base64). Use substr() or a higher maxBytes for more";
+const BROKEN_NOTE = "Some text holds U+FFFD, which may stand for bytes that are not UTF-8. CAST it AS BLOB to see them";
+
+const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
+
+/** Takes rows from the offset on. It needs one row past the limit, to learn whether more follow. */
+export class RowPager {
+  #columns: string[];
+  #room: number;
+  #used = 0;
+  #rows: unknown[] = [];
+  #notes = new Set<string>();
+  #more = false;
+
+  constructor(names: string[], private options: RowOptions) {
+    this.#columns = options.rowFormat === "objects" ? distinctNames(names) : names;
+    this.#room = options.maxBytes - FRAME_BYTES - sizeOf(this.#columns);
+  }
+
+  add(values: SqlValue[]): boolean {
+    const { limit } = this.options, room = this.#room;
+    if ((this.#more = this.#rows.length === limit)) return false;
+    const isHuge = values.some((value) => lengthOf(value) > Math.max(room, 100));
+    let row = isHuge ? undefined : this.#shape(values.map(toJson));
+    let size = row ? sizeOf(row) + 1 : Infinity;
+    // A row that no reply could hold is clipped to a share of this one, so that its neighbours can show too.
+    const clips = size > room;
+    if (clips) {
+      const overhead = sizeOf(this.#shape(values.map(() => 0))) + CLIP_NOTE.length;
+      row = this.#shape(clip(values, (limit === 1 ? room : room / 2) - overhead));
+      size = sizeOf(row) + 1 + (this.#notes.has(CLIP_NOTE) ? 0 : CLIP_NOTE.length + 12);
+    }
+    if ((this.#more = this.#rows.length > 0 && this.#used + size > room)) return false;
+    if (clips && JSON.stringify(row).includes('{"$clipped":')) this.#notes.add(CLIP_NOTE);
+    if (values.some((value) => typeof value === "string" && value.includes("\ufffd"))) this.#notes.add(BROKEN_NOTE);
+    this.#rows.push(row);
+    this.#used += size;
+    return true;
+  }
+
+  page(): RowPage {
+    const rowCount = this.#rows.length;
+    const notes = this.#notes.size > 0 && { notes: [...this.#notes] };
+    return {
+      columns: this.#columns,
+      rows: this.#rows,
+      rowCount,
+      ...cut(this.options.offset, rowCount, this.#more),
+      ...notes,
+    };
+  }
+
+  #shape(cells: Cell[]): unknown {
+    if (this.options.rowFormat === "arrays") return cells;
+    return Object.fromEntries(cells.map((cell, at) => [this.#columns[at], cell]));
+  }
+}
+
+/** A repeated name becomes `id_2`, skipping any that is taken. SQLite's names ignore case. */
+export function distinctNames(names: string[]): string[] {
+  const taken = new Set(names.map((name) => name.toLowerCase()));
+  const lastSuffix = new Map<string, number>();
+  return names.map((name) => {
+    const key = name.toLowerCase();
+    let suffix = lastSuffix.get(key);
+    if (suffix === undefined) return (lastSuffix.set(key, 1), name);
+    do suffix++; while (taken.has(`${key}_${suffix}`));
+    lastSuffix.set(key, suffix);
+    taken.add(`${key}_${suffix}`);
+    return `${name}_${suffix}`;
+  });
+}
+
+function lengthOf(value: SqlValue): number {
+  return typeof value === "string" || value instanceof Uint8Array ? value.length : 0;
+}
+
+/** Short cells stay whole, and the long ones share what is left. */
+function clip(values: SqlValue[], room: number): Cell[] {
+  const cells: Cell[] = [];
+  const order = [...values.keys()].sort((a, b) => lengthOf(values[a]) - lengthOf(values[b]));
+  for (const [done, at] of order.entries()) {
+    room -= sizeOf(cells[at] = fit(values[at], Math.max(room / (order.length - done), 48)));
+  }
+  return cells;
+}
+
+function fit(value: SqlValue, room: number): Cell {
+  if (typeof value !== "string" && !(value instanceof Uint8Array)) return toJson(value);
+  if (value.length <= room && sizeOf(toJson(value)) <= room) return toJson(value);
+  for (let keep = Math.floor(room);;) {
+    const start = typeof value === "string"
+      ? value.slice(0, keep).replace(/[\ud800-\udbff]$/, "")
+      : value.subarray(0, keep).toBase64();
+    const cell = { $clipped: start, length: value.length };
+    if (sizeOf(cell) <= room || !keep) return cell;
+    keep = Math.min(keep - 1, Math.floor(keep * room / sizeOf(cell)));
+  }
+}

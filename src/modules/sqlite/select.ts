@@ -1,0 +1,107 @@
+import type { DatabaseSync } from "node:sqlite";
+import { ToolError } from "../../core/errors.ts";
+import type { Paging } from "../../core/paging.ts";
+import { readingOnly } from "./authorizer.ts";
+import { guarded, originalError } from "./faults.ts";
+import { bind, type Bindings, type Params } from "./params.ts";
+import { splitStatements } from "./sql_text.ts";
+import type { SqlValue } from "./values.ts";
+
+const QUERIES = ["SELECT", "WITH", "VALUES"];
+const WRITES = "INSERT UPDATE DELETE REPLACE CREATE DROP ALTER ATTACH DETACH VACUUM REINDEX ANALYZE".split(" ");
+/** SQLite allows a function 1,000 arguments, and a row 2,000 columns. */
+const PART = 900;
+const ENOUGH = new Error("The sink wants no more rows");
+
+/** Takes rows as they come, and returns false when it wants no more. */
+export interface RowSink {
+  add(row: SqlValue[]): boolean;
+}
+
+export interface Select extends Partial<Paging> {
+  sql: string;
+  params?: Params;
+}
+
+/** Runs one reading statement, and feeds its rows to the sink that `open` makes for its columns. */
+export function select<Sink extends RowSink>(
+  db: DatabaseSync,
+  { sql, params, limit = -1, offset = 0 }: Select,
+  open: (columns: string[]) => Sink,
+): Sink {
+  const statements = splitStatements(sql);
+  // SQLite asks the authorizer nothing while it prepares VACUUM, or a DROP of what does not exist.
+  if (statements.some(({ verb }) => WRITES.includes(verb))) throw refusal();
+  if (statements.length > 1) {
+    throw new ToolError("invalid_input", `The SQL holds ${statements.length} statements, and only one can run`, {
+      hint: "Send each statement in its own call",
+    });
+  }
+  const [{ text, verb, placeholders }] = statements;
+  return readingOnly(db, () => {
+    if (/holdall_row/i.test(text)) throw new ToolError("invalid_input", "The name holdall_row is reserved");
+    const plain = db.prepare(text);
+    const columns = plain.columns().map(({ name }) => name);
+    if (!columns.length) throw refusal();
+    const bindings = bind(placeholders, params);
+    const sink = open(columns);
+    if (QUERIES.includes(verb)) {
+      stream(db, feeding(text, columns.length, limit, offset), bindings, columns.length, sink);
+    } else {
+      plain.setReadBigInts(true);
+      plain.setReturnArrays(true);
+      (plain.all(...bindings) as unknown as SqlValue[][]).slice(offset).every((row) => sink.add(row));
+    }
+    return sink;
+  });
+}
+
+/** An error as SQLite's authorizer gives it. */
+function refusal(): Error {
+  return Object.assign(new Error("not authorized"), { errcode: 23 });
+}
+
+/** The LIMIT keeps the query's own order, and lets a sort hold only the top rows. */
+function feeding(query: string, width: number, limit: number, offset: number): string {
+  const names = Array.from({ length: width }, (_, index) => `c${index}`);
+  const calls = [];
+  for (let at = 0; at < width; at += PART) calls.push(`holdall_row(${names.slice(at, at + PART)})`);
+  return `WITH "holdall:rows"(${names}) AS (\n${query}\n)
+    SELECT 1 FROM (SELECT * FROM "holdall:rows" LIMIT ${limit} OFFSET ${offset}) WHERE ${calls.join(" + ")}`;
+}
+
+const receivers = new WeakMap<DatabaseSync, { receive?(part: SqlValue[]): void }>();
+
+/**
+ * Rows leave SQLite as the arguments of a function. Deno's `iterate` takes an error for the end of the rows, `all`
+ * holds every row at once, and both cut text at its first NUL.
+ */
+function stream(db: DatabaseSync, sql: string, bindings: Bindings, width: number, sink: RowSink): void {
+  if (!receivers.has(db)) {
+    const options = { varargs: true, useBigIntArguments: true, directOnly: true };
+    db.function(
+      "holdall_row",
+      options,
+      (...part) => guarded(() => (receivers.get(db)!.receive!(part as SqlValue[]), 0)),
+    );
+  }
+  let row: SqlValue[] = [];
+  receivers.set(db, {
+    receive(part) {
+      row = row.length ? row.concat(part) : part;
+      if (row.length < width) return;
+      if (!sink.add(row)) throw ENOUGH;
+      row = [];
+    },
+  });
+  try {
+    const statement = db.prepare(sql);
+    statement.setAllowBareNamedParameters(false);
+    statement.all(...bindings);
+  } catch (thrown) {
+    const error = originalError(thrown);
+    if (error !== ENOUGH) throw error;
+  } finally {
+    receivers.set(db, {});
+  }
+}

@@ -1,0 +1,53 @@
+// Just enough of SQLite's grammar to find where statements end and what they must be given.
+import { ToolError } from "../../core/errors.ts";
+
+export interface Statement {
+  /** Without the comments and semicolon around it. */
+  text: string;
+  /** Its first word, in upper case. */
+  verb: string;
+  /** Each placeholder as it is written, in order. */
+  placeholders: string[];
+}
+
+const TOKEN = new RegExp(
+  [
+    /([ \t\n\f\r\ufeff]+|--[^\n]*|\/\*[^]*?(?:\*\/|$))/,
+    /'[^']*'?|"[^"]*"?|`[^`]*`?|\[[^\]]*\]?/,
+    /(\?\d*|[:@$][\w$\x80-\uffff]+)/,
+    /[\w$\x80-\uffff]+|[^]/,
+  ].map(({ source }) => source).join("|"),
+  "g",
+);
+const TRIGGER = /^(EXPLAIN (QUERY PLAN )?)?CREATE (TEMP |TEMPORARY )?TRIGGER\b/;
+
+export function splitStatements(sql: string): Statement[] {
+  if (sql.includes("\0")) {
+    throw new ToolError("invalid_input", "The SQL holds a NUL character", { hint: "Pass such text in params" });
+  }
+  const statements: Statement[] = [];
+  let opening: string[] = [], placeholders: string[] = [], start = 0, end = 0, last = "", beforeLast = "";
+  const finish = () => {
+    if (opening.length) statements.push({ text: sql.slice(start, end), verb: opening[0], placeholders });
+    [opening, placeholders] = [[], []];
+  };
+  for (const { 0: token, 1: blank, 2: placeholder, index } of sql.matchAll(TOKEN)) {
+    if (blank) continue;
+    // A trigger's body holds semicolons, and ends only at "; END".
+    if (token === ";" && (!TRIGGER.test(opening.join(" ")) || (beforeLast === ";" && /^end$/i.test(last)))) {
+      finish();
+      continue;
+    }
+    if (!opening.length) start = index;
+    if (opening.length < 6) opening.push(token.slice(0, 20).toUpperCase());
+    if (placeholder) placeholders.push(placeholder);
+    [beforeLast, last, end] = [last, token, index + token.length];
+  }
+  finish();
+  if (!statements.length) throw new ToolError("invalid_input", "The SQL is empty: it holds no statement");
+  return statements;
+}
+
+export function quoteName(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}

@@ -1,0 +1,46 @@
+// SQLite's values to JSON and back, with nothing rounded or cut on the way.
+import { ToolError } from "../../core/errors.ts";
+import { isRecord } from "../../core/json.ts";
+
+export type SqlValue = null | bigint | number | string | Uint8Array;
+export type JsonValue = null | number | string | { $int: string } | { $real: string } | { $base64: string };
+
+export function toJson(value: SqlValue): JsonValue {
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : { $int: String(value) };
+  if (typeof value === "number") return Number.isFinite(value) ? value : { $real: String(value) };
+  return value instanceof Uint8Array ? { $base64: value.toBase64() } : value;
+}
+
+/** `label` names the parameter in an error. */
+export function fromJson(value: unknown, label: string): SqlValue {
+  const invalid = (reason: string, hint?: string) =>
+    new ToolError("invalid_input", `Cannot bind parameter ${label}: ${reason}`, { hint });
+  if (value === null || typeof value === "string") return value;
+  if (typeof value === "boolean") return value ? 1n : 0n;
+  if (typeof value === "number") {
+    if (Number.isSafeInteger(value)) return BigInt(value);
+    if (!Number.isInteger(value) || Math.abs(value) > 2 ** 63) return value;
+    throw invalid("a JSON number this large may have lost digits", 'Send {"$int":"digits"}, or {"$real":"digits"}');
+  }
+  const entries = isRecord(value) ? Object.entries(value) : [];
+  const [tag, text] = entries.length === 1 && typeof entries[0][1] === "string" ? entries[0] as string[] : [];
+  if (tag === "$int") {
+    if (/^[-+]?\d{1,30}$/.test(text) && BigInt.asIntN(64, BigInt(text)) === BigInt(text)) return BigInt(text);
+    throw invalid("$int takes a whole number that fits in 64 bits");
+  }
+  if (tag === "$real") {
+    if (text.trim() && !Number.isNaN(Number(text))) return Number(text);
+    throw invalid("$real takes a number, Infinity or -Infinity");
+  }
+  if (tag === "$base64") {
+    try {
+      return Uint8Array.fromBase64(text);
+    } catch {
+      throw invalid("$base64 holds text that is not base64");
+    }
+  }
+  throw invalid(
+    'it must be text, a number, a boolean, null, or one of {"$int"}, {"$real"} and {"$base64"} with text inside',
+    "For a list, pass its JSON as text and write: IN (SELECT value FROM json_each(?))",
+  );
+}

@@ -1,0 +1,21 @@
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { Keeper } from "../core/context.ts";
+import type { Host } from "../core/host.ts";
+import { log } from "../core/log.ts";
+import { LineTransport } from "./line_transport.ts";
+import { createServer } from "./server.ts";
+
+const DRAIN_MS = 3000;
+
+/** Serves until the input ends or `stopped` resolves, and then finishes the calls in flight. */
+export async function serveOnStdio(host: Host, stopped: Promise<unknown>): Promise<void> {
+  const transport = new LineTransport();
+  const session = new Keeper();
+  const serving = serveStdio(({ era }) => createServer(host, era, session), {
+    transport,
+    onerror: (error) => log("debug", { protocol: error.name }),
+  });
+  await Promise.race([transport.ended, stopped]);
+  await transport.drain(DRAIN_MS);
+  await serving.close();
+}

@@ -1,0 +1,110 @@
+import type { Line } from "../core/call.ts";
+import { framesOf, fromFailure, isToolError, messageOf, toFailure } from "../core/errors.ts";
+import { Events } from "../core/events.ts";
+import { Instances, moduleContext } from "../core/instances.ts";
+import { LineSplitter } from "../core/lines.ts";
+import { flushLog, log, setLogLevel } from "../core/log.ts";
+import type { Module } from "../core/module.ts";
+import type { Catalog } from "../core/order.ts";
+import { type FromCell, type Settled, type ToCell, writeMessage } from "./messages.ts";
+import { createPaths } from "./paths.ts";
+
+/** The plug-in that a cell was started for. */
+export interface Guest {
+  find: Catalog;
+  describe(instances: Instances | undefined): Promise<unknown>;
+  /** Checks a tool's arguments, which the host leaves to a plug-in's cell. */
+  parse(module: Module, tool: string, args: unknown): unknown;
+}
+
+const scope = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
+
+/** A cell's Worker: runs what the host asks for, with only the cell's grant. */
+export function runCellWorker(place: "child" | "host", builtIns: Catalog, guest?: Promise<Guest>): void {
+  const send = (message: FromCell) => (place === "child" ? writeMessage : post)(JSON.stringify(message));
+  const events = new Events();
+  events.onEmit = (event, data) => send({ type: "event", event, data });
+  events.onListen = (event) => send({ type: "listen", event });
+  const asked = new Map<number, (answer: Settled) => void>();
+  let instances: Instances, abort: AbortController, lastAsk = 0;
+
+  function lineFor(id: number): Line {
+    abort = new AbortController();
+    return {
+      signal: abort.signal,
+      progress: (progress) => send({ type: "progress", id, progress }),
+      log: (level, data) => send({ type: "log", id, level, data }),
+      pace: (slow) => send({ type: "pace", id, slow }),
+      ask: (question, request) =>
+        new Promise((resolve, reject) => {
+          asked.set(++lastAsk, ({ value, failure }) => failure ? reject(fromFailure(failure)) : resolve(value));
+          send({ type: "ask", id, ask: lastAsk, question, request });
+        }),
+    };
+  }
+
+  async function settle(id: number, work: (line: Line) => Promise<unknown>): Promise<void> {
+    try {
+      send({ type: "settled", id, value: await work(lineFor(id)) });
+    } catch (error) {
+      if (!isToolError(error)) log("debug", { stack: framesOf(error) });
+      send({ type: "settled", id, failure: toFailure(error) });
+    }
+  }
+
+  async function close(): Promise<void> {
+    await instances?.close();
+    await flushLog();
+    post("closed");
+  }
+
+  function receive(message: ToCell): unknown {
+    switch (message.type) {
+      case "boot": {
+        const { policy } = message;
+        const catalog: Catalog = async (name) => await (await guest)?.find(name) ?? builtIns(name);
+        instances = new Instances(catalog, moduleContext(policy, createPaths(policy), events));
+        return setLogLevel(policy.logLevel);
+      }
+      case "invoke":
+        return settle(message.id, async (line) => {
+          const { target, input } = message;
+          if (!guest || target.kind !== "tool") return instances.invoke(target, input, line);
+          const module = await instances.start(target.module);
+          return instances.invoke(target, (await guest).parse(module, target.name, input), line);
+        });
+      case "describe":
+        return settle(message.id, async () => (await guest!).describe(message.start ? instances : undefined));
+      case "abort":
+        return abort.abort(fromFailure(message.failure));
+      case "answer":
+        asked.get(message.ask)?.(message);
+        return asked.delete(message.ask);
+      case "event":
+        return events.deliver(message.event, message.data);
+      case "close":
+        return close();
+    }
+  }
+
+  addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    log("warn", { unhandled: messageOf(event.reason) });
+  });
+  // In a Worker `Deno.exit` ends the thread in silence, which would leave the call waiting for its deadline.
+  Deno.exit = () => {
+    post("exited");
+    throw new Error("The module tried to exit");
+  };
+  if (place === "host") scope.onmessage = ({ data }) => receive(JSON.parse(data));
+  else {
+    const decoder = new TextDecoder();
+    const line = (bytes: Uint8Array) => void receive(JSON.parse(decoder.decode(bytes)));
+    new LineSplitter(Infinity, { line, overflow() {} }).readAll(Deno.stdin).finally(close);
+  }
+  post("ready");
+}
+
+function post(text: string): void {
+  scope.postMessage(text);
+}

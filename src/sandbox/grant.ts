@@ -1,0 +1,29 @@
+import type { Needs } from "../core/module.ts";
+import type { Policy } from "../core/policy.ts";
+import { readablePlaces } from "./paths.ts";
+
+/** What one cell may touch: its modules' needs, cut down to the policy. */
+export interface Grant {
+  read: string[];
+  write: string[];
+  net: boolean;
+  env: string[];
+}
+
+/** SQLite keeps a database's journal beside it. */
+const SIDE_FILES = ["-journal", "-wal", "-shm"];
+
+export function grantFor(needs: Needs, policy: Policy): Grant {
+  const write = [
+    ...needs.write ? policy.writable.map(({ real }) => real) : [],
+    ...needs.state ? [policy.storeDir] : [],
+    ...needs.cache === "write" ? [policy.cacheDir] : [],
+  ];
+  const read = [
+    ...needs.read ? readablePlaces(policy).map(({ real }) => real) : [],
+    ...needs.read && policy.db ? SIDE_FILES.map((suffix) => policy.db!.real + suffix) : [],
+    ...needs.cache ? [policy.cacheDir] : [],
+    ...write,
+  ];
+  return { read: [...new Set(read)], write, net: Boolean(needs.net), env: needs.env ?? [] };
+}

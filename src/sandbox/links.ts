@@ -1,0 +1,103 @@
+import { join } from "node:path";
+import { LineSplitter } from "../core/lines.ts";
+import { logText } from "../core/log.ts";
+import { MARK } from "./messages.ts";
+import { readEnv } from "./permissions.ts";
+import { homeFolder } from "./policy.ts";
+import { selfCommand } from "./self.ts";
+import { crashMessage, startWorker, type WorkerSpec } from "./start_worker.ts";
+
+/** The host's end of a cell. */
+export interface Link {
+  send(text: string): void;
+  /** Resolves to whether the work is certain to have stopped. */
+  kill(): Promise<boolean>;
+}
+
+export interface LinkHandlers {
+  message(text: string): void;
+  overflow(): void;
+  exit(reason: string): void;
+}
+
+export type Connect = (handlers: LinkHandlers) => Link;
+
+export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
+const BASE_VARIABLES = ["SystemRoot", "TEMP", "TMPDIR", "TZ"];
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+/** Reads the environment now, so that the host can give up that permission before the first cell starts. */
+export function childProcesses(spec: WorkerSpec): Connect {
+  const [program, ...args] = selfCommand();
+  const named = [...BASE_VARIABLES, ...spec.grant.env].map((name) => [name, readEnv(name)]);
+  const env = [...named, ["DENO_DIR", denoDir()], ["DENO_NO_UPDATE_CHECK", "1"], ["NO_COLOR", "1"]];
+  const command = new Deno.Command(program, {
+    args: [...args, "__cell", JSON.stringify({ ...spec, parent: Deno.pid })],
+    env: Object.fromEntries(env.filter(([, value]) => value)),
+    clearEnv: true,
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "piped",
+  });
+
+  return ({ message, overflow, exit }) => {
+    const child = command.spawn();
+    const stdin = child.stdin.getWriter();
+    const printed = (text: string) => text && logText(text);
+    const reading = Promise.all([
+      readLines(child.stdout, (text) => text[0] === MARK ? message(text.slice(1)) : printed(text), overflow),
+      readLines(child.stderr, printed, () => {}),
+    ]);
+    const exited = Promise.all([child.status, reading]).then(([{ code, signal }]) => {
+      stdin.close().catch(() => {});
+      exit(signal ?? `exit code ${code}`);
+      return true;
+    });
+    return {
+      // A failed write means that the cell has died, which `exit` reports.
+      send: (text) => void stdin.write(encoder.encode(text + "\n")).catch(() => {}),
+      kill() {
+        try {
+          child.kill("SIGKILL");
+        } catch {
+          // It has already exited.
+        }
+        return exited;
+      },
+    };
+  };
+}
+
+/** For scoped flags, which a child process would escape. */
+export function workersInHost(spec: WorkerSpec): Connect {
+  return ({ message, exit }) => {
+    const worker = startWorker(spec, "host");
+    const stop = (reason: string) => (worker.terminate(), exit(reason));
+    worker.onmessage = ({ data }) => {
+      if (data === "closed" || data === "exited") stop(data);
+      else if (data !== "ready") message(data);
+    };
+    worker.onerror = (event) => (message(crashMessage(event)), stop("an uncaught error"));
+    return {
+      send: (text) => worker.postMessage(text),
+      // `terminate` stops JavaScript, but not a statement that SQLite is running.
+      kill: () => (stop("stopped"), Promise.resolve(false)),
+    };
+  };
+}
+
+async function readLines(stream: ReadableStream<Uint8Array>, line: (text: string) => void, overflow: () => void) {
+  const splitter = new LineSplitter(MAX_REPLY_BYTES, { line: (bytes) => line(decoder.decode(bytes)), overflow });
+  for await (const chunk of stream) splitter.push(chunk);
+  splitter.end();
+}
+
+/** A cell gets no home folder, from which Deno would work this out. */
+function denoDir(): string | undefined {
+  const home = homeFolder();
+  const caches = Deno.build.os === "windows"
+    ? readEnv("LOCALAPPDATA")
+    : readEnv("XDG_CACHE_HOME") ?? (home && join(home, Deno.build.os === "darwin" ? "Library/Caches" : ".cache"));
+  return readEnv("DENO_DIR") ?? (caches && join(caches, "deno"));
+}

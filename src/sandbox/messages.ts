@@ -1,0 +1,37 @@
+// What a host and its cell say to each other, one JSON text at a time.
+import type { Progress, Question } from "../core/call.ts";
+import type { Failure } from "../core/errors.ts";
+import type { Target } from "../core/instances.ts";
+import type { LogLevel, Policy } from "../core/policy.ts";
+
+export type Settled = { value?: unknown; failure?: Failure };
+
+export type ToCell =
+  | { type: "boot"; policy: Policy }
+  | { type: "invoke"; id: number; target: Target; input: unknown }
+  /** Asks what the cell's plug-in declares; with `start`, after its `init` has run. */
+  | { type: "describe"; id: number; start: boolean }
+  | { type: "abort"; failure: Failure }
+  | ({ type: "answer"; ask: number } & Settled)
+  | { type: "event"; event: string; data: unknown }
+  | { type: "close" };
+
+export type FromCell =
+  | ({ type: "settled"; id: number } & Settled)
+  | { type: "progress"; id: number; progress: Progress }
+  | { type: "log"; id: number; level: LogLevel; data: unknown }
+  | { type: "pace"; id: number; slow: boolean }
+  | { type: "ask"; id: number; ask: number; question: Question; request: unknown }
+  | { type: "event"; event: string; data: unknown }
+  | { type: "listen"; event: string }
+  /** The Worker could not load, or died of an uncaught error. */
+  | { type: "crashed"; message: string };
+
+/** Starts each message on a cell's stdout, which sets it apart from whatever a module prints there. */
+export const MARK = "\x1e";
+
+/** Blocks until written, so that progress gets out of a handler that never yields. */
+export function writeMessage(text: string): void {
+  let bytes = new TextEncoder().encode(`\n${MARK}${text}\n`);
+  while (bytes.length) bytes = bytes.subarray(Deno.stdout.writeSync(bytes));
+}

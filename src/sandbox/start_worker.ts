@@ -1,0 +1,43 @@
+import type { Grant } from "./grant.ts";
+
+export interface WorkerSpec {
+  /** The URL of worker.ts, or of its bundle. */
+  entry: string;
+  grant: Grant;
+  /** URLs of plug-in files, dependencies first. */
+  plugins: string[];
+}
+
+/**
+ * Starts the Worker that runs a cell's modules. In a child process it holds the grant and owns the pipes. Inside the
+ * host it inherits each permission that it needs, since Deno refuses a list where the parent's is scoped.
+ */
+export function startWorker({ entry, grant, plugins }: WorkerSpec, place: "child" | "host"): Worker {
+  const allow = (scope: string[] | boolean) => {
+    const needed = Array.isArray(scope) ? scope.length > 0 : scope;
+    return needed && (place === "host" ? "inherit" as const : scope);
+  };
+  const permissions = {
+    read: allow(grant.read),
+    write: allow(grant.write),
+    net: allow(grant.net),
+    env: allow(grant.env),
+    run: false,
+    sys: false,
+    ffi: false,
+    import: false,
+  };
+  // Static imports load with the parent's permissions, so a plug-in needs no right to read its own files.
+  const source = [
+    `import { serveCell } from ${JSON.stringify(entry)};`,
+    ...plugins.map((url, index) => `import * as plugin${index} from ${JSON.stringify(url)};`),
+    `serveCell("${place}", [${plugins.map((_, index) => `plugin${index}`)}]);`,
+  ].join("\n");
+  return new Worker(`data:text/javascript,${encodeURIComponent(source)}`, { type: "module", deno: { permissions } });
+}
+
+export function crashMessage(event: ErrorEvent): string {
+  event.preventDefault();
+  const where = event.filename?.startsWith("file:") ? ` (${event.filename}:${event.lineno})` : "";
+  return JSON.stringify({ type: "crashed", message: event.message + where });
+}
