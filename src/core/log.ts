@@ -2,7 +2,10 @@ import { LOG_LEVELS, type LogLevel } from "./policy.ts";
 import { Outlet } from "./outlet.ts";
 
 const MAX_BACKLOG = 1_000_000;
+/** Lines gather this long, which keeps a write out of every call's way. */
+const GATHER_MS = 25;
 const stderr = new Outlet(Deno.stderr);
+let gathered = "";
 let threshold = LOG_LEVELS.indexOf("info");
 
 export function setLogLevel(level: LogLevel): void {
@@ -17,9 +20,17 @@ export function log(level: LogLevel, fields: Record<string, unknown>): void {
 
 /** Lines are dropped while nobody reads stderr, since waiting would stall every call. */
 export function logText(line: string): void {
-  if (stderr.backlog < MAX_BACKLOG) stderr.write(line + "\n");
+  if (stderr.backlog + gathered.length > MAX_BACKLOG) return;
+  if (!gathered) Deno.unrefTimer(setTimeout(writeGathered, GATHER_MS));
+  gathered += line + "\n";
+}
+
+function writeGathered(): void {
+  if (gathered) stderr.write(gathered);
+  gathered = "";
 }
 
 export function flushLog(): Promise<void> {
+  writeGathered();
   return stderr.flush(250);
 }

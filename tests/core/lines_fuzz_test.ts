@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { LineSplitter } from "../../src/core/lines.ts";
+import { fuzzing } from "../support/fuzz.ts";
 
 Deno.test("lines are the same however the bytes arrive, and each long one is refused once", () => {
   const chunks = fc.array(fc.string({ unit: fc.constantFrom(..."ab\n\r\u2028") }));
@@ -21,6 +22,6 @@ Deno.test("lines are the same however the bytes arrive, and each long one is ref
       if (!lines.at(-1)) lines.pop();
       assert.deepEqual(seen, lines.map((line) => new TextEncoder().encode(line).length > limit ? null : line));
     }),
-    { seed: 1, numRuns: 500 },
+    fuzzing(500),
   );
 });
