@@ -6,6 +6,7 @@ const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
   ["sqlite", lazy(() => import("./sqlite/mod.ts"))],
   ["math", lazy(() => import("./math/mod.ts"))],
   ["health", lazy(() => import("./health/mod.ts"))],
+  ["patterns", lazy(() => import("./patterns/mod.ts"))],
 ]);
 
 const OFF_BY_DEFAULT = ["patterns", "export", "diff", "stats"];

@@ -1,0 +1,76 @@
+// Lists nodes and edges, or tells all about one node.
+import type { Cut, Paging } from "../../core/paging.ts";
+import type { Db } from "../store/db.ts";
+import { fill, limitParams, type Page, pagingOf } from "../store/pages.ts";
+import {
+  EDGE_COLUMNS,
+  type EdgeRow,
+  findNode,
+  NODE_COLUMNS,
+  type NodeRow,
+  requireNode,
+  toEdge,
+  toNode,
+} from "./rows.ts";
+import type { Edge, Node, Note, Way } from "./types.ts";
+import { stepsFrom } from "./walk.ts";
+
+export interface Lookup extends Partial<Paging> {
+  nodeId?: string;
+  type?: string;
+  relationship?: string;
+}
+
+export interface Details {
+  node: Node;
+  edges: Edge[];
+  notes: Note[];
+}
+
+export type Found = Page<Node | Edge | Details> & {
+  /** The notes on a scanned symbol that no longer exists. */
+  detachedNotes?: Note[];
+};
+
+export function lookUp(db: Db, lookup: Lookup): Found {
+  const { nodeId, type, relationship } = lookup;
+  const paging = pagingOf(lookup);
+  if (nodeId !== undefined) return details(db, nodeId, lookup, paging);
+  if (relationship !== undefined) {
+    const rows = db.all<EdgeRow>(
+      `SELECT ${EDGE_COLUMNS} FROM live_edges WHERE relationship = ?1
+        AND (?2 IS NULL OR EXISTS (SELECT 1 FROM nodes WHERE id IN (source, target) AND type = ?2))
+        ORDER BY source, target LIMIT ?3 OFFSET ?4`,
+      relationship,
+      type ?? null,
+      ...limitParams(paging),
+    );
+    return fill(rows, paging, toEdge);
+  }
+  const [where, params] = type === undefined ? ["", []] : ["WHERE type = ?", [type]];
+  const sql = `SELECT ${NODE_COLUMNS} FROM nodes ${where} ORDER BY id LIMIT ? OFFSET ?`;
+  return fill(db.all<NodeRow>(sql, ...params, ...limitParams(paging)), paging, toNode);
+}
+
+export function neighbors(db: Db, id: string, options: Way & Partial<Paging>): { nodes: Node[]; count: number } & Cut {
+  requireNode(db, id);
+  const ids = [...new Set(stepsFrom(db, id, options).map(({ next }) => next))];
+  const paging = pagingOf(options);
+  const { results, ...cut } = fill(ids.slice(paging.offset), paging, (next) => findNode(db, next)!);
+  return { nodes: results, ...cut };
+}
+
+/** Pages through the node's notes and then its edges, as one list. */
+function details(db: Db, id: string, { type, relationship }: Lookup, paging: Paging): Found {
+  const node = findNode(db, id);
+  if (node && type !== undefined && node.type !== type) return { results: [], count: 0, truncated: false };
+  const notes = db.all<Note>(
+    "SELECT num AS noteId, note, created_at AS createdAt FROM notes WHERE entity = ? ORDER BY num",
+    id,
+  ).map((row) => ({ ...row, note: JSON.parse(row.note) }));
+  const edges = node ? stepsFrom(db, id, { relationship }).map(({ edge }) => toEdge(edge)) : [];
+  const { results, count: _, ...cut } = fill([...notes, ...edges].slice(paging.offset), paging, (item) => item);
+  const shown = { edges: results.filter((item) => "from" in item), notes: results.filter((item) => "note" in item) };
+  if (node) return { results: [{ node, ...shown }], count: 1, ...cut };
+  return { results: [], count: 0, ...cut, ...notes.length ? { detachedNotes: shown.notes } : {} };
+}
