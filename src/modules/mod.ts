@@ -6,7 +6,13 @@ const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
   ["sqlite", lazy(() => import("./sqlite/mod.ts"))],
   ["math", lazy(() => import("./math/mod.ts"))],
   ["health", lazy(() => import("./health/mod.ts"))],
+  ["recall", lazy(() => import("./recall/mod.ts"))],
   ["patterns", lazy(() => import("./patterns/mod.ts"))],
+  ["beacon", lazy(() => import("./beacon/mod.ts"))],
+  ["query", lazy(() => import("./query/mod.ts"))],
+  ["export", lazy(() => import("./export/mod.ts"))],
+  ["diff", lazy(() => import("./diff/mod.ts"))],
+  ["stats", lazy(() => import("./stats/mod.ts"))],
 ]);
 
 const OFF_BY_DEFAULT = ["patterns", "export", "diff", "stats"];

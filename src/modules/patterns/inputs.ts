@@ -8,8 +8,14 @@ export type PatternsContext = Context & { patterns: Patterns };
 
 export const directionInput = z.enum(DIRECTIONS);
 
-export const nearInput = z.strictObject({
-  node: z.string(),
+const nearInput = z.strictObject({
+  node: z.string().describe("Its id"),
   maxDepth: z.int().min(0).default(3),
   direction: directionInput.default("both"),
 });
+
+export const selectionInput = {
+  type: z.string().optional(),
+  near: nearInput.optional(),
+  relationship: z.string().optional(),
+};

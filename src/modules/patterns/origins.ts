@@ -11,7 +11,7 @@ export const SAVED = "";
 type Column<Row> = keyof Row & string;
 
 interface Hooks<Row> {
-  shown(db: Db, row: Row, num: number): void;
+  shown(db: Db, row: Row & { origin: string }, num: number): void;
   hiding(db: Db, key: Partial<Row>): void;
 }
 
@@ -79,7 +79,7 @@ class Versions<Row extends Record<string, string | null>> {
   /** False if another version is in the way. */
   #show(db: Db, row: Row, origin: string): boolean {
     const { changes, lastInsertRowid } = db.run(this.#sql.show, ...this.#valuesOf(row), origin);
-    if (changes) this.hooks?.shown(db, row, lastInsertRowid);
+    if (changes) this.hooks?.shown(db, { ...row, origin }, lastInsertRowid);
     return changes > 0;
   }
 

@@ -1,9 +1,9 @@
-import type { Cut, Paging } from "../../core/paging.ts";
+import type { Paging } from "../../core/paging.ts";
 import type { Db } from "../store/db.ts";
-import { fill, pagingOf } from "../store/pages.ts";
-import { findNode, toEdge } from "./rows.ts";
-import type { Edge, Graph, Way } from "./types.ts";
-import { reach, stepsFrom } from "./walk.ts";
+import { pagingOf } from "../store/pages.ts";
+import { type GraphPage, pageOfGraph } from "./graph_page.ts";
+import type { Edge, Way } from "./types.ts";
+import { reach } from "./walk.ts";
 
 export interface TraverseOptions extends Way, Partial<Paging> {
   maxDepth?: number;
@@ -11,14 +11,11 @@ export interface TraverseOptions extends Way, Partial<Paging> {
   mode?: "bfs" | "dfs";
 }
 
-export interface Traversal extends Graph, Cut {
+export interface Traversal extends GraphPage {
   /** The distance of the furthest node. */
   depth: number;
-  count: number;
-  total: number;
 }
 
-/** Pages by node. An edge comes with the later of its ends, so it comes once and names no node that is yet to come. */
 export function traverse(db: Db, start: string, options: TraverseOptions): Traversal {
   const { direction = "outgoing", relationship, maxDepth = 10, mode = "bfs" } = options;
   const followed = new Map<string, string[]>();
@@ -26,25 +23,10 @@ export function traverse(db: Db, start: string, options: TraverseOptions): Trave
     followed.set(id, mode === "dfs" ? steps.map(({ next }) => next) : []);
   });
   const order = mode === "dfs" ? depthFirst(start, followed) : [...distances.keys()];
-  const places = new Map(order.map((id, place) => [id, place]));
   const wasFollowed = ({ from, to }: Edge) =>
     (direction !== "incoming" && followed.has(from)) || (direction !== "outgoing" && followed.has(to));
-
-  const paging = pagingOf(options);
-  const { results, ...cut } = fill(order.slice(paging.offset), paging, (id) => ({
-    node: findNode(db, id)!,
-    edges: stepsFrom(db, id, { relationship })
-      .filter(({ next }) => (places.get(next) ?? Infinity) <= places.get(id)!)
-      .map(({ edge }) => toEdge(edge))
-      .filter(wasFollowed),
-  }));
-  return {
-    nodes: results.map(({ node }) => node),
-    edges: results.flatMap(({ edges }) => edges),
-    depth: [...distances.values()].at(-1)!,
-    total: order.length,
-    ...cut,
-  };
+  const page = pageOfGraph(db, order, pagingOf(options), { relationship, keep: wasFollowed });
+  return { ...page, depth: [...distances.values()].at(-1)! };
 }
 
 function depthFirst(start: string, followed: Map<string, string[]>): string[] {

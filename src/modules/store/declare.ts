@@ -5,6 +5,10 @@ import type { Module } from "../../core/module.ts";
 
 export const IN_MEMORY_CELL = { cell: "memory", needs: { state: true } } satisfies Partial<Module>;
 
+/** What search finds. An entry's rowid is its row's `num` times the number of kinds, plus its kind's place here. */
+export const KINDS = ["recall", "node", "note"] as const;
+export type Kind = typeof KINDS[number];
+
 const ROUNDED = "holds a number past 2^53, whose last digits JSON may already have changed. Send it as a string";
 
 /** Parsing has rounded a long integer before any handler runs, so all that is left to do is to refuse it. */

@@ -9,6 +9,8 @@ const DENIED = /readonly database|unable to open database|read-only file system|
 const DAMAGED = /not a database|malformed|corrupt|unsupported file format/;
 const NO_FOLDER = /not a directory|file exists/i;
 
+const SQLITE_CORRUPT_VTAB = 267;
+
 const ELSEWHERE = "or have the operator pass another --data-dir";
 
 export function isBusy(error: unknown): boolean {
@@ -18,6 +20,12 @@ export function isBusy(error: unknown): boolean {
 export function damaged(path: string, detail: string): ToolError {
   return new ToolError("internal_error", `The store ${path} is corrupt (${detail}). It was left as it is`, {
     hint: "Stop Holdall, then restore the store's folder from a backup, or move it away to start an empty one",
+  });
+}
+
+export function brokenIndex(): ToolError {
+  return new ToolError("internal_error", "The store's search index is corrupt. Nothing was changed", {
+    hint: "Call beacon_reindex, which builds it again from what is saved",
   });
 }
 
@@ -51,6 +59,9 @@ export function explain(error: unknown, path: string): unknown {
     return new ToolError("permission_denied", `Cannot use the store ${path}: ${cause}. Nothing was changed`, {
       hint: `Make that a writable folder, ${ELSEWHERE}`,
     });
+  }
+  if ((error as { errcode?: number }).errcode === SQLITE_CORRUPT_VTAB || /^fts5: corrupt/.test(message)) {
+    return brokenIndex();
   }
   return DAMAGED.test(message) ? damaged(path, message) : error;
 }

@@ -1,10 +1,7 @@
 // The search index. Whoever changes a row changes its entry in the same transaction, so it is never behind.
 import type { Db } from "./db.ts";
+import { type Kind, KINDS } from "./declare.ts";
 import { termsOf } from "./words.ts";
-
-/** An entry's rowid is its row's `num` times the number of kinds, plus its kind's place here. */
-export const KINDS = ["recall", "node", "note"] as const;
-export type Kind = typeof KINDS[number];
 
 /** What a row says. Words in `title` count for more. */
 export interface Entry {
@@ -16,12 +13,13 @@ export function memoryEntry(row: { namespace: string; key: string; value: string
   return { title: `${row.namespace} ${row.key}`, body: textOf(JSON.parse(row.value)) };
 }
 
-/** Flags and measures, of which code has many, are for `query_find`: as words they would match every symbol. */
-export function nodeEntry(row: { id: string; type: string; name: string; metadata: string | null }): Entry {
-  const facts = Object.entries(JSON.parse(row.metadata ?? "{}"));
-  const said = facts.filter(([, value]) => typeof value !== "boolean" && !isSmallNumber(value));
-  const lines = [row.type, ...row.id === row.name ? [] : [row.id], ...said.map(([, value]) => textOf(value))];
-  return { title: row.name, body: lines.join("\n") };
+export function nodeEntry(
+  row: { id: string; origin: string; type: string; name: string; metadata: string | null },
+): Entry {
+  const metadata = JSON.parse(row.metadata ?? "{}");
+  // Every scanned symbol has the same fields and measures, which as words would match them all.
+  const said = row.origin ? Object.values(metadata).filter((value) => typeof value === "string") : metadata;
+  return { title: row.name, body: `${row.type} ${row.id === row.name ? "" : row.id}\n${textOf(said)}` };
 }
 
 export function noteEntry(row: { note: string }): Entry {
@@ -38,10 +36,6 @@ export function unindex(db: Db, kind: Kind, num: number): void {
 
 function rowidOf(kind: Kind, num: number): bigint {
   return BigInt(num * KINDS.length + KINDS.indexOf(kind));
-}
-
-function isSmallNumber(value: unknown): boolean {
-  return typeof value === "number" && Math.abs(value) < 1000;
 }
 
 /** A JSON value as a person would read it, with no escapes to glue `\n` to the next word. */

@@ -1,0 +1,54 @@
+import * as z from "zod";
+import type { Context } from "../../core/context.ts";
+import { defineTool } from "../../core/module.ts";
+import { pagingInput } from "../../core/paging.ts";
+import { jsonInput } from "../store/declare.ts";
+import type { Recall } from "./api.ts";
+
+type RecallContext = Context & { recall: Recall };
+
+const key = z.string();
+const namespace = z.string().optional();
+
+export const save = defineTool({
+  name: "recall_save",
+  description: "Remember any JSON value under a key, for later conversations too. Replaces the key's old value.",
+  effect: "destroy",
+  input: z.strictObject({ key, value: jsonInput, namespace }),
+  run({ namespace, key, value }, { recall }: RecallContext) {
+    recall.set(namespace, key, value);
+    return { ok: true };
+  },
+});
+
+export const get = defineTool({
+  name: "recall_get",
+  description: "Get the value saved under an exact key.",
+  effect: "read",
+  input: z.strictObject({ key, namespace }),
+  run({ namespace, key }, { recall }: RecallContext) {
+    const value = recall.get(namespace, key);
+    return { found: value !== undefined, value: value ?? null };
+  },
+});
+
+export const remove = defineTool({
+  name: "recall_delete",
+  description: "Forget a key.",
+  effect: "destroy",
+  input: z.strictObject({ key, namespace }),
+  run: ({ namespace, key }, { recall }: RecallContext) => ({ ok: true, deleted: recall.delete(namespace, key) }),
+});
+
+export const query = defineTool({
+  name: "recall_query",
+  description: "List one namespace's memories by key, newest first. To search their content, use beacon_search.",
+  effect: "read",
+  input: z.strictObject({
+    pattern: z.string().describe("SQL LIKE: % is any text, _ one character"),
+    namespace,
+    keysOnly: z.boolean().optional(),
+    ...pagingInput(100),
+  }),
+  run: ({ namespace, pattern, ...options }, { recall }: RecallContext) => recall.query(namespace, pattern, options),
+});
