@@ -1,0 +1,85 @@
+// Reads the calendar part of a date. Date.parse is no help: it guesses, and rolls 30 February over into March.
+import { quote } from "../../core/json.ts";
+import { Unreadable } from "./faults.ts";
+import { leadingField, namesIn } from "./locale.ts";
+
+/** Tried in turn after the caller's locale. No word names different months in two of them. */
+const LANGUAGES = ["en", "de", "fr", "es", "pt", "it", "nl", "ru", "zh", "ja", "ko"];
+const FILLERS = new Set(["of", "the", "at", "on", "de", "del", "den", "le", "um", "à", "feira", "г", "года"]);
+const SHORTENED: Record<string, string> = { sept: "sep", tues: "tue", weds: "wed", thur: "thu", thurs: "thu" };
+
+/** `text` is in lower case. */
+export function readDay(text: string, locale?: string): Temporal.PlainDate {
+  const week = /^(\d{4})-?w(\d\d)-?([1-7])$/.exec(text);
+  if (week) return dayOfIsoWeek(Number(week[1]), Number(week[2]), Number(week[3]));
+
+  const plain = text
+    .replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3")
+    .replace(/(\d+)\s*[年년]\s*(\d+)\s*[月월]\s*(\d+)\s*[日号號일]?/, "$1-$2-$3 ")
+    .replace(/(?<=\d)(st|nd|rd|th|er)\b/, "")
+    .replace(/\b(sept|tues|weds|thurs?)\b/g, (word) => SHORTENED[word]);
+  if (/[^\p{L}\p{M}\d\s,./()-]|^-/u.test(plain)) throw new Unreadable("it is not a date in any known spelling");
+  const words = (plain.match(/[\p{L}\p{M}]+/gu) ?? []).filter((word) => !FILLERS.has(word));
+  const { month, weekday } = readWords(words, locale);
+  const numbers = plain.match(/\d+/g) ?? [];
+
+  if (numbers.length !== (month ? 2 : 3)) throw new Unreadable("a date needs one year, one month and one day");
+  const yearFirst = numbers[0]!.length === 4;
+  const year = yearFirst ? numbers.shift()! : numbers.pop()!;
+  if (year.length !== 4 || numbers.some((number) => number.length > 2)) {
+    throw new Unreadable("it needs a year of four digits, first or last");
+  }
+  const [first, second] = numbers.map(Number);
+  const date = month
+    ? existingDay(Number(year), month, first)
+    : yearFirst || monthLeads(first, second, locale)
+    ? existingDay(Number(year), first, second)
+    : existingDay(Number(year), second, first);
+  if (weekday && weekday !== date.dayOfWeek) {
+    throw new Unreadable(`${date} falls on another weekday`, "Correct the date, or leave the weekday out");
+  }
+  return date;
+}
+
+/** The words must all be of one language: "mar" is March in English, and Tuesday in French. */
+function readWords(words: string[], locale?: string): { month?: number; weekday?: number } {
+  if (!words.length) return {};
+  for (const language of locale ? [locale, ...LANGUAGES] : LANGUAGES) {
+    const { months, weekdays } = namesIn(language);
+    if (words.length === 1 && months.has(words[0])) return { month: months.get(words[0]) };
+    if (words.length === 1 && weekdays.has(words[0])) return { weekday: weekdays.get(words[0]) };
+    for (const [weekday, month] of words.length === 2 ? [words, words.toReversed()] : []) {
+      if (weekdays.has(weekday) && months.has(month)) {
+        return { month: months.get(month), weekday: weekdays.get(weekday) };
+      }
+    }
+  }
+  throw new Unreadable(`${quote(words.join(" "))} is no month or weekday`);
+}
+
+function monthLeads(first: number, second: number, locale?: string): boolean {
+  if (first > 12 || second > 12 || first === second) return first <= 12;
+  const field = locale && leadingField(locale);
+  if (field) return field === "month";
+  throw new Unreadable(
+    `it is ambiguous, since either ${first} or ${second} could be the month`,
+    "Pass locale (en-US puts the month first, en-GB the day), or write it as year-month-day",
+  );
+}
+
+function existingDay(year: number, month: number, day: number): Temporal.PlainDate {
+  if (year < 1) throw new Unreadable("there is no year 0");
+  if (month < 1 || month > 12) throw new Unreadable(`there is no month ${month}`);
+  const { daysInMonth } = new Temporal.PlainDate(year, month, 1);
+  if (day < 1 || day > daysInMonth) {
+    throw new Unreadable(`that day does not exist, as month ${month} of ${year} has ${daysInMonth} days`);
+  }
+  return new Temporal.PlainDate(year, month, day);
+}
+
+function dayOfIsoWeek(year: number, week: number, weekday: number): Temporal.PlainDate {
+  const inFirstWeek = existingDay(year, 1, 4);
+  const date = inFirstWeek.add({ days: (week - 1) * 7 + weekday - inFirstWeek.dayOfWeek });
+  if (date.yearOfWeek !== year) throw new Unreadable(`${year} has no week ${week}`);
+  return date;
+}

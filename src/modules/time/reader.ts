@@ -1,0 +1,84 @@
+import { quote } from "../../core/json.ts";
+import { invalid, Unreadable } from "./faults.ts";
+import { checkLocale } from "./locale.ts";
+import { atClock, atInstant, type Moment } from "./moment.ts";
+import { readDay } from "./read_day.ts";
+import { splitTime } from "./read_time.ts";
+import type { Zone } from "./zone.ts";
+import { findZone, machineZone } from "./zone_names.ts";
+
+const MAX_LENGTH = 200;
+const DAYS_FROM_TODAY = new Map([["yesterday", -1], ["today", 0], ["tomorrow", 1]]);
+
+export interface Setting {
+  timezone?: string;
+  locale?: string;
+}
+
+/** Reads one call's dates in its zone and locale, and gathers what the caller should know about the reading. */
+export class Reader {
+  readonly notes = new Set<string>();
+  readonly locale?: string;
+  #given?: Zone;
+  #machine?: Zone;
+
+  constructor({ timezone, locale }: Setting, readonly now = Temporal.Now.instant()) {
+    if (locale) this.locale = checkLocale(locale);
+    if (timezone) this.#given = findZone(timezone, this.notes);
+  }
+
+  get zone(): Zone {
+    return this.#given ?? (this.#machine ??= machineZone(this.notes));
+  }
+
+  get today(): Temporal.PlainDate {
+    return this.zone.clockAt(this.now).toPlainDate();
+  }
+
+  read(typed: string): Moment {
+    try {
+      if (typed.length > MAX_LENGTH) throw new Unreadable("it is too long");
+      const text = typed.normalize("NFKC").toLowerCase().replace(/\p{Cf}/gu, "").replace(/[‐-–−]/g, "-");
+      return this.#read(text.replace(/\s+/g, " ").trim());
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+      throw invalid(`Cannot read the date ${quote(typed)}: ${error.message}`, error.hint);
+    }
+  }
+
+  #read(text: string): Moment {
+    if (text === "now") return atInstant(this.now.round({ smallestUnit: "second", roundingMode: "floor" }), this.zone);
+    if (/^(\d{10}|\d{13}|@-?\d{1,11})$/.test(text)) return this.#readUnixTime(text);
+
+    const [, main, bracketed] = /^(.*?)(?:\[(.+)\])?$/.exec(text)!;
+    const { rest, time, zone: written } = splitTime(main);
+    const relative = DAYS_FROM_TODAY.get(rest.replace(/\bat\b/, "").trim());
+    const date = relative === undefined ? readDay(rest, this.locale) : this.today.add({ days: relative });
+    const named = bracketed ? findZone(bracketed, this.notes) : undefined;
+    if (!time) return { date };
+
+    const clock = date.toPlainDateTime().add(time);
+    const own = written ? findZone(written, this.notes) : named;
+    const moment = atClock(clock, own ?? this.zone, this.notes);
+    if (!own) return moment;
+    const { instant } = moment.at;
+    if (named && written !== "z" && named.offsetAt(instant) !== own.offsetAt(instant)) {
+      throw new Unreadable(`${named.name} has another offset at that time`, "Give the offset or the zone, not both");
+    }
+    return atInstant(instant, this.#given ?? named ?? this.#zoneBehind(own, instant));
+  }
+
+  /** A bare offset that the machine's clocks have at that time is taken to follow their rules. */
+  #zoneBehind(own: Zone, instant: Temporal.Instant): Zone {
+    if (!/^[+-]/.test(own.name)) return own;
+    const machine = machineZone(new Set());
+    return machine.offsetAt(instant) === own.offsetAt(instant) ? machine : own;
+  }
+
+  #readUnixTime(text: string): Moment {
+    const inMilliseconds = /^\d{13}$/.test(text);
+    this.notes.add(`${text} was read as Unix ${inMilliseconds ? "milliseconds" : "seconds"}`);
+    const milliseconds = Number(text.replace("@", "")) * (inMilliseconds ? 1 : 1000);
+    return atInstant(Temporal.Instant.fromEpochMilliseconds(milliseconds), this.zone);
+  }
+}
