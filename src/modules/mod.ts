@@ -4,7 +4,12 @@ import type { Policy } from "../core/policy.ts";
 /** Every built-in module, in the order of the tool list. A cell loads only those that it is asked for. */
 const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
   ["sqlite", lazy(() => import("./sqlite/mod.ts"))],
+  ["text", lazy(() => import("./text/mod.ts"))],
+  ["time", lazy(() => import("./time/mod.ts"))],
   ["math", lazy(() => import("./math/mod.ts"))],
+  ["jwt", lazy(() => import("./jwt/mod.ts"))],
+  ["tencent", lazy(() => import("./tencent/mod.ts"))],
+  ["travel", lazy(() => import("./travel/mod.ts"))],
   ["health", lazy(() => import("./health/mod.ts"))],
   ["recall", lazy(() => import("./recall/mod.ts"))],
   ["patterns", lazy(() => import("./patterns/mod.ts"))],

@@ -113,7 +113,9 @@ class Parser {
 
   #expect(text: string, wanted: string): void {
     const token = this.tokens[this.#at];
-    if (this.#take(text) === undefined) throw invalid(`Expected ${wanted} but found ${describe(token)}`, hintFor(token));
+    if (this.#take(text) === undefined) {
+      throw invalid(`Expected ${wanted} but found ${describe(token)}`, hintFor(token));
+    }
   }
 
   #emit(apply: Operation, operands: number): void {
