@@ -10,6 +10,7 @@ export interface Command {
 export const SERVE: Command = { usage: "", help: "Serve MCP on stdio", load: () => import("./stdio.ts") };
 
 export const COMMANDS: Record<string, Command> = {
+  http: { usage: "http", help: "Serve MCP and REST over HTTP", load: () => import("./http.ts") },
   call: { usage: "call TOOL [name=value]…", help: "Call one tool", load: () => import("./call.ts") },
   tools: {
     usage: "tools",

@@ -31,6 +31,12 @@ export function argumentParser(input: Input | undefined, schema: JsonSchema): Ar
   };
 }
 
+/** What keeps `value` from fitting a JSON Schema, if anything. */
+export function faultIn(value: unknown, schema: JsonSchema): string | undefined {
+  const { error } = z.fromJSONSchema(schema as z.core.JSONSchema.JSONSchema).safeParse(value);
+  return error && describe(error.issues[0], []);
+}
+
 function describe(issue: z.core.$ZodIssue, above: PropertyKey[]): string {
   const path = [...above, ...issue.path];
   if (issue.code === "invalid_union") {

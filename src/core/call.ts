@@ -1,6 +1,7 @@
-import type { Context, Keeper, ModuleContext } from "./context.ts";
+import type { Context, ElicitRequest, ElicitResult, Keeper, ModuleContext } from "./context.ts";
 import { ToolError } from "./errors.ts";
 import type { LogLevel } from "./policy.ts";
+import { toMessages } from "./result.ts";
 
 export interface Progress {
   progress: number;
@@ -8,7 +9,16 @@ export interface Progress {
   message?: string;
 }
 
-export type Question = "sample" | "elicit";
+/** What a handler may ask its client, and the capability that the client must have for it. */
+export const CAPABILITY_FOR = { sample: "sampling", elicit: "elicitation", roots: "roots" } as const;
+export type Question = keyof typeof CAPABILITY_FOR;
+
+export function unsupported(question: Question): ToolError {
+  const capability = CAPABILITY_FOR[question];
+  return new ToolError("unsupported", `This call needs ${capability}, which the client does not support`, {
+    hint: `Make it from an MCP client that offers ${capability}`,
+  });
+}
 
 /** Whoever made a call: an MCP client, a REST request or the command line. */
 export interface Caller {
@@ -31,6 +41,7 @@ export interface Line {
 }
 
 const SLOW_FACTOR = 10;
+const DEFAULT_MAX_TOKENS = 1000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** One call's deadline, and its line to the caller. The signal's reason is the error to report. */
@@ -64,11 +75,9 @@ export class Call implements Line {
   async ask(question: Question, request: unknown): Promise<unknown> {
     this.onOutput?.();
     const answer = await slowly(this, () => untilAborted(this.caller.ask?.(question, request), this.signal));
-    if (answer !== undefined) return answer;
-    const feature = question === "sample" ? "sampling" : "elicitation";
-    throw new ToolError("unsupported", `This tool needs ${feature}, which the client does not support`, {
-      hint: `Call it from an MCP client that offers ${feature}`,
-    });
+    if (answer === undefined) throw unsupported(question);
+    if (question === "elicit") await checkForm(answer as ElicitResult, request as ElicitRequest);
+    return answer;
   }
 
   pace(slow: boolean): void {
@@ -93,6 +102,13 @@ export class Call implements Line {
         }),
       ), limitMs);
   }
+}
+
+/** A client need not check what the user typed, and a handler should not have to. */
+async function checkForm({ action, content = {} }: ElicitResult, { schema }: ElicitRequest): Promise<void> {
+  if (action !== "accept") return;
+  const fault = (await import("./arguments.ts")).faultIn(content, schema);
+  if (fault) throw new ToolError("invalid_input", `The user's answer does not fit the form. ${fault}`);
 }
 
 export async function slowly<T>(line: Line, work: () => T | Promise<T>): Promise<T> {
@@ -121,7 +137,9 @@ export function callContext(base: ModuleContext, line: Line): Context {
     progress: (progress, total, message) => line.progress({ progress, total, message }),
     log: (level, data) => line.log(level, data),
     slow: (work) => slowly(line, work),
-    sample: (request) => line.ask("sample", request) as ReturnType<Context["sample"]>,
+    sample: ({ messages, maxTokens = DEFAULT_MAX_TOKENS, ...rest }) =>
+      line.ask("sample", { ...rest, maxTokens, messages: toMessages(messages) }) as ReturnType<Context["sample"]>,
+    clientRoots: () => line.ask("roots", {}) as ReturnType<Context["clientRoots"]>,
     elicit: (request) => line.ask("elicit", request) as ReturnType<Context["elicit"]>,
   };
 }

@@ -3,11 +3,14 @@ import type { Listener } from "./events.ts";
 import type { LogLevel, Paths, Policy } from "./policy.ts";
 import type { Block, Content } from "./result.ts";
 import type { Input, JsonSchema } from "./schema.ts";
-import type { Resource, Tool } from "./module.ts";
+import type { PromptMessages, Resource, Tool } from "./module.ts";
+
+/** The event behind `ctx.resourceUpdated`. */
+export const RESOURCE_UPDATED = "resource:updated";
 
 export interface SampleRequest {
-  messages: { role: "user" | "assistant"; content: string | Block }[];
-  maxTokens: number;
+  messages: PromptMessages;
+  maxTokens?: number;
   systemPrompt?: string;
   temperature?: number;
 }
@@ -16,6 +19,14 @@ export interface SampleResult {
   role: string;
   content: Block;
   model: string;
+}
+
+export interface ElicitRequest {
+  message: string;
+  /** A flat object of strings, numbers, booleans and choices. */
+  schema: JsonSchema;
+  /** Names the question, for a 2026 client that answers by name. Without it, an answer is tied to the message. */
+  key?: string;
 }
 
 export interface ElicitResult {
@@ -36,6 +47,8 @@ export interface ModuleContext {
   off(event: string, listener: Listener): void;
   /** `data` crosses cells as JSON. */
   emit(event: string, data?: unknown): void;
+  /** Tells the clients that subscribed to this URI to read it again. */
+  resourceUpdated(uri: string): void;
 }
 
 type RegisterResource = (
@@ -50,6 +63,12 @@ export interface InitContext extends ModuleContext {
   registerTool(name: string, description: string, input: Input, run: NonNullable<Tool["run"]>): void;
   registerResource: RegisterResource;
   registerResourceTemplate: RegisterResource;
+  /** For a registered handler that takes no `ctx` of its own: these four reach the call that is running. */
+  readonly signal: AbortSignal;
+  progress: Context["progress"];
+  elicit: Context["elicit"];
+  /** Resolves to the reply's text, as in tiny-mcp-server. */
+  sample(request: SampleRequest): Promise<string>;
 }
 
 /** What a handler has during one call. */
@@ -62,7 +81,9 @@ export interface Context extends ModuleContext {
   /** Asks the client's model. Throws `unsupported` where the client cannot be asked. */
   sample(request: SampleRequest): Promise<SampleResult>;
   /** Asks the user. Throws `unsupported` where the client cannot be asked. */
-  elicit(request: { message: string; schema: JsonSchema }): Promise<ElicitResult>;
+  elicit(request: ElicitRequest): Promise<ElicitResult>;
+  /** The folders that the client says it works in. They grant nothing. Throws `unsupported` as above. */
+  clientRoots(): Promise<{ roots: { uri: string; name?: string }[] }>;
 }
 
 /** Holds one value for each function that makes it, so that modules need no globals. */

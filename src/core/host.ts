@@ -29,6 +29,7 @@ export class Host {
   #base: ModuleContext;
   #process = new Keeper();
   #disclosed = false;
+  #running = 0;
 
   constructor({ name, version, registry, events, base, close }: HostParts) {
     const modules = registry.modules.filter(({ listed }) => listed).map(({ module }) => module.name);
@@ -37,6 +38,11 @@ export class Host {
     this.events = events;
     this.close = close;
     this.#base = base;
+  }
+
+  /** How many calls have begun and not ended. */
+  get running(): number {
+    return this.#running;
   }
 
   /** Throws `not_found`, which each front end reports in its own way. */
@@ -88,9 +94,11 @@ export class Host {
     const arm = () => void (this.#disclosed ||= discloses && Boolean(needs.read || needs.write || needs.state));
     const call = new Call(caller, this.#base.policy.timeoutMs, arm);
     let host: HostContext | undefined;
+    this.#running++;
     try {
       return await work(call, () => host ??= this.#hostContext(call, caller));
     } finally {
+      this.#running--;
       arm();
       call.end();
     }

@@ -1,9 +1,11 @@
+import type { AsyncLocalStorage } from "node:async_hooks";
 import { callContext, type Line } from "./call.ts";
-import type { Context, InitContext, ModuleContext } from "./context.ts";
+import { type Context, type InitContext, type ModuleContext, RESOURCE_UPDATED } from "./context.ts";
 import { messageOf, ToolError } from "./errors.ts";
 import type { Events } from "./events.ts";
+import { handle } from "./handlers.ts";
 import { log } from "./log.ts";
-import type { Loose, Module, Resource } from "./module.ts";
+import type { Loose, Module } from "./module.ts";
 import { type Catalog, inStartOrder } from "./order.ts";
 import type { Paths, Policy } from "./policy.ts";
 import { content } from "./result.ts";
@@ -24,7 +26,7 @@ interface Instance {
   /** The module, with what its `init` registered. */
   module: Module;
   ctx: ModuleContext;
-  /** What `init` returned, here and in each dependency. */
+  /** What `init` returned or put on its `ctx`, here and in each dependency. */
   apis: Record<string, unknown>;
 }
 
@@ -38,6 +40,7 @@ export function moduleContext(policy: Policy, paths: Paths, events: Events): Mod
     on: (event, listener) => events.on(event, listener),
     off: (event, listener) => events.off(event, listener),
     emit: (event, data) => events.emit(event, data),
+    resourceUpdated: (uri) => events.emit(RESOURCE_UPDATED, { uri: String(uri) }),
   };
 }
 
@@ -45,6 +48,8 @@ export function moduleContext(policy: Policy, paths: Paths, events: Events): Mod
 export class Instances implements Runner {
   #started = new Map<string, Instance>();
   #starting: Promise<unknown> = Promise.resolve();
+  /** Leads from `init`'s `ctx` to the running call. It is set up only once a module has registered a handler. */
+  #calls?: AsyncLocalStorage<Context>;
 
   constructor(private catalog: Catalog, private base: ModuleContext) {}
 
@@ -62,8 +67,9 @@ export class Instances implements Runner {
 
   async invoke(target: Target, input: unknown, line: Line): Promise<unknown> {
     if (!this.#started.has(target.module)) await this.start(target.module);
-    const { module, ctx } = this.#started.get(target.module)!;
-    return await handle(module, target, input, callContext(ctx, line));
+    const { module, ctx: base } = this.#started.get(target.module)!;
+    const ctx = callContext(base, line);
+    return await (this.#calls?.run(ctx, handle, module, target, input, ctx) ?? handle(module, target, input, ctx));
   }
 
   async close(): Promise<void> {
@@ -78,52 +84,48 @@ export class Instances implements Runner {
   }
 
   async #init(declared: Module): Promise<Instance> {
-    const module = { ...declared, tools: [...declared.tools ?? []], resources: [...declared.resources ?? []] };
+    const [tools, resources] = [[...declared.tools ?? []], [...declared.resources ?? []]];
+    const module = { ...declared, tools, resources, close: () => declared.close?.() };
     const apis = Object.assign({}, ...(module.depends ?? []).map((name) => this.#started.get(name)!.apis));
-    const registerResource: InitContext["registerResource"] = (uri, name, description, mimeType, read) => {
-      module.resources.push({ uri, name, description, mimeType, read });
+    let open = true, registered = false;
+    const register = <T>(list: T[], item: T) => {
+      if (!open) throw new Error("Tools and resources can be registered only while init runs");
+      list.push(item);
+      registered = true;
     };
-    apis[module.name] = await module.init?.({
-      ...apis,
-      ...this.base,
-      registerTool: (name, description, input, run) => void module.tools.push({ name, description, input, run }),
+    const registerResource: InitContext["registerResource"] = (uri, name, description, mimeType, read) =>
+      register(resources, { uri, name, description, mimeType, read });
+    const ctx: InitContext & Record<string, Loose> = Object.assign(this.#runningCall(), apis, this.base, {
+      registerTool: (name, description, input, run) => register(tools, { name, description, input, run }),
       registerResource,
       registerResourceTemplate: registerResource,
-    } as InitContext);
+    } as Partial<InitContext>);
+
+    const given = new Set(Object.keys(ctx));
+    const api = await declared.init?.(ctx);
+    open = false;
+    for (const key of Object.keys(ctx)) if (!given.has(key)) apis[key] = ctx[key];
+    if (api !== undefined) apis[module.name] = api;
+    if (registered) this.#calls ??= new (await import("node:async_hooks")).AsyncLocalStorage();
     return { module, apis, ctx: { ...apis, ...this.base } };
   }
-}
 
-async function handle(module: Module, { kind, name }: Target, input: Loose, ctx: Context): Promise<unknown> {
-  const resource = () => module.resources!.find(({ uri }) => uri === name)!;
-  const prompt = () => module.prompts!.find((prompt) => prompt.name === name)!;
-  const complete = ({ complete = {} }: Pick<Resource, "complete">) =>
-    Object.hasOwn(complete, input.name) ? complete[input.name](input.value, ctx) : [];
-  switch (kind) {
-    case "tool":
-      return collect(await module.tools!.find((tool) => tool.name === name)!.run!(input, ctx), ctx);
-    case "job":
-      return module.jobs![name](input, ctx);
-    case "resource": {
-      const body = await resource().read!(input, ctx);
-      return body instanceof Uint8Array ? { blob: body.toBase64() } : { text: body };
-    }
-    case "prompt":
-      return prompt().get(input, ctx);
-    case "completeResource":
-      return complete(resource());
-    case "completePrompt":
-      return complete(prompt());
+  #runningCall(): Pick<InitContext, "signal" | "progress" | "elicit" | "sample"> {
+    const call = () => {
+      const ctx = this.#calls?.getStore();
+      if (ctx) return ctx;
+      throw new Error("This part of ctx exists only during a call: use the ctx that is a handler's second argument");
+    };
+    const parts: Omit<InitContext, keyof ModuleContext | `register${string}` | "signal"> = {
+      progress: (...values) => call().progress(...values),
+      elicit: (request) => call().elicit(request),
+      async sample(request) {
+        const { content } = await call().sample(request);
+        if (typeof content.text === "string") return content.text;
+        throw new ToolError("upstream_error", `The client's model replied with ${content.type}, not text`);
+      },
+    };
+    // Not enumerable, so that `init` can copy its `ctx`.
+    return Object.defineProperty(parts, "signal", { get: () => call().signal }) as InitContext;
   }
-}
-
-/** A generator's strings stream as progress, and its result is their joined text. */
-async function collect(result: Loose, ctx: Context): Promise<unknown> {
-  if (typeof result?.[Symbol.asyncIterator] !== "function") return result;
-  const parts: string[] = [];
-  for await (const part of result) {
-    ctx.signal.throwIfAborted();
-    ctx.progress(parts.push(String(part)), undefined, String(part));
-  }
-  return parts.join("");
 }

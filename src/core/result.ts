@@ -1,5 +1,6 @@
 import type { Failure } from "./errors.ts";
 import { isRecord } from "./json.ts";
+import type { PromptMessages } from "./module.ts";
 
 /** One of MCP's content blocks, such as `{type: "image", data, mimeType}`. */
 export interface Block {
@@ -20,13 +21,30 @@ export interface ToolResult {
   isError?: true;
 }
 
-/** Bytes given as a block's `data` become base64. */
 export function content(blocks: Block[]): Content {
-  return {
-    [BLOCKS]: blocks.map((block) =>
-      block.data instanceof Uint8Array ? { ...block, data: block.data.toBase64() } : block
-    ),
-  };
+  if (!Array.isArray(blocks)) throw new TypeError("ctx.content takes a list of blocks");
+  return { [BLOCKS]: blocks.map(toBlock) };
+}
+
+/** Plain text stands for a user's message, or for a text block. */
+export function toMessages(messages: PromptMessages): { role: string; content: Block }[] {
+  if (typeof messages === "string") return toMessages([{ role: "user", content: messages }]);
+  if (!Array.isArray(messages) || !messages.every((message) => ["user", "assistant"].includes(message?.role))) {
+    throw new TypeError('Messages must be text, or a list of {role, content} with the role "user" or "assistant"');
+  }
+  return messages.map(({ role, content }) => ({ role, content: toBlock(content) }));
+}
+
+/** Bytes given as a block's `data`, or as its resource's `blob`, become base64. */
+function toBlock(block: Block | string): Block {
+  if (typeof block === "string") return { type: "text", text: block };
+  if (typeof block?.type !== "string") throw new TypeError('A block must be text, or have a type such as "image"');
+  const { data, resource } = block;
+  if (data instanceof Uint8Array) return { ...block, data: data.toBase64() };
+  if (isRecord(resource) && resource.blob instanceof Uint8Array) {
+    return { ...block, resource: { ...resource, blob: resource.blob.toBase64() } };
+  }
+  return block;
 }
 
 /** Some clients show the model only the text and some only the structure, so a result carries both. */

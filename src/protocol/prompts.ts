@@ -1,11 +1,42 @@
-import type { PromptMessages } from "../core/module.ts";
-import type { Block } from "../core/result.ts";
+import { ToolError } from "../core/errors.ts";
+import type { Host } from "../core/host.ts";
+import { quote } from "../core/json.ts";
+import type { Prompt } from "../core/module.ts";
+import { didYouMean } from "../core/near.ts";
+import type { Placed } from "../core/registry.ts";
+import { type Connection, withCaller } from "./caller.ts";
 
-/** Plain text stands for a user's message, or for a text block. */
-export function toMessages(messages: PromptMessages): { role: string; content: Block }[] {
-  if (typeof messages === "string") return toMessages([{ role: "user", content: messages }]);
-  return messages.map(({ role, content }) => ({
-    role,
-    content: typeof content === "string" ? { type: "text", text: content } : content,
+export function servePrompts(host: Host, connection: Connection): void {
+  const { server } = connection;
+  server.setRequestHandler("prompts/list", () => ({
+    prompts: [...host.registry.prompts.values()].map(({ prompt }) => ({
+      name: prompt.name,
+      description: prompt.description,
+      arguments: prompt.arguments,
+    })),
   }));
+  server.setRequestHandler("prompts/get", ({ params }, ctx) =>
+    withCaller(connection, ctx, async (caller) => {
+      const { owner, prompt } = findPrompt(host, params.name);
+      const args = params.arguments ?? {};
+      checkArguments(prompt, args);
+      const messages = await host.perform(owner, { kind: "prompt", name: prompt.name }, args, caller);
+      return { description: prompt.description, messages };
+    }));
+}
+
+export function findPrompt({ registry }: Host, name: string): { owner: Placed; prompt: Prompt } {
+  const entry = registry.prompts.get(name);
+  if (entry) return entry;
+  const hint = didYouMean(name, registry.prompts.keys(), "List the prompts to see their names");
+  throw new ToolError("not_found", `Unknown prompt ${quote(name)}`, { hint });
+}
+
+function checkArguments({ arguments: declared = [] }: Prompt, args: Record<string, string>): void {
+  const names = declared.map(({ name }) => name);
+  const hint = names.length ? `The arguments are: ${names.join(", ")}` : "The prompt takes no arguments";
+  const unknown = Object.keys(args).find((name) => !names.includes(name));
+  if (unknown !== undefined) throw new ToolError("invalid_input", `Unknown argument ${quote(unknown)}`, { hint });
+  const missing = declared.find(({ name, required }) => required && !Object.hasOwn(args, name));
+  if (missing) throw new ToolError("invalid_input", `The argument "${missing.name}" is required`, { hint });
 }

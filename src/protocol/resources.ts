@@ -1,9 +1,13 @@
 import { ResourceNotFoundError, UriTemplate } from "@modelcontextprotocol/server";
+import { RESOURCE_UPDATED } from "../core/context.ts";
 import { ToolError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { quote } from "../core/json.ts";
 import { type Connection, withCaller } from "./caller.ts";
-import { rethrow, toProtocolError } from "./errors.ts";
+import { toProtocolError } from "./errors.ts";
+
+const MAX_SUBSCRIPTIONS = 1000;
+const MAX_SUBSCRIBED_URI = 4096;
 
 export function serveResources(host: Host, connection: Connection): void {
   const { server } = connection;
@@ -16,12 +20,45 @@ export function serveResources(host: Host, connection: Connection): void {
   server.setRequestHandler("resources/templates/list", () => ({
     resourceTemplates: list(true).map(({ uri, ...rest }) => ({ uriTemplate: uri, ...rest })),
   }));
-  server.setRequestHandler("resources/read", ({ params: { uri } }, ctx) => {
-    const { owner, resource, variables } = match(host, uri);
-    return withCaller(connection, ctx, async (caller) => {
-      const body = await host.perform(owner, { kind: "resource", name: resource.uri }, variables, caller);
-      return { contents: [{ uri, mimeType: resource.mimeType, ...body as object }] };
-    }).catch(rethrow);
+  server.setRequestHandler(
+    "resources/read",
+    ({ params: { uri } }, ctx) =>
+      withCaller(connection, ctx, async (caller) => {
+        const { owner, resource, variables } = match(host, uri);
+        const body = await host.perform(owner, { kind: "resource", name: resource.uri }, variables, caller);
+        return { contents: [{ uri, mimeType: resource.mimeType, ...body as object }] };
+      }),
+  );
+  if (connection.session) serveSubscriptions(host, connection);
+}
+
+/** Calls `listener` with each URI that a module says has changed. Returns the way to stop. */
+export function onResourceUpdated({ events }: Host, listener: (uri: string) => unknown): () => void {
+  const relay = ({ uri }: { uri: string }) => listener(uri);
+  events.on(RESOURCE_UPDATED, relay);
+  return () => events.off(RESOURCE_UPDATED, relay);
+}
+
+/** From 2026 the SDK keeps the subscriptions, and passes on only the updates that they ask for. */
+function serveSubscriptions(host: Host, { server, era }: Connection): void {
+  const subscribed = new Set<string>();
+  server.onclose = onResourceUpdated(
+    host,
+    (uri) => (era === "modern" || subscribed.has(uri)) && server.sendResourceUpdated({ uri }),
+  );
+  if (era === "modern") return;
+  server.setRequestHandler("resources/subscribe", ({ params: { uri } }) => {
+    if (subscribed.size >= MAX_SUBSCRIPTIONS || uri.length > MAX_SUBSCRIBED_URI) {
+      const limits = `${MAX_SUBSCRIPTIONS} URIs of up to ${MAX_SUBSCRIBED_URI} characters`;
+      throw toProtocolError(new ToolError("too_large", `A session may subscribe to ${limits}`));
+    }
+    match(host, uri);
+    subscribed.add(uri);
+    return {};
+  });
+  server.setRequestHandler("resources/unsubscribe", ({ params: { uri } }) => {
+    subscribed.delete(uri);
+    return {};
   });
 }
 

@@ -1,0 +1,72 @@
+import { type Context, Hono, type Next } from "hono";
+import { framesOf } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
+import { log } from "../../core/log.ts";
+import { Bodies, NotJson } from "./body.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { hostGuard, keyGuard, originGuard } from "./guards.ts";
+import { RateLimit } from "./rate_limit.ts";
+import { Refusal } from "./refusal.ts";
+import { callByRest } from "./rest.ts";
+import { requestIds } from "./session.ts";
+import type { HttpSettings } from "./settings.ts";
+
+const PATHS = ["/health", "/mcp", "/mcp/tools", "/mcp/tools/call"];
+const NO_ROUTE = "No such route. There are GET /health, /mcp, GET /mcp/tools and POST /mcp/tools/call";
+const PARSE_ERROR = -32700;
+
+type App = Hono<{ Bindings: Deno.ServeHandlerInfo }>;
+
+/** The routes. Each is behind the guards that are written above it. */
+export function createApp(host: Host, endpoint: Endpoint, settings: HttpSettings): App {
+  const app: App = new Hono({ strict: false });
+  const calls = new RateLimit(settings.rateLimit, "calls");
+  const bodies = new Bodies();
+
+  app.use(logRequest, originGuard(settings));
+  app.get("/health", () => Response.json({ status: "healthy", timestamp: new Date().toISOString() }));
+
+  app.use(hostGuard(settings));
+  // Outside /mcp there is nothing to guard, and a client that looks for OAuth there must learn that there is none.
+  app.use("/mcp/*", keyGuard(settings));
+  app.get("/mcp/tools", () => {
+    calls.take();
+    return Response.json({ tools: host.registry.listTools() });
+  });
+  app.post("/mcp/tools/call", async ({ req, env }) => {
+    calls.take();
+    return callByRest(host, await bodies.read(req.raw, env), req.raw.signal);
+  });
+  app.all("/mcp", async ({ req, env }) => {
+    const body = req.method === "POST" ? await bodies.read(req.raw, env) : undefined;
+    // A cancel or an answer is no request, so it gets through when the limit is spent.
+    calls.take(requestIds(body).length);
+    return endpoint.serve(req.raw, body, env);
+  });
+
+  app.notFound(() => new Refusal(404, NO_ROUTE).toResponse());
+  app.onError((error, { req }) => {
+    if (error instanceof NotJson && req.path === "/mcp") {
+      return Response.json({ jsonrpc: "2.0", id: null, error: { code: PARSE_ERROR, message: error.message } }, {
+        status: error.status,
+      });
+    }
+    if (error instanceof Refusal) return error.toResponse();
+    log("error", { http: error.name, stack: framesOf(error) });
+    return new Refusal(500, "Internal error. The server's log has the details").toResponse();
+  });
+  return app;
+}
+
+/** An unknown path is left out, since a caller may have put a secret in it. */
+async function logRequest(c: Context, next: Next): Promise<void> {
+  const started = performance.now();
+  await next();
+  const { method, path } = c.req;
+  log(path === "/health" ? "debug" : "info", {
+    method,
+    path: PATHS.includes(path) ? path : undefined,
+    status: c.res.status,
+    ms: Math.round((performance.now() - started) * 10) / 10,
+  });
+}

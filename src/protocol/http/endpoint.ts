@@ -1,0 +1,45 @@
+import { createMcpHandler, isLegacyRequest, type McpHttpHandler, McpServer } from "@modelcontextprotocol/server";
+import type { Host } from "../../core/host.ts";
+import { isRecord } from "../../core/json.ts";
+import { log } from "../../core/log.ts";
+import type { Loose } from "../../core/module.ts";
+import { onResourceUpdated } from "../resources.ts";
+import { equip } from "../server.ts";
+import { Sessions } from "./sessions.ts";
+
+/** Streamable HTTP. A client from before 2026 that sends `initialize` gets a session; any other request stands alone. */
+export class Endpoint {
+  #sessions: Sessions;
+  #stateless: McpHttpHandler;
+
+  constructor(host: Host) {
+    this.#sessions = new Sessions(host);
+    this.#stateless = createMcpHandler(({ era }) => serverForOneRequest(host, era), {
+      onerror: (error) => log("debug", { protocol: error.name }),
+    });
+    onResourceUpdated(host, (uri) => this.#stateless.notify.resourceUpdated(uri));
+  }
+
+  async serve(request: Request, body: unknown, info: Deno.ServeHandlerInfo): Promise<Response> {
+    const id = request.headers.get("mcp-session-id");
+    const begins = isRecord(body) && body.method === "initialize";
+    if ((begins || id) && await isLegacyRequest(request, body)) {
+      return begins ? this.#sessions.begin(request, body, info) : this.#sessions.find(id!).serve(request, body, info);
+    }
+    return this.#stateless.fetch(request, { parsedBody: body });
+  }
+
+  /** Ends every session and stream. */
+  async close(): Promise<void> {
+    await Promise.all([this.#sessions.close(), this.#stateless.close()]);
+  }
+}
+
+/** Only for an `McpServer` does the SDK check `Mcp-Param-*` headers against the arguments that they mirror. */
+function serverForOneRequest(host: Host, era: "legacy" | "modern"): McpServer {
+  const { name, version } = host.server;
+  const outer = new McpServer({ name, version }, { instructions: host.registry.instructions || undefined });
+  outer.toolInputSchemaJson = (tool) => host.registry.tools.get(tool)?.listing.inputSchema as Loose;
+  equip(host, { server: outer.server, era });
+  return outer;
+}

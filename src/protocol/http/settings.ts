@@ -1,0 +1,68 @@
+import { StartupError } from "../../core/errors.ts";
+
+export interface HttpSettings {
+  port: number;
+  address: string;
+  key: string;
+  /** As browsers write them, or `*`. */
+  origins: string[];
+  /** The names that a Host header may give. Left out, any will do. */
+  hostNames?: string[];
+  /** Calls a minute, or 0 for no limit. */
+  rateLimit: number;
+}
+
+/** The options of `holdall http`, as they were typed. */
+export interface HttpOptions {
+  port?: string;
+  host?: string;
+  allowOrigin?: string[];
+  allowHost?: string[];
+  rateLimit?: string;
+}
+
+const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
+
+export function httpSettings(options: HttpOptions, key: string): HttpSettings {
+  const address = (options.host ?? "127.0.0.1").replace(/^\[(.*)\]$/, "$1");
+  const bound = hostNameOf(address.includes(":") ? `[${address}]` : address);
+  if (!bound) throw new StartupError(`--host takes an address without a port, not "${options.host}"`);
+  const isLoopback = LOOPBACK_NAMES.includes(bound) || /^127(\.\d+){3}$/.test(bound);
+  const allowed = listOf(options.allowHost).map(allowedHost);
+  return {
+    port: wholeNumber("--port", options.port ?? "3000", 65_535),
+    address,
+    key,
+    origins: listOf(options.allowOrigin).map(allowedOrigin),
+    hostNames: isLoopback ? [...LOOPBACK_NAMES, bound, ...allowed] : undefined,
+    rateLimit: wholeNumber("--rate-limit", options.rateLimit ?? "6000", 1e9),
+  };
+}
+
+/** The name in `name[:port]`, in lower case. */
+export function hostNameOf(authority: string): string | undefined {
+  return /[\s/@\\?#*]/.test(authority) ? undefined : URL.parse(`http://${authority}`)?.hostname;
+}
+
+function listOf(values: string[] = []): string[] {
+  return values.flatMap((value) => value.split(/[\s,]+/)).filter(Boolean);
+}
+
+function wholeNumber(option: string, text: string, most: number): number {
+  if (/^\s*\d+\s*$/.test(text) && Number(text) <= most) return Number(text);
+  throw new StartupError(`${option} takes a whole number from 0 to ${most}, not "${text}"`);
+}
+
+function allowedHost(text: string): string {
+  const name = hostNameOf(text.replace(/^https?:\/\/|\/$/gi, ""));
+  if (name) return name;
+  throw new StartupError(`--allow-host takes one name, such as mcp.example.com, not "${text}"`);
+}
+
+function allowedOrigin(text: string): string {
+  if (text === "*") return text;
+  const url = URL.parse(text);
+  // Not `url.origin`, which is "null" for a browser extension's scheme.
+  if (url?.host && url.pathname.length <= 1 && !text.includes("*")) return `${url.protocol}//${url.host}`;
+  throw new StartupError(`--allow-origin takes * or one origin, such as https://app.example.com, not "${text}"`);
+}

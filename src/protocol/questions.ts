@@ -1,0 +1,116 @@
+// What a handler asks of its client: a model's reply, the user's answer, or the client's roots.
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  isSpecType,
+  MissingRequiredClientCapabilityError,
+  type Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { CAPABILITY_FOR, type Question, unsupported } from "../core/call.ts";
+import { messageOf, toFailure, ToolError } from "../core/errors.ts";
+import { isRecord } from "../core/json.ts";
+import type { Loose } from "../core/module.ts";
+import { failureOf } from "../core/result.ts";
+
+type Request = ServerContext["mcpReq"];
+
+/** The call's own deadline ends the wait, so the SDK's must not. */
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** Before 2026 a question goes straight to the client. */
+export async function askDirectly(
+  server: Server,
+  mcpReq: Request,
+  question: Question,
+  request: Loose,
+): Promise<unknown> {
+  if (!offers(server.getClientCapabilities(), question)) return undefined;
+  try {
+    return await mcpReq.send(toWire(question, request) as Loose, { signal: mcpReq.signal, timeout: NO_TIMEOUT_MS });
+  } catch (error) {
+    throw new ToolError("upstream_error", `The client's ${CAPABILITY_FOR[question]} failed: ${messageOf(error)}`);
+  }
+}
+
+/**
+ * From 2026 a request ends with its questions, and the client sends it again with the answers, so the handler runs from
+ * the top. Earlier answers travel in `requestState`, which lets any replica take the next round.
+ */
+export class Round {
+  #answers: Record<string, unknown>;
+  #open: Record<string, unknown> = {};
+  #asking: Promise<unknown>[] = [];
+  #lacking = new Set<Question>();
+
+  constructor(private mcpReq: Request) {
+    this.#answers = { ...earlierAnswers(mcpReq.requestState()), ...mcpReq.inputResponses };
+  }
+
+  ask(question: Question, request: Loose): Promise<unknown> {
+    const asking = this.#ask(question, request, this.#asking.length + 1);
+    this.#asking.push(asking);
+    return asking;
+  }
+
+  /** The handler's outcome, unless it has open questions or failed for want of a capability. */
+  async finish(outcome: Promise<Loose>): Promise<unknown> {
+    const failure = await outcome.then(failureOf, toFailure);
+    if (this.#asking.length) await Promise.allSettled(this.#asking);
+    if (Object.keys(this.#open).length) {
+      return { resultType: "input_required", inputRequests: this.#open, requestState: JSON.stringify(this.#answers) };
+    }
+    const lacking = [...this.#lacking].find((question) => unsupported(question).message === failure?.message);
+    if (!lacking) return outcome;
+    const requiredCapabilities = { [CAPABILITY_FOR[lacking]]: {} };
+    throw new MissingRequiredClientCapabilityError({ requiredCapabilities }, failure!.message);
+  }
+
+  async #ask(question: Question, request: Loose, position: number): Promise<unknown> {
+    if (!offers((this.mcpReq.envelope as Loose)?.[CLIENT_CAPABILITIES_META_KEY], question)) {
+      this.#lacking.add(question);
+      return undefined;
+    }
+    // A user's yes counts only for the very question that was shown.
+    const key = request.key ?? `${question}-${position}${question === "elicit" ? await digest(request.message) : ""}`;
+    if (isAnswer(question, this.#answers[key])) return this.#answers[key];
+    this.#open[key] = toWire(question, request);
+    throw new ToolError("input_required", "The call goes on when the client has answered");
+  }
+}
+
+function offers(capabilities: Loose, question: Question): boolean {
+  const offered = capabilities?.[CAPABILITY_FOR[question]];
+  // A client that names only `url` shows no forms.
+  return Boolean(offered && (question !== "elicit" || offered.form || !offered.url));
+}
+
+function toWire(question: Question, { key: _, ...request }: Loose): { method: string; params: unknown } {
+  switch (question) {
+    case "elicit":
+      return { method: "elicitation/create", params: { message: request.message, requestedSchema: request.schema } };
+    case "sample":
+      return { method: "sampling/createMessage", params: request };
+    case "roots":
+      return { method: "roots/list", params: {} };
+  }
+}
+
+function isAnswer(question: Question, value: unknown): boolean {
+  const { ElicitResult, CreateMessageResult, ListRootsResult } = isSpecType;
+  return { elicit: ElicitResult, sample: CreateMessageResult, roots: ListRootsResult }[question](value);
+}
+
+/** The state holds only the client's own earlier answers, which it could as well give anew, so it needs no signature. */
+function earlierAnswers(state: unknown): Record<string, unknown> {
+  try {
+    const answers = typeof state === "string" ? JSON.parse(state) : {};
+    if (isRecord(answers)) return answers;
+  } catch {
+    // Reported below.
+  }
+  throw new ToolError("invalid_input", "The requestState is not the one that the server sent");
+}
+
+async function digest(text: string): Promise<string> {
+  return "-" + new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)), 0, 16).toHex();
+}
