@@ -1,6 +1,8 @@
 // Puts a host together: the only place that knows core, sandbox and the built-in modules at once.
 import { untilAborted } from "./core/call.ts";
+import { StartupError } from "./core/errors.ts";
 import { Events } from "./core/events.ts";
+import { exactJson } from "./core/exact.ts";
 import { Host } from "./core/host.ts";
 import { Instances, moduleContext, type Runner } from "./core/instances.ts";
 import { setLogLevel } from "./core/log.ts";
@@ -12,7 +14,7 @@ import { VERSION } from "./core/version.ts";
 import { findBuiltIn } from "./modules/mod.ts";
 import { Cells } from "./sandbox/cells.ts";
 import { createPaths } from "./sandbox/paths.ts";
-import { describePlugin, probePlugin } from "./sandbox/plugins.ts";
+import { probePlugin, startPlugin } from "./sandbox/plugins.ts";
 
 export interface HostSpec {
   name?: string;
@@ -48,13 +50,14 @@ export async function startHost(spec: HostSpec): Promise<Host> {
       const plugin = plugins.find((plugin) => plugin.module === module);
       if (plugin) {
         const urls = used.flatMap((one) => plugins.find(({ module }) => module === one)?.url ?? []);
-        const runner = cells.pool(sumNeeds(used), urls);
-        return { module: await describePlugin(plugin.file, runner, true), runner, validatesInCell: true };
+        return { ...await startPlugin(plugin, cells.pool(sumNeeds(used), urls)), validatesInCell: true };
       }
+      if (module !== await findBuiltIn(module.name)) {
+        return { module: await instances.start(module.name), runner: withExactResults(inHost) };
+      }
+      await refuseStandIns(module, used);
       const cell = module.cell ?? (Object.keys(sumNeeds(used)).length ? module.name : undefined);
-      if (!cell || module !== await findBuiltIn(module.name)) {
-        return { module: await instances.start(module.name), runner: inHost };
-      }
+      if (!cell) return { module: await instances.start(module.name), runner: inHost };
       if (!pools.has(cell)) {
         const sharing = all.filter((other) => (other.cell ?? other.name) === cell);
         pools.set(cell, cells.pool(sumNeeds(sharing.flatMap((other) => withDependencies(other, all)))));
@@ -74,5 +77,18 @@ export async function startHost(spec: HostSpec): Promise<Host> {
   } catch (error) {
     await close();
     throw error;
+  }
+}
+
+/** Built-in tools return plain JSON. Others may not. */
+function withExactResults(runner: Runner): Runner {
+  return { invoke: async (target, input, line) => exactJson(await runner.invoke(target, input, line)) };
+}
+
+/** A built-in module's cell loads the built-in dependency, whatever else took that name. */
+async function refuseStandIns(module: Module, used: Module[]): Promise<void> {
+  for (const other of used) {
+    if (other === await findBuiltIn(other.name)) continue;
+    throw new StartupError(`The name "${other.name}" is taken by a built-in module that "${module.name}" depends on`);
   }
 }

@@ -1,24 +1,38 @@
 import { StartupError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
+import type { Module } from "../core/module.ts";
 import { didYouMean } from "../core/near.ts";
 import type { Policy } from "../core/policy.ts";
-import { BUILT_IN_NAMES, DEFAULT_NAMES, selectBuiltIns } from "../modules/mod.ts";
+import { BUILT_IN_NAMES, DEFAULT_NAMES, findBuiltIn, selectBuiltIns } from "../modules/mod.ts";
 import { isScoped, keepOnly } from "../sandbox/permissions.ts";
 import { createPolicy } from "../sandbox/policy.ts";
 import { startHost } from "../start.ts";
 import type { Options } from "./options.ts";
 
+/** A server that is built on the library. */
+export interface OwnServer {
+  name: string;
+  version: string;
+  /** Each is a module, or a function that returns one. */
+  modules: (Module | (() => Module | Promise<Module>))[];
+}
+
+export interface HostOptions extends Options {
+  own?: OwnServer;
+}
+
 /** Starts a host for the options, and closes it with all its cells when `work` ends. */
 export async function withHost<T>(
-  options: Options,
+  { own, ...options }: HostOptions,
   work: (host: Host, policy: Policy) => Promise<T>,
   { listens = false } = {},
 ): Promise<T> {
   const policy = createPolicy(options, { shared: listens });
-  const modules = await selectBuiltIns(moduleNames(options.modules), policy);
-  const host = await startHost({ policy, modules, plugins: options.plugin });
-  // From here the host only starts cells. Under scoped flags its Workers inherit from it, so it keeps what it has.
-  if (!isScoped()) keepOnly("run", ...listens ? ["net" as const] : []);
+  const modules = await (own ? ownModules(own, options, policy) : selectBuiltIns(moduleNames(options.modules), policy));
+  const host = await startHost({ name: own?.name, version: own?.version, policy, modules, plugins: options.plugin });
+  // From here the host only starts cells. It keeps what it has where its Workers inherit from it, under scoped flags,
+  // and where it runs someone's own modules.
+  if (!isScoped() && !own) keepOnly("run", ...listens ? ["net" as const] : []);
   try {
     return await work(host, policy);
   } finally {
@@ -32,6 +46,22 @@ export function stopSignal(): Promise<void> {
     Deno.addSignalListener("SIGINT", resolve);
     if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", resolve);
   });
+}
+
+/** Its built-in modules follow the usual rules, and `--modules` adds to them. */
+async function ownModules({ modules }: OwnServer, options: Options, policy: Policy): Promise<Module[]> {
+  const checkShape: (module: unknown) => void = (await import("../core/shape.ts")).checkShape;
+  const builtIn = options.modules ? [...moduleNames(options.modules)] : [];
+  const others = [];
+  for (const given of modules) {
+    const module = typeof given === "function" ? await given() : given;
+    if (module && module === await findBuiltIn(module.name)) builtIn.push(module.name);
+    else {
+      checkShape(module);
+      others.push(module);
+    }
+  }
+  return [...await selectBuiltIns(builtIn, policy), ...others];
 }
 
 function moduleNames(given: string[] = []): string[] {

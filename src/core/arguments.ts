@@ -1,13 +1,16 @@
 import * as z from "zod";
 import { ToolError } from "./errors.ts";
 import { isDeeperThan, isRecord, MAX_JSON_DEPTH, quote } from "./json.ts";
+import { lazy } from "./module.ts";
 import { type Input, isZod, type JsonSchema } from "./schema.ts";
 
+/** For plain JSON Schema it gives a promise, since the validator loads on first use. */
 export type ArgumentParser = (args: unknown) => unknown;
+
+const jsonSchema = lazy(() => import("./json_schema.ts"));
 
 /** Checks a call's arguments against `input`, of which `schema` is the portable form, and fills in defaults. */
 export function argumentParser(input: Input | undefined, schema: JsonSchema): ArgumentParser {
-  let validator = input && isZod(input) ? input : undefined;
   const names = Object.keys(schema.properties ?? {});
   const hint = names.length ? `The arguments are: ${names.join(", ")}` : "The tool takes no arguments";
   const invalid = (message: string) => new ToolError("invalid_input", message, { hint });
@@ -22,19 +25,20 @@ export function argumentParser(input: Input | undefined, schema: JsonSchema): Ar
       const unknown = Object.keys(args).find((name) => !names.includes(name));
       if (unknown !== undefined) throw invalid(`Unknown argument ${quote(unknown)}. ${hint}`);
     }
-    const missing = schema.required?.find((name) => args[name] === undefined);
+    const missing = schema.required?.find((name) => !Object.hasOwn(args, name) || args[name] === undefined);
     if (missing) throw invalid(`The argument "${missing}" is required`);
-    validator ??= z.fromJSONSchema(schema as z.core.JSONSchema.JSONSchema);
-    const parsed = validator.safeParse(args);
+    if (!input) return args;
+    if (!isZod(input)) {
+      return jsonSchema().then(({ faultIn, withDefaults }) => {
+        const fault = faultIn(args, schema);
+        if (fault) throw invalid(fault);
+        return withDefaults(args, schema);
+      });
+    }
+    const parsed = input.safeParse(args);
     if (parsed.success) return parsed.data;
     throw invalid(parsed.error.issues.slice(0, 3).map((issue) => describe(issue, [])).join("; "));
   };
-}
-
-/** What keeps `value` from fitting a JSON Schema, if anything. */
-export function faultIn(value: unknown, schema: JsonSchema): string | undefined {
-  const { error } = z.fromJSONSchema(schema as z.core.JSONSchema.JSONSchema).safeParse(value);
-  return error && describe(error.issues[0], []);
 }
 
 function describe(issue: z.core.$ZodIssue, above: PropertyKey[]): string {
@@ -54,8 +58,14 @@ function branches(schema: JsonSchema): JsonSchema[] {
   return (schema.anyOf ?? schema.oneOf)?.flatMap(branches) ?? [schema];
 }
 
+function typeName(value: unknown): string {
+  return value === null ? "null" : typeof value;
+}
+
 function allows(schema: JsonSchema, type: string): boolean {
-  return branches(schema).some((branch) => (branch.type ?? type) === type);
+  return branches(schema).some((branch) =>
+    branch.type ? branch.type === type : branch.enum?.some((one) => typeName(one) === type) ?? true
+  );
 }
 
 /** Undoes two habits of clients: other values sent as strings, and null sent for an argument left out. */

@@ -107,7 +107,7 @@ export class Call implements Line {
 /** A client need not check what the user typed, and a handler should not have to. */
 async function checkForm({ action, content = {} }: ElicitResult, { schema }: ElicitRequest): Promise<void> {
   if (action !== "accept") return;
-  const fault = (await import("./arguments.ts")).faultIn(content, schema);
+  const fault = (await import("./json_schema.ts")).faultIn(content, schema);
   if (fault) throw new ToolError("invalid_input", `The user's answer does not fit the form. ${fault}`);
 }
 

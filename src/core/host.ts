@@ -60,7 +60,7 @@ export class Host {
     let result, outcome = "ok";
     try {
       const value = await this.#within(owner, caller, discloses, async (call, host) => {
-        const input = parse(args);
+        const input = await parse(args);
         for (const { module } of this.registry.modules) {
           if (module.beforeCall) await module.beforeCall({ tool, uses: owner.uses }, host());
         }

@@ -18,6 +18,9 @@ export interface JsonSchema {
 
 export type Input = z.ZodType | JsonSchema;
 
+const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
+const ROOT_KEYWORDS = ["type", "properties", "required", "additionalProperties", "$ref", "anyOf", "oneOf", "allOf"];
+
 export function isZod(input: Input): input is z.ZodType {
   return "_zod" in input;
 }
@@ -31,6 +34,10 @@ export function portableSchema(tool: string, input: Input = { properties: {} }):
     throw new StartupError(`Cannot register tool "${tool}": its input schema ${reason}`);
   };
   if (!isRecord(input)) refuse("is neither JSON Schema nor zod 4");
+  // Taken for JSON Schema, a bare list of fields has no known keyword, and would let anything through.
+  if (!isZod(input) && Object.keys(input).length && !ROOT_KEYWORDS.some((keyword) => isKeyword(input, keyword))) {
+    refuse('must be z.object({…}) of zod 4, or {type: "object", properties: {…}}');
+  }
   let root = input as JsonSchema;
   try {
     if (isZod(input)) root = z.toJSONSchema(input, { io: "input", override: dropZodNoise }) as JsonSchema;
@@ -50,6 +57,11 @@ export function portableSchema(tool: string, input: Input = { properties: {} }):
       const { type, description, default: fallback, ...rest } = out;
       return inner({ description, default: fallback, anyOf: type.map((one) => ({ ...rest, type: one })) });
     }
+    if (out.type !== undefined && !TYPES.includes(out.type)) refuse(`has the unknown type ${JSON.stringify(out.type)}`);
+    if (out.required !== undefined && !Array.isArray(out.required)) {
+      refuse('must list the required names on their object, as in required: ["id"]');
+    }
+    if ("_zod" in schema) refuse("has zod inside JSON Schema. Use one or the other");
     if (out.properties) {
       out.properties = Object.fromEntries(Object.entries(out.properties).map(([key, part]) => [key, inner(part)]));
     }
@@ -65,6 +77,11 @@ export function portableSchema(tool: string, input: Input = { properties: {} }):
   if (schema.anyOf || schema.oneOf || schema.allOf) refuse("is a union at its root, which some clients reject");
   if ((schema.type ?? "object") !== "object") refuse("is not an object at its root");
   return { type: "object", ...schema };
+}
+
+/** A field may be named "type" too, but its value is then a schema. */
+function isKeyword(schema: JsonSchema, keyword: string): boolean {
+  return keyword in schema && !(keyword === "type" && isRecord(schema.type));
 }
 
 function follow(root: JsonSchema, ref: string): JsonSchema | undefined {

@@ -1,6 +1,7 @@
 import type { Line } from "../core/call.ts";
 import { fromFailure, toFailure, ToolError } from "../core/errors.ts";
 import type { Target } from "../core/instances.ts";
+import { log } from "../core/log.ts";
 import type { Policy } from "../core/policy.ts";
 import { type Connect, type Link, MAX_REPLY_BYTES } from "./links.ts";
 import type { FromCell, ToCell } from "./messages.ts";
@@ -29,7 +30,14 @@ export class Cell {
 
   constructor(connect: Connect, policy: Policy, private owner: CellOwner) {
     this.#link = connect({
-      message: (text) => this.#receive(JSON.parse(text)),
+      message: (text) => {
+        try {
+          this.#receive(JSON.parse(text));
+        } catch {
+          // A module may print a line that starts with the mark, as a JSON text sequence does.
+          log("warn", { cell: "An unreadable message was dropped" });
+        }
+      },
       overflow: () =>
         this.#running?.reject(
           new ToolError("too_large", `The result is over ${MAX_REPLY_BYTES >> 20} MB`, { hint: "Ask for less" }),
@@ -64,7 +72,10 @@ export class Cell {
     signal.addEventListener("abort", stop);
     try {
       this.send({ ...request, id: running.id });
-      return await running.promise;
+      const value = await running.promise;
+      // A handler that was told to stop may return what it has so far, which must not pass for the whole.
+      if (graceMs) signal.throwIfAborted();
+      return value;
     } catch (error) {
       throw signal.aborted ? signal.reason : error;
     } finally {
@@ -88,7 +99,7 @@ export class Cell {
     if (message.type === "event") return this.owner.event(this, message.event, message.data);
     if (message.type === "listen") return void this.wanted.add(message.event);
     if (message.type === "crashed") return void (this.#crash = message.message);
-    if (message.id !== this.#running?.id) return;
+    if (!this.#running || message.id !== this.#running.id) return;
     const { line, resolve, reject } = this.#running;
     switch (message.type) {
       case "settled":

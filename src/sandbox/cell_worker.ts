@@ -1,20 +1,20 @@
 import type { Line } from "../core/call.ts";
 import { framesOf, fromFailure, isToolError, messageOf, toFailure } from "../core/errors.ts";
 import { Events } from "../core/events.ts";
-import { Instances, moduleContext } from "../core/instances.ts";
+import { Instances, moduleContext, type Target } from "../core/instances.ts";
 import { LineSplitter } from "../core/lines.ts";
 import { flushLog, log, setLogLevel } from "../core/log.ts";
-import type { Module } from "../core/module.ts";
 import type { Catalog } from "../core/order.ts";
+import type { Policy } from "../core/policy.ts";
 import { type FromCell, type Settled, type ToCell, writeMessage } from "./messages.ts";
 import { createPaths } from "./paths.ts";
 
 /** The plug-in that a cell was started for. */
 export interface Guest {
   find: Catalog;
-  describe(instances: Instances | undefined): Promise<unknown>;
-  /** Checks a tool's arguments, which the host leaves to a plug-in's cell. */
-  parse(module: Module, tool: string, args: unknown): unknown;
+  describe(instances: Instances | undefined, policy: Policy): Promise<unknown>;
+  /** Also checks a tool's arguments and result, which the host leaves to a plug-in's cell. */
+  invoke(instances: Instances, target: Target, input: unknown, line: Line): Promise<unknown>;
 }
 
 const scope = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
@@ -26,7 +26,7 @@ export function runCellWorker(place: "child" | "host", builtIns: Catalog, guest?
   events.onEmit = (event, data) => send({ type: "event", event, data });
   events.onListen = (event) => send({ type: "listen", event });
   const asked = new Map<number, (answer: Settled) => void>();
-  let instances: Instances, abort: AbortController, lastAsk = 0;
+  let instances: Instances, policy: Policy, abort: AbortController, lastAsk = 0;
 
   function lineFor(id: number): Line {
     abort = new AbortController();
@@ -61,7 +61,7 @@ export function runCellWorker(place: "child" | "host", builtIns: Catalog, guest?
   function receive(message: ToCell): unknown {
     switch (message.type) {
       case "boot": {
-        const { policy } = message;
+        policy = message.policy;
         const catalog: Catalog = async (name) => await (await guest)?.find(name) ?? builtIns(name);
         instances = new Instances(catalog, moduleContext(policy, createPaths(policy), events));
         return setLogLevel(policy.logLevel);
@@ -69,12 +69,10 @@ export function runCellWorker(place: "child" | "host", builtIns: Catalog, guest?
       case "invoke":
         return settle(message.id, async (line) => {
           const { target, input } = message;
-          if (!guest || target.kind !== "tool") return instances.invoke(target, input, line);
-          const module = await instances.start(target.module);
-          return instances.invoke(target, (await guest).parse(module, target.name, input), line);
+          return guest ? (await guest).invoke(instances, target, input, line) : instances.invoke(target, input, line);
         });
       case "describe":
-        return settle(message.id, async () => (await guest!).describe(message.start ? instances : undefined));
+        return settle(message.id, async () => (await guest!).describe(message.start ? instances : undefined, policy));
       case "abort":
         return abort.abort(fromFailure(message.failure));
       case "answer":
@@ -91,11 +89,6 @@ export function runCellWorker(place: "child" | "host", builtIns: Catalog, guest?
     event.preventDefault();
     log("warn", { unhandled: messageOf(event.reason) });
   });
-  // In a Worker `Deno.exit` ends the thread in silence, which would leave the call waiting for its deadline.
-  Deno.exit = () => {
-    post("exited");
-    throw new Error("The module tried to exit");
-  };
   if (place === "host") scope.onmessage = ({ data }) => receive(JSON.parse(data));
   else {
     const decoder = new TextDecoder();

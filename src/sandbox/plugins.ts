@@ -2,6 +2,7 @@
 import { pathToFileURL } from "node:url";
 import { Call } from "../core/call.ts";
 import { messageOf, StartupError } from "../core/errors.ts";
+import type { Runner } from "../core/instances.ts";
 import type { Module } from "../core/module.ts";
 import type { Cells } from "./cells.ts";
 import { absolutePath } from "./policy.ts";
@@ -13,7 +14,10 @@ export interface Plugin {
   module: Module;
 }
 
+type Declarations = Omit<Module, "instructions"> & { instructions?: string };
+
 const LOAD_MS = 30_000;
+const NO_GRANT_YET = "A plug-in's top level is granted nothing: do this in init or a handler, and declare it in needs";
 
 /** A plug-in's needs are inside its file, so a cell that is granted nothing reads them first. */
 export async function probePlugin(path: string, cells: Cells): Promise<Plugin> {
@@ -21,19 +25,41 @@ export async function probePlugin(path: string, cells: Cells): Promise<Plugin> {
   const url = pathToFileURL(file).href;
   const probe = cells.pool({}, [url]);
   try {
-    return { file, url, module: await describePlugin(file, probe, false) };
+    return { file, url, module: await describe(file, probe, false) };
   } finally {
     await probe.close();
   }
 }
 
-export async function describePlugin(file: string, pool: Pool, start: boolean): Promise<Module> {
+/** Starts the plug-in in the cell where it stays, and learns what it offers once its `init` has run. */
+export async function startPlugin({ file }: Plugin, pool: Pool): Promise<{ module: Module; runner: Runner }> {
+  const runner: Runner = {
+    invoke: (target, input, line) =>
+      pool.invoke(target, input, line).finally(() => {
+        // A cell that this call ended comes back at once, or the plug-in would miss events until its next call.
+        if (!pool.cells.size) describe(file, pool, true).catch(() => {});
+      }),
+  };
+  return { module: await describe(file, pool, true), runner };
+}
+
+async function describe(file: string, pool: Pool, start: boolean): Promise<Module> {
   const call = new Call({}, LOAD_MS);
   try {
-    return await pool.request({ type: "describe", start }, call) as Module;
+    const { instructions = "", ...module } = await pool.request({ type: "describe", start }, call) as Declarations;
+    return { ...module, instructions: () => instructions };
   } catch (error) {
-    throw new StartupError(`Cannot load the plug-in ${file}: ${messageOf(error)}`);
+    const cause = call.signal.aborted ? `It was still loading after ${LOAD_MS / 1000} s` : messageOf(error);
+    throw new StartupError(`Cannot load the plug-in ${file}: ${explain(cause, start)}`);
   } finally {
     call.end();
   }
+}
+
+function explain(cause: string, started: boolean): string {
+  const advice = started ? "The plug-in must declare this in its needs" : NO_GRANT_YET;
+  return cause
+    .replace(/^The module failed: /, "")
+    .replace(/\s+at data:text\/javascript\S*/, "")
+    .replace(/, run again with the --allow-\w+ flag(.*)/s, `$1. ${advice}`);
 }

@@ -33,7 +33,11 @@ export function startWorker({ entry, grant, plugins }: WorkerSpec, place: "child
     ...plugins.map((url, index) => `import * as plugin${index} from ${JSON.stringify(url)};`),
     `serveCell("${place}", [${plugins.map((_, index) => `plugin${index}`)}]);`,
   ].join("\n");
-  return new Worker(`data:text/javascript,${encodeURIComponent(source)}`, { type: "module", deno: { permissions } });
+  return new Worker(`data:text/javascript,${encodeURIComponent(source)}`, {
+    type: "module",
+    name: place,
+    deno: { permissions },
+  });
 }
 
 export function crashMessage(event: ErrorEvent): string {

@@ -1,0 +1,107 @@
+// Checks a module that no compiler has seen, so that a slip stops start-up and does not go unnoticed.
+import { StartupError } from "./errors.ts";
+import { isRecord } from "./json.ts";
+import type { Loose, Module } from "./module.ts";
+import { didYouMean } from "./near.ts";
+
+/** A module's API is `ctx.<name>`, so its name must be none of these. */
+export const CONTEXT_KEYS = [
+  ...["policy", "paths", "ToolError", "content", "log", "on", "off", "emit", "resourceUpdated"],
+  ...["signal", "progress", "slow", "sample", "elicit", "clientRoots"],
+  ...["registerTool", "registerResource", "registerResourceTemplate"],
+];
+const SWITCHES = ["read", "write", "net", "state"];
+/** What other frameworks call our fields. Ignoring one would drop a tool, or its validation. */
+const MODULE_SLIPS = { tool: "tools", need: "needs", permissions: "needs", dependencies: "depends", deps: "depends" };
+const TOOL_SLIPS = { inputSchema: "input", schema: "input", parameters: "input", handler: "run", execute: "run" };
+
+export function checkShape(module: Loose): asserts module is Module {
+  if (!isRecord(module) || typeof module.name !== "string") {
+    throw new StartupError("A module must be an object with a name, or a function that returns one");
+  }
+  const fault = moduleFault(module);
+  if (fault) throw new StartupError(`In the module "${module.name}", ${fault}`);
+}
+
+function moduleFault(module: Loose): string | undefined {
+  const { name, depends = [], needs = {} } = module;
+  if (!/^[A-Za-z][\w.-]{0,59}$/.test(name)) return "the name must be a letter and up to 59 letters, digits, _, . or -";
+  if (CONTEXT_KEYS.includes(name) || name in Object.prototype) {
+    return `the name is taken by ctx.${name}. Choose another`;
+  }
+  if (!isTextList(depends)) return "depends must be a list of module names";
+  return slip(module, MODULE_SLIPS) ?? needsFault(needs) ??
+    notFunction(module, [], ["init", "close", "instructions"]) ??
+    listFault(module, "tools", toolFault) ?? listFault(module, "resources", resourceFault) ??
+    listFault(module, "prompts", promptFault);
+}
+
+function needsFault(needs: unknown): string | undefined {
+  if (!isRecord(needs)) return "needs must be an object, such as {read: true}";
+  for (const [key, value] of Object.entries(needs)) {
+    if (value === undefined || key === "cache") continue;
+    if (key === "env") {
+      if (isTextList(value) && value.every((name) => /^\w+$/.test(name))) continue;
+      return 'needs.env must be a list of variable names, such as ["API_TOKEN"]';
+    }
+    if (!SWITCHES.includes(key)) {
+      const all = [...SWITCHES, "env"];
+      return `needs.${key} does not exist. ${didYouMean(key, all, `There are ${all.join(", ")}`)}`;
+    }
+    // A list of paths or hosts would read as a limit, and grant everything.
+    if (typeof value !== "boolean") return `needs.${key} must be true or false. The operator's options set its reach`;
+  }
+}
+
+function listFault(module: Loose, field: string, faultOf: (item: Loose) => string | undefined): string | undefined {
+  const list = module[field] ?? [];
+  if (!Array.isArray(list)) return `${field} must be a list`;
+  for (const [at, item] of list.entries()) {
+    const fault = isRecord(item) ? notText(item, ["name"]) ?? faultOf(item) : "it must be an object";
+    if (fault) return `${field}[${at}]${typeof item?.name === "string" ? ` ("${item.name}")` : ""}: ${fault}`;
+  }
+}
+
+function toolFault(tool: Loose): string | undefined {
+  return slip(tool, TOOL_SLIPS) ?? notFunction(tool, tool.host ? [] : ["run"], ["when"]);
+}
+
+function resourceFault(resource: Loose): string | undefined {
+  const fault = notText(resource, ["uri"], ["description", "mimeType"]);
+  if (fault) return fault;
+  if (!/^[A-Za-z][\w+.-]*:([^{}]|\{[^{}]+\})*$/.test(resource.uri)) {
+    return "uri must be like notes://all or notes://{id}";
+  }
+  return notFunction(resource, resource.host ? [] : ["read"]) ?? completersFault(resource);
+}
+
+function promptFault(prompt: Loose): string | undefined {
+  return notText(prompt, [], ["description"]) ?? notFunction(prompt, ["get"]) ?? completersFault(prompt) ??
+    listFault(prompt, "arguments", (argument) => notText(argument, [], ["description"]));
+}
+
+function completersFault({ complete = {} }: Loose): string | undefined {
+  if (isRecord(complete) && Object.values(complete).every((one) => typeof one === "function")) return undefined;
+  return "complete must be an object with a function for each name";
+}
+
+function slip(item: Loose, slips: Record<string, string>): string | undefined {
+  const found = Object.keys(slips).find((key) => key in item);
+  return found && `"${found}" must be written "${slips[found]}"`;
+}
+
+const notText = notOfType("string");
+const notFunction = notOfType("function");
+
+function notOfType(type: string) {
+  return (item: Loose, required: string[], optional: string[] = []): string | undefined => {
+    const given = optional.filter((key) => item[key] !== undefined);
+    // deno-lint-ignore valid-typeof
+    const wrong = [...required, ...given].find((key) => typeof item[key] !== type);
+    return wrong && `${wrong} must be a ${type}`;
+  };
+}
+
+function isTextList(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === "string");
+}
