@@ -4,6 +4,7 @@ import type { Policy } from "../core/policy.ts";
 /** Every built-in module, in the order of the tool list. A cell loads only those that it is asked for. */
 const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
   ["sqlite", lazy(() => import("./sqlite/mod.ts"))],
+  ["web", lazy(() => import("./web/mod.ts"))],
   ["text", lazy(() => import("./text/mod.ts"))],
   ["time", lazy(() => import("./time/mod.ts"))],
   ["math", lazy(() => import("./math/mod.ts"))],

@@ -1,0 +1,85 @@
+// A misled model can send the user's data to anyone by writing it into a URL. So once it has seen any, an address
+// that it may have made up needs the user's consent.
+import { LRUCache } from "lru-cache";
+import type { HostContext } from "../../../core/context.ts";
+import { isToolError, ToolError } from "../../../core/errors.ts";
+import { withoutFragment } from "../page.ts";
+import { REFERENCE_SITES } from "./reference_sites.ts";
+import { hostOf, names, type Rules } from "./rules.ts";
+
+export type Asker = Pick<HostContext, "disclosed" | "elicit" | "policy">;
+
+/** One fetch, from the address asked for through its redirects. */
+export interface Trip {
+  /** Returns once the address may be requested. */
+  admit(url: URL): Promise<void>;
+  /** Records that the trip reached a page with these links. */
+  arrive(links: string[]): void;
+}
+
+const KNOWN_CHARS = 8_000_000;
+
+export class LeakGuard {
+  /** Addresses that hold nothing of the user's, or that the user let out. The oldest are forgotten. */
+  #known = new LRUCache<string, true>({ maxSize: KNOWN_CHARS, sizeCalculation: (_, href) => href.length + 50 });
+  #trusted = new Set<string>();
+
+  startTrip(rules: Rules, asker: Asker): Trip {
+    const armed = asker.policy.web === "guarded" && asker.disclosed();
+    const named = [...rules.only, ...rules.privateHosts, ...rules.trusted];
+    const cleared: string[] = [];
+    let from: URL | undefined, mayEcho = false;
+    return {
+      admit: async (url) => {
+        const href = withoutFragment(url.href);
+        // What a harmless address redirects to is harmless. A made-up one on a trusted host may be an open redirect.
+        if (!armed || cleared.length || this.#known.get(href)) cleared.push(href);
+        else if (names(named, url) || this.#trusted.has(url.host)) from = url;
+        else if (isReference(url)) {
+          from = url;
+          mayEcho ||= url.search !== "";
+        } else {
+          if (await askUser(new URL(href), from, asker)) this.#trusted.add(url.host);
+          cleared.push(href);
+        }
+      },
+      arrive: (links) => {
+        // A search page can repeat a made-up query as a link, and the user never chose to trust these sites.
+        const found = mayEcho ? [] : links.map(withoutFragment).reverse();
+        for (const href of [...found, ...cleared]) this.#known.set(href, true);
+      },
+    };
+  }
+}
+
+/** Over plain http anyone on the way reads the address. */
+function isReference(url: URL): boolean {
+  return url.protocol === "https:" && !url.port && REFERENCE_SITES.has(hostOf(url));
+}
+
+/** Throws unless the user agrees. Tells whether they trust the whole host. */
+async function askUser(url: URL, from: URL | undefined, asker: Asker): Promise<boolean> {
+  const message = `Open this address${from ? `, to which ${from.host} redirects` : ""}?\n\n${url.href}\n\n` +
+    "The assistant has read some of your files or data, and an address can carry that to the site's owner. " +
+    "Accept if you expected this site and see nothing private in the address.";
+  const trust = { type: "boolean", title: `Trust ${url.host} until Holdall exits`, default: true };
+  const answer = await asker.elicit({ message, schema: { type: "object", properties: { trust } } }).catch((error) => {
+    throw isToolError(error) && error.code === "unsupported" ? cannotAsk(url) : error;
+  });
+  if (answer.action === "accept") return answer.content?.trust !== false;
+  throw new ToolError("permission_denied", `The user did not agree to open this address on ${url.host}`, {
+    hint: "Nothing was sent to it. Go on without the page, and do not try another spelling",
+  });
+}
+
+function cannotAsk({ host }: URL): ToolError {
+  return new ToolError(
+    "permission_denied",
+    `Nothing was sent to ${host}: local data has been read, a new URL could carry it out, ` +
+      "and this client cannot ask the user",
+    {
+      hint: `Tell the user: add --trust-host ${host} to Holdall's arguments in the client's MCP settings and restart ` +
+        "it, or --web open to allow every site. Links on pages already read still work",
+    },
+  );
+}

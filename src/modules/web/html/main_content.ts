@@ -1,0 +1,51 @@
+import { type Block, proseOf, totalSize } from "./blocks.ts";
+import { chooseBlocks } from "./choose.ts";
+import type { Document } from "./document.ts";
+import { survey } from "./survey.ts";
+import { type Element, findAll } from "./tree.ts";
+import type { Votes } from "./votes.ts";
+
+export interface MainContent {
+  kept: Set<Block>;
+  /** The heading above the text that only repeats the page's title. */
+  titleHeading?: Element;
+}
+
+/** The extractors guess badly on a page with less text, and there is little to save. */
+const MIN_VOTED_SIZE = 400;
+/** Their time and memory grow faster than the page, and a page this large is nearly all content. */
+const MAX_VOTED_ELEMENTS = 12_000;
+const MAX_VOTED_SIZE = 1_000_000;
+
+export async function findMainContent(document: Document, blocks: Block[], url: URL): Promise<MainContent> {
+  const size = totalSize(blocks);
+  let kept = new Set<Block>();
+  if (
+    size >= MIN_VOTED_SIZE && size <= MAX_VOTED_SIZE && findAll(document.body, () => true).length <= MAX_VOTED_ELEMENTS
+  ) {
+    const { askExtractors } = await import("./votes.ts");
+    kept = chooseBlocks(survey(document, blocks, askExtractors(document, blocks, url)));
+  }
+  if (!kept.size) kept = survey(document, blocks, everything(blocks)).clean;
+  if (!kept.size) kept = new Set(blocks);
+  const title = findTitle(document, blocks, kept);
+  if (title) kept.add(title);
+  // A page that says nothing but its title still says that.
+  return { kept, titleHeading: kept.size > 1 ? title?.owner : undefined };
+}
+
+/** Votes that leave the choice to the page's own markup. */
+function everything(blocks: Block[]): Votes {
+  return { readability: new Set(blocks), defuddle: new Set() };
+}
+
+function findTitle({ title }: Document, blocks: Block[], kept: Set<Block>): Block | undefined {
+  const bare = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const start = blocks.findIndex((block) => kept.has(block) && proseOf(block) > 0);
+  const headings = blocks.slice(0, start < 0 ? undefined : start).filter(({ owner }) => /^h[12]$/.test(owner.tag));
+  // The site's name is part of the title too, but stands outside the content and is usually shorter.
+  const rank = (block: Block) => block.size * (kept.has(block) ? 4 : 1) * (block.owner.tag === "h1" ? 4 : 1);
+  return headings.filter(({ text }) => bare(text) && bare(title).includes(bare(text))).sort((a, b) =>
+    rank(b) - rank(a)
+  )[0];
+}

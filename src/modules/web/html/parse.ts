@@ -1,0 +1,57 @@
+// Parses HTML as a browser does, within bounds on time and memory.
+import { defaultTreeAdapter, type DefaultTreeAdapterMap, type DefaultTreeAdapterTypes as Parsed, Parser } from "parse5";
+import { ToolError } from "../../../core/errors.ts";
+
+/** The standard's algorithm searches the open elements at most tags, so its time grows with depth times size. */
+const MAX_DEPTH = 2_000;
+const MAX_ELEMENTS = 300_000;
+const CHUNK_CHARS = 1 << 19;
+
+interface OpenTokens {
+  currentAttr: { name: string; value: string };
+  currentCharacterToken: { chars: string } | null;
+  currentToken: { data?: string; tagName?: string } | null;
+}
+
+export function parseBounded(source: string): Parsed.Document {
+  let depth = 0, elements = 0, appends = 0;
+  const treeAdapter: typeof defaultTreeAdapter = {
+    ...defaultTreeAdapter,
+    onItemPush() {
+      if (++depth > MAX_DEPTH) throw tooLarge(`nests its elements more than ${MAX_DEPTH} deep`);
+    },
+    onItemPop: () => void depth--,
+    createCommentNode: () => defaultTreeAdapter.createCommentNode(""),
+    createElement(tag, namespace, attrs) {
+      if (++elements > MAX_ELEMENTS) throw tooLarge(`has more than ${MAX_ELEMENTS} elements`);
+      for (const { value } of attrs) flatten(value);
+      return defaultTreeAdapter.createElement(tag, namespace, attrs);
+    },
+    insertText(parent, text) {
+      flatten(text);
+      defaultTreeAdapter.insertText(parent, text);
+      if (++appends % 100_000 === 0) flatten((parent.childNodes.at(-1) as Parsed.TextNode).value);
+    },
+  };
+  // No script will run, so what a page offers in <noscript> is read as markup.
+  const parser = new Parser<DefaultTreeAdapterMap>({ treeAdapter, scriptingEnabled: false });
+  let at = 0;
+  do {
+    parser.tokenizer.write(source.slice(at, at += CHUNK_CHARS), at >= source.length);
+    const { currentAttr, currentCharacterToken: run, currentToken: token } = parser.tokenizer as unknown as OpenTokens;
+    [currentAttr.name, currentAttr.value, run?.chars, token?.data, token?.tagName].forEach(flatten);
+  } while (at < source.length);
+  return parser.document;
+}
+
+/**
+ * parse5 builds a string one character at a time, which V8 holds as a chain of 32 bytes a character until it is read.
+ * Reading it keeps a page with a 15 MB inline image from taking 500 MB.
+ */
+function flatten(text = ""): void {
+  if (text.length > 12) /^/.test(text);
+}
+
+function tooLarge(fault: string): ToolError {
+  return new ToolError("too_large", `The page ${fault}`, { hint: 'Read its source with mode "raw"' });
+}

@@ -1,0 +1,197 @@
+// Writes a tree as Markdown or plain text, in one pass that also gathers its headings, links and anchors.
+import { absoluteLink, checkTextLength, slug, withoutFragment } from "../page.ts";
+import { codeOf, isGutter, languageOf } from "./code.ts";
+import { destination, fenceFor, joinSpans, type Span, type Style } from "./inline.ts";
+import { gridOf, isDataTable, writeTable } from "./tables.ts";
+import {
+  childElements,
+  contains,
+  type Element,
+  isBlock,
+  isHeading,
+  isText,
+  squeeze,
+  type Text,
+  textOf,
+} from "./tree.ts";
+import { Writer } from "./writer.ts";
+
+export interface View {
+  url: URL;
+  base: URL;
+  markdown: boolean;
+  /** The text to leave out. */
+  dropped: Set<Text>;
+  /** The heading that only repeats the title: it is listed, but not written. */
+  titleHeading?: Element;
+}
+
+const STYLES = new Map<string, Style>([
+  ...["b", "strong"].map((tag) => [tag, { bold: true }] as const),
+  ...["i", "em"].map((tag) => [tag, { italic: true }] as const),
+  ...["s", "del", "strike"].map((tag) => [tag, { struck: true }] as const),
+  ...["code", "kbd", "samp", "tt"].map((tag) => [tag, { code: true }] as const),
+]);
+
+export class Renderer {
+  readonly headings: string[] = [];
+  readonly links = new Set<string>();
+  out = new Writer();
+  #spans: Span[] = [];
+  #listDepth = 0;
+  #linkChars = 0;
+  /** Whether the last text was dropped. Pictures have no text, so they go with what comes before them. */
+  #skipping: boolean;
+
+  constructor(private view: View) {
+    this.#skipping = view.dropped.size > 0;
+  }
+
+  /** Writes an element's content, and ends its last paragraph. */
+  write(element: Element, style: Style = {}): void {
+    this.#children(element, style);
+    this.#endParagraph();
+  }
+
+  #children({ children }: Element, style: Style): void {
+    for (const child of children) isText(child) ? this.#text(child, style) : this.#element(child, style);
+  }
+
+  #text(node: Text, style: Style): void {
+    const text = node.text.replace(/\s+/g, " ").replace(/[\u00ad\u200b\ufeff]/g, "");
+    if (text.trim() && !this.#takes(node)) return;
+    const last = this.#spans.at(-1)?.style.link;
+    // A style sheet keeps neighbouring links apart.
+    if (last && style.link && last !== style.link) this.#put(" ", {});
+    if (style.link && text.trim()) this.links.add(style.link.href);
+    this.#put(text, style);
+  }
+
+  #takes(node: Text): boolean {
+    this.#skipping = this.view.dropped.has(node);
+    if (this.#skipping) this.out.waiting = [];
+    return !this.#skipping;
+  }
+
+  #put(text: string, style: Style, verbatim?: boolean): void {
+    this.#spans.push({ text, style, verbatim });
+  }
+
+  #element(element: Element, style: Style): void {
+    const { tag, attrs } = element;
+    if (isBlock(element)) this.#endParagraph();
+    if (attrs.id) this.out.waiting.push(attrs.id);
+    if (tag === "a" && attrs.name) this.out.waiting.push(attrs.name);
+    if (isBlock(element)) this.#block(element, style);
+    else if (tag === "br") this.#put("\n", style);
+    else if (tag === "img") this.#image(element, style);
+    else if (tag === "a") this.#children(element, { ...style, link: this.#link(attrs.href) });
+    else if (tag === "input" && attrs.type === "checkbox" && this.#listDepth && !this.#skipping) {
+      if (this.view.markdown) this.#put(attrs.checked === undefined ? "[ ] " : "[x] ", {}, true);
+    } else {
+      const gap = tag === "button" || tag === "label" ? " " : "";
+      // Without the mark, 10⁶ would read as 106.
+      const before = tag === "sup" && isExponent(element) ? "^" : tag === "rt" ? "(" : gap;
+      if (before && !this.#skipping) this.#put(before, style);
+      this.#children(element, STYLES.has(tag) ? { ...style, ...STYLES.get(tag) } : style);
+      if ((gap || tag === "rt") && !this.#skipping) this.#put(gap || ")", style);
+    }
+  }
+
+  #block(element: Element, style: Style): void {
+    const { tag } = element;
+    if (isHeading(element)) this.#heading(element, style);
+    else if (tag === "pre") this.#listing(element);
+    else if (tag === "ul" || tag === "ol") this.#list(element, style);
+    else if (tag === "table" && isDataTable(element)) this.#table(element);
+    else if (tag === "blockquote" && this.view.markdown) {
+      this.out.indented("> ", "> ", () => this.write(element, style));
+    } else this.write(element, style);
+  }
+
+  #endParagraph(): void {
+    if (this.#spans.length) this.out.add(joinSpans(this.#spans, this.view.markdown), this.#listDepth > 0);
+    this.#spans = [];
+  }
+
+  /** An element's content as a text of its own, for a heading or a cell. */
+  #apart(element: Element, style: Style = {}): string {
+    const page = this.out, part = this.out = new Writer();
+    this.write(element, style);
+    this.out = page;
+    for (const name of [...part.anchors.keys(), ...part.waiting]) page.waiting.push(name);
+    return part.text;
+  }
+
+  /** A link within the page is left out: it costs tokens, and leads to nothing new. */
+  #link(href?: string): Style["link"] {
+    const link = href?.startsWith("#") ? undefined : absoluteLink(href, this.view.base);
+    if (!link || withoutFragment(link) === withoutFragment(this.view.url.href)) return undefined;
+    checkTextLength(this.#linkChars += link.length);
+    return { href: link };
+  }
+
+  #image({ attrs }: Element, style: Style): void {
+    if (this.#skipping) return;
+    const alt = squeeze(attrs.alt ?? "").replace(/[[\]]/g, "");
+    if (style.link) this.links.add(style.link.href);
+    if (!alt || !this.view.markdown) return;
+    const source = style.link ? undefined : this.#link(attrs["data-src"] ?? attrs.src);
+    this.#put(source ? `![${alt}](${destination(source.href)})` : ` ${alt} `, style, true);
+  }
+
+  #heading(element: Element, style: Style): void {
+    const text = squeeze(this.#apart(element, style)), marks = "#".repeat(Number(element.tag[1]));
+    const label = squeeze(textOf(element).replaceAll("\u200b", ""));
+    if (!text) return void (this.out.waiting = label ? [] : this.out.waiting);
+    if (label) this.headings.push(`${marks} ${label}`);
+    this.out.waiting.push(slug(label));
+    this.out.endList();
+    if (element === this.view.titleHeading) this.out.settleAnchors();
+    else this.out.add(this.view.markdown ? `${marks} ${text}` : text);
+  }
+
+  #listing(pre: Element): void {
+    const visit = (element: Element): void => {
+      if (element.attrs.id) this.out.waiting.push(element.attrs.id);
+      for (const child of element.children) isText(child) ? child.text.trim() && this.#takes(child) : visit(child);
+    };
+    visit(pre);
+    const code = this.#skipping ? "" : codeOf(pre);
+    if (!code || isGutter(pre, code)) return;
+    const fence = fenceFor(code, 3);
+    this.out.add(this.view.markdown ? `${fence}${languageOf(pre)}\n${code}\n${fence}` : code);
+  }
+
+  #list(list: Element, style: Style): void {
+    let number = Number.parseInt(list.attrs.start ?? "1") || 0;
+    if (!this.#listDepth++) this.out.endList();
+    for (const child of list.children) {
+      if (isText(child)) this.#text(child, style);
+      else if (child.tag !== "li") this.#element(child, style);
+      else {
+        this.#endParagraph();
+        number = Number.parseInt(child.attrs.value ?? "") || number;
+        const marker = list.tag === "ol" ? `${number++}. ` : this.view.markdown ? "- " : "";
+        this.out.indented(marker, " ".repeat(marker.length), () => this.#element(child, style));
+      }
+    }
+    this.#endParagraph();
+    this.#listDepth--;
+  }
+
+  #table(table: Element): void {
+    for (const caption of childElements(table)) if (caption.tag === "caption") this.write(caption);
+    const grid = gridOf(table, (cell) => {
+      for (const { attrs } of [cell.parent!, cell]) if (attrs.id) this.out.waiting.push(attrs.id);
+      return this.#apart(cell);
+    });
+    if (!grid.length) this.out.waiting = [];
+    this.out.add(writeTable(grid, this.view.markdown));
+  }
+}
+
+/** Not a footnote's mark, a trademark sign or the end of "1st". */
+function isExponent(sup: Element): boolean {
+  return /^([-−+]?[\d.]+|[a-z])$/.test(textOf(sup).trim()) && !contains(sup, ({ tag }) => tag === "a");
+}
