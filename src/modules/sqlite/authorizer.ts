@@ -15,7 +15,7 @@ const SETTINGS = new Set(
 );
 const { SQLITE_OK, SQLITE_DENY } = constants;
 
-function allowsReading(action: number, first: string | null, second: string | null): boolean {
+export function allowsReading(action: number, first: string | null, second: string | null): boolean {
   switch (action) {
     case constants.SQLITE_SELECT:
     case constants.SQLITE_READ:

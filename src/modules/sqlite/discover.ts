@@ -1,29 +1,36 @@
 import { join } from "node:path";
 import type { Paths, Place } from "../../core/policy.ts";
+import { formatOf } from "./data/formats.ts";
 
 const MAX_FOUND = 50;
 const MAX_VISITED = 20_000;
 const DATABASE = /\.(db|db3|sqlite|sqlite3|s3db|gpkg|mbtiles)$/i;
-const SKIPPED = /^(\..*|node_modules|__pycache__|site-packages)$/;
+const SKIPPED = /^(\..*|~\$.*|node_modules|__pycache__|site-packages)$/;
 
-/** The data under the roots, shallowest first. It follows no link. */
+/** The data under the roots, shallowest first, and databases before data files. It follows no link. */
 export function discover(roots: Place[], paths: Paths): { available: string[]; truncated: boolean } {
-  const available: string[] = [];
+  const databases: string[] = [], tables: string[] = [], json: string[] = [];
+  const result = (stopped: boolean) => {
+    const found = [...databases, ...tables, ...json];
+    return { available: found.slice(0, MAX_FOUND).map(paths.show), truncated: stopped || found.length > MAX_FOUND };
+  };
   const folders = new Set(roots.map(({ real }) => real));
   let visited = 0;
   for (const folder of folders) {
     for (const entry of entriesOf(folder)) {
       const path = join(folder, entry.name);
-      if (++visited > MAX_VISITED) return { available, truncated: true };
+      if (++visited > MAX_VISITED || databases.length > MAX_FOUND) return result(true);
       if (SKIPPED.test(entry.name) || !paths.mayRead(path)) continue;
       if (entry.isDirectory) folders.add(path);
-      else if (entry.isFile && isDatabase(path, entry.name)) {
-        if (available.length === MAX_FOUND) return { available, truncated: true };
-        available.push(paths.show(path));
-      }
+      if (!entry.isFile) continue;
+      const format = formatOf(entry.name);
+      if (format === "json") {
+        if (json.length <= MAX_FOUND && holdsRecords(path)) json.push(path);
+      } else if (format) tables.push(path);
+      else if (isDatabase(path, entry.name)) databases.push(path);
     }
   }
-  return { available, truncated: false };
+  return result(false);
 }
 
 function entriesOf(folder: string): Deno.DirEntry[] {
@@ -37,13 +44,21 @@ function entriesOf(folder: string): Deno.DirEntry[] {
 
 /** Browsers and other programs give their databases no extension, so the header decides. */
 function isDatabase(path: string, name: string): boolean {
-  if (name.includes(".") && !DATABASE.test(name)) return false;
+  return (!name.includes(".") || DATABASE.test(name)) && startOf(path).startsWith("SQLite format 3");
+}
+
+/** Most JSON files are settings. Data starts with a list of objects, or has one near the top. */
+function holdsRecords(path: string): boolean {
+  return /^\s*\[|\[\s*\{/.test(startOf(path));
+}
+
+function startOf(path: string): string {
   try {
     using file = Deno.openSync(path);
-    const header = new Uint8Array(15);
+    const header = new Uint8Array(256);
     file.readSync(header);
-    return new TextDecoder().decode(header) === "SQLite format 3";
+    return new TextDecoder().decode(header);
   } catch {
-    return false;
+    return "";
   }
 }

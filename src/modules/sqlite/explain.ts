@@ -5,6 +5,7 @@ import { didYouMean } from "../../core/near.ts";
 import type { Policy } from "../../core/policy.ts";
 import { MAX_HEAP_BYTES, MAX_VALUE_BYTES } from "./connection.ts";
 import { originalError } from "./faults.ts";
+import { CUT_SHORT } from "./recovery.ts";
 import { columnsOf, listRelations } from "./schema.ts";
 
 /** SQLite's primary result codes. */
@@ -17,6 +18,8 @@ export interface Circumstances {
   /** The database's path as the caller knows it. */
   shown: string;
   policy: Policy;
+  /** The tables of data files, which may not be loaded. */
+  tables?: string[];
 }
 
 export function readOnlyError({ writable }: Policy): ToolError {
@@ -28,7 +31,7 @@ export function readOnlyError({ writable }: Policy): ToolError {
 }
 
 /** Turns an error from SQLite, or from one of our SQL functions, into one that names the next step. */
-export function explain(thrown: unknown, { db, shown, policy }: Circumstances): unknown {
+export function explain(thrown: unknown, { db, shown, policy, tables = [] }: Circumstances): unknown {
   const error = originalError(thrown);
   if (!(error instanceof Error) || isToolError(error) || error instanceof Deno.errors.NotCapable) return error;
   const { errcode = 0 } = error as { errcode?: number };
@@ -36,7 +39,7 @@ export function explain(thrown: unknown, { db, shown, policy }: Circumstances): 
   const cannot = (code: string, reason: string, hint?: string) =>
     new ToolError(code, `Cannot use ${quote(shown)}: ${reason}`, { hint });
   if (errcode === READONLY_ROLLBACK) {
-    return cannot("busy", "a write to it was cut short", "Open it once in the program that owns it, to roll that back");
+    return cannot("busy", CUT_SHORT, "Open it once in the program that owns it, to roll that back");
   }
   switch (errcode & 0xff) {
     case AUTH:
@@ -64,16 +67,21 @@ export function explain(thrown: unknown, { db, shown, policy }: Circumstances): 
   if (/^table \S+ may not be modified|^cannot modify .* because it is a view/.test(message)) {
     return readOnlyError(policy);
   }
-  return new ToolError("invalid_input", `SQL error: ${message}`, { hint: db && hintFor(message, db) });
+  return new ToolError("invalid_input", `SQL error: ${message}`, { hint: db && hintFor(message, db, tables) });
 }
 
-function hintFor(message: string, db: DatabaseSync): string | undefined {
+function hintFor(message: string, db: DatabaseSync, tables: string[]): string | undefined {
   const [, kind, quoted, bare] = /^no such (table|column|function): (?:"(.*)" - should.*|(.*))$/s.exec(message) ?? [];
   const name = quoted ?? bare?.split(".").pop();
   if (kind === "function") return "sqlite_manual lists the functions added to SQLite's own";
-  if (!kind) return undefined;
+  // "FROM sales 2024" and "FROM q-1" are syntax errors.
+  const awkward = tables.find((table) => !/^[\p{L}_][\p{L}\p{N}_]*$/u.test(table));
+  if (!kind) return awkward && `A name such as ${quote(awkward)} needs its double quotes`;
   const relations = listRelations(db);
-  if (kind === "table") return didYouMean(name, relations.map(({ name }) => name), "Call sqlite_list_tables");
+  if (kind === "table") {
+    const known = tables.length ? `The files give: ${tables.slice(0, 10).map((name) => quote(name)).join(", ")}. ` : "";
+    return didYouMean(name, [...relations.map(({ name }) => name), ...tables], `${known}Call sqlite_list_tables`);
+  }
 
   const columns = relations.flatMap(({ name: table }) => {
     try {

@@ -5,6 +5,7 @@ import { describeTable } from "./tools/describe_table.ts";
 import { listTables } from "./tools/list_tables.ts";
 import { manual } from "./tools/manual.ts";
 import { open } from "./tools/open.ts";
+import { profile } from "./tools/profile.ts";
 import { query } from "./tools/query.ts";
 import { status } from "./tools/status.ts";
 
@@ -15,6 +16,6 @@ export default defineModule({
     db
       ? "SQL is in fixed mode: one database is already selected. Start with sqlite_list_tables."
       : "SQL is in manual mode: sqlite_status lists the data available. Pass dbPath, or call sqlite_open once.",
-  tools: [manual, open, close, status, listTables, describeTable, query],
+  tools: [manual, ...open, close, status, listTables, describeTable, query, profile],
   resources: schemaResources,
 });

@@ -2,41 +2,67 @@
 import type { Context } from "../../core/context.ts";
 import { type Paging } from "../../core/paging.ts";
 import { discover } from "./discover.ts";
+import { profile as profileTable, type ProfileRequest } from "./profile.ts";
 import { type RowOptions, type RowPage, RowPager } from "./rows.ts";
 import * as schema from "./schema.ts";
 import { type Select, select } from "./select.ts";
 import { MEMORY, type Source } from "./selection.ts";
-import { withSource } from "./source.ts";
+import { Database, locate, openSource, type Work } from "./source.ts";
 
-export function query(args: Source & Select & RowOptions, ctx: Context): RowPage {
-  return withSource(
-    args,
-    ctx,
-    (db) => select(db, { ...args, limit: args.limit + 1 }, (columns) => new RowPager(columns, args)).page(),
-  );
+export async function query(args: Source & Select & RowOptions, ctx: Context): Promise<RowPage> {
+  const selection = { ...args, limit: args.limit + 1 };
+  return (await openSource(args, ctx))
+    .withSql(args.sql, (db, notes) => select(db, selection, (columns) => new RowPager(columns, args, notes)).page());
 }
 
-export function listTables(args: Source & Paging & { pattern?: string }, ctx: Context): schema.TableList {
-  return withSource(args, ctx, (db) => schema.listTables(db, args));
+export async function listTables(
+  args: Source & Paging & { pattern?: string },
+  ctx: Context,
+): Promise<schema.TableList> {
+  const source = await openSource(args, ctx);
+  if (source instanceof Database) return source.with((db) => schema.listTables(db, args));
+  return await (await import("./data/listing.ts")).listTables(source, args);
 }
 
-export function describeTable(args: Source & { table_name: string }, ctx: Context): unknown {
-  return withSource(args, ctx, (db) => schema.describeTable(db, args.table_name));
+export function describeTable(args: Source & { table_name: string }, ctx: Context): Promise<unknown> {
+  return onTable(args, ctx, (db) => schema.describeTable(db, args.table_name));
 }
 
-export function inspect(source: Source, ctx: Context): { filePath: string; tables: number; sizeBytes: number } {
-  return withSource(source, ctx, (db, filePath) => ({
-    filePath,
-    tables: schema.listRelations(db).filter(({ type }) => type !== "view").length,
-    sizeBytes: filePath === MEMORY ? 0 : Deno.statSync(filePath).size,
-  }));
+export function profile(args: Source & ProfileRequest, ctx: Context): Promise<unknown> {
+  return onTable(args, ctx, (db) => profileTable(db, args));
 }
 
-export function status({ dbPath }: Partial<Source>, ctx: Context): unknown {
+async function onTable(args: Source & { table_name: string }, ctx: Context, work: Work<object>): Promise<unknown> {
+  const source = await openSource(args, ctx);
+  return source.withTable(args.table_name, (db, notes) => ({ ...work(db, notes), ...notes.length > 0 && { notes } }));
+}
+
+interface Inspection {
+  filePath: string;
+  tables: number;
+  sizeBytes: number;
+  /** Whether it is a database, and so could be written. */
+  isDatabase: boolean;
+}
+
+/** Loads no data file. */
+export async function inspect({ dbPath }: Source, ctx: Context): Promise<Inspection> {
+  const source = await openSource({ dbPath }, ctx);
+  const filePath = locate(dbPath, ctx);
+  if (source instanceof Database) {
+    const tables = source.with((db) => schema.listRelations(db)).filter(({ type }) => type !== "view").length;
+    return { filePath, tables, sizeBytes: filePath === MEMORY ? 0 : Deno.statSync(filePath).size, isDatabase: true };
+  }
+  const paths = new Set(source.catalog.tables.values().map(({ path }) => path));
+  const sizeBytes = paths.values().reduce((sum, path) => sum + Deno.statSync(path).size, 0);
+  return { filePath, tables: source.catalog.tables.size, sizeBytes, isDatabase: false };
+}
+
+export async function status({ dbPath }: Partial<Source>, ctx: Context): Promise<unknown> {
   const mode = ctx.policy.db ? "fixed" : "manual";
   if (dbPath !== undefined) {
-    const found = inspect({ dbPath }, ctx);
-    return { isOpen: true, mode, writable: ctx.paths.mayWrite(found.filePath), ...found };
+    const { isDatabase, ...found } = await inspect({ dbPath }, ctx);
+    return { isOpen: true, mode, writable: isDatabase && ctx.paths.mayWrite(found.filePath), ...found };
   }
   const { roots } = ctx.policy;
   return {

@@ -1,10 +1,11 @@
 import type { Context } from "../../core/context.ts";
 import type { Resource } from "../../core/module.ts";
 import { reader } from "./lazy_reader.ts";
-import { currentPath } from "./selection.ts";
+import { currentPath, onSelectedDatabase, type Source } from "./selection.ts";
 
-async function read({ dbPath }: Record<string, string>, ctx: Context): Promise<string> {
-  return (await reader()).listTables({ dbPath, limit: Infinity, offset: 0 }, ctx).schema;
+async function read(variables: Record<string, string>, ctx: Context): Promise<string> {
+  const source = variables as unknown as Source;
+  return (await (await reader()).listTables({ ...source, limit: Infinity, offset: 0 }, ctx)).schema;
 }
 
 export const schemaResources: Resource[] = [{
@@ -14,7 +15,9 @@ export const schemaResources: Resource[] = [{
   mimeType: "text/plain",
   async host(_variables, host, next) {
     const dbPath = await currentPath(host);
-    return dbPath ? next({ dbPath }) : { text: "No database is open. Call sqlite_open, or read sqlite://schema/PATH" };
+    return dbPath
+      ? onSelectedDatabase({ dbPath }, host, next)
+      : { text: "No database is open. Call sqlite_open, or read sqlite://schema/PATH" };
   },
   read,
 }, {
@@ -22,5 +25,6 @@ export const schemaResources: Resource[] = [{
   name: "Schema of a database",
   description: "Any database under the roots, one line a table",
   mimeType: "text/plain",
+  host: ({ dbPath }, host, next) => onSelectedDatabase({ dbPath }, host, next),
   read,
 }];

@@ -31,12 +31,13 @@ export class RowPager {
   #room: number;
   #used = 0;
   #rows: unknown[] = [];
-  #notes = new Set<string>();
+  #notes: Set<string>;
   #more = false;
 
-  constructor(names: string[], private options: RowOptions) {
+  constructor(names: string[], private options: RowOptions, notes: string[] = []) {
+    this.#notes = new Set(notes);
     this.#columns = options.rowFormat === "objects" ? distinctNames(names) : names;
-    this.#room = options.maxBytes - FRAME_BYTES - sizeOf(this.#columns);
+    this.#room = options.maxBytes - FRAME_BYTES - sizeOf(this.#columns) - (notes.length && sizeOf({ notes }));
   }
 
   add(values: SqlValue[]): boolean {
@@ -107,7 +108,8 @@ function clip(values: SqlValue[], room: number): Cell[] {
   return cells;
 }
 
-function fit(value: SqlValue, room: number): Cell {
+/** The value whole or, if it would take more than `room` bytes, clipped. */
+export function fit(value: SqlValue, room: number): Cell {
   if (typeof value !== "string" && !(value instanceof Uint8Array)) return toJson(value);
   if (value.length <= room && sizeOf(toJson(value)) <= room) return toJson(value);
   for (let keep = Math.floor(room);;) {

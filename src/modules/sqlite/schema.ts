@@ -52,8 +52,12 @@ export function listRelations(db: DatabaseSync, pattern = "%"): Relation[] {
 export function findRelation(db: DatabaseSync, name: string): Relation {
   const [found] = rows(db, "SELECT name, type FROM pragma_table_list WHERE name = ? COLLATE NOCASE", name);
   if (found) return found;
-  throw new ToolError("not_found", `The database has no table or view ${quote(name)}`, {
-    hint: didYouMean(name, listRelations(db).map(({ name }) => name), "Call sqlite_list_tables"),
+  throw noSuchRelation(name, listRelations(db));
+}
+
+export function noSuchRelation(name: string, relations: Relation[]): ToolError {
+  return new ToolError("not_found", `The database has no table or view ${quote(name)}`, {
+    hint: didYouMean(name, relations.map(({ name }) => name), "Call sqlite_list_tables"),
   });
 }
 
@@ -117,20 +121,19 @@ export function describeTable(db: DatabaseSync, wanted: string): Record<string, 
 
 export function listTables(db: DatabaseSync, { pattern, ...paging }: Paging & { pattern?: string }): TableList {
   const { items, ...cut } = page(listRelations(db, pattern), paging);
+  return { ...tableList(items, items.map((one) => schemaLine(db, one))), ...cut };
+}
+
+export function tableList(items: Relation[], lines: string[]): Omit<TableList, keyof Cut> {
   const names = (views: boolean) => items.filter(({ type }) => (type === "view") === views).map(({ name }) => name);
-  return {
-    tables: names(false),
-    views: names(true),
-    schema: items.map((one) => schemaLine(db, one)).join("\n"),
-    ...cut,
-  };
+  return { tables: names(false), views: names(true), schema: lines.join("\n") };
 }
 
 const plain = (name: string) => /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) ? name : quoteName(name).replaceAll("\n", "\\n");
 const group = (names: string[]) => `(${names.map(plain).join(", ")})`;
 
 /** As in: `Album(AlbumId INTEGER PK, Title TEXT, ArtistId INTEGER -> Artist.ArtistId) 347 rows`. */
-function schemaLine(db: DatabaseSync, { name, type }: Relation): string {
+export function schemaLine(db: DatabaseSync, { name, type }: Relation): string {
   try {
     const keys = foreignKeysOf(db, name);
     const columns = columnsOf(db, name).map((column) => {

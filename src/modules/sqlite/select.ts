@@ -21,12 +21,14 @@ export interface RowSink {
 export interface Select extends Partial<Paging> {
   sql: string;
   params?: Params;
+  /** In place of `params`, where they are bound already. */
+  bindings?: Bindings;
 }
 
 /** Runs one reading statement, and feeds its rows to the sink that `open` makes for its columns. */
 export function select<Sink extends RowSink>(
   db: DatabaseSync,
-  { sql, params, limit = -1, offset = 0 }: Select,
+  { sql, params, bindings: given, limit = -1, offset = 0 }: Select,
   open: (columns: string[]) => Sink,
 ): Sink {
   const statements = splitStatements(sql);
@@ -43,7 +45,7 @@ export function select<Sink extends RowSink>(
     const plain = db.prepare(text);
     const columns = plain.columns().map(({ name }) => name);
     if (!columns.length) throw refusal();
-    const bindings = bind(placeholders, params);
+    const bindings = given ?? bind(placeholders, params);
     const sink = open(columns);
     if (QUERIES.includes(verb)) {
       stream(db, feeding(text, columns.length, limit, offset), bindings, columns.length, sink);

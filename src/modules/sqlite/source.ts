@@ -3,10 +3,15 @@ import type { Context } from "../../core/context.ts";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { connect, KeptConnection, statOrExplain } from "./connection.ts";
+import type { DataSource } from "./data/data_source.ts";
+import { formatOf, refuseUnreadFormat } from "./data/formats.ts";
 import { explain } from "./explain.ts";
 import { MEMORY, type Source } from "./selection.ts";
 
-type Surroundings = Pick<Context, "paths" | "policy">;
+export type Surroundings = Pick<Context, "paths" | "policy">;
+
+/** `notes` tell of the judgements made in reading the data files that it uses. */
+export type Work<T> = (db: DatabaseSync, notes: string[]) => T;
 
 const kept = new KeptConnection();
 
@@ -21,22 +26,47 @@ export function locate(dbPath: string, { paths, policy }: Surroundings): string 
   return path;
 }
 
-/** Runs `work` on the source as it is now, read-only, and turns SQLite's errors into ones that a caller can act on. */
-export function withSource<T>({ dbPath }: Source, ctx: Surroundings, work: (db: DatabaseSync, path: string) => T): T {
+/** The source as it is now, read-only. Only one that is more than a lone database loads the code for data files. */
+export async function openSource(source: Source, ctx: Context): Promise<Database | DataSource> {
+  const { dbPath, files } = source;
   const path = locate(dbPath, ctx);
-  let db;
-  try {
-    db = path === MEMORY ? connect(MEMORY) : openFile(path, dbPath);
-    return work(db, path);
-  } catch (error) {
-    throw explain(error, { db, shown: dbPath, policy: ctx.policy });
-  } finally {
-    if (path === MEMORY) db?.close();
+  const info = path === MEMORY ? undefined : statOrExplain(path, dbPath);
+  if (info && !info.isFile && !info.isDirectory) {
+    throw new ToolError("invalid_input", `Cannot open ${quote(dbPath)}: it is not a database file`);
   }
+  refuseUnreadFormat(dbPath);
+  if (!files?.length && !info?.isDirectory && !formatOf(path) && !formatOf(dbPath)) {
+    return new Database(path, info, dbPath, ctx);
+  }
+  return await (await import("./data/data_source.ts")).DataSource.open(source, path, ctx);
 }
 
-function openFile(path: string, shown: string): DatabaseSync {
-  const info = statOrExplain(path, shown);
-  if (!info.isFile) throw new ToolError("invalid_input", `Cannot open ${quote(shown)}: it is not a database file`);
-  return kept.open(path, info);
+/** A lone database. Like a `DataSource`, it turns SQLite's errors into ones that a caller can act on. */
+export class Database {
+  constructor(
+    readonly path: string,
+    private info: Deno.FileInfo | undefined,
+    private shown: string,
+    private ctx: Surroundings,
+  ) {}
+
+  with<T>(work: Work<T>): T {
+    let db;
+    try {
+      db = this.info ? kept.open(this.path, this.info) : connect(MEMORY);
+      return work(db, []);
+    } catch (error) {
+      throw explain(error, { db, shown: this.shown, policy: this.ctx.policy });
+    } finally {
+      if (!this.info) db?.close();
+    }
+  }
+
+  withSql<T>(_sql: string, work: Work<T>): T {
+    return this.with(work);
+  }
+
+  withTable<T>(_name: string, work: Work<T>): T {
+    return this.with(work);
+  }
 }

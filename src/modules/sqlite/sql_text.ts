@@ -51,3 +51,13 @@ export function splitStatements(sql: string): Statement[] {
 export function quoteName(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }
+
+/** Every token but spaces and comments. */
+export function tokensOf(sql: string): IteratorObject<string> {
+  return sql.matchAll(TOKEN).filter((found) => !found[1]).map((found) => found[0]);
+}
+
+/** Names that fold to the same text are the same to SQLite, which knows the case of ASCII letters alone. */
+export function foldCase(name: string): string {
+  return name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+}

@@ -1,24 +1,29 @@
 import * as z from "zod";
 import { ToolError } from "../../../core/errors.ts";
-import { defineTool } from "../../../core/module.ts";
+import { defineTool, type Tool } from "../../../core/module.ts";
 import { reader } from "../lazy_reader.ts";
+import { hasWriter, withRecovery, WRITER } from "../recovery.ts";
 import { MEMORY, openDatabase } from "../selection.ts";
 
-export const open = defineTool({
+const plain = defineTool({
   name: "sqlite_open",
-  description: "Select the database that later calls use when they give no dbPath.",
+  description: "Select the database, data file (csv, tsv, json, jsonl, xlsx) or folder of them for later calls.",
   effect: "read",
-  when: ({ db }) => !db,
+  when: ({ db, writable }) => !db && !writable.length,
   input: z.strictObject({
     path: z.string().optional(),
     file_path: z.string().optional().describe("Same as path"),
     create: z.boolean().optional().describe("Create it if missing; needs a writable folder"),
   }),
-  async host({ path, file_path, create }, { session }, next) {
+  async host({ path, file_path, create }, host, next) {
+    const { session } = host;
     if (!(path || file_path) || (path && file_path && path !== file_path)) {
       throw new ToolError("invalid_input", 'Give the database\'s path once, as "path"');
     }
-    const opening = next({ path: path || file_path, create });
+    const dbPath = (path || file_path)!;
+    const creates = create && dbPath !== MEMORY;
+    const opening = Promise.resolve(creates && hasWriter(host) && host.job(WRITER, "create", { dbPath }))
+      .then(() => withRecovery(dbPath, host, () => next({ path: dbPath, create: creates })));
     const open = session?.keep(openDatabase);
     const before = open?.path;
     // A failed open leaves the earlier database selected.
@@ -36,3 +41,10 @@ export const open = defineTool({
     return (await reader()).inspect({ dbPath: path! }, ctx);
   },
 });
+
+/** One of the two is listed: it can create a file only where something is writable, and its annotations say so. */
+export const open: Tool[] = [plain, {
+  ...plain,
+  effect: "write",
+  when: ({ db, writable }) => !db && writable.length > 0,
+}];

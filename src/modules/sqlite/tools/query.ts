@@ -9,7 +9,9 @@ export const paramsInput = z.union([z.array(z.unknown()), z.record(z.string(), z
 
 export const query = defineTool({
   name: "sqlite_query",
-  description: "Run one read-only SQLite statement. Has median, percentile, stddev, math functions and REGEXP. " +
+  description:
+    "Run one read-only SQLite statement on a database, or on csv, json and xlsx files: each is a table named after " +
+    "its stem. Has median, percentile, stddev, math functions and REGEXP. " +
     "If `truncated`, aggregate or go on from `nextOffset`.",
   effect: "read",
   input: z.strictObject({

@@ -1,11 +1,15 @@
 import { defineTool } from "../../../core/module.ts";
 import { reader } from "../lazy_reader.ts";
+import { withRecovery } from "../recovery.ts";
 import { currentPath } from "../selection.ts";
 
 export const status = defineTool({
   name: "sqlite_status",
   description: "Show the open database or, with none open, list the data available.",
   effect: "read",
-  host: async (_args, host, next) => next({ dbPath: await currentPath(host) }),
+  async host(_args, host, next) {
+    const dbPath = await currentPath(host);
+    return dbPath ? withRecovery(dbPath, host, () => next({ dbPath })) : next({});
+  },
   run: async (source, ctx) => (await reader()).status(source, ctx),
 });

@@ -1,0 +1,106 @@
+import type { DatabaseSync } from "node:sqlite";
+import type { Context } from "../../core/context.ts";
+import { ToolError } from "../../core/errors.ts";
+import { quote } from "../../core/json.ts";
+import { explain } from "../sqlite/explain.ts";
+import type { Params } from "../sqlite/params.ts";
+import type { RowPage } from "../sqlite/rows.ts";
+import type { Source } from "../sqlite/selection.ts";
+import { foldCase } from "../sqlite/sql_text.ts";
+import { toJson } from "../sqlite/values.ts";
+import { openForWriting } from "./database.ts";
+import { countOrphans, hasDeferredKeys, refuseOrphans } from "./foreign_keys.ts";
+import { leaveToCommit, STEP } from "./handshake.ts";
+import { type BoundStatement, readScript } from "./script.ts";
+import { runStatement } from "./statement.ts";
+
+export interface WriteRequest extends Source {
+  id: string;
+  sql: string;
+  params?: Params;
+  dryRun?: boolean;
+  foreignKeys: boolean;
+}
+
+const SQLITE_READONLY = 8;
+/** Until a write outgrows this many KB, it leaves the file untouched and readers undisturbed. */
+const CACHE_KB = 65_536;
+
+export async function execute(request: WriteRequest, ctx: Context): Promise<unknown> {
+  const { db, path } = openForWriting(request, ctx);
+  let tables: string[] = [], notes: string[] = [];
+  try {
+    const script = readScript(request.sql, request.params);
+    if (request.files?.length) {
+      const { DataSource } = await import("../sqlite/data/data_source.ts");
+      const { Workspace } = await import("../sqlite/data/workspace.ts");
+      const data = await DataSource.open(request, path, ctx);
+      notes = await data.withSql(request.sql, (_, notes) => notes, new Workspace(db));
+      tables = data.names();
+    }
+    ctx.emit(STEP, { id: request.id, step: "running" });
+    // SQLite ignores this PRAGMA inside a transaction.
+    db.exec(`PRAGMA foreign_keys = ${request.foreignKeys ? "ON" : "OFF"}; PRAGMA cache_size = -${CACHE_KB}`);
+    run(db, "BEGIN IMMEDIATE");
+    const result = runScript(db, script, request, tables, notes);
+    if (request.dryRun) return { ...result, dryRun: true };
+    await leaveToCommit(request.id, ctx);
+    run(db, "COMMIT");
+    return result;
+  } catch (error) {
+    if (((error as { errcode?: number }).errcode! & 0xff) === SQLITE_READONLY) {
+      throw new ToolError("permission_denied", `Cannot write ${quote(request.dbPath)}: it or its folder is read-only`);
+    }
+    throw explain(error, { db, shown: request.dbPath, policy: ctx.policy, tables });
+  } finally {
+    if (db.isTransaction) run(db, "ROLLBACK");
+    db.close();
+  }
+}
+
+function runScript(
+  db: DatabaseSync,
+  script: BoundStatement[],
+  request: WriteRequest,
+  tables: string[],
+  notes: string[],
+) {
+  const { foreignKeys, dryRun, sql } = request;
+  const rules = { foreignKeys, fileTables: new Set(tables.map(foldCase)) };
+  // SQLite checks deferred keys at the commit, which a dry run never reaches. Ending the deferral forgets them.
+  const isDeferred = /defer_foreign_keys/i.test(sql) || (dryRun && (/deferred/i.test(sql) || hasDeferredKeys(db)));
+  const orphans = foreignKeys && isDeferred ? countOrphans(db) : undefined;
+  const before = counters(db);
+  let changes = 0, page: RowPage | undefined, lastInsertRowid = 0n;
+  for (const statement of script) {
+    const { rowid } = counters(db);
+    const result = runStatement(db, statement, rules);
+    // Loading a file inserts rows too, and those are not the caller's.
+    const inserted = counters(db).rowid !== rowid || (result.changes > 0 && /^(INSERT|REPLACE)$/.test(statement.verb));
+    if (inserted) lastInsertRowid = counters(db).rowid;
+    changes += result.changes;
+    page = result.page ?? page;
+  }
+  if (!foreignKeys || orphans) refuseOrphans(db, orphans);
+
+  const cut = page?.truncated ? ["The rows are cut, but every change was made. Read the rest with sqlite_query"] : [];
+  const allNotes = [...notes, ...page?.notes ?? [], ...cut];
+  return {
+    changes,
+    totalChanges: Number(counters(db).total - before.total),
+    lastInsertRowid: toJson(lastInsertRowid),
+    ...page && { columns: page.columns, rows: page.rows, truncated: page.truncated },
+    ...allNotes.length > 0 && { notes: allNotes },
+  };
+}
+
+function counters(db: DatabaseSync): { total: bigint; rowid: bigint } {
+  const statement = db.prepare("SELECT total_changes() AS total, last_insert_rowid() AS rowid");
+  statement.setReadBigInts(true);
+  return statement.all()[0] as { total: bigint; rowid: bigint };
+}
+
+/** Unlike `exec`, this gives an error its code. */
+function run(db: DatabaseSync, sql: string): void {
+  db.prepare(sql).all();
+}

@@ -1,0 +1,21 @@
+import * as z from "zod";
+import { defineTool } from "../../../core/module.ts";
+import { onSelectedDatabase, sourceInput } from "../../sqlite/selection.ts";
+import { paramsInput } from "../../sqlite/tools/query.ts";
+import { superviseWrite } from "../supervise.ts";
+
+export const execute = defineTool({
+  name: "sqlite_execute",
+  description: "Change a database. Several statements run in one transaction, all or none.",
+  effect: "destroy",
+  input: z.strictObject({
+    sql: z.string(),
+    params: paramsInput,
+    dryRun: z.boolean().optional().describe("Report what would change, and roll back"),
+    foreignKeys: z.boolean().default(true).describe(
+      "false: no cascades, and one check at the end. For rebuilding a table",
+    ),
+    ...sourceInput,
+  }),
+  host: (args, host) => onSelectedDatabase(args, host, (source) => superviseWrite(source, host)),
+});

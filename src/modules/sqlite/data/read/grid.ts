@@ -1,0 +1,79 @@
+// Turns the rows of a text file or a sheet into a table: names from the header, and the rows below it.
+import { quote } from "../../../../core/json.ts";
+import { type Cell, isEmpty, type Note, type Reading, setting, type TableSpec, textOf, unreadable } from "../table.ts";
+import { findHeader, type Row } from "./header.ts";
+
+const SAMPLE_ROWS = 60;
+const SAMPLE_CHARACTERS = 1 << 20;
+
+export function readGrid(spec: TableSpec, rows: Iterable<Row>, notes: Note[]): Reading {
+  const names: string[] = [];
+  return { names, notes, rows: body(spec, rows, names, notes) };
+}
+
+function* body(spec: TableSpec, rows: Iterable<Row>, names: string[], notes: Note[]): Generator<Cell[]> {
+  const isSheet = spec.format === "xlsx";
+  let sample: Row[] | undefined = [], sampled = 0, hasHeader = false, shortRows = 0, firstShort = 0, named = 0;
+
+  function start(sample: Row[]): Cell[][] {
+    const { header, below } = takeHeader(spec, sample, notes);
+    for (const cell of header?.cells ?? []) names.push(textOf(cell));
+    hasHeader = Boolean(header);
+    named = names.findLastIndex(Boolean) + 1;
+    return below.map(fit);
+  }
+
+  function fit({ cells, line }: Row): Cell[] {
+    if (cells.length < named && !isSheet && !shortRows++) firstShort = line;
+    if (cells.length <= names.length) return cells;
+    const width = cells.findLastIndex((cell) => !isEmpty(cell)) + 1;
+    // In a text file a surplus cell means that the others may have shifted. A sheet's cells have fixed places.
+    if (width > names.length && hasHeader && !isSheet) {
+      throw unreadable(spec, `line ${line} has ${width} cells, but the header has ${names.length}`, {
+        hint: `Quote any cell that holds the separator, or set ${setting(spec, '"delimiter": …, "headerRow": …')}`,
+      });
+    }
+    while (names.length < width) names.push("");
+    return cells;
+  }
+
+  for (const row of rows) {
+    if (row.cells.every(isEmpty) || row.line < (spec.options.headerRow ?? 0)) continue;
+    if (!sample) yield fit(row);
+    else if (sample.push(row) === SAMPLE_ROWS || (sampled += row.cells.join("").length) > SAMPLE_CHARACTERS) {
+      yield* start(sample);
+      sample = undefined;
+    }
+  }
+  if (sample) yield* start(sample);
+  if (shortRows) {
+    const others = shortRows > 1 ? ` and ${shortRows - 1} more have` : " has";
+    notes.push({ text: `Line ${firstShort}${others} fewer cells than the header. The missing ones are NULL` });
+  }
+}
+
+function takeHeader(spec: TableSpec, sample: Row[], notes: Note[]): { header?: Row; below: Row[] } {
+  const { headerRow } = spec.options;
+  const unit = spec.format === "xlsx" ? "row" : "line";
+  if (headerRow && sample[0]?.line !== headerRow) {
+    throw unreadable(spec, `headerRow is ${headerRow}, but that ${unit} holds nothing`, { hint: "Count from 1" });
+  }
+  if (!sample.length) throw unreadable(spec, "it is empty");
+  if (headerRow === 0) return { below: sample };
+  if (headerRow) return { header: sample[0], below: sample.slice(1) };
+
+  const { at, holds } = findHeader(sample);
+  const { line } = sample[at];
+  const note = (text: string, row: number) => notes.push({ text: `${text} ${setting(spec, `"headerRow": ${row}`)}` });
+  if (at) {
+    const title = quote(textOf(sample[0].cells.find((cell) => !isEmpty(cell))), 40);
+    note(
+      `The table starts on ${unit} ${line}, and ${title} above it was skipped. If that is the header:`,
+      sample[0].line,
+    );
+  }
+  if (holds === "either") note(`The header on ${unit} ${line} looks like data. If the file has no header:`, 0);
+  if (holds !== "values") return { header: sample[at], below: sample.slice(at + 1) };
+  note(`There seems to be no header, so the columns are numbered. If ${unit} ${line} is one:`, line);
+  return { below: sample.slice(at) };
+}

@@ -1,0 +1,84 @@
+// Finds the header among the first rows of a text file or a sheet.
+import { type Cell, isEmpty, textOf } from "../table.ts";
+import { readDate } from "../typing/dates.ts";
+import { canonicalNumber } from "../typing/numbers.ts";
+
+export interface Row {
+  cells: Cell[];
+  /** Its line in a text file, or its number in a sheet. */
+  line: number;
+}
+
+export interface HeaderChoice {
+  /** The table's first row, as an index into the sample. */
+  at: number;
+  /** Whether that row holds names, holds values, or might hold either. */
+  holds: "names" | "values" | "either";
+}
+
+const YEAR = /^(19|20)\d\d$/;
+
+const filled = ({ cells }: Row) => cells.filter((cell) => !isEmpty(cell));
+
+/** A number or a date. A year is as likely to name a column. */
+function isValue(cell: Cell): boolean {
+  const text = textOf(cell).trim();
+  return !YEAR.test(text) && Boolean(canonicalNumber(text, ".") ?? canonicalNumber(text, ",") ?? readDate(text));
+}
+
+/** `sample` is the first rows that hold anything. */
+export function findHeader(sample: Row[]): HeaderChoice {
+  const at = skipPreamble(sample);
+  const [{ cells }, ...below] = sample.slice(at);
+  const overValues = cells.filter((_, column) => {
+    const under = below.map((row) => row.cells[column]).filter((cell) => !isEmpty(cell));
+    return under.length && under.every(isValue);
+  });
+  if (!overValues.length || !overValues.every(isValue)) return { at, holds: "names" };
+  // Months and sizes may name columns 1, 2 and 3, but prices do not.
+  const hasFraction = overValues.some((cell) => /^-?\d+[.,]\d+$/.test(textOf(cell)));
+  return { at, holds: hasFraction && isValue(cells[0]) ? "values" : "either" };
+}
+
+/** Passes over titles, export details and group names: rows much narrower than the table below them. */
+function skipPreamble(sample: Row[]): number {
+  const columns = usedColumns(sample);
+  const width = columns.length;
+  const gapAfter = (at: number) => at + 1 < sample.length && sample[at + 1].line > sample[at].line + 1;
+  const isPreamble = (row: Row) => {
+    const count = filled(row).length;
+    // Tables of row labels leave the corner empty.
+    if (count === width - 1 && isEmpty(row.cells[columns[0]])) return false;
+    if (count <= 2 && width > 1 && /^#\s|:$/.test(textOf(filled(row)[0]))) return count < width || !isAllKeys(row);
+    return count < width && (count <= 2 || count <= width / 2);
+  };
+  const at = sample.findIndex((row) => !isPreamble(row));
+  if (at < 0) return 0;
+  const isNames = (row: Row) => !filled(row).some(isValue);
+
+  // Details such as "Exported, 2025-01-31" are as wide as a table of two columns, but a gap sets them off.
+  const gap = sample.findIndex((_, index) => index >= at && gapAfter(index));
+  if (width <= 2 && gap >= 0 && gap < 10 && isNames(sample[gap + 1]) && filled(sample[gap + 1]).length === width) {
+    const isDetails = width === 2 && sample.slice(at, at + 1).some((row) => !isNames(row) && !isValue(row.cells[0]));
+    const isTitle = width === 1 && gap === 0 && sample.length > 2 && sample.slice(2).every((row) => !isNames(row));
+    if (isDetails || isTitle) return gap + 1;
+  }
+  if (at === 0 || isNames(sample[at])) return at;
+
+  // The first full row holds values, so the names may be a sparse row above it.
+  const names = sample.slice(0, at).findLastIndex((row) => isNames(row) && filled(row).length > Math.min(1, width - 2));
+  const top = sample.findIndex((row) => filled(row).length === filled(sample[Math.max(names, 0)]).length);
+  return names < 0 || gapAfter(at - 1) ? at : isNames(sample[top]) ? top : names;
+}
+
+/** A header may end every name with a colon. */
+function isAllKeys(row: Row): boolean {
+  return filled(row).every((cell) => textOf(cell).endsWith(":"));
+}
+
+/** The columns that more than one row fills, so that a stray cell does not widen the table. */
+function usedColumns(sample: Row[]): number[] {
+  const uses: number[] = [];
+  for (const { cells } of sample) cells.forEach((cell, at) => uses[at] = (uses[at] ?? 0) + (isEmpty(cell) ? 0 : 1));
+  return uses.flatMap((count, at) => count > 1 ? [at] : []);
+}

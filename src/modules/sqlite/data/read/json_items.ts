@@ -1,0 +1,70 @@
+// Cuts a JSON file into its items, so that `JSON.parse` never needs the whole file at once.
+import { type Progress, type TableSpec, unreadable } from "../table.ts";
+import { countLineEnds, MAX_RECORD, textChunks, wholeLines } from "./text.ts";
+
+export interface Item {
+  text: string;
+  line: number;
+}
+
+/** A string, which may be cut off by the end of the text, or a bracket or comma outside one. */
+const STRUCTURE = /"[^"\\]*(?:\\[^][^"\\]*)*(?:"|\\?$)|[[\]{},]/g;
+
+export function* lineItems(spec: TableSpec, progress: Progress): Generator<Item> {
+  let line = 0;
+  for (const lines of wholeLines(spec, progress)) {
+    for (const text of lines.split(/\r\n?|\n/).slice(0, -1)) {
+      line++;
+      if (text.trim()) yield { text, line };
+    }
+  }
+}
+
+/** The members of the file's array or, with `inArray` false, the values that follow one another in it. */
+export function* valueItems(spec: TableSpec, progress: Progress, inArray: boolean): Generator<Item> {
+  const level = inArray ? 1 : 0;
+  // `text` starts where the unfinished item does, and has been scanned up to `scanned`.
+  let text = "", scanned = 0, line = 1, depth = 0, closed = false;
+  const take = (from: number, to: number): Item => {
+    const whole = text.slice(from, to), trimmed = whole.trimStart();
+    const item = { text: trimmed, line: line + countLineEnds(whole.slice(0, whole.length - trimmed.length)) };
+    line += countLineEnds(whole);
+    return item;
+  };
+  const broken = (at: number, fault: string) => unreadable(spec, `the JSON on line ${at} ${fault}`);
+
+  for (const chunk of textChunks(spec, progress, () => text.length)) {
+    text += chunk;
+    const structure = new RegExp(STRUCTURE);
+    let start = 0;
+    structure.lastIndex = scanned;
+    scanned = text.length;
+    for (let found; !closed && (found = structure.exec(text));) {
+      const mark = text[found.index], end = structure.lastIndex;
+      if (mark === '"') {
+        if (end === text.length) scanned = found.index;
+      } else if (mark === "[" || mark === "{") {
+        if (++depth === level) (take(start, end), start = end);
+      } else if (mark !== "," && --depth === 0 && !inArray) {
+        yield take(start, end);
+        start = end;
+      } else if (inArray && (mark === "," ? depth === 1 : depth === 0)) {
+        const item = take(start, found.index);
+        if (mark === "}" || (mark === "," && !item.text)) throw broken(line, `has a stray "${mark}"`);
+        if (item.text) yield item;
+        [start, closed] = [end, mark === "]"];
+      }
+    }
+    [text, scanned] = [text.slice(start), scanned - start];
+    if (text.length > MAX_RECORD) {
+      throw unreadable(spec, `the JSON value on line ${take(0, text.length).line} is over ${MAX_RECORD >> 20} MB`, {
+        code: "too_large",
+        hint: "Save the rows as one array with nothing around it, or as JSON Lines",
+      });
+    }
+  }
+  const rest = take(0, text.length);
+  if (inArray && !closed) throw broken(rest.line, "is cut off: a bracket or quote is never closed");
+  if (inArray && rest.text) throw broken(rest.line, "goes on after the array has ended");
+  if (rest.text) yield rest;
+}

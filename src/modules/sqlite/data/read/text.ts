@@ -1,0 +1,63 @@
+import { quote } from "../../../../core/json.ts";
+import { type Progress, type TableSpec, unreadable } from "../table.ts";
+
+const CHUNK_BYTES = 64 * 1024;
+/** The most characters in one row or JSON value, which must be held whole. */
+export const MAX_RECORD = 32 * 1024 * 1024;
+
+/**
+ * A file's text, piece by piece. `held` says how much the caller is still holding of an unfinished record: reading as
+ * much again keeps the time spent on a long one linear.
+ */
+export function* textChunks(spec: TableSpec, progress: Progress, held = () => 0): Generator<string> {
+  const decoder = decoderFor(spec);
+  using file = Deno.openSync(spec.path);
+  let buffer = new Uint8Array(CHUNK_BYTES);
+  for (let done = 0, size: number | null = 0; size !== null; progress(done += size ?? 0, spec.bytes)) {
+    if (held() > buffer.length) buffer = new Uint8Array(Math.min(held(), MAX_RECORD / 8));
+    size = file.readSync(buffer);
+    let text;
+    try {
+      text = decoder.decode(buffer.subarray(0, size ?? 0), { stream: size !== null });
+    } catch {
+      throw wrongEncoding(spec);
+    }
+    if (text) yield text;
+  }
+}
+
+export function wrongEncoding(spec: TableSpec): Error {
+  return unreadable(spec, `it is not text in the encoding ${spec.options.encoding ?? "UTF-8"}`, {
+    hint: 'Pass its encoding, such as "windows-1252", "utf-16le", "gbk" or "shift_jis"',
+  });
+}
+
+function decoderFor(spec: TableSpec): TextDecoder {
+  const { encoding = "utf-8" } = spec.options;
+  try {
+    return new TextDecoder(encoding, { fatal: true });
+  } catch {
+    throw unreadable(spec, `there is no encoding ${quote(encoding)}`, { hint: 'Use a name such as "windows-1252"' });
+  }
+}
+
+export function countLineEnds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+/** The same text in pieces that each end a line, with LF, CRLF or CR. */
+export function* wholeLines(spec: TableSpec, progress: Progress, held = () => 0): Generator<string> {
+  let rest = "";
+  for (const chunk of textChunks(spec, progress, () => held() + rest.length)) {
+    // A CR at the very end may be half of a CRLF.
+    const end = Math.max(chunk.lastIndexOf("\n"), chunk.slice(0, -1).lastIndexOf("\r")) + 1;
+    if (end) yield rest + chunk.slice(0, end);
+    rest = end ? chunk.slice(end) : rest + chunk;
+    if (rest.length > MAX_RECORD) {
+      throw unreadable(spec, `a line is over ${MAX_RECORD >> 20} MB`, { code: "too_large" });
+    }
+  }
+  if (rest) yield rest + "\n";
+}

@@ -1,0 +1,109 @@
+import type { Cell, DateOrder, Decimal } from "../table.ts";
+import { ISO_DATE, readDate } from "./dates.ts";
+import { canonicalNumber, isDoubtful, isWhole, PLAIN_FRACTION, PLAIN_INTEGER, valueOf } from "./numbers.ts";
+
+/** What stands for no value in a column of numbers. */
+export const MISSING = /^\s*(?:NA|N\/A|#N\/A|NaN|null|-|)\s*$/i;
+const WITH_UNIT =
+  /^[-−(]?\p{Sc} ?-?\d[\d.,\s]*\)?$|^[-−]?\d[\d.,\s]*(?:\p{Sc}|%|\s[\p{L}°]{1,3})$|^[A-Z]{3} -?\d[\d.,]*$/u;
+const EXAMPLES = 3;
+/** After this many words, and few other values, a column is plainly text and is no longer examined. */
+const PLAINLY_TEXT = 1000;
+
+/** What the values of one column have shown so far. Each text field holds the first example. */
+export class Evidence {
+  values = 0;
+  missing = 0;
+  numbers = 0;
+  /** Numbers that the file itself types as such. */
+  typedNumbers = 0;
+  doubtful = 0;
+  withUnit = 0;
+  dates = 0;
+  /** Values that are none of the above. */
+  words = 0;
+  examples = new Set<string>();
+  padded?: string;
+
+  /** A number that reads with this decimal mark alone. */
+  only: Partial<Record<Decimal, string>> = {};
+  /** Whether any number has a fraction under this decimal mark. */
+  real = { ".": false, ",": false };
+  /** A number such as 1,234, whose value depends on the mark. */
+  twoWays?: string;
+  /** Whether such a number ends in 0, which a fraction would drop unless every number kept three places. */
+  twoWaysRound = false;
+  hasPlainInteger = false;
+  /** An integer that a REAL would round. */
+  wide?: string;
+  firstNumber?: number;
+
+  onlyOrder: Partial<Record<DateOrder, string>> = {};
+  twoDays?: string;
+  shortYear?: string;
+  /** Whether any date is not ISO already. */
+  respelt = false;
+
+  see(cell: Cell): void {
+    if (cell === null || cell === undefined || cell === "") return;
+    this.values++;
+    if (typeof cell === "string") return this.#seeText(cell);
+    const canonical = typeof cell === "number" ? undefined : canonicalNumber(cell.rawJSON, ".");
+    if (typeof cell === "object" && canonical === undefined) return this.#seeWord(cell.rawJSON);
+    this.numbers++;
+    this.typedNumbers++;
+    if (typeof cell === "number") this.firstNumber ??= cell;
+    else if (typeof valueOf(canonical!) === "bigint") this.wide ??= canonical;
+    if (canonical ? !isWhole(canonical) : !Number.isSafeInteger(cell)) this.real["."] = this.real[","] = true;
+  }
+
+  #seeText(text: string): void {
+    if (this.words > PLAINLY_TEXT && this.words > this.values * 0.9) return void this.words++;
+    if (PLAIN_INTEGER.test(text)) {
+      this.numbers++;
+      this.hasPlainInteger = true;
+      this.firstNumber ??= Number(text);
+    } else if (PLAIN_FRACTION.test(text)) {
+      this.numbers++;
+      this.real["."] = true;
+      this.only["."] ??= text;
+    } else if (ISO_DATE.test(text)) this.dates++;
+    else if (MISSING.test(text)) this.missing++;
+    else if (!this.#seeNumber(text) && !this.#seeDate(text)) this.#seeWord(text);
+  }
+
+  #seeNumber(text: string): boolean {
+    const point = canonicalNumber(text, "."), comma = canonicalNumber(text, ",");
+    if (!point && !comma) return false;
+    this.numbers++;
+    if (isDoubtful(text)) this.doubtful++;
+    if (!point || !comma) this.only[point ? "." : ","] ??= text;
+    else if (point !== comma) {
+      this.twoWays ??= text;
+      this.twoWaysRound ||= text.endsWith("0");
+    }
+    if (point && !isWhole(point)) this.real["."] = true;
+    if (comma && !isWhole(comma)) this.real[","] = true;
+    if (typeof valueOf((point ?? comma)!) === "bigint") this.wide ??= text;
+    return true;
+  }
+
+  #seeDate(text: string): boolean {
+    const readings = readDate(text);
+    if (!readings) return false;
+    const { dmy, mdy } = readings;
+    this.dates++;
+    this.respelt = true;
+    if (!dmy && !mdy) this.shortYear ??= text;
+    else if (!dmy || !mdy) this.onlyOrder[dmy ? "dmy" : "mdy"] ??= text;
+    else if (dmy !== mdy) this.twoDays ??= text;
+    return true;
+  }
+
+  #seeWord(text: string): void {
+    this.words++;
+    if (text.length < 40 && WITH_UNIT.test(text)) this.withUnit++;
+    if (this.examples.size < EXAMPLES) this.examples.add(text);
+    if (text.startsWith(" ") || text.endsWith(" ")) this.padded ??= text;
+  }
+}

@@ -1,0 +1,126 @@
+// Decides each column's type from the evidence of every row.
+import { quote } from "../../../../core/json.ts";
+import { distinctNames } from "../../rows.ts";
+import { type DateOrder, type Decimal, type Note, type Reading, setting, type TableSpec } from "../table.ts";
+import { Evidence } from "./evidence.ts";
+
+export interface Typing {
+  type: "INTEGER" | "REAL" | "TEXT";
+  decimal?: Decimal;
+  /** Set where dates are to be respelt. */
+  dateOrder?: DateOrder;
+}
+
+export interface ColumnPlan extends Typing {
+  name: string;
+  /** Its place in the file's rows. */
+  at: number;
+}
+
+interface Setting {
+  spec: TableSpec;
+  reading: Reading;
+  /** The decimal mark that the file's columns of numbers agree on. */
+  fileDecimal?: Decimal;
+  note(text: string): void;
+}
+
+const TEXT: Typing = { type: "TEXT" };
+const short = (text: string) => quote(text, 40);
+
+export function planColumns(
+  spec: TableSpec,
+  reading: Reading,
+  seen: Evidence[],
+): { plan: ColumnPlan[]; notes: Note[] } {
+  const columns = reading.names
+    .map((name, at) => ({ name: tidy(name), at, evidence: seen[at] ?? new Evidence() }))
+    .filter(({ name, evidence }) => name || evidence.values);
+  const names = distinctNames(columns.map(({ name }, index) => name || `column_${index + 1}`));
+  const marks = new Set(seen.filter(isNumeric).flatMap(({ only }) => Object.keys(only) as Decimal[]));
+  const fileDecimal = marks.size === 1 ? [...marks][0] : undefined;
+  const notes: Note[] = [];
+  const plan = columns.map(({ at, evidence }, index) => {
+    const name = names[index];
+    const note = (text: string) => void notes.push({ column: name, text: `Column ${short(name)} ${text}` });
+    const how = { spec, reading, fileDecimal, note };
+    return { name, at, ...isNumeric(evidence) ? asNumbers(name, evidence, how) : asText(evidence, how) };
+  });
+  return { plan, notes };
+}
+
+/** A name as it would be typed in SQL. */
+function tidy(name: string): string {
+  return name.replace(/[\s\0]+/g, " ").trim().normalize();
+}
+
+function isNumeric({ numbers, missing, values }: Evidence): boolean {
+  return numbers > 0 && numbers + missing === values;
+}
+
+function asNumbers(name: string, evidence: Evidence, how: Setting): Typing {
+  const { spec, reading, note } = how;
+  const keepText = (reason: string) => (note(`is text, so it does not sort or add as numbers: ${reason}`), TEXT);
+  if (reading.typed && !evidence.typedNumbers) return keepText("the file has them in quotes. CAST them");
+  if (evidence.doubtful === evidence.numbers && !spec.options.decimal) {
+    return keepText(`its values may be codes. If they are numbers: ${setting(spec, '"decimal": "."')}`);
+  }
+  const { only, twoWays } = evidence;
+  if (only["."] && only[","]) {
+    return keepText(`it mixes decimal marks, as in ${short(only["."])} and ${short(only[","])}`);
+  }
+  const own = only["."] ? "." : only[","] ? "," : undefined;
+  const { decimal: given } = spec.options;
+  if (given && own && own !== given && twoWays) return keepText(`${short(only[own]!)} does not fit decimal "${given}"`);
+  const decimal = own ?? given ?? (twoWays ? markFromFile(evidence, how) : ".");
+  if (!decimal) {
+    const choice = setting(spec, '"decimal": "." or ","');
+    return keepText(`the mark in ${short(twoWays!)} may be for decimals or thousands. Settle it with ${choice}`);
+  }
+  if (evidence.real[decimal] && evidence.wide) return keepText(`${short(evidence.wide)} would lose digits as a REAL`);
+  const { firstNumber = 0 } = evidence;
+  if (/(^|[\W_])(date|day|datum)($|[\W_])/i.test(name) && firstNumber > 25_000 && firstNumber < 60_000) {
+    note("may hold spreadsheet day numbers. If so, date(x + 2415018.5) gives the date");
+  }
+  return { type: evidence.real[decimal] ? "REAL" : "INTEGER", decimal };
+}
+
+/** The decimal mark of a column in which every number reads both ways, as 1.234 and 1,234 do. */
+function markFromFile(evidence: Evidence, { spec, reading, fileDecimal, note }: Setting): Decimal | undefined {
+  const hasPoint = evidence.twoWays!.includes(".");
+  if (fileDecimal === "," && hasPoint) {
+    const other = setting(spec, '"decimal": "."');
+    note(`has ${short(evidence.twoWays!)} read as thousands, since the file has decimal commas. Otherwise: ${other}`);
+  }
+  if (fileDecimal) return fileDecimal;
+  // Semicolons separate where the comma is the decimal mark, so a point there is in doubt too.
+  if (hasPoint) return reading.delimiter === ";" ? undefined : ".";
+  return reading.delimiter === "," && evidence.twoWaysRound && evidence.hasPlainInteger ? "." : undefined;
+}
+
+function asText(evidence: Evidence, how: Setting): Typing {
+  const { numbers, withUnit, dates, words, examples, padded } = evidence;
+  const offenders = [...examples].map(short).join(", ") || "dates";
+  if (dates > words + numbers) return asDates(evidence, how);
+  if (numbers && numbers >= words + dates) {
+    how.note(
+      `is text, so it does not sort or add as numbers: ${words + dates} of its values, like ${offenders}, are not`,
+    );
+  } else if (withUnit && (withUnit + numbers) * 2 > evidence.values) {
+    how.note(`is text, so it does not sort or add as numbers: it has units, as in ${offenders}. Use replace and CAST`);
+  } else if (padded) how.note(`has spaces around values, as in ${short(padded)}. Compare with trim()`);
+  return TEXT;
+}
+
+function asDates({ respelt, onlyOrder, twoDays, shortYear, examples }: Evidence, { spec, note }: Setting): Typing {
+  const keepText = (reason: string) => (note(`stays as typed, so it does not sort as dates: ${reason}`), TEXT);
+  if (examples.size) note(`has values that are not dates, like ${[...examples].map(short).join(", ")}`);
+  if (!respelt) return TEXT;
+  if (shortYear) return keepText(`${short(shortYear)} does not say which part is the year, or its century`);
+  const { dmy, mdy } = onlyOrder, { dateOrder: given } = spec.options;
+  if (dmy && mdy) return keepText(`${short(dmy)} has the day first and ${short(mdy)} the month`);
+  const dateOrder = dmy ? "dmy" : mdy ? "mdy" : given ?? (twoDays ? undefined : "dmy");
+  if (dateOrder) return { type: "TEXT", dateOrder };
+  const choice = setting(spec, '"dateOrder": "dmy" or "mdy"');
+  return keepText(`${short(twoDays!)} may have the day or the month first. Settle it with ${choice}`);
+}

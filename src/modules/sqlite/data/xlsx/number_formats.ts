@@ -1,0 +1,45 @@
+// A workbook holds dates, times and zero-padded codes as plain numbers. Only the cell's format tells them apart.
+import type { Cell } from "../table.ts";
+
+/** A number stands for the width to which a code is padded. */
+export type Look = "number" | "date" | "datetime" | "time" | "duration" | number;
+
+const DAY_MS = 86_400_000;
+/** The day numbers of 1970-01-01, and of the day after 9999-12-31. */
+const [UNIX_DAY, UNIX_DAY_1904, END_DAY] = [25_569, 24_107, 2_958_466];
+
+/** Formats below 164 are built in, and come without a code: ECMA-376 part 1, 18.8.30. */
+export function lookOf(id: number, code?: string): Look {
+  if (code === undefined) {
+    const within = (low: number, high: number) => id >= low && id <= high;
+    if (id === 22) return "datetime";
+    if (id === 46) return "duration";
+    if (within(18, 21) || within(32, 33) || within(45, 47)) return "time";
+    return within(14, 17) || within(27, 36) || within(50, 58) ? "date" : "number";
+  }
+  if (/^00+$/.test(code)) return code.length;
+  const tokens = code.replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|am\/pm/gi, "");
+  if (/\[[hms]+\]/i.test(tokens)) return "duration";
+  if (/[hs]/i.test(tokens)) return /[yd]/i.test(tokens) ? "datetime" : "time";
+  return /[ymd]/i.test(tokens) ? "date" : "number";
+}
+
+export function numberCell(text: string, look: Look, from1904: boolean): Cell {
+  const value = Number(text);
+  if (!Number.isFinite(value)) return text;
+  if (typeof look === "number" && /^\d+$/.test(text)) return text.padStart(look, "0");
+  if (typeof look === "number" || look === "number" || value < 0 || value >= END_DAY) {
+    return /^-?\d{16,19}$/.test(text) ? { rawJSON: text } : value;
+  }
+  const ms = Math.round(value * DAY_MS);
+  if (look === "duration") return String(Math.floor(ms / 3_600_000)).padStart(2, "0") + iso(ms).slice(13);
+  if (look === "time" && value < 1) return iso(ms).slice(11);
+  // The 1900 calendar has a 29 February that never was.
+  const epoch = from1904 ? UNIX_DAY_1904 : value < 60 ? UNIX_DAY - 1 : UNIX_DAY;
+  const moment = iso(ms - epoch * DAY_MS);
+  return look === "date" && ms % DAY_MS === 0 ? moment.slice(0, 10) : moment;
+}
+
+function iso(ms: number): string {
+  return new Date(ms).toISOString().replace("T", " ").replace(/(\.000)?Z$/, "");
+}

@@ -1,0 +1,53 @@
+import { decodeXML } from "entities/decode";
+import { Parser } from "saxen";
+import type { Progress } from "../table.ts";
+import type { Zip } from "./zip.ts";
+
+export type Attributes = Record<string, string | undefined>;
+
+/** Names come without their prefix. Text and attributes come as written: pass them to `decode`. */
+export interface XmlHandlers {
+  open?(name: string, attributes: () => Attributes): void;
+  close?(name: string): void;
+  text?(text: string): void;
+}
+
+/** No cell comes near this, and the parser holds a run of text whole. */
+const MAX_RUN = 8 << 20;
+
+const local = (name: string) => name.slice(name.indexOf(":") + 1);
+
+/** Parses a part, and pauses after each piece, so that the caller can pass on what its handlers collected. */
+export function* parsePart(zip: Zip, part: string, handlers: XmlHandlers, progress?: Progress): Generator<void> {
+  const parser = new Parser();
+  const decoder = new TextDecoder();
+  let run = 0, done = 0;
+  parser.on("openTag", (name: string, attributes: () => Attributes) => {
+    run = 0;
+    handlers.open?.(local(name), attributes);
+  });
+  parser.on("closeTag", (name: string) => handlers.close?.(local(name)));
+  parser.on("text", (text: string) => handlers.text?.(text));
+  parser.on("cdata", (text: string) => handlers.text?.(text.replaceAll("&", "&amp;")));
+  parser.on("error", (error: Error) => {
+    throw zip.damaged(`${part} is broken (${error.message})`);
+  });
+  for (const bytes of zip.read(part)) {
+    run += bytes.length;
+    parser.write(decoder.decode(bytes, { stream: true }));
+    if (run > MAX_RUN) throw zip.damaged(`${part} holds a value of over ${MAX_RUN >> 20} MB`);
+    progress?.(done += bytes.length, zip.sizeOf(part)!);
+    yield;
+  }
+  parser.end();
+}
+
+export function parseWhole(zip: Zip, part: string, handlers: XmlHandlers): void {
+  parsePart(zip, part, handlers).forEach(() => {});
+}
+
+/** Workbooks write the characters that XML forbids as `_x000D_`. */
+export function decode(text = ""): string {
+  return decodeXML(text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text)
+    .replace(/_x([\da-f]{4})_/gi, (_, code) => String.fromCharCode(parseInt(code, 16)));
+}

@@ -1,0 +1,14 @@
+import { defineModule, lazy } from "../../../core/module.ts";
+import { LOADER } from "./signals.ts";
+
+const store = lazy(() => import("./store.ts"));
+
+/** Loads large data files into the cache. It is a module of its own so that no cell that runs SQL can write there. */
+export default defineModule({
+  name: LOADER,
+  needs: { read: true, cache: "write" },
+  jobs: {
+    load: async (input, ctx) => (await store()).load(input, ctx),
+    discard: async (input, ctx) => (await store()).discard(input, ctx),
+  },
+});
