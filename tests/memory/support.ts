@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { Patterns } from "../../src/modules/patterns/api.ts";
+import { start } from "../support/holdall.ts";
+
+/** A server with every module, on the store that `storeDir` and `storeFile` name. */
+export function startAll({ options = [], ...rest } = {}) {
+  return start({ options: ["--modules", "all", "--store", "test", ...options], ...rest });
+}
+
+export const storeDir = (place) => join(place.env.HOLDALL_DATA_DIR, "stores", "test");
+export const storeFile = (place) => join(storeDir(place), "store.sqlite");
+
+/** The graph's API in this process, on the same store as `startAll`. Use with `using`. */
+export function openGraph(place) {
+  const ctx = { policy: { storeDir: storeDir(place), timeoutMs: 30_000 }, emit() {} };
+  const patterns = new Patterns(ctx);
+  return { ctx, patterns, [Symbol.dispose]: () => patterns.store.close() };
+}
+
+/** Runs `work` and then undoes it, so that a property's runs can share one store. */
+export function tentatively(store, work) {
+  store.writeDerived((db) => {
+    db.exec("SAVEPOINT run");
+    work();
+    db.exec("ROLLBACK TO run");
+  });
+}
+
+export function alter(place, sql) {
+  const db = new DatabaseSync(storeFile(place), { timeout: 5000 });
+  db.exec(sql);
+  db.close();
+}
+
+export const node = (id, metadata) => ({ id, type: "step", name: id, ...metadata && { metadata } });
+export const edge = (from, to, relationship = "next") => ({ from, to, relationship });
+
+/** Every page of a tool's reply. */
+export async function pages(server, tool, args) {
+  const all = [await server.value(tool, args)];
+  while (all.at(-1).truncated) all.push(await server.value(tool, { ...args, offset: all.at(-1).nextOffset }));
+  return all;
+}
