@@ -45,6 +45,19 @@ Deno.test("the store is made by the first save, private to its user, and apart f
   assert.equal((await other.value("recall_get", { key: "k" })).found, false);
 });
 
+Deno.test("once the server has stopped, the store is one file that works in another folder", async () => {
+  using place = scratch();
+  using copy = scratch();
+  {
+    await using server = await startAll({ place });
+    await server.value("recall_save", { key: "k", value: "kept" });
+  }
+  Deno.mkdirSync(storeDir(copy), { recursive: true });
+  Deno.copyFileSync(storeFile(place), storeFile(copy));
+  await using server = await startAll({ place: copy });
+  assert.equal((await server.value("recall_get", { key: "k" })).value, "kept");
+});
+
 for (
   const [damage, spoil] of Object.entries({
     "is no database": () => new TextEncoder().encode("Dear diary, ".repeat(500)),
@@ -77,7 +90,6 @@ Deno.test("a newer schema is refused, also when it appears under a running serve
     alter(place, "PRAGMA user_version = 99");
     assert.equal((await server.failure("recall_get", { key: "k" })).code, "unsupported");
   }
-  alter(place, "PRAGMA wal_checkpoint(TRUNCATE)");
   await assertRefused(place, "unsupported", /version 99, newer/);
 });
 

@@ -14,6 +14,7 @@ Deno.test("recall refuses what it could not give back as it was sent", async () 
     assert.equal((await server.failure("recall_save", { key, value: 1 })).code, "invalid_input");
   }
   assert.equal((await server.failure("recall_save", { key: "k".repeat(5000), value: 1 })).code, "too_large");
+  assert.equal((await server.failure("recall_save", { key: "k", value: "图".repeat(7e5) })).code, "too_large");
   const input = '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"recall_save","arguments":' +
     '{"key":"k","value":1e999}}}\n';
   assert.match((await runCli(["--store", "test"], place, { input })).stdout, /invalid_input/);

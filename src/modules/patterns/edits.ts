@@ -3,7 +3,7 @@ import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import type { Db } from "../store/db.ts";
 import { index, noteEntry, unindex } from "../store/search_index.ts";
-import { checkName } from "../store/values.ts";
+import { checkName, toJson } from "../store/values.ts";
 import { edgeVersions, nodeVersions, SAVED } from "./origins.ts";
 import { checkedEdgeRow, checkedNodeRow, EDGE_COLUMNS, type EdgeRow, requireNode, toEdge } from "./rows.ts";
 import type { Edge, EdgeKey, Node } from "./types.ts";
@@ -23,7 +23,7 @@ export function saveEdge(db: Db, edge: Edge): void {
 export function saveNote(db: Db, entity: string, text: string): number {
   if (typeof text !== "string" || !text) throw new ToolError("invalid_input", `"note" must be some text`);
   requireNode(db, entity);
-  const note = JSON.stringify(text);
+  const note = toJson("note", text);
   const known = db.value<number>("SELECT num FROM notes WHERE entity = ? AND note = ?", entity, note);
   if (known) return known;
   const now = new Date().toISOString();

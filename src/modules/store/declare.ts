@@ -3,7 +3,11 @@ import * as z from "zod";
 import { isRecord } from "../../core/json.ts";
 import type { Module } from "../../core/module.ts";
 
-export const IN_MEMORY_CELL = { cell: "memory", needs: { state: true } } satisfies Partial<Module>;
+export const IN_MEMORY_CELL = {
+  cell: "memory",
+  needs: { state: true },
+  close: async () => (await import("./store.ts")).closeStores(),
+} satisfies Partial<Module>;
 
 /** What search finds. An entry's rowid is its row's `num` times the number of kinds, plus its kind's place here. */
 export const KINDS = ["recall", "node", "note"] as const;

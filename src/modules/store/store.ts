@@ -9,13 +9,18 @@ type Place = Pick<Policy, "storeDir" | "timeoutMs">;
 /** The last two are writes, named for SQLite's `synchronous` setting. */
 type Mode = "read" | "FULL" | "NORMAL";
 
-const stores = new WeakMap<Place, Store>();
+const stores = new Map<Place, Store>();
 const sleeper = new Int32Array(new SharedArrayBuffer(4));
 
 /** The store that all modules of this cell share, so that one's transaction can hold another's calls. */
 export function storeFor(policy: Place): Store {
   if (!stores.has(policy)) stores.set(policy, new Store(policy));
   return stores.get(policy)!;
+}
+
+/** The last process to close a store folds its log into the file, which then holds everything. */
+export function closeStores(): void {
+  for (const store of stores.values()) store.close();
 }
 
 /**

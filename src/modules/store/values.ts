@@ -3,6 +3,8 @@ import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 
 const MAX_NAME_LENGTH = 4096;
+/** SQLite indexes one entry in memory, which for varied Chinese takes up to a hundred times the text's size. */
+const MAX_JSON_MB = 2;
 
 /** A key, id or name. SQLite would cut it at a NUL, and take all lone surrogates for one character. */
 export function checkName(what: string, text: unknown, { mayBeEmpty = false } = {}): string {
@@ -27,10 +29,12 @@ export function toJson(what: string, value: unknown): string {
   const refuse = (kind: string): never => {
     throw new ToolError("invalid_input", `"${what}" must be JSON, which cannot hold ${kind}`);
   };
-  return JSON.stringify(value, (_, inner) => {
+  const json = JSON.stringify(value, (_, inner) => {
     if (typeof inner === "number" && !Number.isFinite(inner)) refuse(String(inner));
     if (["bigint", "function", "symbol"].includes(typeof inner)) refuse(`a ${typeof inner}`);
     if (inner instanceof Map || inner instanceof Set) refuse(`a ${inner.constructor.name}`);
     return inner;
   }) ?? refuse("undefined");
+  if (new TextEncoder().encode(json).length <= MAX_JSON_MB << 20) return json;
+  throw new ToolError("too_large", `"${what}" is larger than ${MAX_JSON_MB} MB`, { hint: "Save it in parts" });
 }
