@@ -3,8 +3,9 @@ import { mkdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { PERMISSION_FLAGS, RUNTIME_FLAGS } from "../src/sandbox/self.ts";
+import { BUNDLE_ARGUMENTS } from "../src/sandbox/self.ts";
 import { build } from "./build.ts";
+import { DENO } from "./lib/targets.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 
@@ -12,20 +13,20 @@ const WINDOWS = Deno.build.os === "windows";
 export async function install(prefix: string): Promise<string> {
   const home = join(prefix, "lib", "holdall");
   const staging = `${home}.new`;
-  const deno = WINDOWS ? "deno.exe" : "deno";
   await build(staging);
-  Deno.copyFileSync(Deno.execPath(), join(staging, deno));
+  Deno.copyFileSync(Deno.execPath(), join(staging, DENO));
   rmSync(home, { recursive: true, force: true });
   Deno.renameSync(staging, home);
 
-  const flags = ["run", "--quiet", "--no-config", ...RUNTIME_FLAGS, ...PERMISSION_FLAGS].join(" ");
-  const quote = (path: string) => WINDOWS ? `"${path.replaceAll("%", "%%")}"` : `'${path.replaceAll("'", `'\\''`)}'`;
-  const command = `${quote(join(home, deno))} ${flags} ${quote(join(home, "main.js"))}`;
+  // cmd reads a script in the console's code page, which may not hold the prefix, so there the paths are relative.
+  const quoted = (name: string) =>
+    WINDOWS ? `"%~dp0..\\lib\\holdall\\${name}"` : `'${join(home, name).replaceAll("'", `'\\''`)}'`;
+  const command = [quoted(DENO), ...BUNDLE_ARGUMENTS, quoted("main.js")].join(" ");
   const launcher = join(prefix, "bin", WINDOWS ? "holdall.cmd" : "holdall");
   mkdirSync(join(prefix, "bin"), { recursive: true });
   rmSync(launcher, { force: true });
   const script = WINDOWS
-    ? `@set DENO_NO_UPDATE_CHECK=1\r\n@${command} %*\r\n`
+    ? `@setlocal\r\n@set DENO_NO_UPDATE_CHECK=1\r\n@${command} %*\r\n`
     : `#!/bin/sh\nexport DENO_NO_UPDATE_CHECK=1\nexec ${command} "$@"\n`;
   Deno.writeTextFileSync(launcher, script, { mode: 0o755 });
   return launcher;

@@ -17,4 +17,14 @@ export const COMMANDS: Record<string, Command> = {
     help: "List the tools, and what each module may read, write and reach",
     load: () => import("./tools.ts"),
   },
+  config: {
+    usage: "config CLIENT",
+    help: "Print a client's entry for the options given",
+    load: () => import("./config.ts"),
+  },
+  doctor: {
+    usage: "doctor [PART]…",
+    help: "Check its files, modules and boundaries",
+    load: () => import("./doctor.ts"),
+  },
 };

@@ -94,7 +94,7 @@ export function parseCommandLine(
       if (flags.has(name)) options[camelCase(name)] = true;
       continue;
     }
-    let values = flags.get(name)?.filter(Boolean) ?? [];
+    let values = flags.get(name)?.filter(isSet) ?? [];
     if (!option.repeats && values.length > 1) throw new StartupError(`--${name} takes one value, and was given twice`);
     for (const variable of [variableOf(name), option.also]) {
       if (variable && !values.length) values = readVariable(variable, env(variable), option.repeats);
@@ -102,6 +102,11 @@ export function parseCommandLine(
     if (values.length) options[camelCase(name)] = option.repeats ? values : values[0];
   }
   return { command, operands, options };
+}
+
+/** An MCP bundle's host leaves the placeholder in for a setting that the user emptied. */
+function isSet(value: string): boolean {
+  return value !== "" && !/^\$\{user_config\.\w+\}$/.test(value);
 }
 
 function readFlags(args: string[], commands: string[]) {

@@ -1,11 +1,17 @@
 // The one place that knows whether Holdall runs from source, as a bundle or as a compiled binary.
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const fromSource = import.meta.url.endsWith(".ts");
+export const FROM_SOURCE = import.meta.url.endsWith(".ts");
 
 /** A bundle's files all lie in one folder. */
 export function entryUrl(name: "main" | "worker"): string {
-  return new URL(fromSource ? `../${name}.ts` : `./${name}.js`, import.meta.url).href;
+  return new URL(FROM_SOURCE ? `../${name}.ts` : `./${name}.js`, import.meta.url).href;
+}
+
+/** The folder that Holdall's code loads from. In a compiled binary it is a folder of the embedded files. */
+export function ownFolder(): string {
+  return dirname(fileURLToPath(entryUrl("main")));
 }
 
 /** Needed however Holdall's permissions are given. */
@@ -14,10 +20,13 @@ export const RUNTIME_FLAGS = ["--no-prompt", "--unstable-worker-options", "--uns
 /** Everything but FFI and remote imports. The host and each cell narrow this as they start. */
 export const PERMISSION_FLAGS = ["read", "write", "net", "env", "run", "sys"].map((name) => `--allow-${name}`);
 
+/** What a launcher gives Deno ahead of the bundle's main.js. */
+export const BUNDLE_ARGUMENTS = ["run", "--quiet", "--no-config", ...RUNTIME_FLAGS, ...PERMISSION_FLAGS];
+
 /** The command that starts this same Holdall, whatever deno.json lies in the working folder. */
 export function selfCommand(permissions: string[] = PERMISSION_FLAGS): string[] {
   if (Deno.build.standalone) return [Deno.execPath()];
-  const config = fromSource
+  const config = FROM_SOURCE
     ? ["--config", fileURLToPath(new URL("../../deno.json", import.meta.url))]
     : ["--no-config"];
   return [

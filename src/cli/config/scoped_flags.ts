@@ -1,0 +1,36 @@
+import { StartupError } from "../../core/errors.ts";
+import { sumNeeds } from "../../core/order.ts";
+import type { Policy } from "../../core/policy.ts";
+import { BUILT_IN_NAMES, selectBuiltIns } from "../../modules/mod.ts";
+import { grantFor } from "../../sandbox/grant.ts";
+import { readablePlaces } from "../../sandbox/paths.ts";
+import { absolutePath } from "../../sandbox/policy.ts";
+import { ownFolder } from "../../sandbox/self.ts";
+import type { Options } from "../options.ts";
+
+/** `~` in a path expands from these. */
+const HOME_VARIABLES = ["HOME", "USERPROFILE"];
+
+/** Deno's permission flags for what the options grant, and no more. */
+export async function scopedFlags(policy: Policy, { modules = ["all"], plugin = [] }: Options): Promise<string[]> {
+  const needs = sumNeeds(await selectBuiltIns(BUILT_IN_NAMES, policy));
+  const grant = grantFor({ ...needs, read: true }, policy);
+  // A path through a link must be readable as typed too, or Holdall could not resolve it. Workers load from ownFolder.
+  const typed = readablePlaces(policy).map(({ typed }) => typed);
+  const read = [...grant.read, ...typed, ownFolder(), ...plugin.map(absolutePath)];
+  return [
+    ...scoped("read", read),
+    ...scoped("write", grant.write),
+    ...scoped("env", [...HOME_VARIABLES, ...grant.env]),
+    // Holdall checks hosts itself. A list here would also have to name each resolver, proxy and resolved address.
+    ...modules.some((list) => /\b(web|all)\b/i.test(list)) ? ["--allow-net"] : [],
+  ];
+}
+
+/** A flag with an empty list would grant everything. */
+function scoped(kind: string, names: string[]): string[] {
+  // Deno would split it, and grant each half.
+  const split = names.find((name) => name.includes(","));
+  if (split) throw new StartupError(`Deno's flags cannot name "${split}", which has a comma. Leave --deno out`);
+  return names.length ? [`--allow-${kind}=${[...new Set(names)].join(",")}`] : [];
+}

@@ -1,0 +1,95 @@
+import { messageOf, StartupError } from "../core/errors.ts";
+import { VERSION } from "../core/version.ts";
+import { BUILT_IN_NAMES } from "../modules/mod.ts";
+import { isScoped } from "../sandbox/permissions.ts";
+import { FROM_SOURCE, ownFolder } from "../sandbox/self.ts";
+import { BOUNDARY_CHECKS } from "./doctor/boundary_checks.ts";
+import { type Check, Finding } from "./doctor/check.ts";
+import { damagedFiles } from "./doctor/checksums.ts";
+import { Lab } from "./doctor/lab.ts";
+import { MODULE_CHECKS } from "./doctor/module_checks.ts";
+import type { CommandLine } from "./options.ts";
+
+interface Part {
+  /** What to do when one of its checks fails. */
+  remedy: string;
+  checks: [name: string, run: (lab: Lab) => ReturnType<Check>][];
+}
+
+const REINSTALL = "Install Holdall again";
+
+const PARTS: Record<string, Part> = {
+  files: {
+    remedy: `${REINSTALL}. If a virus scanner removed the file, let it pass Holdall's folder first`,
+    checks: [["every bundled file is as it was built", checkFiles]],
+  },
+  modules: {
+    remedy: `${REINSTALL}. If it still fails, report this output, and leave the module out with --modules meanwhile`,
+    checks: BUILT_IN_NAMES.map((name) => [name, onServer(MODULE_CHECKS[name])]),
+  },
+  boundaries: {
+    remedy:
+      `Do not give this copy to an agent. ${REINSTALL}, with the Deno version that it comes with. If it still fails, report this output`,
+    checks: Object.entries(BOUNDARY_CHECKS).map(([name, check]) => [name, onServer(check)]),
+  },
+};
+
+export async function run({ operands }: CommandLine): Promise<number> {
+  const names = Object.keys(PARTS);
+  const unknown = operands.find((name) => !names.includes(name));
+  if (unknown) throw new StartupError(`doctor has no part "${unknown}". The parts are: ${names.join(", ")}`);
+  if (isScoped()) {
+    throw new StartupError('doctor starts servers, which scoped flags forbid. Start it with "deno run -A"');
+  }
+  console.log(`Holdall ${VERSION} on Deno ${Deno.version.deno}, ${Deno.build.target}`);
+  console.log("The checks use a scratch folder and loopback, and none of your options or data.");
+
+  await using lab = openLab();
+  let failed = 0;
+  for (const name of names.filter((name) => !operands.length || operands.includes(name))) {
+    console.log(`\n${name}`);
+    failed += await runPart(PARTS[name], lab);
+  }
+  console.log(failed ? `\n${failed} ${failed > 1 ? "checks" : "check"} failed.` : "\nAll is well.");
+  return failed ? 1 : 0;
+}
+
+/** Returns how many checks failed. */
+async function runPart({ checks, remedy }: Part, lab: Lab): Promise<number> {
+  let failed = 0;
+  for (const [name, check] of checks) {
+    try {
+      const skipped = await check(lab);
+      console.log(skipped ? `  skip  ${name}: ${skipped}` : `  ok    ${name}`);
+    } catch (error) {
+      failed++;
+      console.log(`  FAIL  ${name}: ${messageOf(error)}`);
+      console.log(`        ${error instanceof Finding ? error.remedy : remedy}.`);
+    }
+  }
+  return failed;
+}
+
+function openLab(): Lab {
+  try {
+    return new Lab();
+  } catch (error) {
+    const hint = "Set TMPDIR (TEMP on Windows) to a folder that you can write to";
+    throw new StartupError(`doctor cannot make its scratch folder: ${messageOf(error)}. ${hint}`);
+  }
+}
+
+function onServer(check: Check): (lab: Lab) => ReturnType<Check> {
+  return async (lab) => {
+    const server = await lab.shared().catch((error) => {
+      throw new Finding(messageOf(error), `${REINSTALL}, and check that ${Deno.execPath()} is allowed to run`);
+    });
+    return await check(server, lab);
+  };
+}
+
+function checkFiles(): ReturnType<Check> {
+  if (FROM_SOURCE) return Promise.resolve("this copy runs from source");
+  const damaged = damagedFiles(ownFolder());
+  return damaged.length ? Promise.reject(new Error(`in ${ownFolder()}, ${damaged.join(", ")}`)) : Promise.resolve();
+}

@@ -1,0 +1,72 @@
+// Everything that doctor touches: a scratch folder, a web site on loopback, and the servers that it starts.
+import { dirname, join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { Server } from "./client.ts";
+import { PETS_SQL, samplePage } from "./samples.ts";
+
+export class Lab {
+  readonly folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "holdall-doctor-" }));
+  readonly root = join(this.folder, "root");
+  /** The paths that the site was asked for. */
+  readonly visits: string[] = [];
+  #site?: Deno.HttpServer<Deno.NetAddr>;
+  #servers: Server[] = [];
+  #shared?: Promise<Server>;
+
+  constructor() {
+    Deno.mkdirSync(join(this.root, "out"), { recursive: true });
+  }
+
+  /** Paths start at the root, so "../x" lies outside it. Returns the absolute path. */
+  write(path: string, text: string): string {
+    const file = join(this.root, path);
+    Deno.mkdirSync(dirname(file), { recursive: true });
+    Deno.writeTextFileSync(file, text);
+    return file;
+  }
+
+  /** Makes a database with one table, pets, of one row. */
+  database(path: string): string {
+    const file = this.write(path, "");
+    const db = new DatabaseSync(file);
+    db.exec(PETS_SQL);
+    db.close();
+    return file;
+  }
+
+  get sitePort(): number {
+    this.#site ??= Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
+      const { pathname } = new URL(url);
+      this.visits.push(pathname);
+      return samplePage(pathname);
+    });
+    return this.#site.addr.port;
+  }
+
+  url(path: string): string {
+    return `http://127.0.0.1:${this.sitePort}${path}`;
+  }
+
+  /** A server with every module, whose root and data folder are scratch. */
+  spawn(options: string[], env?: Record<string, string>): Server {
+    const scratch = ["--root", this.root, "--data-dir", join(this.folder, "data")];
+    const server = new Server([...options, ...scratch, "--modules", "all", "--log-level", "error"], this.folder, env);
+    this.#servers.push(server);
+    return server;
+  }
+
+  start(...options: string[]): Promise<Server> {
+    return this.spawn(options).greet();
+  }
+
+  /** The server that most checks use. It may write in out/. */
+  shared(): Promise<Server> {
+    return this.#shared ??= this.start("--writable", join(this.root, "out"));
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.all(this.#servers.map((server) => server.stop()));
+    await this.#site?.shutdown();
+    Deno.removeSync(this.folder, { recursive: true });
+  }
+}
