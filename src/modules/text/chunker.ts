@@ -48,14 +48,17 @@ class SectionChunker {
   #overlapping(last: Range, fresh: number): Range | undefined {
     const { overlap, measure } = this.options;
     if (!overlap) return undefined;
-    const from = Math.max(last.start + 1, measure.behind(this.text, last.start, last.end, overlap));
-    if (from >= last.end) return undefined;
-    let start = overlapStart(this.text, last.start, from, last.end);
-    const block = this.#blockBefore(start);
-    if (block?.fits && start < block.end) start = block.end;
-    start = this.#trimStart(start);
-    const end = start < last.end ? this.#findEnd(start, fresh) : undefined;
-    return end ? { start, end } : undefined;
+    for (let from = Math.max(last.start + 1, measure.behind(this.text, last.start, last.end, overlap));;) {
+      const found = from < last.end ? overlapStart(this.text, last.start, from, last.end) : last.end;
+      const block = this.#blockBefore(found);
+      const start = this.#trimStart(block?.fits ? Math.max(found, block.end) : found);
+      if (start >= last.end) return undefined;
+      if (measure.fits(this.text, start, last.end, overlap)) {
+        const end = this.#findEnd(start, fresh);
+        return end ? { start, end } : undefined;
+      }
+      from = Math.max(from, found) + 1;
+    }
   }
 
   /** With overlap, there is no answer where the overlap would force a cut through something that fits without it. */

@@ -14,7 +14,7 @@ export type Preferences = [kind: number, fill: number][];
 
 export const PROSE: Preferences = [
   [PARAGRAPH, 0.5],
-  [SENTENCE, 0.5],
+  [SENTENCE, 0.3],
   [LINE, 0.5],
   [SENTENCE, 0],
   [LINE, 0],
@@ -36,6 +36,8 @@ export function lastBreak(text: string, { start, floor, limit }: Window, kind: n
 }
 
 export function bestBreak(text: string, window: Window, preferences: Preferences): number | undefined {
+  // Every break ends a word, so one pass settles text that has none.
+  if (!lastBreak(text, window, WORD)) return undefined;
   for (const [kind, fill] of preferences) {
     const found = lastBreak(text, window, kind, fill);
     if (found) return found;

@@ -26,7 +26,7 @@ interface Heading extends Range {
 
 const FRONT_MATTER = /^\ufeff?---\r?\n[\w-]+:[^]*?\n---(?=\r?\n|$)/;
 /** A fence may stand in a quote or a list item. */
-const FENCE = /^[\s>]*(?:(?:[-+*]|\d+[.)]) +)?(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^[\s>]*(?:(?:[-+*]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/;
 const HASHES = /^\ufeff? {0,3}(#{1,6})(?:[ \t]|$)/;
 const UNDERLINE = /^ {0,3}(=+|-+)[ \t]*$/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s>|:-]+$/;

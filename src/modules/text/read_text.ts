@@ -2,7 +2,7 @@ import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import type { Paths } from "../../core/policy.ts";
 
-const MAX_FILE_MB = 64;
+const MAX_FILE_MB = 20;
 
 export function readText(path: string, encoding: string, paths: Paths): string {
   const invalid = (problem: string, hint: string) =>

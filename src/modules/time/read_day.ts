@@ -20,8 +20,8 @@ export function readDay(text: string, locale?: string): Temporal.PlainDate {
     .replace(/\b(sept|tues|weds|thurs?)\b/g, (word) => SHORTENED[word]);
   if (/[^\p{L}\p{M}\d\s,./()-]|^-/u.test(plain)) throw new Unreadable("it is not a date in any known spelling");
   const words = (plain.match(/[\p{L}\p{M}]+/gu) ?? []).filter((word) => !FILLERS.has(word));
-  const { month, weekday } = readWords(words, locale);
   const numbers = plain.match(/\d+/g) ?? [];
+  const { month, weekday } = readWords(words, numbers.length < 3, locale);
 
   if (numbers.length !== (month ? 2 : 3)) throw new Unreadable("a date needs one year, one month and one day");
   const yearFirst = numbers[0]!.length === 4;
@@ -42,19 +42,19 @@ export function readDay(text: string, locale?: string): Temporal.PlainDate {
 }
 
 /** The words must all be of one language: "mar" is March in English, and Tuesday in French. */
-function readWords(words: string[], locale?: string): { month?: number; weekday?: number } {
+function readWords(words: string[], lacksMonth: boolean, locale?: string): { month?: number; weekday?: number } {
   if (!words.length) return {};
   for (const language of locale ? [locale, ...LANGUAGES] : LANGUAGES) {
     const { months, weekdays } = namesIn(language);
-    if (words.length === 1 && months.has(words[0])) return { month: months.get(words[0]) };
-    if (words.length === 1 && weekdays.has(words[0])) return { weekday: weekdays.get(words[0]) };
+    if (words.length === 1 && lacksMonth && months.has(words[0])) return { month: months.get(words[0]) };
+    if (words.length === 1 && !lacksMonth && weekdays.has(words[0])) return { weekday: weekdays.get(words[0]) };
     for (const [weekday, month] of words.length === 2 ? [words, words.toReversed()] : []) {
       if (weekdays.has(weekday) && months.has(month)) {
         return { month: months.get(month), weekday: weekdays.get(weekday) };
       }
     }
   }
-  throw new Unreadable(`${quote(words.join(" "))} is no month or weekday`);
+  throw new Unreadable(`${quote(words.join(" "))} is no month or weekday that fits there`);
 }
 
 function monthLeads(first: number, second: number, locale?: string): boolean {

@@ -11,7 +11,7 @@ export interface TimeText {
 
 /** Only abbreviations with one common meaning. CST, IST and BST have several. */
 const ABBREVIATIONS = new Map(
-  "ut+0 est-5 edt-4 cdt-5 mst-7 mdt-6 pst-8 pdt-7 cet+1 cest+2 eet+2 eest+3 hkt+8 sgt+8 jst+9 kst+9 aest+10 aedt+11"
+  "ut+0 wet+0 est-5 edt-4 cdt-5 mst-7 mdt-6 pst-8 pdt-7 cet+1 cest+2 eet+2 eest+3 hkt+8 sgt+8 jst+9 kst+9 aest+10 aedt+11"
     .split(" ").map((entry) => entry.split(/(?=[+-])/) as [string, string]),
 );
 
@@ -54,7 +54,10 @@ export function splitTime(typed: string): TimeText {
 function rewriteChinese(text: string): string {
   if (!/[午早晨晚点點时時]/.test(text)) return text;
   return text.replace(CHINESE_TIME, (_, part, hour, minute, second, halfPast, colonMinute, colonSecond) => {
-    if (Number(hour) === 12 && part && part !== "下午") throw new Unreadable(`${part}12 is ambiguous`);
+    // Midnight, and the small hours of an evening, may belong to either day.
+    if ((Number(hour) === 12 && part && part !== "下午") || (part === "晚上" && Number(hour) < 5)) {
+      throw new Unreadable(`${part}${hour} is ambiguous`);
+    }
     const later = (part === "下午" || part === "晚上") && Number(hour) < 12 ? 12 : 0;
     const rest = [halfPast ? "30" : minute ?? colonMinute ?? "0", second ?? colonSecond ?? "0"];
     return ` ${Number(hour) + later}:${rest.map((number) => number.padStart(2, "0")).join(":")}`;
