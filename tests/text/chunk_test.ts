@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { start } from "../support/holdall.ts";
+
+Deno.test("text_chunk", async (t) => {
+  await using server = await start({
+    options: ["--modules", "text"],
+    files: {
+      "bom.md": "\ufeff# Tea\r\n\r\nWarm the pot.",
+      "gbk.txt": Uint8Array.of(0xb2, 0xe8),
+      "wide.txt": Uint8Array.of(0x54, 0, 0x65, 0, 0x61, 0),
+    },
+  });
+  const chunk = (args) => server.value("text_chunk", { overlap: 0, ...args });
+  const cutsInto = async (chunks, gap, args) =>
+    assert.deepEqual((await chunk({ text: chunks.join(gap), ...args })).chunks, chunks);
+
+  await t.step("cuts at sentence ends in other scripts, after their closing quotes", async () => {
+    await cutsInto(["他说：“走吧！”", "我们就出发了，没有回头。"], "", { chunkSize: 16 });
+    await cutsInto(["वह घर गया।", "फिर वह सो गया।"], " ", { chunkSize: 18 });
+    await cutsInto(["هل أنت بخير؟", "نعم أنا بخير."], " ", { chunkSize: 20 });
+  });
+
+  await t.step("takes no title, decimal point or wrapped line for a sentence end", async () => {
+    await cutsInto(["We all met there.", "Dr. Lee paid 3.50\nfor the tea."], " ", { chunkSize: 36 });
+  });
+
+  await t.step("keeps whole a paragraph that fits", async () => {
+    await cutsInto(["Short one.", "This one is longer. It has two parts."], "\n\n", { chunkSize: 40 });
+  });
+
+  await t.step("cuts a table that does not fit between its rows", async () => {
+    const rows = ["| a | b |\n| - | - |", "| One. Two | Six. Ten |", "| Red. Tan | Ash. Elm |"];
+    await cutsInto(rows, "\n", { chunkSize: 40, markdown: true });
+  });
+
+  await t.step("reads underlined headings, and none in front matter or code", async () => {
+    const text = "---\ntitle: x\n---\n\nTea\n===\n\n## C# ##\n\n````\n```\n# no\n````\n\nMilk\n----\nPour.\n\n#tag";
+    const { spans } = await chunk({ text, markdown: true });
+    assert.deepEqual(spans.map(({ headings }) => headings), [[], ["Tea", "C#"], ["Tea", "Milk"]]);
+  });
+
+  await t.step("overlaps in text that has no spaces", async () => {
+    const { spans } = await chunk({ text: "山".repeat(25), chunkSize: 10, overlap: 3 });
+    assert.deepEqual(spans.map(({ start }) => start), [0, 7, 14, 21]);
+  });
+
+  await t.step("keeps overlap within its tokens where a token ends inside a character", async () => {
+    const text = "𲎰𲎰\ufe0fक्षि।\u20f1\n# A\n𐀀Ĥ𐀀𐀀क्षि।";
+    const { spans: [first, second] } = await chunk({ text, chunkSize: 34, overlap: 8, unit: "tokens" });
+    assert.ok(countTokens(text.slice(second.start, first.end)) <= 8);
+  });
+
+  await t.step("reads a file in UTF-8 or the encoding named, and guesses at none", async () => {
+    assert.deepEqual((await chunk({ path: "bom.md", markdown: true })).spans, [{
+      start: 0,
+      end: 22,
+      headings: ["Tea"],
+    }]);
+    assert.deepEqual((await chunk({ path: "gbk.txt", encoding: "gbk" })).chunks, ["茶"]);
+    for (const path of ["gbk.txt", "wide.txt"]) {
+      assert.match((await server.failure("text_chunk", { path })).hint, /encoding/);
+    }
+    assert.match((await server.failure("text_chunk", { path: "." })).message, /not a file/);
+  });
+
+  await t.step("ends a page early, and says so, where overlap multiplies the text", async () => {
+    const page = await chunk({ text: "x".repeat(100_820), chunkSize: 100_000, overlap: 99_990 });
+    assert.deepEqual([page.chunkCount, page.chunks.length, page.nextOffset], [83, 80, 80]);
+  });
+});
