@@ -16,6 +16,10 @@ export interface ChunkOptions {
   markdown?: boolean;
 }
 
+interface Block extends Range {
+  fits: boolean;
+}
+
 /** Chunks in order, without the whitespace around them. Each starts and ends later than the one before. */
 export function* chunkSpans(text: string, options: ChunkOptions): Generator<Span> {
   const sections = options.markdown ? sectionsOf(text) : [{ start: 0, bodyStart: 0, end: text.length, blocks: [] }];
@@ -24,15 +28,10 @@ export function* chunkSpans(text: string, options: ChunkOptions): Generator<Span
 
 class SectionChunker {
   #end: number;
-  #blocks: (Range & { fits: boolean })[];
+  #lastBlock?: Block;
 
   constructor(private text: string, private section: Section, private options: ChunkOptions) {
     this.#end = this.#trimEnd(section.start, section.end);
-    this.#blocks = section.blocks.map((block) => {
-      const start = this.#trimStart(block.start);
-      const end = this.#trimEnd(start, block.end);
-      return { start, end, fits: this.#fits(start, end) };
-    });
   }
 
   *spans(): Generator<Span> {
@@ -112,15 +111,20 @@ class SectionChunker {
       (limit === this.#end || bestBreak(this.text, { start, floor: start, limit }, PROSE) !== undefined);
   }
 
-  /** The last block that starts before `at`. */
-  #blockBefore(at: number): (Range & { fits: boolean }) | undefined {
-    let [low, high] = [0, this.#blocks.length];
+  /** The last block that starts before `at`. Only the blocks that a cut comes near are ever measured. */
+  #blockBefore(at: number): Block | undefined {
+    const { blocks } = this.section;
+    let [low, high] = [0, blocks.length];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if (this.#blocks[middle].start < at) low = middle + 1;
+      if (this.#trimStart(blocks[middle].start) < at) low = middle + 1;
       else high = middle;
     }
-    return low ? this.#blocks[low - 1] : undefined;
+    if (!low) return undefined;
+    const start = this.#trimStart(blocks[low - 1].start);
+    if (this.#lastBlock?.start === start) return this.#lastBlock;
+    const end = this.#trimEnd(start, blocks[low - 1].end);
+    return this.#lastBlock = { start, end, fits: this.#fits(start, end) };
   }
 
   #fits(start: number, end: number): boolean {
