@@ -1,4 +1,4 @@
-// deno task demo: a real MCP client asks Holdall about a sample database.
+// deno task demo: a real MCP client asks Holdall about a sample database and a CSV file.
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { display } from "../src/cli/display.ts";
@@ -17,6 +17,16 @@ const STEPS: { question: string; tool: string; args: Record<string, unknown>; re
         "FROM sale JOIN product p ON p.id = product_id GROUP BY 1 ORDER BY 2 DESC",
     },
   },
+  {
+    question: "Who met the targets in this spreadsheet export, with its title, semicolons and decimal commas?",
+    tool: "sqlite_query",
+    args: {
+      files: ["targets.csv"],
+      sql: "SELECT c.name, sum(quantity * price_cents) / 100.0 AS spent, target, agreed FROM sale " +
+        "JOIN product p ON p.id = product_id JOIN customer c ON c.id = customer_id " +
+        "JOIN targets t ON t.customer = c.name GROUP BY 1 ORDER BY spent - target DESC",
+    },
+  },
   { question: "Delete the sales.", tool: "sqlite_query", args: { sql: "DELETE FROM sale" }, refused: true },
 ];
 
@@ -25,6 +35,7 @@ try {
   const db = new DatabaseSync(join(root, "bakery.db"));
   db.exec(Deno.readTextFileSync(new URL("demo_shop.sql", import.meta.url)));
   db.close();
+  Deno.copyFileSync(new URL("demo_targets.csv", import.meta.url), join(root, "targets.csv"));
 
   const options = ["--root", root, "--data-dir", join(root, "state"), "--log-level", "warn"];
   const client = await connectClient([...selfCommand(), ...options]);

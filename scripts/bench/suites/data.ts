@@ -27,20 +27,26 @@ function writeSales(folder: string, rows: number): string {
   return path;
 }
 
-/** A fresh server with an empty cache. */
-async function measure({ holdall, scratch }: Bench, dbPath: string, rows: number): Promise<Record<string, number>> {
+/** A fresh server with an empty cache. Watching its memory slows it, so that takes a run of its own. */
+async function measure(
+  { holdall, scratch }: Bench,
+  dbPath: string,
+  rows: number,
+  watch = false,
+): Promise<Record<string, number>> {
   const state = Deno.makeTempDirSync({ dir: scratch });
+  // A large file is not loaded until a second has passed since it was written.
+  await new Promise((resolve) => setTimeout(resolve, 1100));
   const server = await Server.start([holdall, "--root", scratch, "--data-dir", state], { cwd: scratch });
   const ask = async () => {
     const { text } = (await server.call("sqlite_query", { dbPath, sql: QUERY }, PATIENCE_MS)).content[0];
     assert.deepEqual(JSON.parse(text).rows?.[0].slice(0, 2), [rows, rows * (rows + 1) / 2], text);
   };
-  let first = 0;
-  const peak = await peakMemoryMb(server.child.pid!, async () => first = await timeMs(ask));
+  const first = watch ? await peakMemoryMb(server.child.pid!, ask) : await timeMs(ask);
   const second = await timeMs(ask);
   await server.stop();
   Deno.removeSync(state, { recursive: true });
-  return { first, second, peak };
+  return watch ? { peak: first } : { first, second };
 }
 
 async function writeWorkbook({ holdall, scratch }: Bench, csv: string): Promise<string> {
@@ -61,8 +67,9 @@ export default async function (bench: Bench): Promise<Figure[]> {
     const imported = await timeMs(() => exec([shell, ":memory:", ...script]));
     rounds.push({ imported, ...await measure(bench, csv, ROWS) });
   }
-  const [imported, first, second, peak] = ["imported", "first", "second", "peak"]
+  const [imported, first, second] = ["imported", "first", "second"]
     .map((key) => median(rounds.map((round) => round[key])));
+  const { peak } = await measure(bench, csv, ROWS, true);
   const tenfold = await measure(bench, writeSales(join(bench.scratch, "tenfold"), 10 * ROWS), 10 * ROWS);
   const workbook = await writeWorkbook(bench, writeSales(join(bench.scratch, "tenth"), ROWS / 10));
   const sheet = await measure(bench, workbook, ROWS / 10);
@@ -73,9 +80,9 @@ export default async function (bench: Bench): Promise<Figure[]> {
     { name: "A second query", unit: "ms", holdall: second, ...beside(0.2) },
     { name: "Peak memory", unit: "MB", holdall: peak, target: { atMost: 300 } },
     { name: "10 M rows over 1 M, first answer", unit: "×", holdall: tenfold.first / first, target: { atMost: 12 } },
-    { name: "10 M rows, peak memory", unit: "MB", holdall: tenfold.peak },
+
     { name: "Workbook of 100,000 rows, first answer", unit: "ms", holdall: sheet.first },
     { name: "Workbook, a second query", unit: "ms", holdall: sheet.second },
-    { name: "Workbook, peak memory", unit: "MB", holdall: sheet.peak },
+    { name: "Workbook, peak memory", unit: "MB", holdall: (await measure(bench, workbook, ROWS / 10, true)).peak },
   ];
 }

@@ -59,7 +59,8 @@ export class KeptConnection {
     this.#usedAt = Date.now();
     if (this.#kept?.version === version) return this.#kept.db;
     this.close();
-    const settled = this.#usedAt - ((info.ctime ?? info.mtime)?.getTime() ?? Infinity) > SETTLED_MS;
+    // Deno rounds ctime down to the second, so mtime may be the later.
+    const settled = this.#usedAt - Math.max(Number(info.ctime), Number(info.mtime)) > SETTLED_MS;
     this.#kept = { version: settled ? version : undefined, db: connect(path) };
     this.#timer = setInterval(() => Date.now() - this.#usedAt > KEEP_MS && this.close(), KEEP_MS);
     return this.#kept.db;

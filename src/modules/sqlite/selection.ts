@@ -23,7 +23,9 @@ export const sourceInput = {
   files: z.array(
     z.union([z.string(), z.looseObject({}).meta({ properties: undefined, additionalProperties: undefined })]),
   )
-    .max(200).meta({ maxItems: undefined }).optional().describe("More files as tables; options in sqlite_manual"),
+    .max(200).meta({ maxItems: undefined }).optional().describe(
+      "More files to join: paths, or {path, as, sheet, headerRow, delimiter, decimal, dateOrder}",
+    ),
   encoding: z.string().optional(),
 };
 

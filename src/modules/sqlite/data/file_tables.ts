@@ -10,7 +10,7 @@ import type { Surroundings } from "../source.ts";
 import type { FileEntry } from "./entries.ts";
 import { formatOf, MAX_FILE_BYTES, refuseUnreadFormat } from "./formats.ts";
 import { setting, type TableSpec, unreadable } from "./table.ts";
-import { databaseVersion, settle } from "./version.ts";
+import { mayHaveLog, onceMark } from "./version.ts";
 
 /** In a folder, a file that cannot be read keeps its name and its error, and costs the other files nothing. */
 export type Table = TableSpec | { name: string; path: string; shown: string; failure: ToolError };
@@ -56,10 +56,10 @@ async function fileTables(path: string, entry: FileEntry, ctx: Surroundings): Pr
   refuseUnreadFormat(typed);
   const info = statOrExplain(path, typed);
   const shown = typed === path ? ctx.paths.show(path) : typed;
-  const file = { path, shown, options, version: fileVersion(path, info), bytes: info.size };
+  const file = { path, shown, options, version: fileVersion(path, info), once: onceMark(info), bytes: info.size };
   if (!info.isFile) throw unreadable(file, "it is not a regular file");
   const format = formatOf(path) ?? formatOf(typed) ?? (options.delimiter && "csv");
-  if (!format) return await databaseTables(file, ctx);
+  if (!format) return databaseTables(file, ctx);
   if (info.size > MAX_FILE_BYTES) {
     throw unreadable(file, "it is over the limit of 1 GB", { code: "too_large", hint: "Import it into a database" });
   }
@@ -90,19 +90,19 @@ function isReadable(path: string): boolean {
 }
 
 async function sheetsOf(file: File): Promise<{ all: string[]; used: string[] }> {
-  if (!sheetsByVersion.has(file.version)) {
+  const key = file.once ?? file.version;
+  if (!sheetsByVersion.has(key)) {
     const { Workbook } = await import("./xlsx/workbook.ts");
-    await settle(file.path);
+
     const workbook = new Workbook(file);
     if (sheetsByVersion.size >= MAX_REMEMBERED) sheetsByVersion.clear();
-    sheetsByVersion.set(file.version, { all: [...workbook.sheets.keys()], used: workbook.usedSheets() });
+    sheetsByVersion.set(key, { all: [...workbook.sheets.keys()], used: workbook.usedSheets() });
   }
-  return sheetsByVersion.get(file.version)!;
+  return sheetsByVersion.get(key)!;
 }
 
-async function databaseTables(file: File, { policy }: Surroundings): Promise<TableSpec[]> {
-  await settle(file.path);
-  const version = databaseVersion(file.path);
+function databaseTables(file: File, { policy }: Surroundings): TableSpec[] {
+  const once = mayHaveLog(file.path) ? crypto.randomUUID() : file.once;
   let names;
   try {
     using db = connect(file.path);
@@ -116,7 +116,7 @@ async function databaseTables(file: File, { policy }: Surroundings): Promise<Tab
   }
   const { sheet } = file.options;
   return (sheet === undefined ? names : [pick(file, "table", sheet, names)])
-    .map((name) => ({ ...file, version, name, format: "database", options: { sheet: name } }));
+    .map((name) => ({ ...file, once, name, format: "database", options: { sheet: name } }));
 }
 
 function pick(file: File, kind: "sheet" | "table", wanted: string, names: string[]): string {

@@ -4,10 +4,11 @@ import type { Context } from "../../../core/context.ts";
 import { quote } from "../../../core/json.ts";
 import { quoteName } from "../sql_text.ts";
 import type { SqlValue } from "../values.ts";
+import { isLarge } from "./cache.ts";
 import { type Format, MAX_COLUMNS } from "./formats.ts";
 import { Inserter } from "./inserter.ts";
 import { type Cell, type Note, type Progress, type Reader, type TableSpec, unreadable } from "./table.ts";
-import { addsUp, totalLabel } from "./totals.ts";
+import { addsUp, mayBeTotal, totalLabel } from "./totals.ts";
 import { convert } from "./typing/convert.ts";
 import { Evidence } from "./typing/evidence.ts";
 import { type ColumnPlan, planColumns } from "./typing/plan.ts";
@@ -36,7 +37,7 @@ interface Pass {
   notes: Note[];
   /** Whether the table was filled, and by that very plan. */
   filled: boolean;
-  /** A last row that calls itself a total, which was left out. */
+  /** A last row that may be a total, which was left out. */
   total?: Cell[];
 }
 
@@ -51,7 +52,8 @@ export async function loadTable(
   ctx: Pick<Context, "progress">,
 ): Promise<Note[]> {
   const { open } = await READERS[spec.format as Format]();
-  await settle(spec.path);
+  // A small file that is this fresh is read again by the next call. A large one is kept, so it is worth the wait.
+  if (isLarge(spec)) await settle(spec.path);
   const read = open(spec, reporter(spec, ctx));
   const table = `${schema}.${quoteName(spec.name)}`;
   const fill = (guess: ColumnPlan[], keepTotal: boolean): Pass => {
@@ -61,15 +63,9 @@ export async function loadTable(
   };
 
   let result = fill(pass(spec, read, false).plan, false);
-  if (result.total) {
-    const label = quote(totalLabel(result.total)!);
-    const isTotal = addsUp(db, table, result.plan, result.total);
-    if (!isTotal) result = fill(result.plan, true);
-    const verdict = isTotal
-      ? "holds the sum of the others, and was left out"
-      : "was kept. If it is a total, filter it out";
-    result.notes.push({ text: `The last row, ${label}, ${verdict}` });
-  }
+  if (result.total && addsUp(db, table, result.plan, result.total)) {
+    result.notes.push({ text: "The last row holds the sum of the others, and was left out" });
+  } else if (result.total) result = fill(result.plan, true);
   if (!result.filled || versionOf(spec.path) !== spec.version) throw changedWhileRead(spec);
   return result.notes;
 }
@@ -78,36 +74,48 @@ export async function loadTable(
 function pass(spec: TableSpec, read: Reader, keepTotal: boolean, target?: Target): Pass {
   const reading = read();
   const { names, typed } = reading;
-  const seen: Evidence[] = [];
+  const seen: Evidence[] = [], plain: number[] = [];
   const plan = target?.plan ?? [];
   const values: SqlValue[] = plan.map(() => null);
   let inserter = target && plan.length ? createTable(target) : undefined;
-  const checkWidth = () => {
+  const fitWidth = () => {
     if (names.length > MAX_COLUMNS) throw unreadable(spec, `it has over ${MAX_COLUMNS} columns`, { code: "too_large" });
+    while (seen.length < names.length) seen.push(new Evidence());
   };
 
+  let above: Cell[] = [], label: string | undefined;
   const take = (cells: Cell[]) => {
-    while (seen.length < names.length) (checkWidth(), seen.push(new Evidence()));
-    for (let at = Math.min(cells.length, seen.length) - 1; at >= 0; at--) seen[at].see(cells[at]);
+    above = cells;
+    if (!typed) label ??= totalLabel(cells);
+    for (let at = 0; at < seen.length; at++) plain[at] = seen[at].see(cells[at]);
     for (let index = 0; inserter && index < plan.length; index++) {
-      const value = convert(cells[plan[index].at], plan[index], typed);
+      const column = plan[index], number = plain[column.at] ?? NaN;
+      const value = column.decimal && !Number.isNaN(number) ? number : convert(cells[column.at], column, typed);
       if (value === undefined) inserter = undefined;
       else values[index] = value;
     }
     inserter?.add(values);
   };
   let last: Cell[] | undefined, count = 0;
-  for (const cells of reading.rows) {
-    if (last) take(last);
-    last = cells;
-    if (++count > GUESS_ROWS && !target) break;
+  for (const batch of reading.batches) {
+    fitWidth();
+    for (const cells of batch) {
+      if (last) take(last);
+      last = cells;
+    }
+    if ((count += batch.length) > GUESS_ROWS && !target) break;
   }
-  const total = last && !keepTotal && !typed && count > 2 && totalLabel(last) ? last : undefined;
+  const total = last && !keepTotal && !typed && count > 2 && mayBeTotal(last, above) ? last : undefined;
   if (last && !total) take(last);
   inserter?.flush();
-  checkWidth();
+  fitWidth();
 
   const judged = planColumns(spec, reading, seen);
+  if (label && judged.plan.some(({ decimal }) => decimal)) {
+    judged.notes.push({
+      text: `A row labelled ${quote(label)} was kept. If it is a total, filter it out before you sum`,
+    });
+  }
   const filled = Boolean(inserter) && JSON.stringify(judged.plan) === JSON.stringify(plan);
   return { plan: judged.plan, notes: [...reading.notes, ...judged.notes], filled, total };
 }

@@ -28,6 +28,8 @@ export interface TableSpec {
   options: ReadOptions;
   /** Changes whenever the file does. */
   version: string;
+  /** Set where the version cannot be trusted: see `onceMark`. */
+  once?: string;
   bytes: number;
 }
 
@@ -44,10 +46,11 @@ export interface Note {
   column?: string;
 }
 
-/** One pass over a file. `names` and `notes` may grow until the rows end. */
+/** One pass over a file. `names` and `notes` may grow until the batches end. */
 export interface Reading {
   names: string[];
-  rows: Iterable<Cell[]>;
+  /** Rows come many at a time, since resuming a generator costs as much as reading a short row. */
+  batches: Iterable<Cell[][]>;
   notes: Note[];
   /** The separator of a text file, which is evidence of how it writes numbers. */
   delimiter?: string;

@@ -2,31 +2,40 @@
 import { fileVersion } from "../connection.ts";
 import { type TableSpec, unreadable } from "./table.ts";
 
-/** How long a file's times may stand still while it changes: a clock tick, or 2 s where they are whole seconds. */
 const TICK_MS = 25;
-const COARSE_TICK_MS = 2000;
 
 export function versionOf(path: string): string {
   return fileVersion(path, Deno.statSync(path));
 }
 
+/**
+ * For how much longer the file could change and keep its version. A program can set the time of modification back, but
+ * not that of the last change, which Deno gives only in whole seconds. Some file systems count in steps of two.
+ */
+function unsettledMs({ ctime, mtime }: Deno.FileInfo): number {
+  const changed = Number(ctime ?? mtime);
+  const step = TICK_MS + (changed % 1000 ? 0 : Number(mtime) % 1000 ? 1000 : 2000);
+  return Math.min(step, changed + step - Date.now());
+}
+
 /** Waits until any further change to the file would show in its version. */
 export async function settle(path: string): Promise<void> {
-  const { ctime, mtime } = Deno.statSync(path);
-  const changed = (ctime ?? mtime)?.getTime() ?? 0;
-  const tick = changed % 1000 ? TICK_MS : COARSE_TICK_MS;
-  const wait = Math.min(tick, changed + tick - Date.now());
+  const wait = unsettledMs(Deno.statSync(path));
   if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
 }
 
-/** A commit to a WAL database changes only its log, so one that has a log is never taken to be unchanged. */
-export function databaseVersion(path: string): string {
+/** For a file too fresh for its version to be trusted, a mark that no later call has. What it loads is not reused. */
+export function onceMark(info: Deno.FileInfo): string | undefined {
+  return unsettledMs(info) > 0 ? crypto.randomUUID() : undefined;
+}
+
+/** A commit to a WAL database changes only its log, so its version says nothing while it has one. */
+export function mayHaveLog(path: string): boolean {
   try {
-    if (Deno.statSync(`${path}-wal`).size) return crypto.randomUUID();
+    return Deno.statSync(`${path}-wal`).size > 0;
   } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) return crypto.randomUUID();
+    return !(error instanceof Deno.errors.NotFound);
   }
-  return versionOf(path);
 }
 
 export function changedWhileRead(spec: Pick<TableSpec, "shown">): Error {

@@ -9,7 +9,8 @@ import type { Note, TableSpec } from "./table.ts";
 /** Past this, an in-memory database spills its tables to SQLite's temporary file. */
 const IN_MEMORY_BYTES = 32 << 20;
 
-const identity = ({ name, options, version, shown }: TableSpec) => JSON.stringify([name, options, version, shown]);
+const identity = ({ name, options, version, once, shown }: TableSpec) =>
+  JSON.stringify([name, options, version, once, shown]);
 
 /** A connection, and the tables of other files that have been put in it. */
 export class Workspace {

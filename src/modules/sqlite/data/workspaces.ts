@@ -1,7 +1,7 @@
 // Keeps a cell's last few workspaces, so that a second query loads and copies nothing.
 import { connect } from "../connection.ts";
 import { MEMORY } from "../selection.ts";
-import { settle, versionOf } from "./version.ts";
+import { onceMark, versionOf } from "./version.ts";
 import { Workspace } from "./workspace.ts";
 
 const MAX_KEPT = 3;
@@ -13,8 +13,8 @@ const kept = new Map<string, { version: string; workspace: Workspace; timer?: Re
 /** Lends the workspace whose own database is the file at `path`, or `:memory:`. */
 export async function withWorkspace<T>(path: string, work: (workspace: Workspace) => Promise<T>): Promise<T> {
   const isScratch = path === MEMORY;
-  if (!isScratch) await settle(path);
-  const version = isScratch ? "" : versionOf(path);
+
+  const version = isScratch ? "" : onceMark(Deno.statSync(path)) ?? versionOf(path);
   if (kept.get(path)?.version !== version) close(path);
   const entry = kept.get(path) ??
     { version, workspace: new Workspace(connect(path, { readOnly: !isScratch }), isScratch) };

@@ -35,7 +35,7 @@ function choose(spec: TableSpec, start: string): ReturnType<typeof chooseDelimit
   return isLone ? { delimiter: NO_DELIMITER } : choice;
 }
 
-function* rowsOf(spec: TableSpec, delimiter: string, progress: Progress): Generator<Row> {
+function* rowsOf(spec: TableSpec, delimiter: string, progress: Progress): Generator<Row[]> {
   const splitter = new RowSplitter(delimiter);
   const badQuote = (line: number, fault: string) =>
     unreadable(spec, `a quote in the row on line ${line} ${fault}`, {
@@ -47,7 +47,7 @@ function* rowsOf(spec: TableSpec, delimiter: string, progress: Progress): Genera
     if (split.badQuote) throw badQuote(split.badQuote, "is not closed where its cell ends");
     if (splitter.held.length > MAX_RECORD) throw badQuote(splitter.line, `is not closed within ${MAX_RECORD >> 20} MB`);
     isFenced ||= isFirst && lines.startsWith("```");
-    yield* isFenced ? split.rows.filter(({ cells }) => !FENCE.test(cells.join())) : split.rows;
+    yield isFenced ? split.rows.filter(({ cells }) => !FENCE.test(cells.join())) : split.rows;
     isFirst = false;
   }
   if (splitter.held) throw badQuote(splitter.line, "is never closed");

@@ -1,18 +1,18 @@
 // Turns the rows of a text file or a sheet into a table: names from the header, and the rows below it.
 import { quote } from "../../../../core/json.ts";
 import { type Cell, isEmpty, type Note, type Reading, setting, type TableSpec, textOf, unreadable } from "../table.ts";
-import { findHeader, type Row } from "./header.ts";
+import { findHeader, isUnitsRow, type Row } from "./header.ts";
 
 const SAMPLE_ROWS = 60;
 const SAMPLE_CHARACTERS = 1 << 20;
 
-export function readGrid(spec: TableSpec, rows: Iterable<Row>, notes: Note[]): Reading {
+export function readGrid(spec: TableSpec, batches: Iterable<Row[]>, notes: Note[]): Reading {
   const names: string[] = [];
-  return { names, notes, rows: body(spec, rows, names, notes) };
+  return { names, notes, batches: body(spec, batches, names, notes) };
 }
 
-function* body(spec: TableSpec, rows: Iterable<Row>, names: string[], notes: Note[]): Generator<Cell[]> {
-  const isSheet = spec.format === "xlsx";
+function* body(spec: TableSpec, batches: Iterable<Row[]>, names: string[], notes: Note[]): Generator<Cell[][]> {
+  const isSheet = spec.format === "xlsx", { headerRow = 0 } = spec.options;
   let sample: Row[] | undefined = [], sampled = 0, hasHeader = false, shortRows = 0, firstShort = 0, named = 0;
 
   function start(sample: Row[]): Cell[][] {
@@ -37,15 +37,19 @@ function* body(spec: TableSpec, rows: Iterable<Row>, names: string[], notes: Not
     return cells;
   }
 
-  for (const row of rows) {
-    if (row.cells.every(isEmpty) || row.line < (spec.options.headerRow ?? 0)) continue;
-    if (!sample) yield fit(row);
-    else if (sample.push(row) === SAMPLE_ROWS || (sampled += row.cells.join("").length) > SAMPLE_CHARACTERS) {
-      yield* start(sample);
-      sample = undefined;
+  for (const batch of batches) {
+    const rows = batch.filter(({ cells, line }) => line >= headerRow && !cells.every(isEmpty));
+    if (!sample) {
+      yield rows.map(fit);
+      continue;
     }
+    sample = sample.concat(rows);
+    for (const { cells } of rows) sampled += cells.join("").length;
+    if (sample.length < SAMPLE_ROWS && sampled < SAMPLE_CHARACTERS) continue;
+    yield start(sample);
+    sample = undefined;
   }
-  if (sample) yield* start(sample);
+  if (sample) yield start(sample);
   if (shortRows) {
     const others = shortRows > 1 ? ` and ${shortRows - 1} more have` : " has";
     notes.push({ text: `Line ${firstShort}${others} fewer cells than the header. The missing ones are NULL` });
@@ -62,7 +66,7 @@ function takeHeader(spec: TableSpec, sample: Row[], notes: Note[]): { header?: R
   if (headerRow === 0) return { below: sample };
   if (headerRow) return { header: sample[0], below: sample.slice(1) };
 
-  const { at, holds } = findHeader(sample);
+  const { at, holds } = findHeader(sample.slice(0, SAMPLE_ROWS));
   const { line } = sample[at];
   const note = (text: string, row: number) => notes.push({ text: `${text} ${setting(spec, `"headerRow": ${row}`)}` });
   if (at) {
@@ -73,6 +77,11 @@ function takeHeader(spec: TableSpec, sample: Row[], notes: Note[]): { header?: R
     );
   }
   if (holds === "either") note(`The header on ${unit} ${line} looks like data. If the file has no header:`, 0);
+  if (holds === "names" && isUnitsRow(sample.slice(at + 1, at + SAMPLE_ROWS))) {
+    const units = sample[at + 1].cells.map(textOf).filter(Boolean).join(" ");
+    note(`The units below the header, ${quote(units, 60)}, were skipped. To keep them as a row:`, line);
+    return { header: sample[at], below: sample.slice(at + 2) };
+  }
   if (holds !== "values") return { header: sample[at], below: sample.slice(at + 1) };
   note(`There seems to be no header, so the columns are numbered. If ${unit} ${line} is one:`, line);
   return { below: sample.slice(at) };

@@ -18,6 +18,9 @@ export interface HeaderChoice {
 
 const YEAR = /^(19|20)\d\d$/;
 
+const UNIT =
+  /^(?:[[(][^\d\])][^\])]{0,14}[\])]|\p{Sc}|%|°[CF]?|USD|EUR|GBP|[kcmµ]?[gmlsVAW]|kWh|h|min|pcs|km\/h|m\/s)$/u;
+
 const filled = ({ cells }: Row) => cells.filter((cell) => !isEmpty(cell));
 
 /** A number or a date. A year is as likely to name a column. */
@@ -38,6 +41,14 @@ export function findHeader(sample: Row[]): HeaderChoice {
   // Months and sizes may name columns 1, 2 and 3, but prices do not.
   const hasFraction = overValues.some((cell) => /^-?\d+[.,]\d+$/.test(textOf(cell)));
   return { at, holds: hasFraction && isValue(cells[0]) ? "values" : "either" };
+}
+
+/** Whether the row under the header only gives units, which would turn every column of numbers into text. */
+export function isUnitsRow([row, ...below]: Row[]): boolean {
+  if (!below.length || !filled(row).every((cell) => UNIT.test(textOf(cell).trim()))) return false;
+  const isOverValues = (column: number) => below.some(({ cells }) => isValue(cells[column]));
+  const places = row.cells.flatMap((cell, column) => isEmpty(cell) ? [] : [column]);
+  return places.every(isOverValues) && !below.some(({ cells }) => places.some((at) => UNIT.test(textOf(cells[at]))));
 }
 
 /** Passes over titles, export details and group names: rows much narrower than the table below them. */

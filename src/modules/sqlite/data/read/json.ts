@@ -37,7 +37,7 @@ export function open(spec: TableSpec, progress: Progress): Reader {
     const names: string[] = [], notes: Note[] = [];
     const values = items().map((item) => parse(spec, item));
     const records = spec.format === "json" && !isArray ? unwrap(spec, values, notes) : values;
-    return { names, notes, typed: true, rows: rowsOf(records, names) };
+    return { names, notes, typed: true, batches: rowsOf(records, names) };
   };
 }
 
@@ -81,7 +81,7 @@ function* unwrap(spec: TableSpec, values: IteratorObject<unknown>, notes: Note[]
   yield* whole[tables[0]] as unknown[];
 }
 
-function* rowsOf(records: Iterable<unknown>, names: string[]): Generator<Cell[]> {
+function* rowsOf(records: Iterable<unknown>, names: string[]): Generator<Cell[][]> {
   const places = new Map<string, number>();
   for (const record of records) {
     const fields = isObject(record)
@@ -94,7 +94,7 @@ function* rowsOf(records: Iterable<unknown>, names: string[]): Generator<Cell[]>
       if (!places.has(key)) places.set(key, names.push(key) - 1);
       cells[places.get(key)!] = toCell(fields[key]);
     }
-    if (!cells.every(isEmpty)) yield cells;
+    if (!cells.every(isEmpty)) yield [cells];
   }
 }
 

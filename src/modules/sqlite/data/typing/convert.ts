@@ -2,7 +2,7 @@ import type { SqlValue } from "../../values.ts";
 import { type Cell, textOf } from "../table.ts";
 import { readDate } from "./dates.ts";
 import { MISSING } from "./evidence.ts";
-import { canonicalNumber, PLAIN_FRACTION, PLAIN_INTEGER, valueOf } from "./numbers.ts";
+import { canonicalNumber, valueOf } from "./numbers.ts";
 import type { Typing } from "./plan.ts";
 
 /** A cell as its column holds it, or undefined if the column cannot. In JSON, `typed`, empty text is not NULL. */
@@ -14,10 +14,7 @@ export function convert(cell: Cell, { type, decimal, dateOrder }: Typing, typed 
     return (dateOrder && readDate(cell)?.[dateOrder]) || cell;
   }
   if (typeof cell === "number") return cell;
-  if (typeof cell === "string") {
-    if (PLAIN_INTEGER.test(cell) || (decimal === "." && PLAIN_FRACTION.test(cell))) return Number(cell);
-    if (MISSING.test(cell)) return null;
-  }
+  if (typeof cell === "string" && MISSING.test(cell)) return null;
   const canonical = typeof cell === "string" ? canonicalNumber(cell, decimal!) : canonicalNumber(cell.rawJSON, ".");
   return canonical === undefined ? undefined : valueOf(canonical);
 }

@@ -1,6 +1,6 @@
 import type { Cell, DateOrder, Decimal } from "../table.ts";
 import { ISO_DATE, readDate } from "./dates.ts";
-import { canonicalNumber, isDoubtful, isWhole, PLAIN_FRACTION, PLAIN_INTEGER, valueOf } from "./numbers.ts";
+import { canonicalNumber, isDoubtful, isWhole, plainNumber, valueOf } from "./numbers.ts";
 
 /** What stands for no value in a column of numbers. */
 export const MISSING = /^\s*(?:NA|N\/A|#N\/A|NaN|null|-|)\s*$/i;
@@ -44,7 +44,27 @@ export class Evidence {
   /** Whether any date is not ISO already. */
   respelt = false;
 
-  see(cell: Cell): void {
+  /** Takes the short way for text that is a plain number, and gives its value. For any other cell it gives NaN. */
+  see(cell: Cell): number {
+    const plain = typeof cell === "string" ? plainNumber(cell) : NaN;
+    if (Number.isNaN(plain)) this.#seeOther(cell);
+    else this.#seePlain(cell as string, plain);
+    return plain;
+  }
+
+  #seePlain(text: string, value: number): void {
+    this.values++;
+    this.numbers++;
+    if (Number.isInteger(value) && !text.includes(".")) {
+      this.hasPlainInteger = true;
+      this.firstNumber ??= value;
+    } else {
+      this.only["."] ??= text;
+      this.real["."] = true;
+    }
+  }
+
+  #seeOther(cell: Cell): void {
     if (cell === null || cell === undefined || cell === "") return;
     this.values++;
     if (typeof cell === "string") return this.#seeText(cell);
@@ -59,15 +79,7 @@ export class Evidence {
 
   #seeText(text: string): void {
     if (this.words > PLAINLY_TEXT && this.words > this.values * 0.9) return void this.words++;
-    if (PLAIN_INTEGER.test(text)) {
-      this.numbers++;
-      this.hasPlainInteger = true;
-      this.firstNumber ??= Number(text);
-    } else if (PLAIN_FRACTION.test(text)) {
-      this.numbers++;
-      this.real["."] = true;
-      this.only["."] ??= text;
-    } else if (ISO_DATE.test(text)) this.dates++;
+    if (ISO_DATE.test(text)) this.dates++;
     else if (MISSING.test(text)) this.missing++;
     else if (!this.#seeNumber(text) && !this.#seeDate(text)) this.#seeWord(text);
   }

@@ -1,11 +1,6 @@
 // Numbers as people write them.
 import type { Decimal } from "../table.ts";
 
-/** Whole, and short enough to be exact. Nearly every number in a file is this or the next. */
-export const PLAIN_INTEGER = /^-?(?:0|[1-9]\d{0,14})$/;
-/** A fraction that no thousands point could explain. */
-export const PLAIN_FRACTION = /^-?(?:0|[1-9]\d{0,7})\.(?:\d\d?|\d{4,7})$/;
-
 const SPELLINGS: Record<Decimal, RegExp> = {
   // The last form of the whole part is India's: 12,34,567.
   ".": /^(0|[1-9]\d*|[1-9]\d{0,2}([, '’])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})?(?:\.(\d+))?(e[-+]?\d{1,3})?$/i,
@@ -14,6 +9,31 @@ const SPELLINGS: Record<Decimal, RegExp> = {
 /** Phone numbers, network addresses, and part numbers such as 2310009E13. */
 const CODE = /^\+[\d ]{7,}$|^(?:(?:1?\d?\d|2[0-5]\d)\.){3}\d{1,3}$|^\d{2,}e\d+$/i;
 const INFINITY = /^(?:inf|infinity|9e999)$/i;
+
+const [MINUS, POINT, ZERO] = [..."-.0"].map((character) => character.charCodeAt(0));
+const POWERS_OF_TEN = Array.from({ length: 15 }, (_, power) => Number(`1e${power}`));
+
+/**
+ * The value of a number such as `-12` or `3.25`, or NaN for any that takes more thought. Nearly every number in a file
+ * is plain, and this loop is several times faster than the patterns. Fifteen digits are exact, and so is the division.
+ */
+export function plainNumber(text: string): number {
+  const { length } = text;
+  const start = text.charCodeAt(0) === MINUS ? 1 : 0;
+  if (length === start || length - start > 15) return NaN;
+  let digits = 0, point = length;
+  for (let at = start; at < length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= ZERO && code <= ZERO + 9) digits = digits * 10 + (code - ZERO);
+    else if (code === POINT && point === length && at > start && at < length - 1) point = at;
+    else return NaN;
+  }
+  const places = point === length ? 0 : length - point - 1;
+  const startsWithZero = text.charCodeAt(start) === ZERO;
+  // 007 is a code, and the point in 1.234 may mark thousands.
+  if (startsWithZero ? point - start > 1 : places === 3 && point - start <= 3) return NaN;
+  return (start ? -digits : digits) / POWERS_OF_TEN[places];
+}
 
 /** `text` as `-1234.50` or `1e-7`, if it is a number with this decimal mark and SQLite can hold it without loss. */
 export function canonicalNumber(text: string, decimal: Decimal): string | undefined {

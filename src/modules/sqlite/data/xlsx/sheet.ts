@@ -19,7 +19,7 @@ export function open(spec: TableSpec, progress: Progress): Reader {
     return type === "d" ? value.replace(/T00:00:00(\.0+)?Z?$/, "").replace("T", " ") : value;
   }
 
-  function* rows(notes: Note[]): Generator<Row> {
+  function* rows(notes: Note[]): Generator<Row[]> {
     const ready: Row[] = [];
     const text = new CellText();
     let row: Row = { cells: [], line: 0 }, cell: Attributes = {}, column = -1, isFormula = false;
@@ -45,7 +45,7 @@ export function open(spec: TableSpec, progress: Progress): Reader {
     };
     const part = workbook.sheets.get(spec.options.sheet!) ?? "";
     for (const _ of parsePart(workbook.zip, part, { open, close, text: (piece) => text.add(piece) }, progress)) {
-      yield* ready.splice(0);
+      yield ready.splice(0);
     }
     if (unsaved) {
       notes.push({ text: `Formulas such as ${unsaved} have no saved value and are NULL. Open and save the file` });

@@ -1,0 +1,69 @@
+// LibreOffice saved ledger.xlsx and ledger.xls. locked.xlsx is an empty workbook with a password.
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { join } from "node:path";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate/browser";
+import { start } from "../support/holdall.ts";
+
+const saved = (name) => Deno.readFileSync(new URL(`workbooks/${name}`, import.meta.url));
+const LEDGER = saved("ledger.xlsx");
+
+function edited(part, from, to) {
+  const parts = unzipSync(LEDGER);
+  assert.match(strFromU8(parts[part]), from);
+  return zipSync({ ...parts, [part]: strToU8(strFromU8(parts[part]).replace(from, to)) });
+}
+
+/** The ledger, with another unpacked size stated for its first sheet. */
+function stating(size) {
+  const bytes = Buffer.from(LEDGER);
+  bytes.writeUInt32LE(size, bytes.lastIndexOf("xl/worksheets/sheet1.xml") - 22);
+  return bytes;
+}
+
+Deno.test("a workbook gives what its cells show", async () => {
+  const files = {
+    "ledger.xlsx": LEDGER,
+    "mac.xlsx": edited("xl/workbook.xml", /date1904="false"/, 'date1904="true"'),
+    "unsaved.xlsx": edited("xl/worksheets/sheet1.xml", /<v>2469<\/v>/, ""),
+  };
+  await using server = await start({ files });
+  const { tables } = await server.value("sqlite_list_tables", { dbPath: "ledger.xlsx" });
+  assert.deepEqual(tables, ["ledger_Rates 2025", "ledger_Trips"]);
+  const trips = (path) =>
+    server.value("sqlite_query", {
+      dbPath: ":memory:",
+      files: [{ path, sheet: "trips", as: "t" }],
+      sql: "SELECT * FROM t",
+    });
+
+  const { columns, rows, notes } = await trips("ledger.xlsx");
+  assert.deepEqual(columns, ["who", "day", "start", "took", "zip", "fare", "twice", "paid"]);
+  assert.deepEqual(rows, [
+    ["Zoë & Bo", "2025-03-04", "09:00:00", "30:00:00", "02134", 1234.5, 2469, 1],
+    ["茶 😀", "2024-02-29", "18:00:00", "12:00:00", "90210", 0.25, 0.5, 0],
+  ]);
+  assert.match(notes.join(), /starts on row 3.*last row.*left out/);
+  assert.equal((await trips("mac.xlsx")).rows[0][1], "2029-03-05");
+  assert.match((await trips("unsaved.xlsx")).notes.join(), /H4 have no saved value/);
+});
+
+Deno.test("a file that cannot be read says what it is", async () => {
+  const refused = {
+    "old.xls": [saved("ledger.xls"), "unsupported", /97-2003/],
+    "renamed.xlsx": [saved("ledger.xls"), "unsupported", /97-2003 workbook \(.xls\)$/],
+    "locked.xlsx": [saved("locked.xlsx"), "unsupported", /encrypted with a password/],
+    "text.xlsx": ["a,b\n", "invalid_input", /not a zip/],
+    "cut.xlsx": [LEDGER.subarray(0, 3000), "invalid_input", /cut short/],
+    "huge.xlsx": [stating(2 ** 31), "too_large", /unpacks to more/],
+    "lying.xlsx": [stating(100), "invalid_input", /past the size/],
+    "huge.csv": ["a\n", "too_large", /1 GB/],
+  };
+  await using server = await start({ files: Object.fromEntries(Object.entries(refused).map(([k, [v]]) => [k, v])) });
+  Deno.truncateSync(join(server.root, "huge.csv"), 2 ** 30 + 1);
+  for (const [dbPath, [, code, cause]] of Object.entries(refused)) {
+    const failure = await server.failure("sqlite_open", { path: dbPath });
+    assert.equal(failure.code, code, dbPath);
+    assert.match(failure.message, cause);
+  }
+});

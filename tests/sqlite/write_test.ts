@@ -1,0 +1,147 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { descendants, isRunning } from "../../scripts/lib/processes.ts";
+import { ENDLESS, eventually, PETS, scratch, start } from "../support/holdall.ts";
+
+const WRITABLE = ["--writable", "."];
+const dbPath = "pets.db";
+/** Outgrows the page cache, so that the file itself is changed, and then never ends. */
+const SPILLING = `UPDATE pets SET name = 'changed'; CREATE TABLE big AS
+  WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < 70) SELECT zeroblob(1000000) FROM s; ${ENDLESS}`;
+const linuxOnly = { ignore: Deno.build.os !== "linux" };
+
+const spilled = (root) => eventually(() => Deno.statSync(join(root, dbPath)).size > 1e6, "the write reaches the file");
+
+async function assertUntouched(server) {
+  const sql = "SELECT name, (SELECT count(*) FROM sqlite_master) FROM pets";
+  assert.deepEqual((await server.value("sqlite_query", { dbPath, sql })).rows, [["Ash", 1]]);
+  assert.ok(!existsSync(join(server.root, `${dbPath}-journal`)));
+}
+
+Deno.test("a write that times out says so, and changes nothing", async () => {
+  await using server = await start({ files: { [dbPath]: PETS }, options: ["--writable", dbPath, "--timeout", "1.5"] });
+  const { code, message } = await server.failure("sqlite_execute", { dbPath, sql: SPILLING });
+  assert.equal(code, "timeout");
+  assert.match(message, /Nothing was committed/);
+  assert.ok(Deno.statSync(join(server.root, dbPath)).size < 1e6);
+  await assertUntouched(server);
+});
+
+Deno.test("a write that is cancelled, or killed with its cell or its server, changes nothing", linuxOnly, async () => {
+  using place = scratch({ [dbPath]: PETS });
+  await using server = await start({ place, options: WRITABLE });
+  const abort = new AbortController();
+  const cancelled = server.call("sqlite_execute", { dbPath, sql: SPILLING }, { signal: abort.signal });
+  await spilled(place.root);
+  abort.abort();
+  await assert.rejects(cancelled);
+  await assertUntouched(server);
+
+  const killed = server.failure("sqlite_execute", { dbPath, sql: SPILLING });
+  await spilled(place.root);
+  for (const pid of descendants(server.pid)) Deno.kill(pid, "SIGKILL");
+  assert.match((await killed).message, /Nothing was committed/);
+  await assertUntouched(server);
+
+  const lost = server.call("sqlite_execute", { dbPath, sql: SPILLING });
+  await spilled(place.root);
+  const all = [server.pid, ...descendants(server.pid)];
+  for (const pid of all) Deno.kill(pid, "SIGKILL");
+  await assert.rejects(lost);
+  await eventually(() => !all.some(isRunning), "the server is dead");
+  await using next = await start({ place, options: WRITABLE });
+  await assertUntouched(next);
+});
+
+Deno.test("a commit that outlasts the deadline is finished, and reported as done", async () => {
+  await using server = await start({ files: { [dbPath]: PETS }, options: [...WRITABLE, "--timeout", "1"] });
+  await server.value("sqlite_execute", { dbPath, sql: "DELETE FROM pets WHERE 0" });
+  using reader = new DatabaseSync(join(server.root, dbPath));
+  reader.exec("BEGIN; SELECT * FROM pets");
+  const writing = server.value("sqlite_execute", { dbPath, sql: "DELETE FROM pets" });
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+  reader.exec("COMMIT");
+  assert.equal((await writing).changes, 1);
+  assert.equal(reader.prepare("SELECT * FROM pets").all().length, 0);
+});
+
+Deno.test("sqlite_execute", async (t) => {
+  const sql = `${PETS.sql}; CREATE TABLE toys(pet REFERENCES pets DEFERRABLE INITIALLY DEFERRED);
+    CREATE TABLE beds(pet REFERENCES pets)`;
+  const files = { [dbPath]: { sql }, "new.csv": "id,name\n2,Bo\n3,Cy\n" };
+  await using server = await start({ files, options: WRITABLE });
+  const execute = (sql, more) => server.value("sqlite_execute", { dbPath, sql, ...more });
+  const refusal = async (sql, more) =>
+    Object.values(await server.failure("sqlite_execute", { dbPath, sql, ...more })).join();
+
+  await t.step("refuses what would break all-or-none or the keys", async () => {
+    assert.match(await refusal("DELETE FROM pets; ROLLBACK"), /^invalid_input.*one transaction/);
+    assert.match(await refusal("PRAGMA foreign_keys = OFF"), /^permission_denied.*foreignKeys/);
+    assert.match(await refusal("EXPLAIN PRAGMA writable_schema = ON"), /^permission_denied/);
+    assert.match(await refusal("VACUUM INTO 'copy.db'"), /^permission_denied/);
+    assert.match(await refusal("SELECT ?; SELECT ?", { params: [1, 2] }), /named/);
+    assert.match(await refusal("INSERT INTO toys VALUES (9)"), /^invalid_input.*foreign key/i);
+    assert.match(await refusal("INSERT INTO toys VALUES (9)", { dryRun: true }), /^invalid_input.*foreign key/);
+    const undeferred = "PRAGMA defer_foreign_keys = 1; INSERT INTO beds VALUES (9); PRAGMA defer_foreign_keys = 0";
+    assert.match(await refusal(undeferred), /^invalid_input.*foreign key/);
+  });
+  await t.step("never takes a failed RETURNING for an empty one", async () => {
+    for (const verb of ["INSERT", "INSERT OR FAIL", "INSERT OR ROLLBACK"]) {
+      assert.match(await refusal(`${verb} INTO pets VALUES (7, 'Di'), (1, 'Twin') RETURNING id`), /constraint/);
+    }
+    assert.match(await refusal("INSERT INTO beds VALUES (1), (9) RETURNING pet"), /foreign key/i);
+    assert.deepEqual((await execute("DELETE FROM pets WHERE id = 7 RETURNING id")).rows, []);
+    const many = "WITH RECURSIVE s(n) AS (SELECT 10 UNION ALL SELECT n + 1 FROM s WHERE n < 509) " +
+      "INSERT INTO pets SELECT n, 'x' FROM s RETURNING id";
+    const { changes, rows, truncated } = await execute(many, { dryRun: true });
+    assert.deepEqual([changes, rows.length, truncated], [500, 200, true]);
+  });
+  await t.step("sums the changes of statements that share named params", async () => {
+    const result = await execute(
+      "UPDATE pets SET name = :name; CREATE TABLE log(a); ALTER TABLE log ADD b CHECK (b > 0); PRAGMA user_version = 2;" +
+        "CREATE VIRTUAL TABLE words USING fts5(a); INSERT INTO log VALUES (:name, :n); SELECT * FROM log WHERE b = :n",
+      { params: { name: "Al", n: 4 } },
+    );
+    assert.deepEqual([result.changes, result.lastInsertRowid, result.rows], [2, 1, [["Al", 4]]]);
+  });
+  await t.step("imports from files, and never seems to change them", async () => {
+    const files = ["new.csv"];
+    const { changes, totalChanges } = await execute("INSERT INTO pets SELECT * FROM new", { files });
+    assert.deepEqual([changes, totalChanges], [2, 2]);
+    for (
+      const sql of ["DELETE FROM new", "DROP TABLE new", "CREATE TABLE new(a, b); INSERT INTO new SELECT * FROM new"]
+    ) {
+      assert.match(await refusal(sql, { files }), /^permission_denied.*only read/);
+    }
+  });
+});
+
+Deno.test("an export that fails or is stopped keeps the old file, and leaves no other", async () => {
+  const files = { "old.csv": "keep\n", "old.xlsx": "keep\n" };
+  await using server = await start({ files, options: [...WRITABLE, "--timeout", "2"] });
+  const fail = async (path, sql) =>
+    (await server.failure("sqlite_export", { dbPath: ":memory:", sql, path, overwrite: true })).code;
+  assert.equal(await fail("old.csv", "SELECT json(value) FROM json_each('[1, \"broken\"]')"), "invalid_input");
+  assert.equal(await fail("old.xlsx", "SELECT hex(zeroblob(20000))"), "too_large");
+  assert.equal(await fail("gone/new.csv", "SELECT 1"), "not_found");
+  assert.equal(await fail("old.csv", ENDLESS), "timeout");
+  assert.deepEqual(readdirSync(server.root).sort(), Object.keys(files));
+  for (const name in files) assert.equal(Deno.readTextFileSync(join(server.root, name)), "keep\n");
+});
+
+Deno.test("writing is listed only with --writable, and the annotations of sqlite_open follow", async () => {
+  for (const options of [[], WRITABLE]) {
+    await using server = await start({ options });
+    const { tools } = await server.client.listTools();
+    const writers = tools.filter(({ name, annotations }) => name.startsWith("sqlite_") && !annotations.readOnlyHint);
+    assert.deepEqual(
+      writers.map(({ name }) => name),
+      options.length ? ["sqlite_open", "sqlite_execute", "sqlite_export"] : [],
+    );
+    await server.call("sqlite_open", { path: "new.db", create: true });
+    await server.failure("sqlite_open", { path: "new.csv", create: true });
+    assert.deepEqual(readdirSync(server.root), options.length ? ["new.db"] : []);
+  }
+});
