@@ -27,26 +27,28 @@ export class LeakGuard {
   startTrip(rules: Rules, asker: Asker): Trip {
     const armed = asker.policy.web === "guarded" && asker.disclosed();
     const named = [...rules.only, ...rules.privateHosts, ...rules.trusted];
-    const cleared: string[] = [];
-    let from: URL | undefined, mayEcho = false;
+    let from: URL | undefined, cleared = !armed, mayEcho = false;
     return {
       admit: async (url) => {
         const href = withoutFragment(url.href);
-        // What a harmless address redirects to is harmless. A made-up one on a trusted host may be an open redirect.
-        if (!armed || cleared.length || this.#known.get(href)) cleared.push(href);
-        else if (names(named, url) || this.#trusted.has(url.host)) from = url;
-        else if (isReference(url)) {
-          from = url;
-          mayEcho ||= url.search !== "";
-        } else {
+        // What a cleared address redirects to is clear too. A made-up one on a trusted host may be an open redirect.
+        cleared ||= this.#known.has(href);
+        if (!cleared) {
+          const isTrusted = names(named, url) || this.#trusted.has(url.host);
+          if (isTrusted || isReference(url)) {
+            from = url;
+            mayEcho ||= !isTrusted && url.search !== "";
+            return;
+          }
           if (await askUser(new URL(href), from, asker)) this.#trusted.add(url.host);
-          cleared.push(href);
+          cleared = true;
         }
+        this.#known.set(href, true);
       },
       arrive: (links) => {
         // A search page can repeat a made-up query as a link, and the user never chose to trust these sites.
-        const found = mayEcho ? [] : links.map(withoutFragment).reverse();
-        for (const href of [...found, ...cleared]) this.#known.set(href, true);
+        if (mayEcho) return;
+        for (const link of links.toReversed()) this.#known.set(withoutFragment(link), true);
       },
     };
   }

@@ -106,14 +106,15 @@ function holder({ body }: Survey, blocks: Set<Block>, share = 0.75): Element {
   return closest(inner, ({ tag }) => !/^(p|pre|ul|ol|li|dl|dd|blockquote|span|font)$/.test(tag))!;
 }
 
-/** Restores the listings, quotations and tables within `root`, and what else `belongs` between the kept blocks. */
+/** Restores the listings, quotations and tables within `root`, and between the kept blocks the callouts and what else `belongs`. */
 function fillGaps(page: Survey, kept: Set<Block>, root: Element, belongs: (block: Block) => boolean): Set<Block> {
-  const { blocks, clean } = page;
+  const { blocks, clean, callouts } = page;
   const first = blocks.findIndex((block) => kept.has(block)), last = blocks.findLastIndex((block) => kept.has(block));
   const restored = blocks.filter((block, at) => {
     if (kept.has(block) || !clean.has(block) || !isInside(block, root)) return false;
     const between = at > first && at < last;
-    return (between && belongs(block)) || ((between || root !== page.body) && isStructured(block));
+    return (between && (belongs(block) || callouts.has(block))) ||
+      ((between || root !== page.body) && isStructured(block));
   });
   return kept.union(new Set(restored));
 }

@@ -8,8 +8,9 @@ const NAMES = words(`nav navbar navigation menu megamenu footer sidebar breadcru
   cookies? consent gdpr modal popup drawer dropdown newsletter subscribe subscription signup login
   share sharing social related recommend(ed|ations?)? trending popular promo sponsored ads? advert(isement)?
   byline dateline bio copyright disclaimer statement feedback filters? facets?`);
-/** An aside that is part of the text: a warning, a tip, a footnote. */
-const CALLOUT = words("note notes tip warning caution danger important info admonition callout alert footnotes?");
+/** Set apart, yet part of the text. */
+const CALLOUT = words("note tip warning caution danger important admonition callout alert footnotes?");
+const COOKIE_NOTICE = /cookie.?(bar|banner|notice|consent|law|popup|message)|consent.?(banner|sdk|manager)/;
 const COMMENTS = words("comments? replies");
 const CAPTION = words("captions? credits? gallery slideshow");
 
@@ -29,7 +30,7 @@ function labelOf(element: Element): string {
 
 function isFurniture(element: Element): boolean {
   const { tag, attrs } = element;
-  if (tag === "aside" && CALLOUT.test(`${labelOf(element)} ${attrs.role}`)) return false;
+  if (tag === "aside" && TESTS.callout(element)) return false;
   if (tag === "header" && !closest(element, ({ tag }) => /^(article|main|section|li)$/.test(tag))) return true;
   if (tag === "footer" && element.parent?.tag === "blockquote") return false;
   if (TAGS.test(tag) || ROLES.test(attrs.role ?? "") || attrs["aria-modal"] === "true") return true;
@@ -49,25 +50,31 @@ function isConcealed(element: Element): boolean {
   return isHidden(element) && role !== "tabpanel" && hidden !== "until-found" && !/^S:\w+$/.test(id);
 }
 
-type BlockTest = (block: Block) => boolean;
-export type Surroundings = Record<"furniture" | "comment" | "caption" | "hidden", BlockTest>;
+/** What is no content even where both extractors keep it. */
+function isChrome(element: Element): boolean {
+  return element.tag === "nav" || element.attrs.role === "navigation" || COOKIE_NOTICE.test(labelOf(element));
+}
 
-/** `isWrapper` spares the elements around the content itself, which may have any name, such as "with-sidebar". */
-export function surroundings(isWrapper: (element: Element) => boolean): Surroundings {
-  const inside = (test: (element: Element) => boolean): BlockTest => {
-    const answers = new Map<Element, boolean>();
-    const check = (element?: Element): boolean => {
-      if (!element || isWrapper(element)) return false;
-      if (!answers.has(element)) answers.set(element, check(element.parent) || test(element));
-      return answers.get(element)!;
-    };
-    // Inside a listing, "comment" and the like are the highlighter's names.
-    return ({ owner, nodes }) => owner.tag === "pre" ? check(owner) : nodes.every(({ parent }) => check(parent));
+const TESTS = {
+  chrome: isChrome,
+  furniture: isFurniture,
+  comment: (element: Element) => COMMENTS.test(labelOf(element)),
+  callout: (element: Element) => CALLOUT.test(`${labelOf(element)} ${element.attrs.role}`),
+  caption: isCaption,
+  hidden: isConcealed,
+};
+
+/**
+ * Tells whether a block lies in an element of this kind. `isWrapper` spares the elements around the content itself,
+ * which may have any name, such as "sidebar-layout".
+ */
+export function lyingIn(kind: keyof typeof TESTS, isWrapper: (element: Element) => boolean): (block: Block) => boolean {
+  const answers = new Map<Element, boolean>();
+  const check = (element?: Element): boolean => {
+    if (!element || isWrapper(element)) return false;
+    if (!answers.has(element)) answers.set(element, check(element.parent) || TESTS[kind](element));
+    return answers.get(element)!;
   };
-  return {
-    furniture: inside(isFurniture),
-    comment: inside((element) => COMMENTS.test(labelOf(element))),
-    caption: inside(isCaption),
-    hidden: inside(isConcealed),
-  };
+  // Inside a listing, "comment" and the like are the highlighter's names.
+  return ({ owner, nodes }) => owner.tag === "pre" ? check(owner) : nodes.every(({ parent }) => check(parent));
 }

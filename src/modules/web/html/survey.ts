@@ -1,7 +1,7 @@
 // What is known of a page's blocks before any is chosen.
 import { type Block, isInside, proseOf, tally, totalSize } from "./blocks.ts";
 import type { Document } from "./document.ts";
-import { surroundings } from "./furniture.ts";
+import { lyingIn } from "./furniture.ts";
 import { findRecordLists, type RecordList } from "./records.ts";
 import { type Element, findAll } from "./tree.ts";
 import type { Votes } from "./votes.ts";
@@ -15,6 +15,7 @@ export interface Survey extends Votes {
   /** What is neither furniture nor hidden, in the page's order. */
   clean: Set<Block>;
   captions: Set<Block>;
+  callouts: Set<Block>;
   recordLists: RecordList[];
   records: Set<Block>;
   /** Whether its metadata or a dateline marks the page as an article. */
@@ -32,12 +33,19 @@ const DATES = [
 const DATELINE_REACH = 12;
 
 export function survey({ body, meta }: Document, blocks: Block[], votes: Votes): Survey {
-  const both = votes.readability.intersection(votes.defuddle), either = votes.readability.union(votes.defuddle);
-  const weights = tally(either, (block) => (proseOf(block) + block.size / 10) * (both.has(block) ? 2 : 1));
+  const weigh = (block: Block) =>
+    (proseOf(block) + block.size / 10) * (Number(votes.readability.has(block)) + Number(votes.defuddle.has(block)));
+  const weights = tally(blocks, weigh);
   const share = (element: Element) => (weights.get(element) ?? 0) / weights.get(body)!;
-  const { furniture, comment, caption, hidden } = surroundings((element) =>
-    element === body || isMain(element) || share(element) > 0.5
+  const isWrapper = (element: Element) => element === body || isMain(element) || share(element) > 0.5;
+  const [chrome, furniture, hidden, comment, caption, callout] =
+    (["chrome", "furniture", "hidden", "comment", "caption", "callout"] as const).map((kind) =>
+      lyingIn(kind, isWrapper)
+    );
+  const [readability, defuddle] = [votes.readability, votes.defuddle].map((kept) =>
+    new Set([...kept].filter((block) => !chrome(block)))
   );
+  const both = readability.intersection(defuddle), either = readability.union(defuddle);
 
   // Where the author marks a main part and the extractors find content in it, the rest needs both their votes.
   const mains = findAll(body, isMain);
@@ -53,9 +61,11 @@ export function survey({ body, meta }: Document, blocks: Block[], votes: Votes):
   const clean = ownProse >= (declared ? 1 : MIN_COMMENTED_PROSE) ? own : shown;
 
   const recordLists = findRecordLists(clean);
-  const captions = new Set(clean.filter(caption)), records = new Set(recordLists.flat(2));
+  const captions = new Set(clean.filter(caption)), callouts = new Set(clean.filter(callout));
+  const records = new Set(recordLists.flat(2));
   const isArticle = declared || hasDateline(blocks.filter((block) => !records.has(block)), both);
-  return { ...votes, body, blocks, both, either, clean: new Set(clean), captions, recordLists, records, isArticle };
+  const sets = { readability, defuddle, both, either, clean: new Set(clean), captions, callouts, records };
+  return { ...sets, body, blocks, recordLists, isArticle };
 }
 
 function isMain({ tag, attrs }: Element): boolean {
