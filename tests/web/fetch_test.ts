@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { connect } from "node:net";
 import zlib from "node:zlib";
 import { peakMemoryMb } from "../../scripts/lib/processes.ts";
@@ -23,7 +24,7 @@ function dripping(response) {
 }
 
 Deno.test("bad input ends in a clear error within 300 MB, and the next call works", async (t) => {
-  const zeros = new Uint8Array(32 << 20), member = zlib.gzipSync(zeros);
+  const zeros = new Uint8Array(33 << 20), member = zlib.gzipSync(zeros);
   const quick = { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 1 } };
   const faults = {
     "/gzip-bomb": [
@@ -32,6 +33,11 @@ Deno.test("bad input ends in a clear error within 300 MB, and the next call work
       /20 MB/,
     ],
     "/brotli-bomb": [packed("br", zlib.brotliCompressSync(zeros, quick)), "too_large", /20 MB/],
+    "/pdf-bomb": [
+      send(Buffer.concat([Buffer.from("%PDF-1.4\nstream\n"), zlib.deflateSync(zeros)]), "application/pdf"),
+      "too_large",
+      /inflates/,
+    ],
     "/endless": [endless, "too_large", /20 MB/],
     "/dripping": [dripping, "timeout", /500 ms/, 500],
     "/slow-redirects": [(response) => setTimeout(redirect("/slow-redirects"), 200, response), "timeout", /500 ms/, 500],

@@ -8,7 +8,7 @@ import { untilAborted } from "../../../core/call.ts";
 import { ToolError } from "../../../core/errors.ts";
 import { VERSION } from "../../../core/version.ts";
 import { checkAddresses, checkHost, isOpened } from "../guard/addresses.ts";
-import { hostOf, type Rules } from "../guard/rules.ts";
+import { hostOf, portOf, type Rules } from "../guard/rules.ts";
 import { loadCertificates, proxyFor } from "./route.ts";
 
 const HEADERS = {
@@ -39,11 +39,12 @@ export async function get(url: URL, rules: Rules, signal: AbortSignal, from?: UR
 async function resolve(url: URL, proxy?: string): Promise<LookupAddress[]> {
   const host = hostOf(url);
   if (isIP(host)) return [{ address: host, family: isIP(host) }];
-  const addresses = await lookup(url.hostname, { all: true }).catch((error) => {
-    if (error instanceof Deno.errors.NotCapable) throw error;
-    return [];
-  });
+  const addresses = await lookup(url.hostname, { all: true }).catch(() => []);
   if (addresses.length) return addresses;
+  // node:dns hides Deno's refusal behind an error of its own.
+  if (Deno.permissions.querySync({ name: "net", host: `${url.hostname}:${portOf(url)}` }).state !== "granted") {
+    throw new Deno.errors.NotCapable(`Requires net access to "${url.host}", run again with the --allow-net flag`);
+  }
   throw new ToolError("upstream_error", `Cannot find the host ${host}`, {
     hint: proxy
       ? `Check its spelling. If only the proxy can resolve it, the user adds --allow-private ${host}`

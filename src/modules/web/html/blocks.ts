@@ -15,7 +15,7 @@ export interface Block {
 
 /** About a dozen words. */
 const MIN_PROSE = 70;
-const WIDE = /[\u3040-\u9fff\uac00-\ud7af]/g;
+const WIDE = /[\u3040-\u9fff\uac00-\ud7af]+/g;
 
 /** A Chinese, Japanese or Korean character says about as much as three letters. */
 function sizeOf(text: string): number {

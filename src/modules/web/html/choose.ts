@@ -32,8 +32,10 @@ export function chooseBlocks(page: Survey): Set<Block> {
 
 /** Both extractors drop real parts of a manual, and defuddle seldom keeps too much. */
 function fromManual(page: Survey): Set<Block> {
-  const kept = page.defuddle.union(page.readability.intersection(page.clean));
-  return fillGaps(page, kept, holder(page, kept, 0.95), (block) => isTitle(block) || proseOf(block) > 0);
+  const sure = page.either.intersection(page.clean), root = holder(page, sure, 0.95);
+  // Within the text a name proves nothing: a manual may be about menus.
+  const kept = sure.union(new Set([...page.defuddle].filter((block) => isInside(block, root))));
+  return fillGaps(page, kept, root, (block) => isTitle(block) || proseOf(block) > 0);
 }
 
 /** Each extractor tends to find only some of the parts. */

@@ -1,7 +1,7 @@
 // Turns HTML into a tree of what a reader can read, with the facts from its head.
 import type { DefaultTreeAdapterTypes as Parsed } from "parse5";
 import { parseBounded } from "./parse.ts";
-import { contains, type Element, findAll, isBlock, squeeze, textOf } from "./tree.ts";
+import { contains, type Element, findAll, isBlock, isText, squeeze, textOf } from "./tree.ts";
 
 export interface Document {
   body: Element;
@@ -63,7 +63,8 @@ export function readDocument(source: string): Document {
     const element: Element = { tag: tag === "xmp" || tag === "listing" ? "pre" : tag, attrs: {}, children: [], parent };
     for (const { name, value } of node.attrs) if (KEPT_ATTRIBUTE.test(name)) element.attrs[name] = value;
     if (depth >= MAX_DEPTH) {
-      if (isBlock(element) || tag === "br") parent.children.push({ ...element, tag: "br" });
+      const last = parent.children.at(-1);
+      if ((isBlock(element) || tag === "br") && last && isText(last)) parent.children.push({ ...element, tag: "br" });
       return addChildren(node, parent, depth);
     }
     addChildren(node, element, depth + 1);

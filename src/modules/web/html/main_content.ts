@@ -2,26 +2,27 @@ import { type Block, proseOf, totalSize } from "./blocks.ts";
 import { chooseBlocks } from "./choose.ts";
 import type { Document } from "./document.ts";
 import { survey } from "./survey.ts";
-import { type Element, findAll } from "./tree.ts";
+import { childElements, type Element } from "./tree.ts";
 import type { Votes } from "./votes.ts";
 
 export interface MainContent {
   kept: Set<Block>;
-  /** The heading above the text that only repeats the page's title. */
+  /** The heading above the text that only restates the page's title. */
   titleHeading?: Element;
 }
 
 /** The extractors guess badly on a page with less text, and there is little to save. */
 const MIN_VOTED_SIZE = 400;
 /** Their time and memory grow faster than the page, and a page this large is nearly all content. */
-const MAX_VOTED_ELEMENTS = 12_000;
 const MAX_VOTED_SIZE = 1_000_000;
+const MAX_VOTED_EFFORT = 20_000;
+const HEADLINE_REACH = 15;
 
 export async function findMainContent(document: Document, blocks: Block[], url: URL): Promise<MainContent> {
   const size = totalSize(blocks);
   let kept = new Set<Block>();
   if (
-    size >= MIN_VOTED_SIZE && size <= MAX_VOTED_SIZE && findAll(document.body, () => true).length <= MAX_VOTED_ELEMENTS
+    size >= MIN_VOTED_SIZE && size <= MAX_VOTED_SIZE && effortOf(document.body) <= MAX_VOTED_EFFORT
   ) {
     const { askExtractors } = await import("./votes.ts");
     kept = chooseBlocks(survey(document, blocks, askExtractors(document, blocks, url)));
@@ -32,6 +33,11 @@ export async function findMainContent(document: Document, blocks: Block[], url: 
   if (title) kept.add(title);
   // A page that says nothing but its title still says that.
   return { kept, titleHeading: kept.size > 1 ? title?.owner : undefined };
+}
+
+/** The number of elements, with deep ones counted several times: the extractors read each ancestor's text again. */
+function effortOf(element: Element, depth = 0): number {
+  return childElements(element).reduce((sum, child) => sum + effortOf(child, depth + 1), 1 + (depth / 20) ** 2);
 }
 
 /** Votes that leave the choice to the page's own markup. */
@@ -45,7 +51,10 @@ function findTitle({ title }: Document, blocks: Block[], kept: Set<Block>): Bloc
   const headings = blocks.slice(0, start < 0 ? undefined : start).filter(({ owner }) => /^h[12]$/.test(owner.tag));
   // The site's name is part of the title too, but stands outside the content and is usually shorter.
   const rank = (block: Block) => block.size * (kept.has(block) ? 4 : 1) * (block.owner.tag === "h1" ? 4 : 1);
-  return headings.filter(({ text }) => bare(text) && bare(title).includes(bare(text))).sort((a, b) =>
-    rank(b) - rank(a)
-  )[0];
+  const repeats = headings.filter(({ text }) => bare(text) && bare(title).includes(bare(text)));
+  // A headline in other words is listed too, where the extractors dropped it.
+  const nearby = start < 0 ? [] : blocks.slice(Math.max(start - HEADLINE_REACH, 0), start);
+  const headline = nearby.findLast(({ owner }) => owner.tag === "h1");
+  return repeats.sort((a, b) => rank(b) - rank(a))[0] ??
+    (headline && !kept.has(headline) && !headline.linked ? headline : undefined);
 }

@@ -4,7 +4,7 @@ import { ToolError } from "../../../core/errors.ts";
 
 /** The standard's algorithm searches the open elements at most tags, so its time grows with depth times size. */
 const MAX_DEPTH = 2_000;
-const MAX_ELEMENTS = 300_000;
+const MAX_ELEMENTS = 150_000;
 const CHUNK_CHARS = 1 << 19;
 
 interface OpenTokens {
@@ -21,7 +21,9 @@ export function parseBounded(source: string): Parsed.Document {
       if (++depth > MAX_DEPTH) throw tooLarge(`nests its elements more than ${MAX_DEPTH} deep`);
     },
     onItemPop: () => void depth--,
-    createCommentNode: () => defaultTreeAdapter.createCommentNode(""),
+    appendChild(parent, node) {
+      if (node.nodeName !== "#comment") defaultTreeAdapter.appendChild(parent, node);
+    },
     createElement(tag, namespace, attrs) {
       if (++elements > MAX_ELEMENTS) throw tooLarge(`has more than ${MAX_ELEMENTS} elements`);
       for (const { value } of attrs) flatten(value);

@@ -5,6 +5,7 @@ import { destination, fenceFor, joinSpans, type Span, type Style } from "./inlin
 import { gridOf, isDataTable, writeTable } from "./tables.ts";
 import {
   childElements,
+  collapse,
   contains,
   type Element,
   isBlock,
@@ -58,7 +59,7 @@ export class Renderer {
   }
 
   #text(node: Text, style: Style): void {
-    const text = node.text.replace(/\s+/g, " ").replace(/[\u00ad\u200b\ufeff]/g, "");
+    const text = collapse(node.text).replace(/[\u00ad\u200b\ufeff]/g, "");
     if (text.trim() && !this.#takes(node)) return;
     const last = this.#spans.at(-1)?.style.link;
     // A style sheet keeps neighbouring links apart.

@@ -24,7 +24,9 @@ const BLOCK_TAGS = new Set(
 export const isText = (node: Node): node is Text => "text" in node;
 export const isBlock = ({ tag }: Element): boolean => BLOCK_TAGS.has(tag);
 export const isHeading = ({ tag }: Element): boolean => /^h[1-6]$/.test(tag);
-export const squeeze = (text: string): string => text.replace(/\s+/g, " ").trim();
+/** The pattern passes over single spaces, since each match costs memory. */
+export const collapse = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ");
+export const squeeze = (text: string): string => collapse(text).trim();
 
 export function childElements({ children }: Element): Element[] {
   return children.filter((child): child is Element => !isText(child));

@@ -1,8 +1,10 @@
+import type { Buffer } from "node:buffer";
 import { getDocumentProxy } from "unpdf";
 import { isToolError, messageOf, ToolError } from "../../../core/errors.ts";
 import type { Loose } from "../../../core/module.ts";
 import { absoluteLink, checkTextLength, type Page, plainPage, slug } from "../page.ts";
 import { linksIn } from "../plain.ts";
+import { checkStreams } from "./bombs.ts";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
@@ -16,7 +18,8 @@ class EmbeddedData {
   }
 }
 
-export async function readPdf(bytes: Uint8Array, url: URL): Promise<Page> {
+export async function readPdf(bytes: Buffer, url: URL): Promise<Page> {
+  checkStreams(bytes);
   const options = { BinaryDataFactory: EmbeddedData, useWorkerFetch: false, useWasm: false, verbosity: 0 };
   let pdf: Pdf | undefined;
   try {
