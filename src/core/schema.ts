@@ -46,6 +46,7 @@ export function portableSchema(tool: string, input: Input = { properties: {} }):
   }
 
   function rewrite(schema: JsonSchema, open: string[]): JsonSchema {
+    if (typeof schema === "string") refuse(`has "${schema}" where a schema belongs, such as {type: "string"}`);
     if (!isRecord(schema)) return schema;
     const { $schema: _, $defs: __, definitions: ___, $ref, ...out } = schema;
     if (typeof $ref === "string") {

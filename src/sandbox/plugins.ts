@@ -22,6 +22,7 @@ const NO_GRANT_YET = "A plug-in's top level is granted nothing: do this in init 
 /** A plug-in's needs are inside its file, so a cell that is granted nothing reads them first. */
 export async function probePlugin(path: string, cells: Cells): Promise<Plugin> {
   const file = absolutePath(path);
+  requireFile(file);
   const url = pathToFileURL(file).href;
   const probe = cells.pool({}, [url]);
   try {
@@ -43,6 +44,16 @@ export async function startPlugin({ file }: Plugin, pool: Pool): Promise<{ modul
   return { module: await describe(file, pool, true), runner };
 }
 
+function requireFile(file: string): void {
+  try {
+    if (Deno.statSync(file).isFile) return;
+  } catch (error) {
+    // Loading reports any other cause.
+    if (!(error instanceof Deno.errors.NotFound)) return;
+  }
+  throw new StartupError(`Cannot load the plug-in ${file}: there is no such file`);
+}
+
 async function describe(file: string, pool: Pool, start: boolean): Promise<Module> {
   const call = new Call({}, LOAD_MS);
   try {
@@ -60,6 +71,5 @@ function explain(cause: string, started: boolean): string {
   const advice = started ? "The plug-in must declare this in its needs" : NO_GRANT_YET;
   return cause
     .replace(/^The module failed: /, "")
-    .replace(/\s+at data:text\/javascript\S*/, "")
     .replace(/, run again with the --allow-\w+ flag(.*)/s, `$1. ${advice}`);
 }

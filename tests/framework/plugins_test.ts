@@ -76,7 +76,7 @@ Deno.test("a plug-in that fails to load names its file and the line or field", a
     "env.js": ["Deno.env.get('TOKEN');", /"TOKEN".*env\.js:1.*init or a handler/s],
     "named.js": ["export const module = {};", /no default export/],
     "late.js": ["export default { name: 'x', init: (ctx) => ctx.registerTool('t', 'T', {}) };", /"t".*run must be/],
-    "missing.js": [undefined, /not found/i],
+    "missing.js": [undefined, /no such file/],
   };
   using place = scratch(
     Object.fromEntries(Object.entries(broken).flatMap(([name, [text]]) => text ? [[name, text]] : [])),

@@ -4,6 +4,7 @@ import type { Host } from "../../core/host.ts";
 import { log } from "../../core/log.ts";
 import { Bodies, NotJson } from "./body.ts";
 import type { Endpoint } from "./endpoint.ts";
+import type { Gate } from "./gate.ts";
 import { hostGuard, keyGuard, originGuard } from "./guards.ts";
 import { RateLimit } from "./rate_limit.ts";
 import { Refusal } from "./refusal.ts";
@@ -18,10 +19,11 @@ const PARSE_ERROR = -32700;
 type App = Hono<{ Bindings: Deno.ServeHandlerInfo }>;
 
 /** The routes. Each is behind the guards that are written above it. */
-export function createApp(host: Host, endpoint: Endpoint, settings: HttpSettings): App {
+export function createApp(host: Host, endpoint: Endpoint, gate: Gate, settings: HttpSettings): App {
   const app: App = new Hono({ strict: false });
   const calls = new RateLimit(settings.rateLimit, "calls");
   const bodies = new Bodies();
+  const read = (request: Request, info: Deno.ServeHandlerInfo) => gate.pass(bodies.read(request, info));
 
   app.use(logRequest, originGuard(settings));
   app.get("/health", () => Response.json({ status: "healthy", timestamp: new Date().toISOString() }));
@@ -35,10 +37,10 @@ export function createApp(host: Host, endpoint: Endpoint, settings: HttpSettings
   });
   app.post("/mcp/tools/call", async ({ req, env }) => {
     calls.take();
-    return callByRest(host, await bodies.read(req.raw, env), req.raw.signal);
+    return callByRest(host, await read(req.raw, env), req.raw.signal);
   });
   app.all("/mcp", async ({ req, env }) => {
-    const body = req.method === "POST" ? await bodies.read(req.raw, env) : undefined;
+    const body = req.method === "POST" ? await read(req.raw, env) : undefined;
     // A cancel or an answer is no request, so it gets through when the limit is spent.
     calls.take(requestIds(body).length);
     return endpoint.serve(req.raw, body, env);

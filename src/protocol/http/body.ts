@@ -28,14 +28,25 @@ export class Bodies {
       this.#held += size - held;
       held = size;
     };
-    const value = await readBytes(request, admit).then((bytes) => JSON.parse(decoder.decode(bytes))).catch((error) => {
-      throw error instanceof Refusal ? error : new NotJson();
-    });
-    if (isDeeperThan(value, MAX_MESSAGE_DEPTH)) {
-      throw new Refusal(400, `The body is nested more than ${MAX_JSON_DEPTH} deep`);
-    }
-    return value;
+    return parse(
+      await readBytes(request, admit).catch((error) => {
+        throw error instanceof Refusal
+          ? error
+          : new Refusal(400, "The body was cut off, and nothing ran. Send it again");
+      }),
+    );
   }
+}
+
+function parse(bytes: Uint8Array): unknown {
+  let value;
+  try {
+    value = JSON.parse(decoder.decode(bytes));
+  } catch {
+    throw new NotJson();
+  }
+  if (!isDeeperThan(value, MAX_MESSAGE_DEPTH)) return value;
+  throw new Refusal(400, `The body is nested more than ${MAX_JSON_DEPTH} deep`);
 }
 
 /** `admit` hears of bytes before they are kept: of all at once where the request states its length. */

@@ -4,13 +4,12 @@ import type { Host } from "../../core/host.ts";
 import { log } from "../../core/log.ts";
 import { createApp } from "./app.ts";
 import { Endpoint } from "./endpoint.ts";
+import { Gate } from "./gate.ts";
 import type { HttpSettings } from "./settings.ts";
 
 /** For replies that are ready but not yet sent. */
 const FLUSH_MS = 3000;
 const POLL_MS = 20;
-const LULL_MS = 100;
-const MAX_LULL_WAIT_MS = 1000;
 
 export interface Listening {
   url: string;
@@ -20,14 +19,13 @@ export interface Listening {
 
 export async function listen(host: Host, settings: HttpSettings): Promise<Listening> {
   const endpoint = new Endpoint(host);
-  const app = createApp(host, endpoint, settings);
-  let unanswered = 0, arrived = 0, hold: Promise<unknown> | undefined, server: Deno.HttpServer<Deno.NetAddr>;
+  const gate = new Gate();
+  const app = createApp(host, endpoint, gate, settings);
+  let unanswered = 0, server: Deno.HttpServer<Deno.NetAddr>;
   try {
     server = Deno.serve({ hostname: settings.address, port: settings.port, onListen() {} }, async (request, info) => {
       unanswered++;
-      arrived++;
       try {
-        if (hold) await hold;
         return await app.fetch(request, info);
       } finally {
         unanswered--;
@@ -44,22 +42,12 @@ export async function listen(host: Host, settings: HttpSettings): Promise<Listen
     url: `http://${hostname.includes(":") ? `[${hostname}]` : hostname}:${port}/mcp`,
     async drain(limitMs) {
       log("info", { draining: host.running });
-      // Closing the port drops connections that are not yet read, and a proxy will not send their POSTs again. So new
-      // requests are held, which brings a lull, and the port closes in that.
-      const lull = untilUnchanged(() => arrived);
-      const closed = lull.then(() => server.shutdown());
-      await (hold = lull);
+      await gate.lull();
+      const closed = server.shutdown();
       const deadline = performance.now() + limitMs;
       do await sleep(POLL_MS); while ((unanswered || host.running) && performance.now() < deadline);
       await endpoint.close();
       await Promise.race([closed, sleep(FLUSH_MS, undefined, { ref: false })]);
     },
   };
-}
-
-async function untilUnchanged(read: () => number): Promise<void> {
-  for (let waited = 0, last; last !== read() && waited < MAX_LULL_WAIT_MS; waited += LULL_MS) {
-    last = read();
-    await sleep(LULL_MS);
-  }
 }
