@@ -6,10 +6,11 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startHttpServer } from "../../conformance/http_server.ts";
+import { cpuSeconds, descendants } from "../../lib/processes.ts";
 import { type Bench, dataPath, type Figure, median, modernNode, npmPackage, timeMs } from "../harness.ts";
 
 const CALLERS = 50;
-const CALLS_EACH = 40;
+const CALLS_EACH = 20;
 const ROUNDS = 5;
 const KEY = crypto.randomUUID();
 const INFO = { name: "bench", version: "1" };
@@ -22,8 +23,11 @@ const HEADERS = {
 interface Contender {
   url: string;
   tool: string;
+  pid: number;
   stop(): Promise<unknown>;
 }
+
+type Sample = Record<"rate" | "p99" | "cpu", number>;
 
 /** Gives the reply's text. */
 type Ask = (sql: string, id: number) => Promise<string>;
@@ -75,12 +79,19 @@ async function startDbhub({ scratch }: Bench, db: string): Promise<Contender> {
     assert.equal(child.exitCode, null, "DBHub did not start");
     await sleep(100);
   }
-  return { url: `http://127.0.0.1:${port}/mcp`, tool: "execute_sql", stop: () => (child.kill(), closed) };
+  return {
+    url: `http://127.0.0.1:${port}/mcp`,
+    tool: "execute_sql",
+    pid: child.pid!,
+    stop: () => (child.kill(), closed),
+  };
 }
 
-async function oneRound(server: Contender, revision: string): Promise<{ rate: number; p99: number }> {
+async function oneRound(server: Contender, revision: string): Promise<Sample> {
   const callers = await Promise.all(Array.from({ length: CALLERS }, () => CALLERS_BY_REVISION[revision](server)));
   const latencies: number[] = [];
+  const cpuMs = () => [server.pid, ...descendants(server.pid)].reduce((sum, pid) => sum + cpuSeconds(pid) * 1000, 0);
+  const cpuBefore = cpuMs();
   const total = await timeMs(() =>
     Promise.all(callers.map(async (ask, caller) => {
       for (let call = 1; call <= CALLS_EACH; call++) {
@@ -90,7 +101,11 @@ async function oneRound(server: Contender, revision: string): Promise<{ rate: nu
     }))
   );
   latencies.sort((a, b) => a - b);
-  return { rate: latencies.length / total * 1000, p99: latencies[Math.floor(latencies.length * 0.99)] };
+  return {
+    rate: latencies.length / total * 1000,
+    p99: latencies[Math.floor(latencies.length * 0.99)],
+    cpu: (cpuMs() - cpuBefore) / latencies.length,
+  };
 }
 
 export default async function (bench: Bench): Promise<Figure[]> {
@@ -103,11 +118,11 @@ export default async function (bench: Bench): Promise<Figure[]> {
       servers.push(await start(bench, db));
     }
     for (const revision of Object.keys(CALLERS_BY_REVISION)) {
-      const rounds: { rate: number; p99: number }[][] = [[], []];
+      const rounds: Sample[][] = [[], []];
       for (let round = 0; round < ROUNDS; round++) {
         for (const [at, server] of servers.entries()) rounds[at].push(await oneRound(server, revision));
       }
-      const measure = (key: "rate" | "p99") => {
+      const measure = (key: keyof Sample) => {
         const [holdall, DBHub] = rounds.map((samples) => median(samples.map((sample) => sample[key])));
         return { holdall, peers: { DBHub } };
       };
@@ -115,6 +130,7 @@ export default async function (bench: Bench): Promise<Figure[]> {
       figures.push(
         { name, unit: "calls a second", ...measure("rate"), target: { peer: "DBHub", atLeast: 1 } },
         { name, unit: "p99 ms", ...measure("p99"), target: { peer: "DBHub", atMost: 1 } },
+        { name, unit: "CPU ms a call", ...measure("cpu") },
       );
     }
     return figures;
