@@ -20,6 +20,9 @@ const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
   ["export", lazy(() => import("./export/mod.ts"))],
   ["diff", lazy(() => import("./diff/mod.ts"))],
   ["stats", lazy(() => import("./stats/mod.ts"))],
+  ["scanner", lazy(() => import("./scanner/mod.ts"))],
+  ["refactor", lazy(() => import("./refactor/mod.ts"))],
+  ["prompt", lazy(() => import("./prompt/mod.ts"))],
 ]);
 
 /** Has no tools, and no user names it: it comes with sqlite, whose own grant must hold no write permission. */

@@ -1,0 +1,127 @@
+// Chooses what belongs in a prompt, most needed first.
+import { isSymbolId, symbolId } from "../scanner/facts.ts";
+import { checkNames, symbolNameTest } from "../scanner/index/check_step.ts";
+import type { FileMention } from "../scanner/index/records.ts";
+import type { Run } from "../scanner/index/run.ts";
+import { languageNameOf } from "../scanner/languages/mod.ts";
+import { Lines } from "../scanner/lines.ts";
+import { type CodeSymbol, fileOf, relatedTo, symbolsIn } from "../scanner/symbols.ts";
+import type { PromptOptions } from "./mod.ts";
+
+export type Role = "focus" | "imports" | "dependency" | "caller" | "type";
+
+export interface Part {
+  id: string;
+  role: Role;
+  file: string;
+  /** Its source, as the first and last line of each stretch. */
+  ranges: [number, number][];
+  /** What stands in for the source where that does not fit. */
+  brief?: string;
+}
+
+/** Past this many parts no deeper level is followed: no budget would hold them. */
+const ENOUGH_PARTS = 300;
+const MAX_BRIEF_LINE = 160;
+
+export class Gathering {
+  #lines = new Map<string, Lines>();
+  #symbols = new Map<string, Map<string, CodeSymbol>>();
+  #parts = new Map<string, Part>();
+  #leadsToSymbol?: (file: string, name: string) => boolean;
+
+  constructor(private run: Run, private options: PromptOptions) {}
+
+  lines(file: string): Lines {
+    const { workspace } = this.run;
+    return this.#lines.getOrInsertComputed(file, () => new Lines(workspace.text(workspace.pathOf(file)) ?? ""));
+  }
+
+  async partsFor(focus: CodeSymbol): Promise<Part[]> {
+    this.#add(focus, "focus");
+    if (this.options.imports) this.#addImports(focus);
+    let used = [focus], users = [focus];
+    for (let depth = 0; depth < this.options.maxDepth && this.#parts.size < ENOUGH_PARTS; depth++) {
+      const targets = await this.#usedBy(used),
+        isType = ({ definition }: CodeSymbol) => /class|interface|type/.test(definition.type);
+      used = this.options.deps ? targets.filter((one) => !isType(one) && this.#add(one, "dependency")) : [];
+      users = this.options.callers ? await this.#addCallers(users) : [];
+      if (this.options.types) used.push(...targets.filter((one) => isType(one) && this.#add(one, "type")));
+    }
+    return [...this.#parts.values()];
+  }
+
+  #symbol(id: string, file = fileOf(this.run, id)): CodeSymbol | undefined {
+    if (file === undefined) return;
+    return this.#symbols.getOrInsertComputed(file, () => new Map(symbolsIn(this.run, file).map((one) => [one.id, one])))
+      .get(id);
+  }
+
+  #range(file: string, [start, end]: [number, number], context = this.options.context): [number, number] {
+    const lines = this.lines(file);
+    return [Math.max(1, lines.lineAt(start) - context), Math.min(lines.count, lines.lineAt(end - 1) + context)];
+  }
+
+  #add({ id, file, site }: CodeSymbol, role: Role, calls: number[] = []): boolean {
+    if (this.#parts.has(id)) return false;
+    const callLines = [...new Set(calls)].filter((line) => line !== site.metadata.line).slice(0, 3)
+      .map((line) => `\n  ${this.lines(file).slice(line, line).trim().slice(0, MAX_BRIEF_LINE).toWellFormed()}`);
+    const brief = site.metadata.signature + callLines.join("");
+    this.#parts.set(id, { id, role, file, ranges: [this.#range(file, site.span)], brief });
+    return true;
+  }
+
+  #wordsOf({ file, site }: CodeSymbol): Set<string> {
+    return new Set(this.lines(file).text.slice(...site.span).match(/#?[\p{ID_Continue}$]+/gu));
+  }
+
+  /** The file's imports that the focus uses. */
+  #addImports(focus: CodeSymbol): void {
+    const { file } = focus, words = this.#wordsOf(focus);
+    const ranges = this.run.records.sites(file).importLines.filter(({ names }) => names.some((name) => words.has(name)))
+      .map(({ span }) => this.#range(file, span, 0));
+    if (ranges.length) this.#parts.set("", { id: file, role: "imports", file, ranges });
+  }
+
+  /** The symbols that these refer to, with what they call first. */
+  async #usedBy(symbols: CodeSymbol[]): Promise<CodeSymbol[]> {
+    if (!this.options.deps && !this.options.types) return [];
+    const typed = symbols.filter(({ file }) => languageNameOf(file) === "typescript");
+    if (typed.length) {
+      const leadsToSymbol = this.#leadsToSymbol ??= symbolNameTest(this.run);
+      const names = typed.flatMap((one) => [...this.#wordsOf(one)].filter((name) => leadsToSymbol(one.file, name)));
+      await checkNames(this.run, names, new Set(typed.map(({ file }) => file)));
+    }
+    const isInside = (id: string, outer: CodeSymbol) => id === outer.id || id.startsWith(`${outer.id}.`);
+    const mentions = Map.groupBy(symbols, ({ file }) => file).entries().flatMap(([file, inFile]) =>
+      this.run.records.mentions("file", file).filter(({ owner }) =>
+        inFile.some((one) => isInside(symbolId(file, owner), one))
+      )
+    ).toArray();
+    const ids = new Set(callsFirst(mentions).flatMap(({ targets }) => targets).filter(isSymbolId));
+    return [...ids].filter((id) => !symbols.some((one) => isInside(id, one))).flatMap((id) => this.#symbol(id) ?? []);
+  }
+
+  async #addCallers(symbols: CodeSymbol[]): Promise<CodeSymbol[]> {
+    const added = [];
+    for (const symbol of symbols) {
+      const uses = (await relatedTo(this.run, symbol)).mentions
+        .filter(({ relationship }) => !["imports", "exports", "overrides"].includes(relationship));
+      for (const [id, own] of Map.groupBy(callsFirst(uses), ({ file, owner }) => symbolId(file, owner))) {
+        const { file } = own[0], lines = own.map(({ token }) => token[0]), caller = this.#symbol(id, file);
+        if (caller && !id.startsWith(`${symbol.id}.`) && this.#add(caller, "caller", lines)) added.push(caller);
+        if (caller || this.#parts.has(id)) continue;
+        // Code outside any symbol, such as a test, is shown by its lines.
+        const offsets = [...new Set(lines)].map((line) => this.lines(file).offset(line));
+        const ranges = offsets.map((offset) => this.#range(file, [offset, offset + 1]));
+        this.#parts.set(id, { id, role: "caller", file, ranges });
+      }
+    }
+    return added;
+  }
+}
+
+function callsFirst(mentions: FileMention[]): FileMention[] {
+  const rank = ({ relationship, guessed }: FileMention) => (guessed ? 2 : 0) + (relationship === "calls" ? 0 : 1);
+  return mentions.toSorted((a, b) => rank(a) - rank(b));
+}

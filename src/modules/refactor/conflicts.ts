@@ -1,0 +1,149 @@
+// Finds where a new name would clash with, hide or be hidden by another.
+import { type Facts, isSymbolId, OUTSIDE, type Token, type Use } from "../scanner/facts.ts";
+import { checkNames } from "../scanner/index/check_step.ts";
+import { ImportGraph } from "../scanner/index/import_graph.ts";
+import type { Run } from "../scanner/index/run.ts";
+import { Lines } from "../scanner/lines.ts";
+import type { Entity } from "../scanner/link/entities.ts";
+import { idOf } from "../scanner/link/link_file.ts";
+import { isSymbol, type Linker } from "../scanner/link/linker.ts";
+import { ownersOf } from "../scanner/link/overrides.ts";
+import { type CodeSymbol, fileOf, symbolsIn } from "../scanner/symbols.ts";
+import type { Renamed } from "./rename.ts";
+
+export interface Conflict {
+  file: string;
+  line?: number;
+  message: string;
+}
+
+interface Plan {
+  symbol: CodeSymbol;
+  family: Set<string>;
+  renamed: Renamed[];
+  newName: string;
+}
+
+export async function conflictsOf(run: Run, plan: Plan): Promise<Conflict[]> {
+  const linker = await run.linker(plan.symbol.file), { member, parent } = plan.symbol.definition;
+  const found = [...atDeclarations(run, linker, plan)];
+  if (linker.language.checked && member) found.push(...await amongMembers(run, plan));
+  else {
+    if (linker.language.checked && !parent) found.push(...inBarrels(run, linker, plan));
+    for (const [file, renamed] of Map.groupBy(plan.renamed, ({ file }) => file)) {
+      found.push(...inScopes(run, linker, file, renamed, plan));
+    }
+  }
+  return [...new Map(found.map((conflict) => [`${conflict.file}\0${conflict.message}`, conflict])).values()];
+}
+
+const nameOf = (entity: Entity) =>
+  isSymbol(entity) ? idOf(entity) : entity.kind === "module" ? entity.file : entity.name;
+const isInProject = ({ kind }: Entity) => kind === "symbol" || kind === "module";
+
+function* atDeclarations(run: Run, linker: Linker, { symbol, family, newName }: Plan): Generator<Conflict> {
+  for (const id of family) {
+    if (id.startsWith(OUTSIDE)) {
+      const where = id.slice(OUTSIDE.length, id.lastIndexOf(":"));
+      yield { file: symbol.file, message: `It must keep the name of a member in ${where}, which cannot be renamed` };
+    }
+    const file = isSymbolId(id) && fileOf(run, id);
+    if (!file) continue;
+    const { site, definition: { key } } = symbolsIn(run, file).find((one) => one.id === id)!;
+    const definition = linker.project.contents(file).byKey.get(key)!;
+    const holders = ownersOf({ kind: "symbol", file, definition }, linker);
+    const others = holders.length
+      ? holders.flatMap((holder) => linker.member(holder, newName))
+      : linker.resolve(file, { names: [newName] });
+    for (const other of others.filter(isInProject)) {
+      yield { file, line: site.tokens[0][0], message: `"${newName}" already names ${nameOf(other)}` };
+    }
+  }
+}
+
+/** A member of the new name in a class of the family, or in one that it extends or is extended by. */
+async function amongMembers(run: Run, { family, newName }: Plan): Promise<Conflict[]> {
+  const holders = new Set([...family].filter(isSymbolId).map((id) => id.replace(/\.[^.]+$/, "")));
+  const kin = (from: string, to: string) => {
+    const found = new Set(holders),
+      sql = `SELECT ${to} FROM edges WHERE ${from} = ? AND relationship IN ('extends', 'implements')`;
+    for (const id of found) run.records.column(sql, id).forEach((other) => found.add(other));
+    return found;
+  };
+  const types = kin("source", "target").union(kin("target", "source"));
+  await checkNames(run, [newName], new Set(types.values().flatMap((id) => fileOf(run, id) ?? [])));
+  return run.records.mentions("name", newName).flatMap(({ file, owner, declares, token, literal }) => {
+    const id = `${file}:${owner}`,
+      holder = declares === id || id.endsWith(".constructor") ? id.replace(/\.[^.]+$/, "") : id;
+    const clashes = declares && types.has(holder) && (!literal || declares === id || holders.has(id));
+    return clashes ? [{ file, line: token[0], message: `${holder} already has a member "${newName}"` }] : [];
+  });
+}
+
+/** A file that passes the symbol on with `export *` may offer the new name from elsewhere. */
+function* inBarrels(run: Run, linker: Linker, { symbol, newName }: Plan): Generator<Conflict> {
+  for (const file of new ImportGraph(run.records).withImporters([symbol.file])) {
+    const offers = (name: string) => linker.member({ kind: "module", file }, name);
+    if (!offers(symbol.definition.name).some((entity) => nameOf(entity) === symbol.id)) continue;
+    for (const other of offers(newName)) yield { file, message: `It already exports ${nameOf(other)} as "${newName}"` };
+  }
+}
+
+/** Reads the file as it would be, to see whether each renamed token still leads out of its function. */
+function* inScopes(run: Run, linker: Linker, file: string, renamed: Renamed[], plan: Plan): Generator<Conflict> {
+  const { newName, symbol } = plan,
+    before = run.records.facts(file),
+    text = run.workspace.text(run.workspace.pathOf(file)) ?? "";
+  const places = new Set(renamed.map(({ token }) => String(token)));
+  const startsRenamed = (use: Use) => isBare(use, text, lines) && places.has(String(use.tokens[0])),
+    lines = new Lines(text);
+  const bare = before.uses.filter(startsRenamed);
+  if (!bare.length && (file !== symbol.file || symbol.definition.parent)) return;
+  const isTaken = (line: number, what: string): Conflict => ({
+    file,
+    line,
+    message: `"${newName}" already names ${what}`,
+  });
+  for (const { tokens, owner } of bare) {
+    const others = linker.resolve(file, { names: [newName], owner }).filter(isInProject);
+    yield* others.map((other) => isTaken(tokens[0][0], nameOf(other)));
+  }
+  if (!text.includes(newName)) return;
+  const other = before.uses.find((use) => use.tokens[0]?.[2] === newName && isBare(use, text, lines));
+  const imported = before.importLines.find(({ names }) => names.includes(newName));
+  if (imported) yield isTaken(lines.lineAt(imported.span[0]), "an import");
+  else if (other) yield isTaken(other.tokens[0][0], "something that this file uses");
+  else {
+    const left = countByLine(linker.language.read(file, applied(lines, renamed)), newName);
+    for (const [line, uses] of Map.groupBy(bare, ({ tokens }) => tokens[0][0])) {
+      if (uses.length > (left.get(line)?.length ?? 0)) {
+        yield { file, line, message: `A local "${newName}" would hide it at line ${line}` };
+      }
+    }
+  }
+}
+
+/** Whether a use starts with a name that is looked up in the file's scope. */
+function isBare({ tokens: [first], receiver, relationship }: Use, text: string, lines: Lines): boolean {
+  if (!first || receiver || relationship === "exports") return false;
+  const offset = lines.offset(first[0], first[1]);
+  return !/^\s+as\s/.test(text.slice(offset + first[2].length, offset + first[2].length + 8)) ||
+    relationship !== "imports";
+}
+
+function countByLine({ uses }: Facts, name: string): Map<number, Token[]> {
+  return Map.groupBy(
+    uses.filter(({ tokens, receiver }) => tokens[0]?.[2] === name && !receiver).map(({ tokens }) => tokens[0]),
+    ([line]) => line,
+  );
+}
+
+function applied(lines: Lines, renamed: Renamed[]): string {
+  let text = "", from = 0;
+  for (const { token: [line, column, oldText], newText } of renamed) {
+    const offset = lines.offset(line, column);
+    text += lines.text.slice(from, offset) + newText;
+    from = offset + oldText.length;
+  }
+  return text + lines.text.slice(from);
+}

@@ -1,0 +1,118 @@
+import { checkAll } from "./index/check_step.ts";
+import { linkChanged } from "./index/link_step.ts";
+import { isLocked, withLock } from "./index/lock.ts";
+import { type Changes, readChanged } from "./index/read_step.ts";
+import { Records } from "./index/records.ts";
+import { Run, type ScannerContext } from "./index/run.ts";
+import { type Problem, walk } from "./walk.ts";
+import { isWithin } from "./workspace.ts";
+
+export interface ScanOptions {
+  dir?: string;
+  force?: boolean;
+  exclude?: string[];
+}
+
+export interface ScanResult {
+  dir: string;
+  files: number;
+  parsed: number;
+  skipped: number;
+  removed: number;
+  errors: Problem[];
+  /** How many errors there are, where `errors` holds only the first. */
+  errorCount?: number;
+  nodes: number;
+  edges: number;
+  timing_ms: number;
+}
+
+const MAX_ERRORS = 50;
+
+/** Scans a folder, and from then on keeps it fresh. */
+export function scan(ctx: ScannerContext, { dir, force, exclude = [] }: ScanOptions = {}): Promise<ScanResult> {
+  const started = performance.now(), run = new Run(ctx), folder = run.workspace.folderId(dir), { records } = run;
+  return locked(run, async () => {
+    records.store.writeDerived((db) => {
+      for (const { id } of records.folders()) {
+        if (isWithin(folder, id)) db.run("DELETE FROM code_folders WHERE id = ?", id);
+      }
+      db.run(
+        "INSERT INTO code_folders VALUES (?, ?)",
+        folder,
+        JSON.stringify(exclude.map((one) => one.replace(/^\.\//, ""))),
+      );
+    });
+    const { parsed, removed, problems } = await asScan(ctx, () => update(run, force ? folder : undefined));
+    const inFolder = (file: string) => isWithin(folder, file);
+    const files = records.all<{ file: string; message: string | null }>(
+      "SELECT id AS file, problem AS message FROM code_files ORDER BY id",
+    ).filter(({ file }) => inFolder(file));
+    const errors = [...problems, ...files].filter(({ file, message }) => message && inFolder(file)) as Problem[];
+    const result = {
+      dir: folder || ".",
+      files: files.length,
+      parsed: parsed.filter(inFolder).length,
+      skipped: files.length - parsed.filter(inFolder).length,
+      removed: removed.filter(inFolder).length,
+      errors: errors.slice(0, MAX_ERRORS),
+      errorCount: errors.length > MAX_ERRORS ? errors.length : undefined,
+      nodes: records.column<number>("SELECT count(*) FROM nodes WHERE origin > ''")[0],
+      edges: records.column<number>("SELECT count(*) FROM edges WHERE origin > ''")[0],
+      timing_ms: Math.round(performance.now() - started),
+    };
+    ctx.emit("scanner:complete", result);
+    return result;
+  });
+}
+
+/** Brings the scanned folders up to date, if there are any. It does not wait for another process's scan. */
+export async function refresh(ctx: ScannerContext, { types = false } = {}): Promise<Changes | undefined> {
+  if (!ctx.policy.roots.length || !new Records(ctx.patterns.store).folders().length) return;
+  const { storeDir } = ctx.policy;
+  const work = async () => {
+    const run = new Run(ctx), { parsed, removed } = await update(run);
+    if (types) await checkAll(run);
+    return { parsed, removed };
+  };
+  return await slowly(ctx, () => withLock(storeDir, "code", work, () => isLocked(storeDir, "scan")));
+}
+
+/** Answers from an index that is fresh and covers every root, since references can come from anywhere. */
+export function withFreshIndex<T>(ctx: ScannerContext, answer: (run: Run) => Promise<T>): Promise<T> {
+  const run = new Run(ctx), { workspace, records } = run;
+  workspace.folderId();
+  return locked(run, async () => {
+    const scanned = records.folders(),
+      missing = workspace.roots.filter((root) => !scanned.some(({ id }) => id === root.id));
+    for (const { id } of missing) run.write((db) => db.run("INSERT INTO code_folders VALUES (?, '[]')", id));
+    run.flush();
+    await (missing.length ? asScan(ctx, () => update(run)) : update(run));
+    return await answer(run);
+  });
+}
+
+async function update(run: Run, force?: string): Promise<Changes & { problems: Problem[] }> {
+  const listing = walk(run.workspace, run.records.folders());
+  const changes = await readChanged(run, listing, force);
+  await linkChanged(run, listing);
+  return { ...changes, problems: listing.problems };
+}
+
+function locked<T>({ ctx, records }: Run, work: () => Promise<T>): Promise<T> {
+  return slowly(ctx, async () => {
+    // The first write makes the store's folder, which holds the lock.
+    if (!records.folders().length) records.store.writeDerived(() => {});
+    return (await withLock(ctx.policy.storeDir, "code", work))!;
+  });
+}
+
+/** Tells this process and others that the wait would be long, so that memory calls go ahead. */
+async function asScan<T>(ctx: ScannerContext, work: () => Promise<T>): Promise<T> {
+  ctx.emit("scanner:start");
+  return (await withLock(ctx.policy.storeDir, "scan", work))!;
+}
+
+function slowly<T>(ctx: ScannerContext, work: () => Promise<T>): Promise<T> {
+  return ctx.slow ? ctx.slow(work) : work();
+}

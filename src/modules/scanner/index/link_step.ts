@@ -1,0 +1,98 @@
+// The second step of a refresh: resolves the names in each file that changed, or that rests on something that did.
+import type { Edge as GraphEdge, Graph } from "../../patterns/types.ts";
+import { symbolId } from "../facts.ts";
+import { type Edge, linkFile, type Links, type Mention } from "../link/link_file.ts";
+import type { Listing } from "../walk.ts";
+import { sharedOrigin, typedOrigin } from "./read_step.ts";
+import { type Run, settingHash } from "./run.ts";
+
+export async function linkChanged(run: Run, listing: Listing): Promise<void> {
+  run.manifests = [...listing.manifests];
+  unlinkOnNewSettings(run, listing);
+  unlinkDependants(run);
+  const files = run.records.column("SELECT id FROM code_files WHERE NOT linked ORDER BY id");
+  await run.each("Resolving names", files, async (file) => {
+    keep(run, file, linkFile(file, run.records.facts(file), await run.linker(file)));
+  });
+}
+
+function unlinkOnNewSettings({ records, workspace }: Run, { manifests, packageFolders }: Listing): void {
+  const rows = records.all<Record<string, string>>("SELECT path, hash FROM code_settings");
+  const before = new Map(rows.map(({ path, hash }) => [path, hash])), now = new Map(packageFolders);
+  const paths = [...manifests].map((id) => workspace.pathOf(id));
+  for (const path of new Set([...paths, ...before.keys()])) {
+    if (!now.has(path)) now.set(path, settingHash(workspace.text(path)));
+  }
+  // A manifest also counts by being listed at all, which an ignore rule can change.
+  now.set("", settingHash(JSON.stringify(paths)));
+  if ([...now].every(([path, hash]) => before.get(path) === hash)) return;
+  records.store.writeDerived((db) => {
+    db.run("UPDATE code_files SET linked = 0 WHERE outline IS NOT NULL");
+    db.run("DELETE FROM code_settings");
+    for (const path of ["", ...paths, ...packageFolders.keys()]) {
+      db.run("INSERT INTO code_settings VALUES (?, ?)", path, now.get(path)!);
+    }
+  });
+}
+
+function unlinkDependants({ records }: Run): void {
+  const changed = new Set(records.column("SELECT need FROM code_changes"));
+  if (!changed.size) return;
+  const stale = records
+    .all<Record<string, string>>("SELECT file, needs FROM code_needs JOIN code_files ON id = file WHERE linked")
+    .filter(({ needs }) => (JSON.parse(needs) as string[]).some((need) => changed.has(need)));
+  records.store.writeDerived((db) => {
+    for (const { file } of stale) db.run("UPDATE code_files SET linked = 0 WHERE id = ?", file);
+    db.run("DELETE FROM code_changes");
+  });
+}
+
+function keep(run: Run, file: string, links: Links): void {
+  const { scanned } = run.ctx.patterns, list = (set: Set<string>) => JSON.stringify([...set].sort());
+  const edges = distinct([...links.edges, ...edgesOf(file, [...links.mentions.values()].flat())]);
+  run.write((db) => {
+    db.run(
+      `UPDATE code_files SET linked = 1, checked = ?4, reshaped = max(reshaped, shape IS NOT NULL AND imports <> ?2),
+        imports = ?2, exposes = ?3 WHERE id = ?1`,
+      ...[file, list(links.imports), list(links.exposes), Number(!links.members.size)],
+    );
+    db.run("INSERT OR REPLACE INTO code_needs VALUES (?, ?)", file, list(links.needs));
+    db.run("DELETE FROM code_mentions WHERE file = ?", file);
+    for (const [name, mentions] of links.mentions) {
+      db.run("INSERT INTO code_mentions VALUES (?, ?, 0, ?)", file, name, JSON.stringify(mentions));
+    }
+    db.run("INSERT INTO code_mentions SELECT ?, value, 1, NULL FROM json_each(?)", file, list(links.members));
+    scanned.replaceFile(file, { edges });
+    scanned.replaceFile(typedOrigin(file), { edges: [] });
+    scanned.replaceFile(sharedOrigin(file), { nodes: sharedNodes(edges) });
+  });
+}
+
+/** Imports and exports have edges of their own, from the file. */
+export function edgesOf(file: string, mentions: Mention[]): Edge[] {
+  return mentions.filter(({ relationship }) => relationship !== "imports" && relationship !== "exports")
+    .flatMap(({ owner, relationship, targets, guessed, declares }) => {
+      const from = declares ?? symbolId(file, owner);
+      return targets.filter((to) => to !== from || relationship === "calls")
+        .map((to): Edge => [from, relationship, to, guessed]);
+    });
+}
+
+/** One edge for each pair and relationship. It is a guess only if every use behind it is. */
+export function distinct(edges: Edge[]): GraphEdge[] {
+  const found = new Map<string, GraphEdge>();
+  for (const [from, relationship, to, guessed] of edges) {
+    const key = `${from}\0${relationship}\0${to}`;
+    if (!guessed) found.set(key, { from, to, relationship });
+    else if (!found.has(key)) found.set(key, { from, to, relationship, metadata: { confidence: "by_name" } });
+  }
+  return [...found.values()];
+}
+
+/** The effects and packages that these edges lead to. */
+function sharedNodes(edges: GraphEdge[]): Graph["nodes"] {
+  return edges.flatMap(({ to, relationship }) => {
+    const type = relationship === "has_effect" ? "effect" : relationship.endsWith("imports") ? "package" : undefined;
+    return type && to.startsWith(`${type}:`) ? [{ id: to, type, name: to.slice(type.length + 1) }] : [];
+  });
+}

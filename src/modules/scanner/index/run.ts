@@ -1,0 +1,85 @@
+import type { Context, ModuleContext } from "../../../core/context.ts";
+import type { Patterns } from "../../patterns/api.ts";
+import type { Db } from "../../store/db.ts";
+import { languageOf } from "../languages/mod.ts";
+import type { Settings } from "../link/entities.ts";
+import { Linker } from "../link/linker.ts";
+import { Tracker } from "../link/tracker.ts";
+import { hashOf, Workspace } from "../workspace.ts";
+import { Records } from "./records.ts";
+
+export type ScannerContext = ModuleContext & Partial<Pick<Context, "progress" | "slow">> & { patterns: Patterns };
+
+/** Work is written in batches: a commit for each file is slow, and a long one would hold up memory's writes. */
+const BATCH_MS = 100;
+
+/** What the steps of one call share. It lasts while that call holds the lock. */
+export class Run {
+  readonly workspace: Workspace;
+  readonly records: Records;
+  /** The ids of the manifests, as of this call's walk. */
+  manifests: string[] = [];
+  #tracker?: Tracker;
+  #linkers = new Map<string, Linker>();
+  #writes: ((db: Db) => void)[] = [];
+  #flushed = performance.now();
+  #done = 0;
+  #total = 0;
+
+  constructor(readonly ctx: ScannerContext) {
+    this.workspace = new Workspace(ctx.policy, ctx.paths);
+    this.records = new Records(ctx.patterns.store);
+  }
+
+  /** Queues one file's writes, which commit together. */
+  write(work: (db: Db) => void): void {
+    this.#writes.push(work);
+  }
+
+  flush(): void {
+    const writes = this.#writes.splice(0);
+    if (writes.length) this.records.store.writeDerived((db) => writes.forEach((work) => work(db)));
+    this.#flushed = performance.now();
+  }
+
+  /** Does a step for each item, committing and reporting progress as it goes. */
+  async each<Item>(doing: string, items: Item[], step: (item: Item) => unknown): Promise<void> {
+    this.#total += items.length;
+    for (const item of items) {
+      await step(item);
+      this.#done++;
+      if (performance.now() - this.#flushed < BATCH_MS) continue;
+      this.flush();
+      this.ctx.progress?.(this.#done, this.#total, doing);
+    }
+    this.flush();
+  }
+
+  /** The linker for a file's language. Ask only once every changed file has been read. */
+  async linker(file: string): Promise<Linker> {
+    const language = await languageOf(file), tracker = this.#tracker ??= new Tracker(this.records);
+    return this.#linkers.getOrInsertComputed(
+      language.name,
+      () => new Linker(language, language.resolver(this.#settings()), tracker),
+    );
+  }
+
+  #settings(): Settings {
+    const { workspace } = this, texts = new Map<string, string | undefined>();
+    const read = (path: string) => {
+      const text = workspace.text(path);
+      this.write((db) => db.run("INSERT OR IGNORE INTO code_settings VALUES (?, ?)", path, settingHash(text)));
+      return text;
+    };
+    return {
+      named: (name) => this.manifests.filter((id) => `/${id}`.endsWith(`/${name}`)),
+      read: (path) => texts.getOrInsertComputed(path, read),
+      pathOf: (id) => workspace.pathOf(id),
+      idOf: (path) => workspace.idOf(path),
+    };
+  }
+}
+
+export function settingHash(text: string | undefined): string {
+  return text === undefined ? "" : hashOf(text);
+}

@@ -1,0 +1,185 @@
+import { posix } from "node:path";
+import { effectOf } from "../effects.ts";
+import {
+  type Facts,
+  type Import,
+  type Relationship,
+  type Shorthand,
+  symbolId,
+  type Token,
+  type Use,
+} from "../facts.ts";
+import { type Entity, methodTag, type SymbolEntity } from "./entities.ts";
+import { isSymbol, type Linker } from "./linker.ts";
+import { overridden, ownersOf } from "./overrides.ts";
+
+/** One token, and what it refers to. */
+export interface Mention {
+  token: Token;
+  owner?: string;
+  relationship: Relationship;
+  /** Symbol ids. With none, the receiver's type is not known. */
+  targets: string[];
+  guessed?: boolean;
+  shorthand?: Shorthand;
+  /** The token declares this member, which overrides or implements the targets. */
+  declares?: string;
+  /** It declares that in an object literal. */
+  literal?: boolean;
+}
+
+export type Edge = [from: string, relationship: string, to: string, guessed?: boolean];
+
+export interface Links {
+  /** By the name of the symbol that they refer to. */
+  mentions: Map<string, Mention[]>;
+  edges: Edge[];
+  /** Names that the type checker must resolve. */
+  members: Set<string>;
+  /** The files that it imports. */
+  imports: Set<string>;
+  /** Files whose exports it passes around as one object, after which only the type checker can follow them. */
+  exposes: Set<string>;
+  needs: Set<string>;
+}
+
+export const idOf = ({ file, definition }: SymbolEntity): string => symbolId(file, definition.key);
+
+/** Resolves everything in one file that needs no types. */
+export function linkFile(file: string, facts: Facts, linker: Linker): Links {
+  return new FileLinker(file, facts, linker).links;
+}
+
+class FileLinker {
+  readonly links: Links;
+
+  constructor(private file: string, facts: Facts, private linker: Linker) {
+    const needs = linker.project.needs = new Set<string>();
+    const members = new Set(facts.members);
+    this.links = { mentions: new Map(), edges: [], members, imports: new Set(), exposes: new Set(), needs };
+    for (const [owner, effect] of facts.effects) this.#edge(owner, "has_effect", `effect:${effect}`);
+    for (const one of facts.imports) this.#import(one);
+    for (const use of facts.uses) this.#use(use);
+    linker.project.outline(file).definitions.forEach((definition, index) => {
+      const symbol: SymbolEntity = { kind: "symbol", file, definition }, { metadata, tokens } = facts.sites[index];
+      this.#edge(undefined, "defines", idOf(symbol));
+      if (metadata.exported && !definition.parent && !definition.member) this.#edge(undefined, "exports", idOf(symbol));
+      if (definition.member && definition.type === "function") this.#method(symbol, tokens[0]);
+    });
+  }
+
+  #edge(owner: string | undefined, relationship: string, to: string): void {
+    this.links.edges.push([symbolId(this.file, owner), relationship, to]);
+  }
+
+  #mention(name: string, mention: Mention): void {
+    this.links.mentions.getOrInsert(name, []).push(mention);
+  }
+
+  #method(method: SymbolEntity, token: Token): void {
+    for (const owner of ownersOf(method, this.linker)) this.links.edges.push([idOf(owner), "has_method", idOf(method)]);
+    if (this.linker.language.checked) return;
+    const { key, name } = method.definition, { bases, guessed } = overridden(method, this.linker);
+    if (!bases.length) return;
+    const targets = bases.map(idOf);
+    this.#mention(name, { token, owner: key, relationship: "overrides", targets, guessed, declares: idOf(method) });
+  }
+
+  #import(path: Import): void {
+    const { linker, file } = this;
+    const start = path.module === undefined ? [] : linker.locate(path.module, file);
+    const steps = [...start, ...linker.trail(file, path).flat()];
+    const module = steps.findLast((entity) => entity.kind === "module");
+    const relationship = path.dynamic ? "dynamic_imports" : "imports";
+    if (module) {
+      if (module.file === file) return;
+      this.links.imports.add(module.file);
+      this.#edge(undefined, relationship, module.file);
+      if (path.dynamic) this.#expose(module);
+    } else if (steps[0]?.kind === "external") {
+      this.#edge(undefined, relationship, `package:${packageOf(steps[0].name, linker)}`);
+    } else if (linker.language.importsPackages && !steps.some(isSymbol) && path.names.length) {
+      this.#edge(undefined, relationship, `package:${path.names.filter((name) => /^\p{Ll}/u.test(name)).join(".")}`);
+    }
+  }
+
+  #use(use: Use): void {
+    const { linker, file } = this, { names, tokens, relationship, owner } = use;
+    const trail = use.receiver === "unknown" ? [] : linker.trail(file, use);
+    const last = trail.at(-1) ?? (use.module === undefined ? [] : linker.locate(use.module, file));
+    const complete = trail.length === names.length, hidden = names.length - tokens.length;
+    const passesOn = relationship === "imports" || relationship === "exports";
+
+    for (let index = Math.max(hidden, 0); index < trail.length; index++) {
+      this.#found(use, tokens[index - hidden], trail[index].filter(isSymbol), index === names.length - 1);
+    }
+    // `const run = require("./run")` has a token, and no name to follow.
+    if (hidden < 0) {
+      const whole = linker.locate(use.module!, file).flatMap((module) => linker.whole(module));
+      this.#found(use, tokens[0], whole.filter(isSymbol), !names.length);
+    }
+    if (linker.language.importsPackages && !use.receiver) this.#importByUse(trail.flat().find(isSymbol));
+
+    const outside = last.find((entity) => entity.kind === "external" || entity.kind === "package");
+    if (outside && !passesOn && (relationship === "calls" || /\.env|Std|cookie|Storage|document/.test(outside.name))) {
+      const effect = effectOf(linker.language.name, outside.name);
+      if (effect) this.#edge(owner, "has_effect", `effect:${effect}`);
+    }
+    if (linker.language.checked) {
+      if (!complete || !passesOn) last.forEach((entity) => this.#expose(entity));
+      // A package's own types may lead back to the project's, as in `box.value.open()`.
+      const settled = outside ? Math.max(hidden, 0) + 1 : trail.length;
+      for (const name of names.slice(Math.max(settled, hidden))) this.links.members.add(name);
+    } else if (!passesOn && tokens.length && (!complete || (outside && use.receiver === "inferred"))) this.#guess(use);
+  }
+
+  #found(use: Use, token: Token, found: SymbolEntity[], isLast: boolean): void {
+    if (!found.length) return;
+    const fitting = found.filter(({ definition: { arity } }) => !isLast || (arity ?? use.arity) === use.arity);
+    const symbols = fitting.length ? fitting : found;
+    this.#mention(symbols[0].definition.name, {
+      token,
+      owner: use.owner,
+      relationship: isLast || use.relationship === "imports" ? use.relationship : "references",
+      targets: symbols.map(idOf),
+      guessed: (!this.linker.language.checked && symbols.length > 1) || undefined,
+      shorthand: use.shorthand,
+    });
+  }
+
+  /** A member of an unknown receiver may be any method of that name. It makes an edge where there is only one. */
+  #guess({ tokens, owner, relationship }: Use): void {
+    const { language, project } = this.linker, token = tokens.at(-1)!;
+    // Only Python reads a method as if it were a field.
+    if (relationship !== "calls" && language.name !== "python") return;
+    const methods = project.tagged(methodTag(language.name, token[2]));
+    if (!methods.length) return;
+    this.#mention(token[2], {
+      token,
+      owner,
+      relationship,
+      targets: methods.length === 1 ? [idOf(methods[0])] : [],
+      guessed: true,
+    });
+  }
+
+  #importByUse(symbol?: SymbolEntity): void {
+    if (symbol && posix.dirname(symbol.file) !== posix.dirname(this.file)) {
+      this.#edge(undefined, "imports", symbol.file);
+    }
+  }
+
+  #expose(entity: Entity): void {
+    if (entity.kind !== "module" || this.links.exposes.has(entity.file)) return;
+    this.links.exposes.add(entity.file);
+    const { bindings, stars } = this.linker.project.outline(entity.file);
+    for (const { module } of [...stars, ...bindings.map(([, path]) => path)]) {
+      if (module !== undefined) this.linker.locate(module, entity.file).forEach((inner) => this.#expose(inner));
+    }
+  }
+}
+
+function packageOf(specifier: string, { language }: Linker): string {
+  if (language.name === "python") return specifier.split(".")[0];
+  return language.checked ? /^(\w+:)?(@[^/]+\/)?[^/@]+/.exec(specifier)?.[0] ?? specifier : specifier;
+}

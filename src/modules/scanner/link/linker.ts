@@ -1,0 +1,164 @@
+import { posix } from "node:path";
+import { type Definition, Meaning, type Path } from "../facts.ts";
+import { type Entity, type Language, receiverTag, type Resolver, type SymbolEntity } from "./entities.ts";
+import type { Tracker } from "./tracker.ts";
+
+/** The binding under which a CommonJS module or `export =` offers one value as the whole module. */
+export const WHOLE = "export=";
+
+export const isSymbol = (entity: Entity): entity is SymbolEntity => entity.kind === "symbol";
+
+export interface Lookup extends Path {
+  /** The key of the symbol that the names are written in. */
+  owner?: string;
+  meaning?: number;
+}
+
+/** Follows names through one language's imports, exports, namespaces and supertypes. */
+export class Linker {
+  /** The lookups under way, since re-exports and supertypes may form a circle. */
+  #open = new Set<string>();
+
+  constructor(readonly language: Language, private resolver: Resolver, readonly project: Tracker) {}
+
+  locate(specifier: string, file: string): Entity[] {
+    const from = this.language.checked ? posix.dirname(file) : file;
+    return this.project.remember(`${this.language.name}\0${from}\0${specifier}`, () => {
+      const found = this.resolver.locate(specifier, file, this.project);
+      return found ? [found] : [];
+    });
+  }
+
+  /** What each name of a path leads to. The trail ends early where a name is not found. */
+  trail(file: string, { module, names, owner, meaning = Meaning.any }: Lookup): Entity[][] {
+    const trail: Entity[][] = [];
+    let current = module === undefined ? undefined : this.locate(module, file);
+    for (const [index, name] of names.entries()) {
+      const wanted = index === names.length - 1 ? meaning : this.#leadMeaning(meaning);
+      current = current
+        ? current.flatMap((holder) => this.member(holder, name, wanted))
+        : this.#inScope(file, owner, name, wanted);
+      if (!current.length) break;
+      trail.push(current);
+    }
+    return trail;
+  }
+
+  resolve(file: string, path: Lookup): Entity[] {
+    if (!path.names.length) return this.locate(path.module!, file);
+    return this.trail(file, path)[path.names.length - 1] ?? [];
+  }
+
+  member(holder: Entity, name: string, meaning: number = Meaning.any): Entity[] {
+    if (holder.kind === "external") return [{ kind: "external", name: `${holder.name}.${name}` }];
+    if (holder.kind === "package") return this.resolver.inside?.(holder, name, this.project) ?? [];
+    const key = `${holder.file}\0${isSymbol(holder) ? holder.definition.key : ""}\0${name}\0${meaning}`;
+    if (this.#open.has(key)) return [];
+    const find = () => {
+      this.#open.add(key);
+      const found = isSymbol(holder) ? this.#inSymbol(holder, name, meaning) : this.#inModule(holder, name, meaning);
+      this.#open.delete(key);
+      return found;
+    };
+    // Inside a circle an answer is partial, so only the outermost one is kept.
+    return this.#open.size ? find() : this.project.remember(key, find);
+  }
+
+  /** The value that a module is as a whole, if it is one. */
+  whole(entity: Entity): Entity[] {
+    if (entity.kind !== "module" || !this.project.contents(entity.file).bindings.has(WHOLE)) return [];
+    return this.member(entity, WHOLE);
+  }
+
+  /** The symbols that a definition's receiver, supertypes or declared type name. */
+  related({ file, definition }: SymbolEntity, paths: (Path | undefined)[] = []): SymbolEntity[] {
+    const from = { owner: definition.parent, meaning: Meaning.type };
+    return paths.flatMap((path) => path ? this.resolve(file, { ...path, ...from }) : []).filter(isSymbol);
+  }
+
+  #leadMeaning(last: number): number {
+    if (!this.language.checked) return Meaning.any & ~Meaning.value;
+    return last === Meaning.type ? Meaning.namespace : last;
+  }
+
+  #own(file: string, parent: string | undefined, name: string, meaning: number): SymbolEntity[] {
+    return this.project.contents(file).children(parent, name).filter((definition) => definition.meaning & meaning)
+      .map((definition) => ({ kind: "symbol", file, definition }));
+  }
+
+  #inScope(file: string, owner: string | undefined, name: string, meaning: number): Entity[] {
+    const { byKey } = this.project.contents(file);
+    for (let definition = byKey.get(owner!); definition; definition = byKey.get(definition.parent!)) {
+      const found = definition.encloses ? this.member({ kind: "symbol", file, definition }, name, meaning) : [];
+      if (found.length) return found;
+    }
+    let found: Entity[] = this.#own(file, undefined, name, meaning);
+    if (!found.length && !this.language.checked) found = this.#bound(file, name, meaning);
+    if (!found.length) found = this.resolver.around?.(file, name, this.project) ?? [];
+    if (!found.length && !this.language.checked) found = this.#starred(file, name, meaning);
+    return found.length ? found : [{ kind: "external", name }];
+  }
+
+  #inModule(module: Entity & { kind: "module" }, name: string, meaning: number): Entity[] {
+    const { file } = module;
+    let found: Entity[] = this.language.checked ? [] : this.#own(file, undefined, name, meaning);
+    if (!found.length) found = this.#bound(file, name, meaning);
+    if (!found.length && name === "default" && this.language.checked) return this.#defaultOf(module);
+    if (!found.length) found = this.#starred(file, name, meaning);
+    if (!found.length) found = this.whole(module).flatMap((value) => this.member(value, name, meaning));
+    return found.length ? found : this.resolver.inside?.(module, name, this.project) ?? [];
+  }
+
+  /** Importing the default of a CommonJS module gives all that it exports. */
+  #defaultOf(module: Entity): Entity[] {
+    const whole = this.whole(module);
+    return whole.length ? whole : [module];
+  }
+
+  #bound(file: string, name: string, meaning: number): Entity[] {
+    const bindings = this.project.contents(file).bindings.get(name);
+    const key = `${file}\0${name}`;
+    if (!bindings || this.#open.has(key)) return [];
+    this.#open.add(key);
+    const found = bindings.flatMap(([, path]) => this.resolve(file, { ...path, meaning }));
+    this.#open.delete(key);
+    return found;
+  }
+
+  /** A star from outside the project might offer any name, so it is taken to offer none. */
+  #starred(file: string, name: string, meaning: number): Entity[] {
+    const key = `${file}\0*\0${name}`;
+    if (this.#open.has(key)) return [];
+    this.#open.add(key);
+    let found: Entity[] = [];
+    for (const star of this.project.outline(file).stars) {
+      if (star.module === undefined && star.names[0] === name) continue;
+      found = this.resolve(file, star).flatMap((holder) => this.member(holder, name, meaning))
+        .filter((entity) => entity.kind === "module" || isSymbol(entity));
+      if (found.length) break;
+    }
+    this.#open.delete(key);
+    return found;
+  }
+
+  #inSymbol(holder: SymbolEntity, name: string, meaning: number): Entity[] {
+    const { file, definition } = holder;
+    if (this.language.checked) return this.#inNamespace(file, definition, name, meaning);
+    const own = this.#own(file, definition.key, name, meaning);
+    const apart = this.project.tagged(receiverTag(this.language.name, definition.name, name))
+      .filter((method) =>
+        this.related(method, [method.definition.receiver]).some((type) => type.definition === definition)
+      );
+    if (own.length + apart.length) return [...own, ...apart];
+    const further = definition.type === "function" ? [] : [definition.holds, ...definition.bases ?? []];
+    for (const base of this.related(holder, further)) {
+      const found = this.member(base, name, meaning);
+      if (found.length) return found;
+    }
+    return [];
+  }
+
+  #inNamespace(file: string, { key }: Definition, name: string, meaning: number): Entity[] {
+    return this.#own(file, key, name, meaning).filter(({ definition }) => !definition.member);
+  }
+}

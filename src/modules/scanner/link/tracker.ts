@@ -1,0 +1,101 @@
+import { posix } from "node:path";
+import type { Definition, Outline, Path } from "../facts.ts";
+import type { Project, SymbolEntity } from "./entities.ts";
+
+/** Where the outlines are kept. */
+export interface Shelf {
+  files(): Iterable<string>;
+  outline(file: string): Outline;
+  filesTagged(tag: string): string[];
+}
+
+/** An outline, arranged for looking names up. */
+export interface Contents {
+  outline: Outline;
+  byKey: Map<string, Definition>;
+  children(parent: string | undefined, name: string): Definition[];
+  bindings: Map<string, [string, Path][]>;
+}
+
+/** A resolver tries many extensions for one import, and they share one need. */
+export function fileNeed(file: string): string {
+  return file.replace(/(\.d)?\.[^./]+$/, "");
+}
+
+export function foldersAbove(file: string): string[] {
+  const folder = posix.dirname(file);
+  return folder === "." || folder === file ? ["."] : [folder, ...foldersAbove(folder)];
+}
+
+export const folderNeed = (folder: string): string => `${folder}/`;
+
+/** Answers questions about the project, and notes what each answer rests on: its needs. */
+export class Tracker implements Project {
+  needs = new Set<string>();
+  #files: Set<string>;
+  #folders?: Set<string>;
+  #contents = new Map<string, Contents & { need: string }>();
+  #remembered = new Map<string, { value: unknown; needs: Set<string> }>();
+
+  constructor(private shelf: Shelf) {
+    this.#files = new Set(shelf.files());
+  }
+
+  has(file: string): boolean {
+    this.needs.add(fileNeed(file));
+    return this.#files.has(file);
+  }
+
+  hasFolder(folder: string): boolean {
+    this.needs.add(folderNeed(folder));
+    return (this.#folders ??= new Set([...this.#files].flatMap(foldersAbove))).has(folder);
+  }
+
+  outline(file: string): Outline {
+    return this.contents(file).outline;
+  }
+
+  contents(file: string): Contents {
+    const contents = this.#contents.getOrInsertComputed(
+      file,
+      () => ({ ...arrange(this.shelf.outline(file)), need: fileNeed(file) }),
+    );
+    this.needs.add(contents.need);
+    return contents;
+  }
+
+  tagged(tag: string): SymbolEntity[] {
+    this.needs.add(tag);
+    return this.remember(
+      `tag\0${tag}`,
+      () =>
+        this.shelf.filesTagged(tag).flatMap((file) =>
+          this.outline(file).definitions.filter(({ tags }) => tags?.includes(tag))
+            .map((definition) => ({ kind: "symbol", file, definition }))
+        ),
+    );
+  }
+
+  /** Computes a value once. Whoever asks for it later takes on the same needs. */
+  remember<T>(key: string, compute: () => T): T {
+    let known = this.#remembered.get(key);
+    if (!known) {
+      const outer = this.needs, needs = this.needs = new Set();
+      this.#remembered.set(key, known = { value: compute(), needs });
+      this.needs = outer;
+    }
+    for (const need of known.needs) this.needs.add(need);
+    return known.value as T;
+  }
+}
+
+function arrange(outline: Outline): Contents {
+  const named = Map.groupBy(outline.definitions, ({ name }) => name);
+  return {
+    outline,
+    byKey: new Map(outline.definitions.map((definition) => [definition.key, definition])),
+    children: (parent, name) =>
+      named.get(name)?.filter((definition) => definition.parent === parent && !definition.receiver) ?? [],
+    bindings: Map.groupBy(outline.bindings, ([name]) => name),
+  };
+}

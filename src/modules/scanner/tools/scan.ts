@@ -1,0 +1,19 @@
+import * as z from "zod";
+import type { Context } from "../../../core/context.ts";
+import { defineTool } from "../../../core/module.ts";
+import type { ScannerContext } from "../index/run.ts";
+import { scanner, takingTurns } from "../turns.ts";
+
+export const scan = defineTool({
+  name: "scanner_scan",
+  description: "Index JS, TS, Python, Go, Rust and Java source into the graph, for query_find and beacon_search. " +
+    "Once is enough: later calls see edits. Honours .gitignore.",
+  effect: "write",
+  input: z.strictObject({
+    dir: z.string().optional().describe("Default: the root"),
+    force: z.boolean().optional().describe("Reread unchanged files"),
+    exclude: z.array(z.string().max(1000)).max(1000).optional().describe("gitignore patterns"),
+  }),
+  host: takingTurns,
+  run: async (args, ctx: Context & ScannerContext) => (await scanner()).scan(ctx, args),
+});

@@ -1,0 +1,22 @@
+import * as z from "zod";
+import { defineTool } from "../../../core/module.ts";
+import { watchListOf } from "../watch_list.ts";
+
+export const watch = defineTool({
+  name: "scanner_watch",
+  description: "Scan a folder, and rescan it in the background as files change, so that answers come sooner.",
+  effect: "write",
+  input: z.strictObject({
+    dir: z.string().optional(),
+    debounce: z.int().min(0).max(60_000).default(300).describe("ms"),
+  }),
+  host: ({ dir, debounce }, host) => watchListOf(host).add(host, dir, debounce),
+});
+
+export const unwatch = defineTool({
+  name: "scanner_unwatch",
+  description: "Stop watching a folder, or all without `dir`.",
+  effect: "write",
+  input: z.strictObject({ dir: z.string().optional() }),
+  host: ({ dir }, host) => watchListOf(host).remove(host, dir),
+});

@@ -1,0 +1,137 @@
+// Which declarations of a file are symbols of the graph: those at the top, in a namespace, and the methods of each.
+import ts from "typescript";
+import { type Definition, Meaning, type SymbolType } from "../facts.ts";
+import { keyMaker } from "../gatherer.ts";
+import { commonJsTarget, importedBy, unwrap } from "./imports.ts";
+
+export interface Declared {
+  definition: Definition;
+  /** Several for overloads, for a getter with its setter, and for a namespace that is opened again. */
+  nodes: ts.Node[];
+  /** The names that lead to it from the top of the file. */
+  path: string[];
+}
+
+const { value, type, namespace } = Meaning;
+
+export function isFunctionValue(node?: ts.Node): node is ts.ArrowFunction | ts.FunctionExpression {
+  return node !== undefined && (ts.isArrowFunction(node) || ts.isFunctionExpression(node));
+}
+
+/** What a variable, a property, an assignment or a default export is given. */
+export function valueOf(node: ts.Node): ts.Node | undefined {
+  const given = ts.isBinaryExpression(node)
+    ? node.right
+    : ts.isExportAssignment(node)
+    ? node.expression
+    : (node as ts.VariableDeclaration).initializer;
+  return given && unwrap(given);
+}
+
+export function nameOf(node: ts.Node): ts.Identifier | ts.PrivateIdentifier | ts.StringLiteralLike | undefined {
+  const name = ts.isBinaryExpression(node) && commonJsTarget(node.left) !== "whole"
+    ? (node.left as ts.PropertyAccessExpression).name
+    : ((ts.isBinaryExpression(node) ? valueOf(node) : node) as ts.NamedDeclaration).name;
+  return name && (ts.isMemberName(name) || ts.isStringLiteralLike(name)) ? name : undefined;
+}
+
+/** Each declaring node, with its symbol. The file must be bound. */
+export function declarationsOf(source: ts.SourceFile): Map<ts.Node, Declared> {
+  const all = new Map<ts.Node, Declared>(), mergeable = new Map<string, Declared>(), keyFor = keyMaker();
+
+  function add(node: ts.Node, kind: SymbolType, meaning: number, holder?: Declared, member?: true): Declared {
+    const name = ts.isConstructorDeclaration(node) ? "constructor" : nameOf(node)?.text ?? "default";
+    const path = [...holder?.path ?? [], name];
+    const isStatic = ts.getCombinedModifierFlags(node as ts.Declaration) & ts.ModifierFlags.Static;
+    const identity = `${holder?.definition.key} ${name} ${ts.isAccessor(node) || node.kind} ${isStatic}`;
+    let declared = mergeable.get(identity);
+    if (!declared) {
+      const definition = {
+        key: keyFor(path.join(".")),
+        name,
+        type: kind,
+        meaning,
+        parent: holder?.definition.key,
+        member,
+      };
+      declared = { definition, nodes: [], path };
+    }
+    const mayContinue = (ts.isFunctionLike(node) && !(node as ts.FunctionDeclaration).body) || ts.isAccessor(node) ||
+      ts.isModuleDeclaration(node);
+    if (mayContinue) mergeable.set(identity, declared);
+    else mergeable.delete(identity);
+    declared.nodes.push(node);
+    all.set(node, declared);
+    return declared;
+  }
+
+  function addMethods(members: readonly ts.Node[], holder: Declared): void {
+    for (const node of members) {
+      const typed = (node as ts.PropertySignature).type;
+      const holdsFunction = isFunctionValue(valueOf(node)) || (typed && ts.isFunctionTypeNode(typed));
+      const named = nameOf(node) || ts.isConstructorDeclaration(node);
+      if (named && (ts.isFunctionLike(node) || holdsFunction)) add(node, "function", value, holder, true);
+    }
+  }
+
+  function addValue(node: ts.Node, holder?: Declared): void {
+    const given = valueOf(node);
+    if (isFunctionValue(given) || ts.isMethodDeclaration(node)) add(node, "function", value, holder);
+    else if (given && ts.isClassExpression(given)) addMethods(given.members, add(node, "class", value | type, holder));
+    else {
+      const declared = add(node, "variable", value, holder);
+      if (given && ts.isObjectLiteralExpression(given)) addMethods(given.properties, declared);
+    }
+  }
+
+  function addVariable(node: ts.VariableDeclaration | ts.ArrayBindingElement, holder?: Declared): void {
+    if (ts.isOmittedExpression(node) || importedBy(node)) return;
+    if (!ts.isIdentifier(node.name)) node.name.elements.forEach((element) => addVariable(element, holder));
+    else if (ts.isBindingElement(node)) add(node, "variable", value, holder);
+    else addValue(node, holder);
+  }
+
+  /** `exports.run = …`, `module.exports = …` and `Door.prototype.open = …`. */
+  function addAssignment(node: ts.BinaryExpression): void {
+    const target = commonJsTarget(node.left), given = valueOf(node)!;
+    const isCode = isFunctionValue(given) || ts.isClassExpression(given);
+    if (target === "whole" && ts.isObjectLiteralExpression(given)) {
+      for (const property of given.properties) {
+        const held = valueOf(property);
+        const isOwn = ts.isMethodDeclaration(property) || (held && !ts.isIdentifier(held) && !importedBy(property));
+        if (isOwn && nameOf(property)) addValue(property);
+      }
+    } else if (target === "whole" ? isCode : target && !ts.isIdentifier(given) && !importedBy(node)) addValue(node);
+    else if (!target && isFunctionValue(given) && ts.isPropertyAccessExpression(node.left)) {
+      const owner = node.left.expression.getText().replace(/\.prototype$/, "");
+      const holder = all.values().find(({ definition }) => definition.key === owner);
+      if (holder) add(node, "function", value, holder, true);
+    }
+  }
+
+  function addStatement(node: ts.Node, holder?: Declared): void {
+    if (ts.isFunctionDeclaration(node)) add(node, "function", value, holder);
+    else if (ts.isClassDeclaration(node)) addMethods(node.members, add(node, "class", value | type, holder));
+    else if (ts.isInterfaceDeclaration(node)) addMethods(node.members, add(node, "interface", type, holder));
+    else if (ts.isEnumDeclaration(node)) add(node, "type", value | type | namespace, holder);
+    else if (ts.isTypeAliasDeclaration(node)) {
+      const declared = add(node, "type", type, holder);
+      if (ts.isTypeLiteralNode(node.type)) addMethods(node.type.members, declared);
+    } else if (ts.isVariableStatement(node)) {
+      node.declarationList.declarations.forEach((one) => addVariable(one, holder));
+    } else if (ts.isModuleBlock(node)) node.statements.forEach((statement) => addStatement(statement, holder));
+    else if (ts.isModuleDeclaration(node) && node.body && ts.isIdentifier(node.name)) {
+      if (node.flags & ts.NodeFlags.GlobalAugmentation) return addStatement(node.body);
+      const hasValues = (node as unknown as { symbol: ts.Symbol }).symbol.flags & ts.SymbolFlags.ValueModule;
+      addStatement(node.body, add(node, "type", hasValues ? value | namespace : namespace, holder));
+    } else if (ts.isExportAssignment(node) && !ts.isIdentifier(valueOf(node)!)) addValue(node);
+    else if (ts.isExpressionStatement(node) && isAssignment(node.expression)) addAssignment(node.expression);
+  }
+
+  source.statements.forEach((statement) => addStatement(statement));
+  return all;
+}
+
+export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
+  return ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+}

@@ -1,0 +1,63 @@
+// The names that a file offers, in ES modules and CommonJS.
+import ts from "typescript";
+import type { Outline, Path } from "../facts.ts";
+import { WHOLE } from "../link/linker.ts";
+import { type Declared, isAssignment, nameOf, valueOf } from "./declarations.ts";
+import { commonJsTarget, importedBy } from "./imports.ts";
+import type { Scopes } from "./scope.ts";
+
+export function exportedBy(specifier: ts.ExportSpecifier, scopes: Scopes): Path | undefined {
+  const { moduleSpecifier } = specifier.parent.parent, name = specifier.propertyName ?? specifier.name;
+  if (!moduleSpecifier) return scopes.pathOfEntity(name);
+  return ts.isStringLiteral(moduleSpecifier) ? { module: moduleSpecifier.text, names: [name.text] } : undefined;
+}
+
+export function exportsOf(
+  source: ts.SourceFile,
+  declared: Map<ts.Node, Declared>,
+  scopes: Scopes,
+): Pick<Outline, "bindings" | "stars"> {
+  const bindings = new Map<string, [string, Path]>(), stars: Path[] = [];
+  const bind = (name: string | undefined, path?: Path) => {
+    if (name !== undefined && path) bindings.set(JSON.stringify([name, path]), [name, path]);
+  };
+  /** What an assignment or a property exports: a symbol that it declares, or one that it names. */
+  const origin = (node: ts.Node): Path | undefined => {
+    const own = declared.get(node), given = ts.isShorthandPropertyAssignment(node) ? node.name : valueOf(node);
+    return own ? { names: own.path } : importedBy(node) ?? (given && scopes.pathOfEntity(given));
+  };
+
+  function addCommonJs(node: ts.BinaryExpression): void {
+    const target = commonJsTarget(node.left), given = valueOf(node)!;
+    if (target === "one") bind(nameOf(node)?.text, origin(node));
+    else if (target && !ts.isObjectLiteralExpression(given)) bind(WHOLE, origin(node));
+    else if (target) {
+      for (const property of (given as ts.ObjectLiteralExpression).properties) {
+        const spread = ts.isSpreadAssignment(property) && scopes.pathOfEntity(property.expression);
+        if (spread) stars.push(spread);
+        else bind(nameOf(property)?.text, origin(property));
+      }
+    }
+  }
+
+  for (const node of source.statements) {
+    if (ts.isExportAssignment(node)) bind(node.isExportEquals ? WHOLE : "default", origin(node));
+    else if (ts.isExpressionStatement(node) && isAssignment(node.expression)) addCommonJs(node.expression);
+    else if (ts.isImportEqualsDeclaration(node) && node.modifiers) bind(node.name.text, scopes.pathOfEntity(node.name));
+    else if (ts.isExportDeclaration(node)) {
+      const clause = node.exportClause, module = (node.moduleSpecifier as ts.StringLiteral | undefined)?.text ?? "";
+      if (!clause) stars.push({ module, names: [] });
+      else if (ts.isNamespaceExport(clause)) bind(clause.name.text, { module, names: [] });
+      else for (const specifier of clause.elements) bind(specifier.name.text, exportedBy(specifier, scopes));
+    }
+  }
+  for (const [node, { definition, path }] of declared) {
+    if (definition.parent) continue;
+    const flags = ts.getCombinedModifierFlags(node as ts.Declaration);
+    // A declaration file exports everything, unless it lists its exports.
+    const implied = (node as { localSymbol?: ts.Symbol }).localSymbol !== undefined;
+    if (flags & ts.ModifierFlags.Default) bind("default", { names: path });
+    else if (flags & ts.ModifierFlags.Export || implied) bind(definition.name, { names: path });
+  }
+  return { bindings: [...bindings.values()], stars };
+}

@@ -1,0 +1,164 @@
+// Asks the type checker which declarations a member's name refers to, and which ones a member overrides.
+import ts from "typescript";
+import { OUTSIDE, symbolId } from "../facts.ts";
+import { Lines } from "../lines.ts";
+import type { Mention } from "../link/link_file.ts";
+import { declarationsOf, type Declared } from "./declarations.ts";
+import { commonJsTarget } from "./imports.ts";
+import { namesMember, relationshipOf } from "./roles.ts";
+
+type Name = ts.Identifier | ts.PrivateIdentifier | ts.StringLiteral;
+type Meant = Pick<Mention, "targets" | "relationship" | "shorthand" | "declares" | "literal">;
+
+const Kind = ts.SyntaxKind;
+const declaredIn = new WeakMap<ts.SourceFile, Map<ts.Node, Declared>>();
+
+function declared(node: ts.Node): Declared | undefined {
+  return declaredIn.getOrInsertComputed(node.getSourceFile(), declarationsOf).get(node);
+}
+
+export class MemberResolver {
+  #ids = new Map<ts.Node, string>();
+
+  /** `fileOf` gives the id of a scanned file. */
+  constructor(private checker: ts.TypeChecker, private fileOf: (path: string) => string | undefined) {}
+
+  mentionsIn(source: ts.SourceFile, names: Set<string>): Map<string, Mention[]> {
+    const found = new Map<string, Mention[]>(), lines = new Lines(source.text);
+    const visit = (node: ts.Node): void => {
+      const { kind, text } = node as Name;
+      if (kind !== Kind.Identifier && kind !== Kind.PrivateIdentifier && kind !== Kind.StringLiteral) {
+        return ts.forEachChild(node, visit);
+      }
+      const meant = names.has(text) && namesMember(node) && this.#resolve(node as Name);
+      if (!meant) return;
+      const start = node.getStart(source) + (kind === Kind.StringLiteral ? 1 : 0);
+      const owner = declared(ts.findAncestor(node, (above) => Boolean(declared(above))) ?? source)?.definition.key;
+      found.getOrInsert(text, []).push({ token: [...lines.place(start), text], owner, ...meant });
+    };
+    visit(source);
+    return found;
+  }
+
+  #resolve(name: Name): Meant | undefined {
+    try {
+      return this.#meaningOf(name);
+    } catch {
+      // The checker can overflow the stack or trip on broken code. The use then counts as unresolved.
+      return { targets: [], relationship: "references" };
+    }
+  }
+
+  #meaningOf(name: Name): Meant | undefined {
+    const { checker } = this, { parent, text } = name;
+    if (ts.isBindingElement(parent)) {
+      const use = this.#use(checker.getTypeAtLocation(parent.parent), text, "references");
+      return use && { ...use, shorthand: parent.propertyName ? undefined : "key" };
+    }
+    if (ts.isJsxAttribute(parent)) {
+      const targets = this.#expected(parent.parent, text);
+      return targets.length ? { targets, relationship: "references" } : undefined;
+    }
+    if (
+      ts.isObjectLiteralExpression(parent.parent) && (parent as ts.NamedDeclaration).name === name &&
+      ts.isObjectLiteralElement(parent)
+    ) {
+      return this.#inLiteral(parent, parent.parent, text);
+    }
+    if (ts.isClassElement(parent) || ts.isTypeElement(parent) || ts.isParameter(parent)) {
+      return { declares: this.#idOf(parent), targets: this.#inherited(parent, text), relationship: "overrides" };
+    }
+    const relationship = ts.isLiteralTypeNode(parent) ? "references" : relationshipOf(parent);
+    const targets = this.#idsOf(checker.getSymbolAtLocation(name));
+    if (targets.length) return { targets, relationship };
+    const { expression } = parent as ts.PropertyAccessExpression;
+    return expression && this.#use(checker.getTypeAtLocation(expression), text, relationship);
+  }
+
+  /** A member of a receiver. With no targets, the receiver could be anything. */
+  #use(receiver: ts.Type, name: string, relationship: Mention["relationship"]): Meant | undefined {
+    const targets = this.#properties(receiver, name);
+    return targets.length || receiver.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)
+      ? { targets, relationship }
+      : undefined;
+  }
+
+  #inLiteral(member: ts.ObjectLiteralElement, literal: ts.ObjectLiteralExpression, name: string): Meant | undefined {
+    const shorthand = ts.isShorthandPropertyAssignment(member) ? "key" : undefined;
+    const { left, right } = literal.parent as ts.BinaryExpression;
+    // `({ open } = door)` reads a member.
+    if (left === literal) {
+      const use = this.#use(this.checker.getTypeAtLocation(right), name, "references");
+      return use && { ...use, shorthand };
+    }
+    if (left && commonJsTarget(left)) return;
+    const targets = this.#expected(literal, name);
+    return {
+      declares: this.#idOf(member),
+      literal: true,
+      targets,
+      shorthand,
+      relationship: shorthand ? "references" : "overrides",
+    };
+  }
+
+  /** The members that a literal's context expects of it. */
+  #expected(literal: ts.ObjectLiteralExpression | ts.JsxAttributes, name: string): string[] {
+    const type = this.checker.getContextualType(literal);
+    return type ? this.#properties(type, name) : [];
+  }
+
+  #inherited(member: ts.Declaration, name: string): string[] {
+    const holder = ts.isParameter(member) ? member.parent.parent : member.parent;
+    const isStatic = ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static;
+    const bases = (holder as ts.ClassDeclaration).heritageClauses?.flatMap(({ types }) => types) ?? [];
+    const inherited = bases.flatMap((base) =>
+      this.#properties(this.checker.getTypeAtLocation(isStatic ? base.expression : base), name)
+    );
+    // An interface that is declared twice has one member of each name.
+    const merged = this.#idsOf(this.checker.getSymbolAtLocation((member as ts.NamedDeclaration).name!));
+    return [...new Set([...inherited, ...ts.isParameter(member) ? [] : merged])].filter((id) =>
+      id !== this.#idOf(member)
+    );
+  }
+
+  #properties(type: ts.Type, name: string): string[] {
+    const apparent = this.checker.getApparentType(type), parts = apparent.isUnion() ? apparent.types : [apparent];
+    return [...new Set(parts.flatMap((part) => this.#idsOf(this.checker.getPropertyOfType(part, name))))];
+  }
+
+  #idsOf(symbol?: ts.Symbol): string[] {
+    if (!symbol) return [];
+    const roots = this.checker.getRootSymbols(symbol)
+      .map((root) => root.flags & ts.SymbolFlags.Alias ? this.checker.getAliasedSymbol(root) : root);
+    return [...new Set(roots.flatMap(({ declarations = [] }) => declarations.flatMap((node) => this.#idsAt(node))))];
+  }
+
+  #idsAt(node: ts.Declaration): string[] {
+    const { left } = (node.parent?.parent ?? {}) as ts.BinaryExpression;
+    if (ts.isShorthandPropertyAssignment(node) && left && commonJsTarget(left)) {
+      return this.#idsOf(this.checker.getShorthandAssignmentValueSymbol(node));
+    }
+    // In JavaScript the declaration of `a.b = …` is its left side.
+    return [this.#idOf(ts.isPropertyAccessExpression(node) ? node.parent : node)];
+  }
+
+  /** A symbol's id. Anything else gets its way down from the top of its file, which editing a function body keeps. */
+  #idOf(node: ts.Node): string {
+    return this.#ids.getOrInsertComputed(node, () => {
+      const { fileName } = node.getSourceFile(), file = this.fileOf(fileName);
+      const key = file === undefined ? undefined : declared(node)?.definition.key;
+      if (key !== undefined) return symbolId(file!, key);
+      return `${file === undefined ? OUTSIDE : "/"}${file ?? fileName.replace(/.*\/node_modules\/|^\//, "")}:${
+        wayTo(node)
+      }`;
+    });
+  }
+}
+
+function wayTo(node: ts.Node): string {
+  if (!node.parent) return "";
+  let index = 0;
+  ts.forEachChild(node.parent, (child) => child === node || void index++);
+  return `${wayTo(node.parent)}.${index}`;
+}

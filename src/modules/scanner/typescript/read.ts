@@ -1,0 +1,86 @@
+import ts from "typescript";
+import { type Facts, Meaning, type Site } from "../facts.ts";
+import { Gatherer } from "../gatherer.ts";
+import { methodTag } from "../link/entities.ts";
+import { declarationsOf } from "./declarations.ts";
+import { describe } from "./describe.ts";
+import { exportsOf } from "./exports.ts";
+import { importedBy } from "./imports.ts";
+import { Scopes } from "./scope.ts";
+import { UseWalker } from "./uses.ts";
+
+/** What the compiler has but does not publish. Its version is pinned. */
+interface Internals {
+  bindSourceFile(source: ts.SourceFile, options: ts.CompilerOptions): void;
+}
+interface Parsed extends ts.SourceFile {
+  parseDiagnostics: ts.DiagnosticWithLocation[];
+  commonJsModuleIndicator?: ts.Node;
+}
+
+export const globalTag = (name: string): string => `typescript ${name}`;
+
+export function parse(path: string, text: string): ts.SourceFile {
+  const jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeInfo;
+  return ts.createSourceFile(path, text, { languageVersion: ts.ScriptTarget.ESNext, jsDocParsingMode });
+}
+
+/** Parses and binds one file by itself. */
+export function readTypeScript(file: string, text: string): Facts {
+  const source = parse(file, text) as Parsed, out = new Gatherer(text), { facts } = out;
+  (ts as unknown as Internals).bindSourceFile(source, { target: ts.ScriptTarget.ESNext });
+  const [fault] = source.parseDiagnostics;
+  if (fault) out.syntaxError(fault.start, ts.flattenDiagnosticMessageText(fault.messageText, " "));
+
+  const declared = declarationsOf(source), scopes = new Scopes(declared);
+  Object.assign(facts.outline, exportsOf(source, declared, scopes));
+  const isScript = !ts.isExternalModule(source) && !source.commonJsModuleIndicator && !/\.[cm][jt]s$/.test(file);
+  const exported = new Set(facts.outline.bindings.flatMap(([, { module, names }]) => module ? [] : names[0]));
+  const sites = new Map<ts.Node, Site>();
+  for (const symbol of new Set(declared.values())) {
+    const { definition, nodes, path } = symbol;
+    if (!definition.parent && (isScript || ts.findAncestor(nodes[0], ts.isModuleBlock))) {
+      definition.tags = [globalTag(definition.name)];
+    }
+    if (definition.parent && definition.meaning & Meaning.value) {
+      definition.tags = [methodTag("typescript", definition.name)];
+    }
+    const hidden = ts.getCombinedModifierFlags(nodes[0] as ts.Declaration) & ts.ModifierFlags.Private;
+    const site = describe(symbol, exported.has(path[0]) && !hidden && !definition.name.startsWith("#"), source, out);
+    for (const node of nodes) sites.set(node, site);
+  }
+
+  const walker = new UseWalker(source, sites, scopes, out);
+  walker.visit(source);
+  facts.members = [...walker.members];
+  facts.shape = textWithout(text, /\.[cm]?tsx?$/.test(file) ? walker.sealed : []);
+  facts.importLines = source.statements.flatMap((statement) => importLine(statement, source) ?? []);
+  const augments = source.statements.some((node) =>
+    ts.isModuleDeclaration(node) && (ts.isStringLiteral(node.name) || node.flags & ts.NodeFlags.GlobalAugmentation)
+  );
+  if (isScript ? declared.size || augments : augments && source.isDeclarationFile) facts.ambient = "global";
+  else if (augments) facts.ambient = "augments";
+  return facts;
+}
+
+function textWithout(text: string, bodies: ts.Node[]): string {
+  let kept = "", from = 0;
+  for (const { pos, end } of bodies) {
+    if (pos < from) continue;
+    kept += `${text.slice(from, pos)}{}`;
+    from = end;
+  }
+  return kept + text.slice(from);
+}
+
+function importLine(statement: ts.Statement, source: ts.SourceFile): Facts["importLines"][number] | undefined {
+  const loads = ts.isVariableStatement(statement) && statement.declarationList.declarations.some(importedBy);
+  if (!loads && !ts.isImportDeclaration(statement) && !ts.isImportEqualsDeclaration(statement)) return;
+  const names: string[] = [];
+  const collect = (node: ts.Node): void => {
+    if (!ts.isIdentifier(node)) ts.forEachChild(node, collect);
+    else if ((node.parent as ts.NamedDeclaration).name === node) names.push(node.text);
+  };
+  collect(statement);
+  return { span: [statement.getStart(source), statement.end], names };
+}

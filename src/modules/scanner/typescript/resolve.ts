@@ -1,0 +1,87 @@
+// Finds the scanned file that an import names.
+import { posix } from "node:path";
+import ts from "typescript";
+import { isRecord } from "../../../core/json.ts";
+import type { Entity, Project, Resolver, Settings } from "../link/entities.ts";
+import { BASE_OPTIONS, Configs, type Json } from "./configs.ts";
+import { globalTag } from "./read.ts";
+
+const BUILT = /^(\.\/)?((dist|lib|build|out|esm|cjs|es|types|dts)\/)+/;
+
+export class ModuleResolver implements Resolver {
+  #configs: Configs;
+
+  constructor(private settings: Settings) {
+    this.#configs = new Configs(settings);
+  }
+
+  locate(specifier: string, file: string, project: Project): Entity | undefined {
+    const importer = this.settings.pathOf(file), folder = posix.dirname(importer);
+    const host: ts.ModuleResolutionHost = {
+      fileExists: (path) => {
+        if (path.endsWith("/package.json")) return this.#configs.above(posix.dirname(path), "package.json")[0] === path;
+        const id = this.settings.idOf(path);
+        return id !== undefined && project.has(id);
+      },
+      directoryExists: (path) => !path.includes("/node_modules") || importer.includes("/node_modules"),
+      readFile: (path) => this.settings.read(path),
+    };
+    const find = (name: string, options = BASE_OPTIONS) =>
+      ts.resolveModuleName(name, importer, options, host).resolvedModule?.resolvedFileName;
+    const isRelative = ts.isExternalModuleNameRelative(specifier);
+
+    const candidates = function* (this: ModuleResolver) {
+      if (!isRelative) yield* this.#mapped(specifier, folder).map((path) => find(path));
+      for (const options of this.#configs.options(folder)) yield find(specifier, options);
+      if (!isRelative) yield* this.#inWorkspace(specifier).values().map((path) => find(path));
+    };
+    const found = candidates.call(this).find(Boolean);
+    if (found) return { kind: "module", file: this.settings.idOf(found)! };
+    return isRelative || !/^(@\w|\w)/.test(specifier) ? undefined : { kind: "external", name: specifier };
+  }
+
+  around(_file: string, name: string, project: Project): Entity[] {
+    return project.tagged(globalTag(name));
+  }
+
+  #mapped(specifier: string, folder: string): string[] {
+    return this.#configs.importMaps(folder).flatMap(({ base, imports }) => {
+      const [key] = Object.keys(imports).filter((key) =>
+        key.endsWith("/") ? specifier.startsWith(key) : key === specifier
+      )
+        .sort((a, b) => b.length - a.length);
+      const target = imports[key];
+      return typeof target === "string" && target.startsWith(".")
+        ? posix.join(base, target + specifier.slice(key.length))
+        : [];
+    });
+  }
+
+  /** A manifest usually names built files. Their sources are tried first, since those are what an edit must change. */
+  #inWorkspace(specifier: string): string[] {
+    const [, name, subpath] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(specifier) ?? [];
+    const { folder, manifest } = this.#configs.workspace(name) ?? {};
+    if (!folder || !manifest) return [];
+    const fields = subpath ? [] : [manifest.source, manifest.types, manifest.module, manifest.main];
+    const entries = [...exported(manifest, `.${subpath}`), ...fields.flatMap(leaves)];
+    const sources = entries.map((entry) => entry.replace(BUILT, "src/").replace(/(\.d)?\.[cm]?[jt]s$/, ""));
+    return [...sources, ...entries, `src${subpath}`, `.${subpath}`].map((entry) => posix.join(folder, entry));
+  }
+}
+
+/** The files that a manifest's `exports` gives for a subpath, under any condition. */
+function exported({ exports }: Json, subpath: string): string[] {
+  const bySubpath = isRecord(exports) && Object.keys(exports)[0]?.startsWith(".") ? exports : { ".": exports };
+  if (subpath in bySubpath) return leaves(bySubpath[subpath]);
+  return Object.entries(bySubpath).flatMap(([pattern, target]) => {
+    const [before, after] = pattern.split("*");
+    if (after === undefined || !subpath.startsWith(before) || !subpath.endsWith(after)) return [];
+    return leaves(target).map((file) =>
+      file.split("*").join(subpath.slice(before.length, subpath.length - after.length))
+    );
+  });
+}
+
+function leaves(target: unknown): string[] {
+  return typeof target === "string" ? [target] : Object.values(target ?? {}).flatMap(leaves);
+}

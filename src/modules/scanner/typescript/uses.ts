@@ -1,0 +1,187 @@
+// One walk over a file: every name that leads out of its function, with the metrics and imports met on the way.
+import ts from "typescript";
+import { Meaning, type Path, type Relationship, type Site, type Token, type Use } from "../facts.ts";
+import type { Gatherer } from "../gatherer.ts";
+import { isAssignment, nameOf, valueOf } from "./declarations.ts";
+import { exportedBy } from "./exports.ts";
+import { commonJsTarget, importedBy, loadedBy } from "./imports.ts";
+import { branchOf, isLookedUp, meaningOf, namesMember, relationshipOf } from "./roles.ts";
+import type { Scopes } from "./scope.ts";
+
+const { SyntaxKind: Kind, forEachChild } = ts;
+
+export class UseWalker {
+  readonly members = new Set<string>();
+  /** Bodies that decide no type outside themselves. */
+  readonly sealed: ts.Node[] = [];
+  /** Tokens that a longer chain has already taken. */
+  #taken = new Set<ts.Node>();
+
+  constructor(
+    private source: ts.SourceFile,
+    private sites: Map<ts.Node, Site>,
+    private scopes: Scopes,
+    private out: Gatherer,
+  ) {}
+
+  visit = (node: ts.Node): void => {
+    const { kind } = node;
+    if (kind === Kind.Identifier) return this.#identifier(node as ts.Identifier);
+    if (kind === Kind.StringLiteral || kind === Kind.PrivateIdentifier) {
+      if (namesMember(node)) this.members.add((node as ts.StringLiteral).text);
+      return;
+    }
+    const site = this.sites.get(node);
+    if (site) return this.out.within(site, () => this.#enter(node));
+    const branch = branchOf(node);
+    if (branch && !(branch === "closure" && this.sites.has(node.parent))) {
+      this.out.branch(branch, () => this.#enter(node));
+    } else this.#enter(node);
+  };
+
+  #enter(node: ts.Node): void {
+    switch (node.kind) {
+      case Kind.ImportDeclaration:
+      case Kind.JSDocImportTag:
+      case Kind.ExportDeclaration:
+        this.#importFrom((node as ts.ImportDeclaration).moduleSpecifier);
+        break;
+      case Kind.ExternalModuleReference:
+        this.#importFrom((node as ts.ExternalModuleReference).expression);
+        break;
+      case Kind.ImportType:
+        this.#importType(node as ts.ImportTypeNode);
+        break;
+      case Kind.ExportSpecifier:
+        return this.#specifier(node, exportedBy(node as ts.ExportSpecifier, this.scopes), "exports");
+      case Kind.ImportSpecifier:
+      case Kind.ImportClause:
+      case Kind.ImportEqualsDeclaration:
+      case Kind.VariableDeclaration:
+      case Kind.BindingElement:
+        this.#specifier(node, importedBy(node), "imports");
+        break;
+      case Kind.CallExpression:
+        this.#call(node as ts.CallExpression);
+        break;
+      case Kind.TaggedTemplateExpression:
+        this.#textArgument((node as ts.TaggedTemplateExpression).tag, (node as ts.TaggedTemplateExpression).template);
+        break;
+      case Kind.Block:
+        if ((node.parent as ts.FunctionDeclaration).type) this.sealed.push(node);
+    }
+    // JSDoc is parsed only in JavaScript files, where it holds their types.
+    (node as { jsDoc?: ts.JSDoc[] }).jsDoc?.forEach((comment) => this.#jsDoc(comment));
+    forEachChild(node, this.visit);
+  }
+
+  #jsDoc(node: ts.Node): void {
+    if (ts.isJSDocTypeExpression(node) || ts.isJSDocImportTag(node)) this.visit(node);
+    else forEachChild(node, (child) => this.#jsDoc(child));
+  }
+
+  #token(name: ts.Identifier): Token {
+    // The length is no guide to the start where a name is spelled with escapes.
+    const start = name.end - name.text.length;
+    return this.out.token(this.out.text.startsWith(name.text, start) ? start : name.getStart(this.source), name.text);
+  }
+
+  #add(path: Path, tokens: Token[], relationship: Relationship, meaning: number): Use {
+    const use = { module: path.module, names: path.names, tokens, owner: this.out.owner?.key, relationship, meaning };
+    this.out.facts.uses.push(use);
+    return use;
+  }
+
+  #identifier(node: ts.Identifier): void {
+    if (this.#taken.delete(node)) return;
+    if (namesMember(node)) this.members.add(node.text);
+    if (!isLookedUp(node)) return;
+    const chain = chainFrom(node), meaning = meaningOf(chain.end);
+    const path = this.scopes.pathOf(node, meaning === Meaning.type && chain.names.length ? Meaning.namespace : meaning);
+    if (!path) return;
+    const use = this.#follow(path, [node], chain, meaning);
+    const exporter = this.#commonJsExport(chain.end);
+    if (exporter) {
+      // The key is renamed with the symbol, as the name in an ES export is.
+      const key = nameOf(exporter);
+      if (key && key !== node && ts.isIdentifier(key)) this.#add(use, [this.#token(key)], "exports", meaning);
+      use.relationship = "exports";
+    } else if (node.parent.kind === Kind.ShorthandPropertyAssignment) use.shorthand = "value";
+    else if (chain.end.parent.kind === Kind.ExportAssignment) use.relationship = "exports";
+  }
+
+  #follow(path: Path, head: ts.Identifier[], { names, end }: Chain, meaning: number): Use {
+    for (const name of names) this.#taken.add(name);
+    const whole = { module: path.module, names: path.names.concat(names.map(({ text }) => text)) };
+    return this.#add(whole, head.concat(names).map((name) => this.#token(name)), relationshipOf(end), meaning);
+  }
+
+  /** The assignment or property through which a name becomes a CommonJS export. */
+  #commonJsExport({ parent }: ts.Node): ts.Node | undefined {
+    const inLiteral = parent.kind === Kind.ShorthandPropertyAssignment || parent.kind === Kind.PropertyAssignment;
+    const assignment = inLiteral ? parent.parent.parent : parent;
+    if (!isAssignment(assignment) || assignment.parent.parent !== this.source || this.sites.has(parent)) return;
+    const target = commonJsTarget(assignment.left);
+    const exports = inLiteral ? target === "whole" : target && ts.isIdentifier(valueOf(assignment)!);
+    return exports ? parent : undefined;
+  }
+
+  #specifier(node: ts.Node, path: Path | undefined, relationship: Relationship): void {
+    if (!path) return;
+    const { name, propertyName } = node as ts.ImportSpecifier;
+    for (const written of [propertyName, name]) {
+      if (written && ts.isIdentifier(written)) this.#add(path, [this.#token(written)], relationship, Meaning.any);
+    }
+  }
+
+  #importFrom(specifier?: ts.Node): void {
+    if (specifier && ts.isStringLiteralLike(specifier)) {
+      this.out.facts.imports.push({ module: specifier.text, names: [] });
+    }
+  }
+
+  #importType(node: ts.ImportTypeNode): void {
+    const specifier = (node.argument as ts.LiteralTypeNode).literal;
+    if (!specifier || !ts.isStringLiteral(specifier)) return;
+    this.#importFrom(specifier);
+    let head = node.qualifier;
+    while (head && ts.isQualifiedName(head)) head = head.left;
+    const chain = head ? chainFrom(head) : { names: [], end: node };
+    if (head) chain.names.unshift(head);
+    this.#follow({ module: specifier.text, names: [] }, [], chain, meaningOf(chain.end));
+  }
+
+  #call(node: ts.CallExpression): void {
+    const loaded = loadedBy(node);
+    if (!loaded) return this.#textArgument(node.expression, node.arguments[0]);
+    const { module, dynamic } = loaded, chain = chainFrom(node);
+    this.out.facts.imports.push({ module, names: [], dynamic });
+    if (dynamic) return;
+    const use = this.#follow({ module, names: [] }, [], chain, Meaning.value);
+    if (ts.isVariableDeclaration(chain.end.parent)) use.relationship = "imports";
+  }
+
+  #textArgument(callee: ts.Node, argument?: ts.Node): void {
+    const text = argument && ((argument as ts.TemplateExpression).head ?? argument);
+    if (!text || !(text.kind === Kind.TemplateHead || ts.isStringLiteralLike(text))) return;
+    const name = ((callee as ts.PropertyAccessExpression).name ?? callee).text;
+    if (name) this.out.callWithText(name, (text as ts.LiteralLikeNode).text);
+  }
+}
+
+/** The names that follow a node in `node.a.b`, and the whole expression. */
+interface Chain {
+  names: ts.Identifier[];
+  end: ts.Node;
+}
+
+function chainFrom(head: ts.Node): Chain {
+  const names: ts.Identifier[] = [];
+  let end = head;
+  for (;; end = end.parent) {
+    const { kind, expression, name, left, right } = end.parent as ts.Node & Record<string, ts.Identifier>;
+    if (kind === Kind.PropertyAccessExpression && expression === end) names.push(name);
+    else if (kind === Kind.QualifiedName && left === end) names.push(right);
+    else return { names, end };
+  }
+}

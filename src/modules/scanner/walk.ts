@@ -1,0 +1,133 @@
+// Lists the source files and manifests in the scanned folders. It follows no link: a target inside the roots is
+// listed under its own name.
+import { normalize } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import { messageOf } from "../../core/errors.ts";
+import { languageNameOf } from "./languages/mod.ts";
+import { childOf, isWithin, type Workspace } from "./workspace.ts";
+
+export interface Folder {
+  id: string;
+  /** Patterns as in .gitignore, from this folder. */
+  exclude: string[];
+}
+
+export interface Problem {
+  file: string;
+  message: string;
+}
+
+export interface Listing {
+  sources: Map<string, { stamp: string; size: number }>;
+  manifests: Set<string>;
+  /** Each node_modules folder, with a stamp that changes when packages are installed. */
+  packageFolders: Map<string, string>;
+  /** Every folder that was entered. */
+  folders: string[];
+  problems: Problem[];
+}
+
+interface Rules {
+  folder: string;
+  patterns: Ignore;
+}
+
+const MANIFEST = /^([jt]sconfig\.json|package\.json|deno\.jsonc?|go\.mod|Cargo\.toml)$/;
+/** Some file systems keep times to 2 s, so a file this young may change again and keep its stamp. */
+const SETTLED_MS = 2000;
+
+export function walk(workspace: Workspace, folders: Folder[]): Listing {
+  const listing: Listing = {
+    sources: new Map(),
+    manifests: new Set(),
+    packageFolders: new Map(),
+    folders: [],
+    problems: [],
+  };
+
+  function entriesOf(folder: string): Deno.DirEntry[] {
+    try {
+      return [...Deno.readDirSync(workspace.pathOf(folder))].sort((a, b) => a.name < b.name ? -1 : 1);
+    } catch (error) {
+      listing.problems.push({
+        file: folder || ".",
+        message: `Skipped a folder that cannot be read: ${causeOf(error)}`,
+      });
+      return [];
+    }
+  }
+
+  function withGitignore(folder: string, entries: Deno.DirEntry[], outer: Rules[]): Rules[] {
+    if (!entries.some(({ name }) => name === ".gitignore")) return outer;
+    return [rulesOf(folder, workspace.text(workspace.pathOf(childOf(folder, ".gitignore"))) ?? ""), ...outer];
+  }
+
+  function enter(folder: string, outer: Rules[], exclude: Rules[]): void {
+    const entries = entriesOf(folder), path = workspace.pathOf(folder);
+    // A Python virtual environment is that language's node_modules.
+    if (entries.some(({ name }) => name === "pyvenv.cfg") && !folders.some(({ id }) => id === folder)) return;
+    listing.folders.push(folder);
+    const gitignores = withGitignore(folder, entries, outer), rules = [...exclude, ...gitignores];
+    for (const { name, isFile, isDirectory } of entries) {
+      const id = childOf(folder, name), child = `${path}/${name}`;
+      if (!isDirectory && !(isFile && (languageNameOf(name) || MANIFEST.test(name)))) continue;
+      if (name === "node_modules") listing.packageFolders.set(child, String(statOf(child)?.mtime?.getTime()));
+      else if (!workspace.paths.mayRead(normalize(child))) continue;
+      else if (MANIFEST.test(name) && isFile) listing.manifests.add(id);
+      else if (isIgnored(rules, id, isDirectory)) continue;
+      else if (isFile) addSource(id, child);
+      else if (!folders.some((other) => other.id === id)) enter(id, gitignores, exclude);
+    }
+  }
+
+  function addSource(id: string, path: string): void {
+    const { size = 0, ino, mtime, ctime } = statOf(path) ?? {};
+    const changed = Math.max(Number(mtime), Number(ctime ?? 0));
+    const stamp = Math.abs(Date.now() - changed) > SETTLED_MS ? `${size} ${ino} ${Number(mtime)} ${Number(ctime)}` : "";
+    listing.sources.set(id, { stamp, size });
+  }
+
+  for (const { id, exclude } of folders) {
+    const path = workspace.pathOf(id);
+    if (workspace.reach(path) !== path) continue;
+    let rules: Rules[] = [];
+    for (const above of foldersDownTo(id).filter((folder) => isWithin(workspace.rootOf(id).id, folder))) {
+      const entries = entriesOf(above);
+      for (const { name } of entries) if (MANIFEST.test(name)) listing.manifests.add(childOf(above, name));
+      rules = withGitignore(above, entries, rules);
+    }
+    // Asking for an ignored folder by name overrules the rules that ignore it.
+    enter(id, rules.filter((one) => !isIgnored([one], id, true)), exclude.length ? [rulesOf(id, exclude)] : []);
+  }
+  return listing;
+}
+
+function foldersDownTo(id: string): string[] {
+  return id ? id.split("/").map((_, depth, names) => names.slice(0, depth).join("/")) : [];
+}
+
+function rulesOf(folder: string, patterns: string | string[]): Rules {
+  return { folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns) };
+}
+
+/** The nearest rules that speak of a path decide. */
+function isIgnored(rules: Rules[], id: string, isFolder: boolean): boolean {
+  for (const { folder, patterns } of rules) {
+    const { ignored, unignored } = patterns.test(id.slice(folder && folder.length + 1 || 0) + (isFolder ? "/" : ""));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+function statOf(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A system error without the absolute path that it quotes. */
+export function causeOf(error: unknown): string {
+  return messageOf(error).replace(/ \(os error.*/s, "");
+}

@@ -1,0 +1,101 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { posix, sep } from "node:path";
+import { ToolError } from "../../core/errors.ts";
+import { quote } from "../../core/json.ts";
+import type { Paths, Policy } from "../../core/policy.ts";
+
+export const MAX_SOURCE_BYTES = 2 * 1024 * 1024;
+
+/** The compiler spells every path with `/`, on Windows too. */
+const slashed = (path: string) => path.split(sep).join("/");
+const below = (folder: string, path: string) =>
+  path === folder
+    ? ""
+    : path.startsWith(posix.join(folder, "/"))
+    ? path.slice(folder.length).replace(/^\//, "")
+    : undefined;
+
+export function hashOf(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("base64").slice(0, 22);
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder && name ? `${folder}/${name}` : folder || name;
+}
+
+/** Whether an id is a folder's own or lies below it. The first root's id is empty. */
+export function isWithin(folder: string, id: string): boolean {
+  return !folder || id === folder || id.startsWith(`${folder}/`);
+}
+
+/** The roots: how ids and real paths correspond, and the one way to read a file in them. */
+export class Workspace {
+  readonly roots: { id: string; path: string }[] = [];
+
+  constructor({ roots }: Policy, readonly paths: Paths) {
+    const all = [...new Set(roots.map(({ real }) => slashed(real)))];
+    for (const [index, path] of all.entries()) {
+      if (index && all.some((other) => other !== path && below(other, path) !== undefined)) continue;
+      const name = posix.basename(path);
+      let id = index ? name : "";
+      const isTaken = () => this.roots.some((root) => root.id === id) || existsSync(posix.join(all[0], id));
+      for (let count = 2; index && isTaken(); count++) id = `${name}~${count}`;
+      this.roots.push({ id, path });
+    }
+  }
+
+  rootOf(id: string): { id: string; path: string } {
+    return this.roots.findLast((root) => isWithin(root.id, id))!;
+  }
+
+  pathOf(id: string): string {
+    const root = this.rootOf(id);
+    return posix.join(root.path, id.slice(root.id.length));
+  }
+
+  idOf(path: string): string | undefined {
+    for (const root of this.roots) {
+      const way = below(root.path, path);
+      if (way !== undefined) return childOf(root.id, way);
+    }
+  }
+
+  /** The id of a folder that an argument names. */
+  folderId(dir = "."): string {
+    const real = this.paths.read(dir), id = this.idOf(slashed(real));
+    if (id === undefined) {
+      throw new ToolError("permission_denied", `Cannot scan ${quote(dir)}: it is outside every root`, {
+        hint: "Have the operator add it with --root DIR",
+      });
+    }
+    const hint = "Pass a folder, or leave dir out for the whole root";
+    if (!existsSync(real)) {
+      throw new ToolError("not_found", `Cannot scan ${quote(dir)}: there is no such folder`, { hint });
+    }
+    if (!Deno.statSync(real).isDirectory) {
+      throw new ToolError("invalid_input", `Cannot scan ${quote(dir)}: it is a file`, { hint });
+    }
+    return id;
+  }
+
+  /** The real path of something that exists and may be read. */
+  reach(path: string): string | undefined {
+    try {
+      const real = this.paths.read(path);
+      return existsSync(real) ? slashed(real) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** A file's text, or nothing if it is missing, too large or out of bounds. */
+  text(path: string): string | undefined {
+    try {
+      const real = this.paths.read(path), { isFile, size } = Deno.statSync(real);
+      return isFile && size <= MAX_SOURCE_BYTES ? new TextDecoder().decode(Deno.readFileSync(real)) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}
