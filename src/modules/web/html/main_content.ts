@@ -46,7 +46,7 @@ function everything(blocks: Block[]): Votes {
 }
 
 function findTitle({ title }: Document, blocks: Block[], kept: Set<Block>): Block | undefined {
-  const bare = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const bare = (text: string) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   const start = blocks.findIndex((block) => kept.has(block) && proseOf(block) > 0);
   const headings = blocks.slice(0, start < 0 ? undefined : start).filter(({ owner }) => /^h[12]$/.test(owner.tag));
   // The site's name is part of the title too, but stands outside the content and is usually shorter.

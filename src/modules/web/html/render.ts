@@ -2,11 +2,11 @@
 import { absoluteLink, checkTextLength, slug, withoutFragment } from "../page.ts";
 import { codeOf, isGutter, languageOf } from "./code.ts";
 import { destination, fenceFor, joinSpans, type Span, type Style } from "./inline.ts";
+import { marksAround, styleWithin } from "./phrasing.ts";
 import { gridOf, isDataTable, writeTable } from "./tables.ts";
 import {
   childElements,
   collapse,
-  contains,
   type Element,
   isBlock,
   isHeading,
@@ -26,13 +26,6 @@ export interface View {
   /** The heading that only repeats the title: it is listed, but not written. */
   titleHeading?: Element;
 }
-
-const STYLES = new Map<string, Style>([
-  ...["b", "strong"].map((tag) => [tag, { bold: true }] as const),
-  ...["i", "em"].map((tag) => [tag, { italic: true }] as const),
-  ...["s", "del", "strike"].map((tag) => [tag, { struck: true }] as const),
-  ...["code", "kbd", "samp", "tt"].map((tag) => [tag, { code: true }] as const),
-]);
 
 export class Renderer {
   readonly headings: string[] = [];
@@ -90,12 +83,10 @@ export class Renderer {
     else if (tag === "input" && attrs.type === "checkbox" && this.#listDepth && !this.#skipping) {
       if (this.view.markdown) this.#put(attrs.checked === undefined ? "[ ] " : "[x] ", {}, true);
     } else {
-      const gap = tag === "button" || tag === "label" ? " " : "";
-      // Without the mark, 10⁶ would read as 106.
-      const before = tag === "sup" && isExponent(element) ? "^" : tag === "rt" ? "(" : gap;
+      const [before, after] = marksAround(element);
       if (before && !this.#skipping) this.#put(before, style);
-      this.#children(element, STYLES.has(tag) ? { ...style, ...STYLES.get(tag) } : style);
-      if ((gap || tag === "rt") && !this.#skipping) this.#put(gap || ")", style);
+      this.#children(element, styleWithin(element, style));
+      if (after && !this.#skipping) this.#put(after, style);
     }
   }
 
@@ -190,9 +181,4 @@ export class Renderer {
     if (!grid.length) this.out.waiting = [];
     this.out.add(writeTable(grid, this.view.markdown));
   }
-}
-
-/** Not a footnote's mark, a trademark sign or the end of "1st". */
-function isExponent(sup: Element): boolean {
-  return /^([-−+]?[\d.]+|[a-z])$/.test(textOf(sup).trim()) && !contains(sup, ({ tag }) => tag === "a");
 }

@@ -1,0 +1,27 @@
+// What the elements within a paragraph mean for its text.
+import type { Style } from "./inline.ts";
+import { contains, type Element, textOf } from "./tree.ts";
+
+const STYLES = new Map<string, Style>([
+  ...["b", "strong"].map((tag) => [tag, { bold: true }] as const),
+  ...["i", "em"].map((tag) => [tag, { italic: true }] as const),
+  ...["s", "del", "strike"].map((tag) => [tag, { struck: true }] as const),
+  ...["code", "kbd", "samp", "tt"].map((tag) => [tag, { code: true }] as const),
+]);
+
+export function styleWithin({ tag }: Element, outer: Style): Style {
+  return STYLES.has(tag) ? { ...outer, ...STYLES.get(tag) } : outer;
+}
+
+/** What keeps an element's text from running into its neighbours', so that 10⁶ does not read as 106. */
+export function marksAround(element: Element): [before?: string, after?: string] {
+  const { tag } = element;
+  if (tag === "button" || tag === "label") return [" ", " "];
+  if (tag === "rt") return ["(", ")"];
+  return tag === "sup" && isExponent(element) ? ["^"] : [];
+}
+
+/** Not a footnote's mark, a trademark sign or the end of "1st". */
+function isExponent(sup: Element): boolean {
+  return /^([-−+]?[\d.]+|[a-z])$/.test(textOf(sup).trim()) && !contains(sup, ({ tag }) => tag === "a");
+}
