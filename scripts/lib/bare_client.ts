@@ -16,6 +16,9 @@ export class Server {
   readonly noise: string[] = [];
   /** Protocol errors, with or without a request to answer. */
   readonly errors: Json[] = [];
+  /** The ids of replies that nothing was waiting for. */
+  readonly strays: Json[] = [];
+  #cancelled = new Set<number>();
   #waiting = new Map<number, (reply: Json) => void>();
   #lastId = 0;
 
@@ -58,6 +61,14 @@ export class Server {
 
   notify(method: string, params?: Json): void {
     this.child.stdin.write(JSON.stringify({ jsonrpc: "2.0", method, params }) + "\n");
+  }
+
+  /** Its reply may already be on its way, and is then dropped. */
+  cancel(requestId: number): void {
+    if (!this.#waiting.has(requestId)) return;
+    this.notify("notifications/cancelled", { requestId });
+    this.#cancelled.add(requestId);
+    this.#waiting.get(requestId)!({ error: "cancelled" });
   }
 
   request(method: string, params: Json = {}, limitMs = 40_000): Promise<Json> {
@@ -104,6 +115,8 @@ export class Server {
       return;
     }
     if (message.error) this.errors.push(message.error);
-    if (!message.method) this.#waiting.get(message.id)?.(message);
+    if (message.method) return;
+    if (this.#waiting.has(message.id)) this.#waiting.get(message.id)!(message);
+    else if (!this.#cancelled.delete(message.id)) this.strays.push(message.id);
   }
 }

@@ -23,6 +23,10 @@ export function cpuSeconds(pid: number): number {
   return (Number(fields[11] ?? 0) + Number(fields[12] ?? 0)) / 100;
 }
 
+export function openFiles(pid: number): number {
+  return readdirSync(`/proc/${pid}/fd`).length;
+}
+
 export function descendants(pid: number): number[] {
   const parents = readdirSync("/proc").map(Number).filter(Boolean).map((child) => [child, Number(stat(child)[1])]);
   const below = (above: number): number[] =>
@@ -31,9 +35,9 @@ export function descendants(pid: number): number[] {
 }
 
 /** The proportional set size of a process and its children, which counts shared pages once. */
-export function memoryMb(pid: number): number {
+export function memoryMb(pid: number, children = descendants(pid)): number {
   const kilobytes = (one: number) => Number(/^Pss:\s+(\d+)/m.exec(read(one, "smaps_rollup"))?.[1] ?? 0);
-  return [pid, ...descendants(pid)].reduce((sum, one) => sum + kilobytes(one), 0) / 1024;
+  return [pid, ...children].reduce((sum, one) => sum + kilobytes(one), 0) / 1024;
 }
 
 /** The most memory that a process and its children were seen to hold while `work` ran. */
