@@ -1,6 +1,6 @@
-import * as z from "zod";
+import type * as z from "zod";
 import { ToolError } from "./errors.ts";
-import { isDeeperThan, isRecord, MAX_JSON_DEPTH, quote } from "./json.ts";
+import { fieldName, isDeeperThan, isRecord, MAX_JSON_DEPTH, quote } from "./json.ts";
 import { lazy } from "./module.ts";
 import { type Input, isZod, type JsonSchema } from "./schema.ts";
 
@@ -48,10 +48,10 @@ function describe(issue: z.core.$ZodIssue, above: PropertyKey[]): string {
     const meant = issue.errors.flat().find((inner) => inner.path.length || inner.code !== "invalid_type");
     if (meant) return describe(meant, path);
     const types = issue.errors.flat().map((inner) => (inner as z.core.$ZodIssueInvalidType).expected);
-    if (types.length) return `Invalid ${quote(z.core.toDotPath(path))}: expected ${types.join(" or ")}`;
+    if (types.length) return `Invalid ${quote(fieldName(path))}: expected ${types.join(" or ")}`;
   }
   const message = issue.message.replace(/^Invalid input: /, "").slice(0, 400);
-  return path.length ? `Invalid ${quote(z.core.toDotPath(path))}: ${message}` : message;
+  return path.length ? `Invalid ${quote(fieldName(path))}: ${message}` : message;
 }
 
 function branches(schema: JsonSchema): JsonSchema[] {

@@ -16,3 +16,8 @@ export function isDeeperThan(value: unknown, depth: number): boolean {
 export function quote(text: string, maxLength = 200): string {
   return JSON.stringify(text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text);
 }
+
+/** A place in a value, as in `posts[2].id`. */
+export function fieldName(path: PropertyKey[]): string {
+  return path.map(String).map((step, at) => at === 0 ? step : /^\d+$/.test(step) ? `[${step}]` : `.${step}`).join("");
+}

@@ -1,6 +1,6 @@
 // Checks values against plain JSON Schema. Built-in tools use zod, so this loads only when something needs it.
 import { type OutputUnit, type Schema, Validator } from "@cfworker/json-schema";
-import { isRecord, quote } from "./json.ts";
+import { fieldName, isRecord, quote } from "./json.ts";
 import type { JsonSchema } from "./schema.ts";
 
 /** These say only that something below them failed. */
@@ -63,6 +63,6 @@ function inexactInteger(value: unknown, schema: JsonSchema | undefined, path: st
 }
 
 function invalid(path: string[], reason: string): string {
-  const field = path.map((step, index) => index === 0 ? step : /^\d+$/.test(step) ? `[${step}]` : `.${step}`).join("");
+  const field = fieldName(path);
   return field ? `Invalid ${quote(field)}: ${reason}` : `Invalid input: ${reason}`;
 }

@@ -16,6 +16,8 @@ export interface Needs {
   /** The folder that holds loaded data files. */
   cache?: "read" | "write";
   env?: string[];
+  /** How large its cell may grow before the call is stopped as `too_large`. The default is 650. */
+  memoryMb?: number;
 }
 
 // deno-lint-ignore no-explicit-any

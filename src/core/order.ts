@@ -42,6 +42,7 @@ export function sumNeeds(modules: Module[]): Needs {
   for (const { needs = {} } of modules) {
     for (const key of ["read", "write", "net", "state"] as const) if (needs[key]) sum[key] = true;
     if (needs.cache && sum.cache !== "write") sum.cache = needs.cache;
+    if (needs.memoryMb) sum.memoryMb = Math.max(sum.memoryMb ?? 0, needs.memoryMb);
     if (needs.env?.length) sum.env = [...new Set([...sum.env ?? [], ...needs.env])];
   }
   return sum;

@@ -40,12 +40,16 @@ function needsFault(needs: unknown): string | undefined {
   if (!isRecord(needs)) return "needs must be an object, such as {read: true}";
   for (const [key, value] of Object.entries(needs)) {
     if (value === undefined || key === "cache") continue;
+    if (key === "memoryMb") {
+      if (typeof value === "number" && value >= 200) continue;
+      return "needs.memoryMb must be a number, 200 or more";
+    }
     if (key === "env") {
       if (isTextList(value) && value.every((name) => /^\w+$/.test(name))) continue;
       return 'needs.env must be a list of variable names, such as ["API_TOKEN"]';
     }
     if (!SWITCHES.includes(key)) {
-      const all = [...SWITCHES, "env"];
+      const all = [...SWITCHES, "env", "memoryMb"];
       return `needs.${key} does not exist. ${didYouMean(key, all, `There are ${all.join(", ")}`)}`;
     }
     // A list of paths or hosts would read as a limit, and grant everything.

@@ -4,7 +4,7 @@ import type { Target } from "../core/instances.ts";
 import { log } from "../core/log.ts";
 import type { Policy } from "../core/policy.ts";
 import { type Connect, type Link, MAX_REPLY_BYTES } from "./links.ts";
-import type { FromCell, ToCell } from "./messages.ts";
+import { type FromCell, OUT_OF_MEMORY, type ToCell } from "./messages.ts";
 
 export type Request = { type: "invoke"; target: Target; input: unknown } | { type: "describe"; start: boolean };
 
@@ -22,6 +22,8 @@ export class Cell {
   alive = true;
   /** Set when a stopped call's thread may be running still. */
   runaway = false;
+  /** Its size after its last long call. */
+  memoryMb = 0;
   #link: Link;
   #lastId = 0;
   #running?: { id: number; line: Line } & PromiseWithResolvers<unknown>;
@@ -42,10 +44,15 @@ export class Cell {
         this.#running?.reject(
           new ToolError("too_large", `The result is over ${MAX_REPLY_BYTES >> 20} MB`, { hint: "Ask for less" }),
         ),
-      exit: (reason) => {
+      exit: (reason, code) => {
         this.alive = false;
-        const cause = this.#crash ?? `its process ended (${reason}), perhaps for lack of memory`;
-        this.#running?.reject(new ToolError("internal_error", `The module failed: ${cause}`));
+        this.#running?.reject(
+          code === OUT_OF_MEMORY
+            ? new ToolError("too_large", "The call was stopped at its limit of memory", {
+              hint: "Ask for less at a time",
+            })
+            : new ToolError("internal_error", `The module failed: ${this.#crash ?? `its process ended (${reason})`}`),
+        );
         this.#exited.resolve();
         owner.exit(this);
       },
@@ -103,6 +110,7 @@ export class Cell {
     const { line, resolve, reject } = this.#running;
     switch (message.type) {
       case "settled":
+        this.memoryMb = message.memoryMb ?? this.memoryMb;
         return message.failure ? reject(fromFailure(message.failure)) : resolve(message.value);
       case "progress":
         return line.progress(message.progress);

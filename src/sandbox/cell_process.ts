@@ -1,10 +1,10 @@
-import { writeMessage } from "./messages.ts";
+import { OUT_OF_MEMORY, residentMb, writeMessage } from "./messages.ts";
 import { keepOnly } from "./permissions.ts";
 import { crashMessage, startWorker, type WorkerSpec } from "./start_worker.ts";
 
-const PARENT_CHECK_MS = 200;
+const CHECK_MS = 50;
 
-/** A cell's main thread. It stays free while the Worker spins, so the cell can always follow its host out. */
+/** A cell's main thread. It stays free while the Worker spins, to end a cell that is orphaned or too large. */
 export function runCellProcess(spec: WorkerSpec & { parent: number }): void {
   const worker = startWorker(spec, "child");
   worker.onmessage = ({ data }) => data === "ready" ? keepOnly() : Deno.exit(data === "closed" ? 0 : 1);
@@ -12,8 +12,11 @@ export function runCellProcess(spec: WorkerSpec & { parent: number }): void {
     writeMessage(crashMessage(event));
     Deno.exit(1);
   };
-  // An orphan gets a new parent. On Windows it does not, but there Deno's job object ends it.
-  setInterval(() => Deno.ppid === spec.parent || Deno.exit(1), PARENT_CHECK_MS);
+  setInterval(() => {
+    // An orphan gets a new parent. On Windows it does not, but there Deno's job object ends it.
+    if (Deno.ppid !== spec.parent) Deno.exit(1);
+    if (residentMb() > spec.grant.memoryMb) Deno.exit(OUT_OF_MEMORY);
+  }, CHECK_MS);
   // A terminal or a service manager signals the whole group, and the host may still be finishing calls.
   for (const signal of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM"] as const) {
     Deno.addSignalListener(signal, () => {});

@@ -6,7 +6,7 @@ import { LineSplitter } from "../core/lines.ts";
 import { flushLog, log, setLogLevel } from "../core/log.ts";
 import type { Catalog } from "../core/order.ts";
 import type { Policy } from "../core/policy.ts";
-import { type FromCell, type Settled, type ToCell, writeMessage } from "./messages.ts";
+import { type FromCell, residentMb, type Settled, type ToCell, writeMessage } from "./messages.ts";
 import { createPaths } from "./paths.ts";
 
 /** The plug-in that a cell was started for. */
@@ -17,6 +17,8 @@ export interface Guest {
   invoke(instances: Instances, target: Target, input: unknown, line: Line): Promise<unknown>;
 }
 
+/** A shorter call cannot have grown the process by much, and measuring would slow it. */
+const LONG_CALL_MS = 20;
 const scope = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
 
 /** A cell's Worker: runs what the host asks for, with only the cell's grant. */
@@ -44,11 +46,16 @@ export function runCellWorker(place: "child" | "host", builtIns: Catalog, guest?
   }
 
   async function settle(id: number, work: (line: Line) => Promise<unknown>): Promise<void> {
+    const started = performance.now();
+    const finish = (settled: Settled) => {
+      const memoryMb = performance.now() - started > LONG_CALL_MS ? residentMb() : undefined;
+      send({ type: "settled", id, memoryMb, ...settled });
+    };
     try {
-      send({ type: "settled", id, value: await work(lineFor(id)) });
+      finish({ value: await work(lineFor(id)) });
     } catch (error) {
       if (!isToolError(error)) log("debug", { stack: framesOf(error) });
-      send({ type: "settled", id, failure: toFailure(error) });
+      finish({ failure: toFailure(error) });
     }
   }
 

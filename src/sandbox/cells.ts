@@ -25,6 +25,7 @@ export class Cells {
       connect: this.inHost ? workersInHost(spec) : childProcesses(spec),
       policy: this.policy,
       resident: plugins.length > 0,
+      retireAtMb: plugins.length || this.inHost ? Infinity : spec.grant.memoryMb / 2,
       native: Boolean(needs.cache),
       onEvent: (from, event, data) => {
         this.#forward(event, data, from);

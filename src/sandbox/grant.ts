@@ -8,8 +8,11 @@ export interface Grant {
   write: string[];
   net: boolean;
   env: string[];
+  memoryMb: number;
 }
 
+/** With the host, that stays under 800 MB. */
+const DEFAULT_MEMORY_MB = 650;
 /** SQLite keeps a database's journal beside it. */
 const SIDE_FILES = ["-journal", "-wal", "-shm"];
 
@@ -25,5 +28,11 @@ export function grantFor(needs: Needs, policy: Policy): Grant {
     ...needs.cache ? [policy.cacheDir] : [],
     ...write,
   ];
-  return { read: [...new Set(read)], write, net: Boolean(needs.net), env: needs.env ?? [] };
+  return {
+    read: [...new Set(read)],
+    write,
+    net: Boolean(needs.net),
+    env: needs.env ?? [],
+    memoryMb: needs.memoryMb ?? DEFAULT_MEMORY_MB,
+  };
 }

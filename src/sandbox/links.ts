@@ -17,7 +17,7 @@ export interface Link {
 export interface LinkHandlers {
   message(text: string): void;
   overflow(): void;
-  exit(reason: string): void;
+  exit(reason: string, code?: number): void;
 }
 
 export type Connect = (handlers: LinkHandlers) => Link;
@@ -51,7 +51,7 @@ export function childProcesses(spec: WorkerSpec): Connect {
     ]);
     const exited = Promise.all([child.status, reading]).then(([{ code, signal }]) => {
       stdin.close().catch(() => {});
-      exit(signal ?? `exit code ${code}`);
+      exit(signal ?? `exit code ${code}`, code);
       return true;
     });
     return {
@@ -75,7 +75,7 @@ export function workersInHost(spec: WorkerSpec): Connect {
     const worker = startWorker(spec, "host");
     const stop = (reason: string) => (worker.terminate(), exit(reason));
     worker.onmessage = ({ data }) => {
-      if (data === "closed" || data === "exited") stop(data);
+      if (data === "closed") stop(data);
       else if (data !== "ready") message(data);
     };
     worker.onerror = (event) => (message(crashMessage(event)), stop("an uncaught error"));

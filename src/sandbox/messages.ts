@@ -17,7 +17,8 @@ export type ToCell =
   | { type: "close" };
 
 export type FromCell =
-  | ({ type: "settled"; id: number } & Settled)
+  /** After a long call it also says how large the process has grown. */
+  | ({ type: "settled"; id: number; memoryMb?: number } & Settled)
   | { type: "progress"; id: number; progress: Progress }
   | { type: "log"; id: number; level: LogLevel; data: unknown }
   | { type: "pace"; id: number; slow: boolean }
@@ -29,6 +30,13 @@ export type FromCell =
 
 /** Starts each message on a cell's stdout, which sets it apart from whatever a module prints there. */
 export const MARK = "\x1e";
+
+/** The exit code of a cell that outgrew its grant of memory. */
+export const OUT_OF_MEMORY = 77;
+
+export function residentMb(): number {
+  return Deno.memoryUsage().rss / 2 ** 20;
+}
 
 /** Blocks until written, so that progress gets out of a handler that never yields. */
 export function writeMessage(text: string): void {

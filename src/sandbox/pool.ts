@@ -12,6 +12,8 @@ export interface PoolSpec {
   resident: boolean;
   /** Whether its modules run SQLite, which cannot be stopped in a Worker inside the host. */
   native: boolean;
+  /** A cell that a call has left larger than this is replaced, since V8 is slow to give memory back. */
+  retireAtMb: number;
   onEvent: CellOwner["event"];
 }
 
@@ -57,7 +59,7 @@ export class Pool implements Runner {
           hint: 'Restart the server. The installed holdall can stop any query; "deno run" with scoped flags cannot',
         });
       }
-      if (alone) cell.close();
+      if (alone || cell.memoryMb > this.spec.retireAtMb) this.#retire(cell);
       else if (cell.alive) this.#release(cell);
     }
   }
@@ -131,11 +133,12 @@ export class Pool implements Runner {
   }
 
   #sweep(): void {
-    for (const [cell, since] of this.#idle) {
-      if (performance.now() - since < IDLE_MS) continue;
-      this.#idle.delete(cell);
-      this.#pooled.delete(cell);
-      cell.close();
-    }
+    for (const [cell, since] of this.#idle) if (performance.now() - since >= IDLE_MS) this.#retire(cell);
+  }
+
+  #retire(cell: Cell): void {
+    this.#idle.delete(cell);
+    this.#pooled.delete(cell);
+    cell.close();
   }
 }

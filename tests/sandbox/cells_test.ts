@@ -106,3 +106,12 @@ Deno.test("the README's scoped deno run line answers, and says what it cannot do
   assert.match((await holdall.failure(...query("pets.db"))).hint, /Restart/);
   assert.equal((await holdall.value("health_ping")).ok, true);
 });
+
+Deno.test("a call that outgrows its memory is too_large, and the next one works", async () => {
+  const hog = `export default { name: "hog", needs: { memoryMb: 250 }, tools: [{ name: "eat", description: "Eat",
+    input: { properties: { mb: { type: "number" } } },
+    run({ mb }) { const held = []; while (held.length < mb) held.push(new Uint8Array(1e6).fill(1)); while (mb > 100); return mb; } }] };`;
+  await using holdall = await start({ files: { "hog.js": hog }, options: ["--plugin", "hog.js"] });
+  assert.equal((await holdall.failure("eat", { mb: 300 })).code, "too_large");
+  assert.deepEqual(await holdall.value("eat", { mb: 5 }), { result: 5 });
+});

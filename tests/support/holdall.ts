@@ -39,7 +39,12 @@ export function scratch(files) {
   lay(root, files);
   const inherited = Object.entries(Deno.env.toObject())
     .filter(([name]) => /^(PATH|HOME|DENO_DIR|XDG_CACHE_HOME|TMPDIR|TEMP|SystemRoot)$/i.test(name));
-  const env = { ...Object.fromEntries(inherited), HOLDALL_DATA_DIR: join(folder, "state"), TZ: "UTC" };
+  const env = {
+    ...Object.fromEntries(inherited),
+    HOLDALL_DATA_DIR: join(folder, "state"),
+    TZ: "UTC",
+    DENO_NO_UPDATE_CHECK: "1",
+  };
   return { folder, root, env, [Symbol.dispose]: () => Deno.removeSync(folder, { recursive: true }) };
 }
 

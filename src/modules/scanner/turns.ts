@@ -5,7 +5,7 @@ import { untilAborted } from "../../core/call.ts";
 import type { HostContext } from "../../core/context.ts";
 import { type HostHandler, lazy, type Module } from "../../core/module.ts";
 
-export const IN_CODE_CELL = { cell: "code", needs: { read: true } } satisfies Partial<Module>;
+export const IN_CODE_CELL = { cell: "code", needs: { read: true, memoryMb: 4096 } } satisfies Partial<Module>;
 
 export const symbolInput = z.string().min(1).max(4096);
 
