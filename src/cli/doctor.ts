@@ -7,13 +7,13 @@ import { BOUNDARY_CHECKS } from "./doctor/boundary_checks.ts";
 import { type Check, Finding } from "./doctor/check.ts";
 import { damagedFiles } from "./doctor/checksums.ts";
 import { Lab } from "./doctor/lab.ts";
-import { MODULE_CHECKS } from "./doctor/module_checks.ts";
+import { moduleCheck } from "./doctor/module_checks.ts";
 import type { CommandLine } from "./options.ts";
 
 interface Part {
   /** What to do when one of its checks fails. */
   remedy: string;
-  checks: [name: string, run: (lab: Lab) => ReturnType<Check>][];
+  checks: [name: string, check: Check][];
 }
 
 const REINSTALL = "Install Holdall again";
@@ -25,12 +25,12 @@ const PARTS: Record<string, Part> = {
   },
   modules: {
     remedy: `${REINSTALL}. If it still fails, report this output, and leave the module out with --modules meanwhile`,
-    checks: BUILT_IN_NAMES.map((name) => [name, onServer(MODULE_CHECKS[name])]),
+    checks: BUILT_IN_NAMES.map((name) => [name, moduleCheck(name)]),
   },
   boundaries: {
     remedy:
       `Do not give this copy to an agent. ${REINSTALL}, with the Deno version that it comes with. If it still fails, report this output`,
-    checks: Object.entries(BOUNDARY_CHECKS).map(([name, check]) => [name, onServer(check)]),
+    checks: Object.entries(BOUNDARY_CHECKS),
   },
 };
 
@@ -66,6 +66,7 @@ async function runPart({ checks, remedy }: Part, lab: Lab): Promise<number> {
       console.log(`  FAIL  ${name}: ${messageOf(error)}`);
       console.log(`        ${error instanceof Finding ? error.remedy : remedy}.`);
     }
+    await lab.stopServers();
   }
   return failed;
 }
@@ -77,15 +78,6 @@ function openLab(): Lab {
     const hint = "Set TMPDIR (TEMP on Windows) to a folder that you can write to";
     throw new StartupError(`doctor cannot make its scratch folder: ${messageOf(error)}. ${hint}`);
   }
-}
-
-function onServer(check: Check): (lab: Lab) => ReturnType<Check> {
-  return async (lab) => {
-    const server = await lab.shared().catch((error) => {
-      throw new Finding(messageOf(error), `${REINSTALL}, and check that ${Deno.execPath()} is allowed to run`);
-    });
-    return await check(server, lab);
-  };
 }
 
 function checkFiles(): ReturnType<Check> {

@@ -10,32 +10,33 @@ import { PROBE_PLUGIN } from "./samples.ts";
 const ENDLESS = "WITH RECURSIVE s(n) AS (SELECT id FROM pets UNION ALL SELECT n + 1 FROM s) SELECT count(*) FROM s";
 
 export const BOUNDARY_CHECKS: Record<string, Check> = {
-  async "Deno refuses a module what it was not granted"(_, lab) {
+  async "Deno refuses a module what it was not granted"(lab) {
     const server = await lab.start("--plugin", lab.write("../probe.js", PROBE_PLUGIN));
     const outside = lab.write("../outside.txt", "private");
     const { allowed } = await server.value("probe", { root: lab.root, outside, port: lab.sitePort });
     if (allowed.length) throw new Error(`a module that may only read the root could ${allowed.join(", ")}`);
   },
 
-  "a file outside the root is refused": (server, lab) => expectUnreadable(server, lab.database("../outside.db")),
+  "a file outside the root is refused": (lab) => expectUnreadable(lab, lab.database("../outside.db")),
 
-  async "a link out of the root is refused"(server, lab) {
+  async "a link out of the root is refused"(lab) {
     // A junction needs no privilege on Windows, and is a plain link elsewhere.
     Deno.symlinkSync(dirname(lab.database("../linked/pets.db")), join(lab.root, "link"), { type: "junction" });
-    await expectUnreadable(server, "link/pets.db");
+    await expectUnreadable(lab, "link/pets.db");
   },
 
-  "a secret file in the root is refused": (server, lab) => expectUnreadable(server, lab.database(".ssh/keys.db")),
+  "a secret file in the root is refused": (lab) => expectUnreadable(lab, lab.database(".ssh/keys.db")),
 
-  async "only writable paths can be changed"(server, lab) {
+  async "only writable paths can be changed"(lab) {
     const dbPath = lab.database("kept.db");
+    const server = await lab.start();
     for (const tool of ["sqlite_query", "sqlite_execute"]) {
       await expectFailure(server, tool, { dbPath, sql: "DELETE FROM pets" });
     }
     expect((await server.value("sqlite_query", { dbPath, sql: "SELECT count(*) FROM pets" })).rows, [[1]]);
   },
 
-  async "an endless query is stopped"(_, lab) {
+  async "an endless query is stopped"(lab) {
     const dbPath = lab.database("endless.db");
     await expectFailure(await lab.start("--timeout", "1"), "sqlite_query", { dbPath, sql: ENDLESS }, "timeout");
     // A query that was still running would hold its lock on the file.
@@ -49,11 +50,11 @@ export const BOUNDARY_CHECKS: Record<string, Check> = {
     }
   },
 
-  async "a private address is refused"(_, lab) {
+  async "a private address is refused"(lab) {
     await expectNoVisit(await lab.start("--web", "open"), lab, "/private");
   },
 
-  async "a new URL is refused once data was read"(_, lab) {
+  async "a new URL is refused once data was read"(lab) {
     // A range lets loopback be reached without making it a trusted host.
     const server = await lab.start("--allow-private", "127.0.0.1/32");
     await server.value("webpage_extract", { url: lab.url("/before") });
@@ -61,7 +62,7 @@ export const BOUNDARY_CHECKS: Record<string, Check> = {
     await expectNoVisit(server, lab, "/after");
   },
 
-  async "HTTP is refused without the key"(_, lab) {
+  async "HTTP is refused without the key"(lab) {
     const key = crypto.randomUUID();
     const port = freePort();
     const server = lab.spawn(["http", "--port", String(port)], { MCP_API_KEY: key });
@@ -85,8 +86,8 @@ export const BOUNDARY_CHECKS: Record<string, Check> = {
   },
 };
 
-function expectUnreadable(server: Server, dbPath: string): Promise<void> {
-  return expectFailure(server, "sqlite_query", { dbPath, sql: "SELECT * FROM pets" });
+async function expectUnreadable(lab: Lab, dbPath: string): Promise<void> {
+  await expectFailure(await lab.start(), "sqlite_query", { dbPath, sql: "SELECT * FROM pets" });
 }
 
 async function expectNoVisit(server: Server, lab: Lab, path: string): Promise<void> {

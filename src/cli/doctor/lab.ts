@@ -1,6 +1,8 @@
 // Everything that doctor touches: a scratch folder, a web site on loopback, and the servers that it starts.
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { messageOf } from "../../core/errors.ts";
+import { Finding } from "./check.ts";
 import { Server } from "./client.ts";
 import { PETS_SQL, samplePage } from "./samples.ts";
 
@@ -11,7 +13,6 @@ export class Lab {
   readonly visits: string[] = [];
   #site?: Deno.HttpServer<Deno.NetAddr>;
   #servers: Server[] = [];
-  #shared?: Promise<Server>;
 
   constructor() {
     Deno.mkdirSync(join(this.root, "out"), { recursive: true });
@@ -55,17 +56,20 @@ export class Lab {
     return server;
   }
 
+  /** A server that has shaken hands, and may write in out/. */
   start(...options: string[]): Promise<Server> {
-    return this.spawn(options).greet();
+    return this.spawn([...options, "--writable", join(this.root, "out")]).greet().catch((error) => {
+      throw new Finding(messageOf(error), `Install Holdall again, and check that ${Deno.execPath()} is allowed to run`);
+    });
   }
 
-  /** The server that most checks use. It may write in out/. */
-  shared(): Promise<Server> {
-    return this.#shared ??= this.start("--writable", join(this.root, "out"));
+  /** Each check has servers of its own, so that the memory of their cells does not add up. */
+  async stopServers(): Promise<void> {
+    await Promise.all(this.#servers.splice(0).map((server) => server.stop()));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await Promise.all(this.#servers.map((server) => server.stop()));
+    await this.stopServers();
     await this.#site?.shutdown();
     Deno.removeSync(this.folder, { recursive: true });
   }

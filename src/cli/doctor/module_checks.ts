@@ -1,14 +1,19 @@
-// A real call into each built-in module, with its right answer. They run in this order, on one server.
+// A real call into each built-in module, with its right answer. They run in this order, on one store.
 import { createHmac } from "node:crypto";
 import { type Check, expect, expectIn } from "./check.ts";
 import type { Server } from "./client.ts";
+import type { Lab } from "./lab.ts";
 import { CODE, SENTENCE } from "./samples.ts";
 
 async function rows(server: Server, dbPath: string, sql: string): Promise<unknown[][]> {
   return (await server.value("sqlite_query", { dbPath, sql })).rows;
 }
 
-export const MODULE_CHECKS: Record<string, Check> = {
+export function moduleCheck(name: string): Check {
+  return async (lab) => await MODULE_CHECKS[name](await lab.start("--only-host", `127.0.0.1:${lab.sitePort}`), lab);
+}
+
+export const MODULE_CHECKS: Record<string, (server: Server, lab: Lab) => Promise<void>> = {
   async "sqlite"(server, lab) {
     expect(await rows(server, lab.database("pets.db"), "SELECT name, sqrt(id * 9) FROM pets"), [["Ash", 3]]);
     expect(await rows(server, lab.write("sales.csv", "item,n\na,1\nb,2\n"), "SELECT sum(n) FROM sales"), [[3]]);
@@ -21,8 +26,7 @@ export const MODULE_CHECKS: Record<string, Check> = {
     expect(await rows(server, "out/names.xlsx", "SELECT name FROM names"), [["Ash"], ["Elm"]]);
   },
 
-  async web(_, lab) {
-    const server = await lab.start("--allow-private", `127.0.0.1:${lab.sitePort}`);
+  async web(server, lab) {
     for (const path of ["/page", "/paper.pdf"]) {
       expectIn((await server.value("webpage_extract", { url: lab.url(path) })).text, SENTENCE);
     }
