@@ -83,6 +83,7 @@ Deno.test("the --deno entry fixes the working folder as its root, and serves eve
   assert.equal((await server.value("sqlite_execute", { dbPath: "out/pets.db", sql: "DELETE FROM pets" })).changes, 1);
   assert.deepEqual((await server.value("sqlite_query", { dbPath: "a.csv", sql: "SELECT sum(n) FROM a" })).rows, [[3]]);
   assert.equal((await server.value("webpage_extract", { url: `http://${address}/` })).text, "Hello");
+  assert.equal((await server.value("refactor_refs", { symbol: "f" })).definition.file, "a.ts");
   assert.equal((await server.value("get_current_time", { timezone: "UTC" })).timezone, "UTC");
 });
 
