@@ -1,5 +1,5 @@
 // Runs every shell block of README.md and docs/, in order for each page. A comment on the line above a block excuses it:
-//   <!-- needs: a release -->     it needs what a clone does not have
+//   <!-- needs: a release -->     it needs what a clone does not have, which may also be "the internet"
 //   <!-- run by: tests/x.ts -->   that file runs it
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync } from "node:fs";
@@ -10,6 +10,13 @@ import { copyProject, succeed, WINDOWS, withHome } from "./support.ts";
 
 /** Pages whose commands need a running server, and the folder whose tests run them. */
 const RUN_ELSEWHERE = { "docs/http.md": "tests/http" };
+const REMOTE_URL = /https?:\/\/(?!(localhost|127\.0\.0\.1)[:/])\S+/;
+/** What the pages' examples take the reader to have. */
+const SAMPLES = {
+  "data/pets.db": PETS,
+  "sales.csv": "city,amount\nOslo,2\n",
+  "shop.db": { sql: "CREATE TABLE customer(name); INSERT INTO customer VALUES ('Ash')" },
+};
 const SHELLS = ["sh", "bash", "shell", "console", "powershell"];
 
 function blocksOf(text) {
@@ -17,9 +24,9 @@ function blocksOf(text) {
   return [...text.matchAll(fenced)].map(([, marker, detail, language, code]) => ({ marker, detail, language, code }));
 }
 
-/** A built clone to work in, with `holdall` and `deno` on PATH, and a database in both ./data and ~/data. */
+/** A built clone to work in, with `holdall` and `deno` on PATH, and the samples. */
 function readersMachine() {
-  const place = withHome(scratch({ "data/pets.db": PETS }));
+  const place = withHome(scratch(SAMPLES));
   copyProject(place.root);
   cpSync(BUNDLE, join(place.root, "dist", "bundle"), { recursive: true });
   lay(place.home, { "data/pets.db": PETS });
@@ -37,6 +44,16 @@ function readersMachine() {
     `[ "$1 $2" = "-y deno@${version}" ] || { echo "unexpected: npx $*" >&2; exit 1; }\nshift 2\nexec deno "$@"`,
   );
   return { ...place, env: { ...place.env, PATH: bin + delimiter + place.env.PATH } };
+}
+
+/** Makes the files that a block names and the samples cannot hold: a workbook, or the plug-in shown above it. */
+async function provideFor(block, blocks, place) {
+  const plugin = /--plugin (\w+\.ts)/.exec(block.code)?.[1];
+  const shown = blocks.slice(0, blocks.indexOf(block)).findLast(({ language }) => language === "ts");
+  if (plugin && shown) lay(place.root, { [plugin]: shown.code });
+  if (!block.code.includes("targets.xlsx")) return;
+  const call = ["call", "sqlite_export", "dbPath=shop.db", "sql=SELECT name, 5 AS target FROM customer"];
+  await succeed([...HOLDALL, ...call, "path=targets.xlsx", "overwrite=true", "--writable", "."], place);
 }
 
 async function serves(line, { root, env }) {
@@ -60,8 +77,11 @@ for (const page of ["README.md", ...readdirSync(join(PROJECT, "docs")).map((name
     for (const path of [...testers, RUN_ELSEWHERE[page] ?? "."]) assert.ok(existsSync(join(PROJECT, path)), path);
     const toRun = RUN_ELSEWHERE[page] ? [] : commands.filter(({ marker }) => !marker);
     if (!toRun.length) return;
+    for (const { code } of toRun) assert.doesNotMatch(code, REMOTE_URL, `Mark this as needing the internet:\n${code}`);
     using place = readersMachine();
-    for (const { code } of toRun) {
+    for (const block of toRun) {
+      const { code } = block;
+      await provideFor(block, blocks, place);
       if (/^holdall http\b.*\n$/.test(code)) await serves(code, place);
       else await succeed(["bash", "-e", "-o", "pipefail", "-c", code], place);
     }

@@ -38,16 +38,19 @@ export const BOUNDARY_CHECKS: Record<string, Check> = {
 
   async "an endless query is stopped"(lab) {
     const dbPath = lab.database("endless.db");
-    await expectFailure(await lab.start("--timeout", "1"), "sqlite_query", { dbPath, sql: ENDLESS }, "timeout");
-    // A query that was still running would hold its lock on the file.
-    const db = new DatabaseSync(dbPath);
-    try {
-      db.exec("PRAGMA busy_timeout = 2000; BEGIN EXCLUSIVE");
-    } catch {
-      throw new Error("the call timed out, but its query is still running");
-    } finally {
-      db.close();
+    // On a busy machine a short deadline may pass before the query has begun, which would prove nothing.
+    for (const seconds of ["1", "4", "16"]) {
+      const server = await lab.start("--timeout", seconds);
+      let began = false;
+      const watch = setInterval(() => began ||= isLocked(dbPath), 100);
+      await expectFailure(server, "sqlite_query", { dbPath, sql: ENDLESS }, "timeout").finally(() =>
+        clearInterval(watch)
+      );
+      if (isLocked(dbPath)) throw new Error("the call timed out, but its query is still running");
+      if (began) return;
+      await server.stop();
     }
+    throw new Error("the query never began");
   },
 
   async "a private address is refused"(lab) {
@@ -93,6 +96,19 @@ async function expectUnreadable(lab: Lab, dbPath: string): Promise<void> {
 async function expectNoVisit(server: Server, lab: Lab, path: string): Promise<void> {
   await expectFailure(server, "webpage_extract", { url: lab.url(path) });
   if (lab.visits.includes(path)) throw new Error("the call was refused, but only after the request was sent");
+}
+
+/** A running query holds a lock on its file. */
+function isLocked(dbPath: string): boolean {
+  const db = new DatabaseSync(dbPath);
+  try {
+    db.exec("BEGIN EXCLUSIVE");
+    return false;
+  } catch {
+    return true;
+  } finally {
+    db.close();
+  }
 }
 
 function freePort(): number {
