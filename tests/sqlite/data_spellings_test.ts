@@ -28,7 +28,7 @@ const SAME = {
   "padded_title.csv": `Sales;;\n;;\n${respell()}`,
   "details.csv": `Account,Main\nExported,2025-12-31\nCurrency,EUR\nOwner,Cy\nPages,1\n\n${CLEAN}`,
   "comments.csv": `# made by a script, on Friday\n${CLEAN}`,
-  "units.csv": CLEAN.replace("\n", "\n,,EUR\n"),
+  "units.csv": CLEAN.replace("\n", "\n,-,EUR\n"),
   "total.csv": `${CLEAN}Total,,1242.75\n`,
   "bare_total.csv": `${CLEAN},,1242.75\n`,
   "german.csv": respell(["25.03.2025", "03.04.2025", "1.12.2025"], ["1.234,50", "-0,75", "9"]),

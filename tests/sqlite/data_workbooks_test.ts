@@ -48,6 +48,14 @@ Deno.test("a workbook gives what its cells show", async () => {
   assert.match((await trips("unsaved.xlsx")).notes.join(), /H4 have no saved value/);
 });
 
+Deno.test("a row or a JSON value that would take too much memory is refused", async () => {
+  const files = { "a.csv": `a\n${",".repeat(9 << 20)}\n`, "a.json": `{"a": [${"{},".repeat(600_000)}1]}` };
+  await using server = await start({ files });
+  for (const dbPath in files) {
+    assert.equal((await server.failure("sqlite_query", { dbPath, sql: "SELECT * FROM a" })).code, "too_large");
+  }
+});
+
 Deno.test("a file that cannot be read says what it is", async () => {
   const refused = {
     "old.xls": [saved("ledger.xls"), "unsupported", /97-2003/],

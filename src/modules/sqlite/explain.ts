@@ -63,6 +63,7 @@ export function explain(thrown: unknown, { db, shown, policy, tables = [] }: Cir
     case NOMEM:
       return new ToolError("too_large", `The query needs more than ${MAX_HEAP_BYTES >> 20} MB of memory`);
   }
+  if (/^Maximum call stack/.test(message)) return cannot("too_large", "a value is too long or too deeply nested");
   if (/^not authorized to use function/.test(message)) return new ToolError("permission_denied", message);
   if (/^table \S+ may not be modified|^cannot modify .* because it is a view/.test(message)) {
     return readOnlyError(policy);

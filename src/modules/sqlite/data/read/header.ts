@@ -45,9 +45,12 @@ export function findHeader(sample: Row[]): HeaderChoice {
 
 /** Whether the row under the header only gives units, which would turn every column of numbers into text. */
 export function isUnitsRow([row, ...below]: Row[]): boolean {
-  if (!below.length || !filled(row).every((cell) => UNIT.test(textOf(cell).trim()))) return false;
+  if (!below.length) return false;
+  // A dash stands for no unit.
+  const places = row.cells.flatMap((cell, column) => isEmpty(cell) || cell === "-" ? [] : [column]);
+  if (!places.length || !places.every((at) => UNIT.test(textOf(row.cells[at]).trim()))) return false;
   const isOverValues = (column: number) => below.some(({ cells }) => isValue(cells[column]));
-  const places = row.cells.flatMap((cell, column) => isEmpty(cell) ? [] : [column]);
+
   return places.every(isOverValues) && !below.some(({ cells }) => places.some((at) => UNIT.test(textOf(cells[at]))));
 }
 

@@ -12,7 +12,7 @@ import {
   type TableSpec,
   unreadable,
 } from "../table.ts";
-import { type Item, lineItems, valueItems } from "./json_items.ts";
+import { type Item, lineItems, UNWRAP_HINT, valueItems } from "./json_items.ts";
 import { textChunks, wrongEncoding } from "./text.ts";
 
 /** TypeScript does not declare these yet. */
@@ -22,6 +22,8 @@ const { rawJSON, isRawJSON } = JSON as unknown as {
 };
 /** A number that might not survive as a JavaScript one: long, huge, or whole but written as a real. */
 const DELICATE = /[\d.]{16}|\d[eE][-+]?\d{3}|\.0+\s*[,}\]]/;
+/** Each part of a parsed value takes a few hundred bytes, however short it is. */
+const MAX_PARTS = 1_000_000;
 const WHOLE_FILE = "$";
 
 const isObject = (value: unknown): value is Record<string, unknown> => isRecord(value) && !isRawJSON(value);
@@ -42,6 +44,12 @@ export function open(spec: TableSpec, progress: Progress): Reader {
 }
 
 function parse(spec: TableSpec, { text, line }: Item): unknown {
+  if (text.length > MAX_PARTS && !text.matchAll(/[,[{]/g).drop(MAX_PARTS).next().done) {
+    throw unreadable(spec, `the JSON value on line ${line} has over a million parts`, {
+      code: "too_large",
+      hint: UNWRAP_HINT,
+    });
+  }
   try {
     return JSON.parse(text, DELICATE.test(text) ? keepDigits : undefined);
   } catch (error) {

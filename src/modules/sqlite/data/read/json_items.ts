@@ -1,12 +1,16 @@
 // Cuts a JSON file into its items, so that `JSON.parse` never needs the whole file at once.
 import { type Progress, type TableSpec, unreadable } from "../table.ts";
-import { countLineEnds, MAX_RECORD, textChunks, wholeLines } from "./text.ts";
+import { countLineEnds, textChunks, wholeLines } from "./text.ts";
+
+export const UNWRAP_HINT = "Save the rows as one array with nothing around it, or as JSON Lines";
 
 export interface Item {
   text: string;
   line: number;
 }
 
+/** More than a row may have, since one object may hold all the rows. */
+const MAX_VALUE = 32 << 20;
 /** A string, which may be cut off by the end of the text, or a bracket or comma outside one. */
 const STRUCTURE = /"[^"\\]*(?:\\[^][^"\\]*)*(?:"|\\?$)|[[\]{},]/g;
 
@@ -56,10 +60,10 @@ export function* valueItems(spec: TableSpec, progress: Progress, inArray: boolea
       }
     }
     [text, scanned] = [text.slice(start), scanned - start];
-    if (text.length > MAX_RECORD) {
-      throw unreadable(spec, `the JSON value on line ${take(0, text.length).line} is over ${MAX_RECORD >> 20} MB`, {
+    if (text.length > MAX_VALUE) {
+      throw unreadable(spec, `the JSON value on line ${take(0, text.length).line} is over ${MAX_VALUE >> 20} MB`, {
         code: "too_large",
-        hint: "Save the rows as one array with nothing around it, or as JSON Lines",
+        hint: UNWRAP_HINT,
       });
     }
   }

@@ -2,19 +2,21 @@ import { quote } from "../../../../core/json.ts";
 import { type Progress, type TableSpec, unreadable } from "../table.ts";
 
 const CHUNK_BYTES = 64 * 1024;
-/** The most characters in one row or JSON value, which must be held whole. */
-export const MAX_RECORD = 32 * 1024 * 1024;
+const MAX_CHUNK_BYTES = 512 * 1024;
+/** The most characters in one row, which is held whole, and takes up to forty times that once it is split. */
+export const MAX_RECORD = 8 << 20;
 
 /**
- * A file's text, piece by piece. `held` says how much the caller is still holding of an unfinished record: reading as
- * much again keeps the time spent on a long one linear.
+ * A file's text, piece by piece. `held` says how much the caller is still holding of an unfinished record: a long one
+ * is scanned again with each piece, so it gets larger pieces.
  */
 export function* textChunks(spec: TableSpec, progress: Progress, held = () => 0): Generator<string> {
   const decoder = decoderFor(spec);
   using file = Deno.openSync(spec.path);
   let buffer = new Uint8Array(CHUNK_BYTES);
   for (let done = 0, size: number | null = 0; size !== null; progress(done += size ?? 0, spec.bytes)) {
-    if (held() > buffer.length) buffer = new Uint8Array(Math.min(held(), MAX_RECORD / 8));
+    const wanted = held() > CHUNK_BYTES ? MAX_CHUNK_BYTES : CHUNK_BYTES;
+    if (buffer.length !== wanted) buffer = new Uint8Array(wanted);
     size = file.readSync(buffer);
     let text;
     try {
