@@ -21,7 +21,7 @@ Deno.test("a large file is loaded once, privately, and again when it changes", a
     "pets.db": PETS,
   });
   const sum = { dbPath: "d", sql: "SELECT sum(n) FROM big" };
-  await using first = await start({ place, options: ["--timeout", "3"] });
+  await using first = await start({ place });
   await using second = await start({ place });
   assert.deepEqual(await Promise.all([first, first, second].map((one) => rowsOf(one, sum))), Array(3).fill([[30_000]]));
   const [name, ...others] = cached(place, ".db");
