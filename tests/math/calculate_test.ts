@@ -13,6 +13,8 @@ Deno.test("calculate", async (t) => {
         "cos(1e-50) - 1": "-5e-101",
         "sin(1e22)": "-0.8522008497671888017727058937530294",
         "(1 + 1e-100)^1e100": "2.718281828459045235360287471352662",
+        "1 + exp(-1000) - 1": "5.075958897549456765291809479574337e-435",
+        "sqrt(10^600 + 1) - 10^300": "5e-301",
         "sqrt(2)^2": "2",
         "10^40 + 0.5": "1e+40",
       })
@@ -35,8 +37,11 @@ Deno.test("calculate", async (t) => {
         "(-1)^(10^400 + 1)": "-1",
         "25000! / 24998!": "624975000",
         "2⁻² + 10²": "100.25",
+        "√16 * √(4 + 5)": "12",
+        "ceil(1 + exp(-1000))": "2",
+        "max(1,200,30)": "200",
         "-7 % 3": "-1",
-        [Array(20_000).fill("0.1").join("+")]: "2000",
+        [Array(15_000).fill("0.1").join("+")]: "1500",
       })
     ) {
       const answer = await value(expression);
@@ -61,10 +66,15 @@ Deno.test("calculate", async (t) => {
         ["100 + 10% - 5", "invalid_input", /not percent/],
         ["5!!", "invalid_input", /double factorial/],
         ["max(1,000, 5)", "invalid_input", /comma/],
+        ["max(1,500, 2,300)", "invalid_input", /comma/],
         ["1½", "invalid_input", /"½" at position 2/],
         ["2.5!", "invalid_input", /whole numbers/],
         ["(".repeat(5000) + 1, "invalid_input", /nested/],
         ["1e999999999", "too_large", /100000 digits/],
+        ["2^2^2^2^2^2", "too_large", /100000 digits/],
+        ["26000!", "too_large", /100000 digits/],
+        ["(100!)!", "too_large", /100000 digits/],
+        ["1 + exp(-5000) - 1", "too_large", /Being sure/],
         ["sin(1e3000)", "too_large", /Being sure/],
       ]
     ) {

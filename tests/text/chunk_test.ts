@@ -34,8 +34,9 @@ Deno.test("text_chunk", async (t) => {
     await cutsInto(rows, "\n", { chunkSize: 40, markdown: true });
   });
 
-  await t.step("reads underlined headings, and none in front matter or code", async () => {
-    const text = "---\ntitle: x\n---\n\nTea\n===\n\n## C# ##\n\n````\n```\n# no\n````\n\nMilk\n----\nPour.\n\n#tag";
+  await t.step("reads underlined headings, and none in front matter, code or comments", async () => {
+    const text =
+      "---\ntitle: x\n---\n\nTea\n===\n\n## C# ##\n\n````\n```\n# no\n````\n\nMilk\n----\nPour.\n\n#tag\n<!--\n# no\n-->";
     const { spans } = await chunk({ text, markdown: true });
     assert.deepEqual(spans.map(({ headings }) => headings), [[], ["Tea", "C#"], ["Tea", "Milk"]]);
   });
@@ -68,4 +69,23 @@ Deno.test("text_chunk", async (t) => {
     const page = await chunk({ text: "x".repeat(100_820), chunkSize: 100_000, overlap: 99_990 });
     assert.deepEqual([page.chunkCount, page.chunks.length, page.nextOffset], [83, 80, 80]);
   });
+});
+
+Deno.test("chunking a file arms the guard on URLs, and chunking given text does not", async () => {
+  const asked = [];
+  await using site = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
+    asked.push(new URL(url).pathname);
+    return new Response("A page.");
+  });
+  // A range lets the site be reached without making it trusted.
+  const options = ["--modules", "text,web", "--allow-private", "127.0.0.1/32"];
+  await using server = await start({ options, files: { "tea.txt": "Warm the pot." } });
+  const page = (path) => ({ url: `http://127.0.0.1:${site.addr.port}${path}` });
+
+  await server.value("text_chunk", { text: "Warm the pot." });
+  await server.value("text_chunk", { text: "Warm the pot.", path: "" });
+  await server.value("webpage_extract", page("/before"));
+  await server.value("text_chunk", { path: "tea.txt" });
+  assert.match((await server.failure("webpage_extract", page("/after"))).hint, /--trust-host/);
+  assert.deepEqual(asked, ["/before"]);
 });

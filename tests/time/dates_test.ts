@@ -17,6 +17,7 @@ const SPELLINGS = {
     "vendredi 7 mars 2025",
     "7 марта 2025 г.",
     "2025-W10-5",
+    "2025-066",
   ],
   "2025-09-30": ["30 Sept 2025", "9/30/2025", "30.09.2025"],
   "2025-03-07T21:30:00+08:00": [
@@ -30,13 +31,19 @@ const SPELLINGS = {
     "2025-03-07 21:30 UTC+8",
     "2025-03-07T21:30:00+08:00[Asia/Shanghai]",
     "Fri Mar 07 2025 21:30:00 GMT+0800 (China Standard Time)",
+    "Fri Mar 7 21:30:00 2025 +0800",
+    "07/Mar/2025:21:30:00 +0800",
+    "2025-03-07 21:30:00 +0800 CST",
     "1741354200",
     "1741354200000",
   ],
   "2025-03-07T09:00:00+00:00": ["Fri, 07 Mar 2025 09:00:00 GMT", "Fri Mar  7 09:00:00 UTC 2025", "20250307T0900Z"],
   "2025-03-07T09:00:00-05:00": ["7 March 2025 9am EST", "2025-03-07 09:00 America/New_York", "2025-03-07T09:00-05"],
   "2025-03-07T00:00:00+08:00": ["2025-03-07 12am", "2025-03-06T24:00"],
-  "2025-03-07T09:00:00.123456+08:00": ["2025-03-07T09:00:00.123456"],
+  "2025-03-07T09:00:00.123456+08:00": ["2025-03-07T09:00:00.123456", "1741309200.123456"],
+  "2025-03-07T12:30:00+08:00": ["2025年3月7日中午12点半"],
+  "2025-03-07T13:00:00+08:00": ["2025年3月7日 中午1点"],
+  "2025-07-07T09:00:00-07:00": ["July 7, 2025 9am PT"],
 };
 
 const REFUSALS = {
@@ -46,6 +53,7 @@ const REFUSALS = {
   "Monday 7 March 2025": /another weekday/,
   "2025年3月7日晚上1点": /ambiguous/,
   "March 2025": /one day/,
+  "2025-366": /no day 366/,
   "2025-W53-1": /no week 53/,
   "2025-03-07 13:00 pm": /12-hour/,
   "2025-03-07 09:00 CST": /America\/Chicago.*Asia\/Shanghai|Asia\/Shanghai.*America\//,
@@ -90,6 +98,18 @@ Deno.test("date_calc", async (t) => {
     assert.equal(await result({ op: "weekday", date, timezone: "UTC" }), "Saturday");
   });
 
+  await t.step("counts tomorrow from the today of the zone that follows it", async () => {
+    // These two zones are never on the same date.
+    const [timezone, other] = ["Pacific/Kiritimati", "Pacific/Pago_Pago"];
+    const there = await result({ op: "convert", date: "tomorrow 9am", timezone, toTimezone: other });
+    assert.equal(await result({ op: "parse", date: `tomorrow 9am ${timezone}`, timezone: other }), there);
+  });
+
+  await t.step("says which offset an abbreviation was read as", async () => {
+    const { notes } = await server.value("date_calc", { op: "parse", date: "2025-07-07 9am PST" });
+    assert.match(notes[0], /PST was read as -08:00/);
+  });
+
   await t.step("adds amounts of mixed sign, and keeps the later of a repeated time", async () => {
     assert.equal(await result({ op: "add", date: "2024-02-01", months: 1, days: -1 }), "2024-02-29");
     const late = { op: "add", date: "2025-11-02T01:30-05:00", timezone: "America/New_York", minutes: 10 };
@@ -100,6 +120,7 @@ Deno.test("date_calc", async (t) => {
   await t.step("names the zone that a city or an abbreviation stands for", async () => {
     const convert = (toTimezone) => refusal({ op: "convert", date: "now", toTimezone });
     assert.match(await convert("New York"), /America\/New_York/);
+    assert.match(await convert("Asia/Beijing"), /mean "Asia\/Shanghai"\?/);
     assert.match(await convert("IST"), /Asia\/Kolkata.*(Europe\/Dublin|Asia\/Jerusalem)/);
   });
 });

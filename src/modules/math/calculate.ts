@@ -4,7 +4,7 @@ import { Unsettled } from "./faults.ts";
 import { Fraction } from "./fraction.ts";
 import { type Interval, MAX_WORKING_DIGITS } from "./intervals.ts";
 import { parse, type Step } from "./parser.ts";
-import { NEGLIGIBLE, type Real, Reals } from "./reals.ts";
+import { type Real, Reals, SURE_DIGITS } from "./reals.ts";
 
 export interface Answer {
   result: string;
@@ -16,15 +16,15 @@ export interface Answer {
 }
 
 /** The digits carried beyond those asked for, in each attempt. Nearly every expression settles in the first. */
-const SPARE_DIGITS = [20, 400];
+const SPARE_DIGITS = [20, 400, Infinity];
 const MAX_FRACTION_LENGTH = 1000;
 /** Smaller results are written with an exponent. */
 const MIN_PLAIN_EXPONENT = -30;
 
 export function calculate(expression: string, precision: number): Answer {
   const steps = parse(expression);
-  for (const spare of SPARE_DIGITS) {
-    const reals = new Reals(Math.min(precision + spare, MAX_WORKING_DIGITS), spare === SPARE_DIGITS.at(-1));
+  for (const digits of new Set(SPARE_DIGITS.map((spare) => Math.min(precision + spare, MAX_WORKING_DIGITS)))) {
+    const reals = new Reals(digits);
     try {
       return answer(evaluate(steps, reals), reals, precision);
     } catch (error) {
@@ -48,7 +48,7 @@ function answer(value: Real, reals: Reals, precision: number): Answer {
     : { result: showInterval(value, reals, precision), exact: false };
   const notes = [...reals.notes];
   if (!reals.assumedEqual) return notes.length ? { ...found, notes } : found;
-  notes.push(`Values within ${NEGLIGIBLE} of each other, or of zero, were taken as equal`);
+  notes.push(`Values within 1e-${SURE_DIGITS} of each other, or of zero, were taken as equal`);
   return { result: found.result, exact: false, notes };
 }
 
@@ -65,12 +65,8 @@ function showInterval(value: Interval, reals: Reals, precision: number): string 
   const sign = reals.sign(value);
   if (sign === 0) return "0";
   const [low, high] = [value.low, value.high].map((bound) => bound.toSD(precision, Decimal.ROUND_HALF_UP));
-  if (!low.eq(high)) {
-    // Bounds that stay on both sides of a half, however close they come, hold that half.
-    const hairline = low.abs().times(NEGLIGIBLE).times(`1e-${precision}`);
-    if (!reals.lastAttempt || reals.intervals.width(value).gt(hairline)) throw new Unsettled();
-    reals.assumedEqual = true;
-  }
+  // Bounds that stay on both sides of a half, however close they come, hold that half.
+  if (!low.eq(high)) reals.takeAsPoint(value, low.abs().times(`1e-${precision}`));
   return show(sign > 0 ? high : low, precision);
 }
 

@@ -56,10 +56,11 @@ class Parser {
     if (++this.#depth > MAX_DEPTH) {
       throw invalid(`The expression is nested more than ${MAX_DEPTH} deep`, "Calculate it in parts");
     }
-    const sign = this.#take("+", "-");
+    const sign = this.#take("+", "-", "√");
     if (sign) this.#signed();
     else this.#power();
     if (sign === "-") this.#emit(OPERATORS.negate, 1);
+    if (sign === "√") this.#emit(FUNCTIONS.get("sqrt")!.apply, 1);
     this.#depth--;
   }
 

@@ -1,3 +1,4 @@
+import type { Decimal } from "decimal.js";
 import { invalid, MAX_DIGITS, tooLarge, Unsettled } from "./faults.ts";
 import { Fraction, ONE, ZERO } from "./fraction.ts";
 import { abs, log10 } from "./integers.ts";
@@ -8,8 +9,8 @@ export type Real = Fraction | Interval;
 
 /** A fraction with a longer denominator is slow to reduce, and goes on as an interval. */
 const MAX_DENOMINATOR_DIGITS = 20_000;
-/** No number of digits can prove that sin(pi) is 0, so values that agree this far are taken as equal. */
-export const NEGLIGIBLE = "1e-200";
+/** No number of digits can prove that sin(pi) is 0, so values that agree to this many are taken as equal. */
+export const SURE_DIGITS = 200;
 
 /** Arithmetic for one attempt at an expression. Where its digits cannot decide a question, it throws `Unsettled`. */
 export class Reals {
@@ -17,26 +18,43 @@ export class Reals {
   /** Whether two values were taken as equal without proof. */
   assumedEqual = false;
   readonly notes = new Set<string>();
+  /** The most digits that any value has had before or after its point. */
+  #scale = 0;
 
-  constructor(digits: number, readonly lastAttempt: boolean) {
+  constructor(digits: number) {
     this.intervals = new Intervals(digits);
   }
 
   bounds(x: Real): Interval {
-    return x instanceof Fraction ? this.intervals.around(x) : x;
+    if (x instanceof Fraction) {
+      this.#scale = Math.max(this.#scale, log10(x.top), log10(x.bottom));
+      return this.intervals.around(x);
+    }
+    if (x.low.gt(0) || x.high.lt(0)) this.#scale = Math.max(this.#scale, Math.abs(x.low.e));
+    return x;
+  }
+
+  /**
+   * Takes bounds as one point if they are within `unit` × 1e-200, and closer still where the values were extreme:
+   * 1 + exp(-1000) is not 1, and cos(1e-300) differs from 1 by the square of its argument.
+   */
+  takeAsPoint(x: Interval, unit: Decimal.Value = 1): void {
+    const digits = SURE_DIGITS + 2 * Math.ceil(this.#scale);
+    if (this.intervals.width(x).div(unit).gt(`1e-${digits}`)) throw new Unsettled();
+    this.assumedEqual = true;
   }
 
   sign(x: Real): number {
     if (x instanceof Fraction) return x.sign;
     if (x.low.gt(0)) return 1;
     if (x.high.lt(0)) return -1;
-    this.#takeAsPoint(x);
+    this.takeAsPoint(x);
     return 0;
   }
 
   floor(x: Real): Fraction {
     if (x instanceof Fraction) return Fraction.of(x.floor());
-    if (!x.low.floor().eq(x.high.floor())) this.#takeAsPoint(x);
+    if (!x.low.floor().eq(x.high.floor())) this.takeAsPoint(x);
     return Fraction.of(BigInt(x.high.floor().toFixed()));
   }
 
@@ -105,10 +123,5 @@ export class Reals {
     }
     const logarithm = this.intervals.rising("ln", this.bounds(base));
     return this.intervals.exp(this.intervals.multiply(logarithm, this.bounds(exponent)));
-  }
-
-  #takeAsPoint(x: Interval): void {
-    if (!this.lastAttempt || this.intervals.width(x).gt(NEGLIGIBLE)) throw new Unsettled();
-    this.assumedEqual = true;
   }
 }

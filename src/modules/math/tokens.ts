@@ -25,6 +25,8 @@ const PITFALLS: [RegExp, string, string][] = [
   [/!\s*!/, '"!!" may be a double factorial, which is not supported', "For a factorial of a factorial, write (n!)!"],
   [/\S%\s*[-+]|%\s*(?:[+*/)]|- |$)/, '"%" is the remainder, not percent', "Write 15% as 15/100, or a % (-b)"],
   [/\d,0\d/, "A comma cannot group digits", "Write 1000 for 1,000, and a point for decimals"],
+  // In max(1,500, 2,300) only the commas before a space part the values.
+  [/^(?=.*,\s).*\b\d{1,3},\d{3}\b/s, "A comma cannot group digits", "Write 1500 for 1,500, or 1, 500 for two values"],
 ];
 
 export function tokenize(expression: string): Token[] {

@@ -28,6 +28,7 @@ const FRONT_MATTER = /^\ufeff?---\r?\n[\w-]+:[^]*?\n---(?=\r?\n|$)/;
 /** A fence may stand in a quote or a list item. */
 const FENCE = /^[\s>]*(?:(?:[-+*]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/;
 const HASHES = /^\ufeff? {0,3}(#{1,6})(?:[ \t]|$)/;
+const COMMENT = /^ {0,3}<!--/;
 const UNDERLINE = /^ {0,3}(=+|-+)[ \t]*$/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s>|:-]+$/;
 const NOT_A_PARAGRAPH = /^(?: {4}|\t| *(?:[>|<]|[-+*] |\d+[.)] |[-*_ ]+$))/;
@@ -60,6 +61,7 @@ function* partsOf(text: string): Generator<Heading | Range> {
   if (frontMatter) yield { start: 0, end: frontMatter };
   let fence: { start: number; marker: string; indent: number } | undefined;
   let table: Range | undefined;
+  let inComment = false;
   /** The run of lines above this one, back to a blank line or a block. */
   let above: { first: Line; last: Line } | undefined;
 
@@ -68,6 +70,11 @@ function* partsOf(text: string): Generator<Heading | Range> {
       if (!closes(line.text, fence)) continue;
       yield { start: fence.start, end: line.end };
       fence = undefined;
+      continue;
+    }
+    if (inComment || COMMENT.test(line.text)) {
+      inComment = !line.text.includes("-->");
+      above = undefined;
       continue;
     }
     const opening = FENCE.exec(line.text);

@@ -13,6 +13,9 @@ export function readDay(text: string, locale?: string): Temporal.PlainDate {
   const week = /^(\d{4})-?w(\d\d)-?([1-7])$/.exec(text);
   if (week) return dayOfIsoWeek(Number(week[1]), Number(week[2]), Number(week[3]));
 
+  const ordinal = /^(\d{4})-(\d{3})$/.exec(text);
+  if (ordinal) return dayOfYear(Number(ordinal[1]), Number(ordinal[2]));
+
   const plain = text
     .replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3")
     .replace(/(\d+)\s*[年년]\s*(\d+)\s*[月월]\s*(\d+)\s*[日号號일]?/, "$1-$2-$3 ")
@@ -75,6 +78,12 @@ function existingDay(year: number, month: number, day: number): Temporal.PlainDa
     throw new Unreadable(`that day does not exist, as month ${month} of ${year} has ${daysInMonth} days`);
   }
   return new Temporal.PlainDate(year, month, day);
+}
+
+function dayOfYear(year: number, day: number): Temporal.PlainDate {
+  const date = existingDay(year, 1, 1).add({ days: day - 1 });
+  if (date.year !== year) throw new Unreadable(`${year} has no day ${day}`);
+  return date;
 }
 
 function dayOfIsoWeek(year: number, week: number, weekday: number): Temporal.PlainDate {

@@ -8,7 +8,10 @@ import type { Zone } from "./zone.ts";
 import { findZone, machineZone } from "./zone_names.ts";
 
 const MAX_LENGTH = 200;
-const DAYS_FROM_TODAY = new Map([["yesterday", -1], ["today", 0], ["tomorrow", 1]]);
+const DAYS_FROM_TODAY = new Map([["yesterday", -1], ["today", 0], ["tomorrow", 1], ["昨天", -1], ["今天", 0], [
+  "明天",
+  1,
+]]);
 
 export interface Setting {
   timezone?: string;
@@ -48,24 +51,33 @@ export class Reader {
 
   #read(text: string): Moment {
     if (text === "now") return atInstant(this.now.round({ smallestUnit: "second", roundingMode: "floor" }), this.zone);
-    if (/^(\d{10}|\d{13}|@-?\d{1,11})$/.test(text)) return this.#readUnixTime(text);
+    if (/^(\d{10}(\.\d{1,9})?|\d{13}|@-?\d{1,11})$/.test(text)) return this.#readUnixTime(text);
 
     const [, main, bracketed] = /^(.*?)(?:\[(.+)\])?$/.exec(text)!;
-    const { rest, time, zone: written } = splitTime(main);
-    const relative = DAYS_FROM_TODAY.get(rest.replace(/\bat\b/, "").trim());
-    const date = relative === undefined ? readDay(rest, this.locale) : this.today.add({ days: relative });
+    const { rest, time, zone: written, abbreviation } = splitTime(main);
     const named = bracketed ? findZone(bracketed, this.notes) : undefined;
+    const own = written ? findZone(written, this.notes) : named;
+    const date = this.#readDay(rest, own);
     if (!time) return { date };
 
-    const clock = date.toPlainDateTime().add(time);
-    const own = written ? findZone(written, this.notes) : named;
-    const moment = atClock(clock, own ?? this.zone, this.notes);
+    const moment = atClock(date.toPlainDateTime().add(time), own ?? this.zone, this.notes);
     if (!own) return moment;
     const { instant } = moment.at;
+    // People write PST in July, and mean the clocks of Los Angeles.
+    if (abbreviation) {
+      this.notes.add(`${abbreviation} was read as ${own.name}. For clocks that change, use an IANA name`);
+    }
     if (named && written !== "z" && named.offsetAt(instant) !== own.offsetAt(instant)) {
       throw new Unreadable(`${named.name} has another offset at that time`, "Give the offset or the zone, not both");
     }
     return atInstant(instant, this.#given ?? named ?? this.#zoneBehind(own, instant));
+  }
+
+  /** "Tomorrow 9am Asia/Tokyo" counts from Tokyo's today. */
+  #readDay(text: string, own?: Zone): Temporal.PlainDate {
+    const days = DAYS_FROM_TODAY.get(text.replace(/\bat\b/, "").trim());
+    if (days === undefined) return readDay(text, this.locale);
+    return (own ?? this.zone).clockAt(this.now).toPlainDate().add({ days });
   }
 
   /** A bare offset that the machine's clocks have at that time is taken to follow their rules. */
@@ -78,7 +90,8 @@ export class Reader {
   #readUnixTime(text: string): Moment {
     const inMilliseconds = /^\d{13}$/.test(text);
     this.notes.add(`${text} was read as Unix ${inMilliseconds ? "milliseconds" : "seconds"}`);
-    const milliseconds = Number(text.replace("@", "")) * (inMilliseconds ? 1 : 1000);
-    return atInstant(Temporal.Instant.fromEpochMilliseconds(milliseconds), this.zone);
+    const [whole, fraction = ""] = text.replace("@", "").split(".");
+    const nanoseconds = BigInt(whole + fraction.padEnd(inMilliseconds ? 6 : 9, "0"));
+    return atInstant(new Temporal.Instant(nanoseconds), this.zone);
   }
 }

@@ -9,6 +9,8 @@ const OFFSET = /^(?:utc|gmt)?\s*([+-])(\d\d?)(?::?([0-5]\d)(?::([0-5]\d))?)?$/;
 const MAX_OFFSET_HOURS = 18;
 /** Names in the database that people also use for a region's time in summer. */
 const WINTER_ONLY = new Map([["EST", "America/New_York"], ["MST", "America/Denver"]]);
+/** Cities that are often taken for a zone's name, and whose nearest spelling is far away. */
+const CITIES = new Map([["beijing", "Asia/Shanghai"], ["delhi", "Asia/Kolkata"], ["mumbai", "Asia/Kolkata"]]);
 
 const unpacked = new Map<string, Zone>();
 
@@ -49,6 +51,8 @@ function nearZones(text: string): string[] {
     return [...new Set([...meanings.values()].map(([name]) => name).concat(called))].slice(0, 5);
   }
   const city = (name: string) => name.slice(name.lastIndexOf("/") + 1);
+  const known = CITIES.get(city(text).replace(/^new[ _]/, ""));
+  if (known) return [known];
   const sameCity = ZONE_NAMES.filter((name) => city(name).toLowerCase() === city(text).replaceAll(" ", "_"));
   const nearCity = nearMatches(city(text), ZONE_NAMES.map(city), 3)
     .map((near) => ZONE_NAMES.find((name) => city(name) === near)!);

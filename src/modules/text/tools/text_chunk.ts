@@ -22,6 +22,6 @@ export const textChunk = defineTool({
   description: "Split text, or the file at path, into chunks at paragraph and sentence ends, with their offsets.",
   effect: "read",
   input,
-  discloses: (args) => args.path !== undefined,
+  discloses: (args) => Boolean(args.path),
   run: async (args, ctx) => (await chunker()).chunkPage(args, ctx.paths),
 });
