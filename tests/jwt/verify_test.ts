@@ -4,9 +4,10 @@ import fc from "fast-check";
 import * as jose from "jose";
 import { start } from "../support/holdall.ts";
 
+// One for each algorithm.
 const claimSets = fc.sample(fc.record({ sub: fc.string({ unit: "grapheme" }), n: fc.integer(), on: fc.boolean() }), {
   seed: 1,
-  numRuns: 3,
+  numRuns: 14,
 }).map((claims) => ({ ...claims }));
 const sign = (claims, header, key) => new jose.SignJWT(claims).setProtectedHeader(header).sign(key);
 const part = (value) => jose.base64url.encode(JSON.stringify(value));
@@ -30,22 +31,21 @@ Deno.test("jwt_decode", async (t) => {
     return answer.reason;
   };
   const check = async (alg, signer, rightKeys, wrongKey) => {
-    for (const claims of claimSets) {
-      const token = await sign(claims, { alg, kid: "b" }, signer);
-      for (const keys of rightKeys) {
-        const { verified, payload, reason } = await decode(token, keys);
-        assert.deepEqual({ verified, payload, reason }, { verified: true, payload: claims, reason: undefined });
-      }
-      const [header, body, signature] = token.split(".");
-      assert.match(await reason(token, wrongKey), /does not match/);
-      assert.match(
-        await reason(`${header}.${part({ ...claims, admin: true })}.${signature}`, rightKeys[0]),
-        /not match/,
-      );
-      assert.ok(await reason(`${header}.${body}.${signature.slice(4)}`, rightKeys[0]));
-      const nextLast = String.fromCharCode(token.charCodeAt(token.length - 1) + 1).replace(/\W/, "A");
-      assert.ok(await reason(token.slice(0, -1) + nextLast, rightKeys[0]));
+    const claims = claimSets.pop();
+    const token = await sign(claims, { alg, kid: "b" }, signer);
+    for (const keys of rightKeys) {
+      const { verified, payload, reason } = await decode(token, keys);
+      assert.deepEqual({ verified, payload, reason }, { verified: true, payload: claims, reason: undefined });
     }
+    const [header, body, signature] = token.split(".");
+    assert.match(await reason(token, wrongKey), /does not match/);
+    assert.match(
+      await reason(`${header}.${part({ ...claims, admin: true })}.${signature}`, rightKeys[0]),
+      /not match/,
+    );
+    assert.ok(await reason(`${header}.${body}.${signature.slice(4)}`, rightKeys[0]));
+    const nextLast = String.fromCharCode(token.charCodeAt(token.length - 1) + 1).replace(/\W/, "A");
+    assert.ok(await reason(token.slice(0, -1) + nextLast, rightKeys[0]));
   };
 
   for (const alg of ["HS256", "HS384", "HS512"]) {

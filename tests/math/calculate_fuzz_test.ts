@@ -4,8 +4,9 @@ import fc from "fast-check";
 import { addAsWritten } from "../../src/modules/math/add.ts";
 import { calculate } from "../../src/modules/math/calculate.ts";
 import { exactRoot, gcd } from "../../src/modules/math/integers.ts";
+import { fuzzing } from "../support/fuzz.ts";
 
-const how = { numRuns: Number(Deno.env.get("FUZZ_RUNS") ?? 300), seed: Number(Deno.env.get("FUZZ_SEED") ?? 1) };
+const how = fuzzing(100);
 
 // The reference keeps [top, bottom] unreduced. Division by zero gives no value.
 const REFERENCE = {

@@ -92,7 +92,7 @@ Deno.test("calculate", async (t) => {
 
 Deno.test("a long calculation is stopped at the deadline, and the next one works", async () => {
   await using server = await start({ options: ["--modules", "math", "--timeout", "2"] });
-  const endless = { expression: Array(10_000).fill("2^pi").join("+"), precision: 1000 };
+  const endless = { expression: Array(2000).fill("2^pi").join("+"), precision: 1000 };
   assert.equal((await server.failure("calculate", endless)).code, "timeout");
   assert.equal((await server.value("calculate", { expression: "6*7" })).result, "42");
 });

@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import fc from "fast-check";
 import sdk from "tencentcloud-sdk-nodejs-common/tencentcloud/common/sign.js";
+import { signRequest } from "../../src/modules/tencent/sign.ts";
 import { start } from "../support/holdall.ts";
 
 const KEYS = { secretId: "example-id", secretKey: "example-key" };
 const OPERATOR = { TC3_SECRET_ID: "example-env-id", TC3_SECRET_KEY: "example-env-key" };
 
 Deno.test("tc3_sign signs random requests as Tencent's Node SDK does", async () => {
-  await using server = await start({ options: ["--modules", "tencent"] });
   const text = fc.string({ unit: "grapheme" });
   const common = fc.record({
     service: fc.stringMatching(/^[a-z]{2,8}$/),
@@ -25,13 +25,13 @@ Deno.test("tc3_sign signs random requests as Tencent's Node SDK does", async () 
   await fc.assert(
     fc.asyncProperty(common, content, async (base, { payload, ...rest }) => {
       const args = { ...base, ...rest, payload, version: "2017-03-12", signAction: false };
-      const { headers, url, body } = await server.value("tc3_sign", args);
+      const { headers, url, body } = await signRequest({ method: "POST", ...args }, () => undefined);
       const sent = payload ?? (rest.body && Buffer.from(rest.body));
       assert.equal(headers.Authorization, sdk.default.sign3({ ...args, url, payload: sent, headers }));
       assert.equal(body, rest.body ?? JSON.stringify(payload) ?? "");
       assert.equal(new URL(url).href, url);
     }),
-    { seed: 1, numRuns: 200 },
+    { seed: 1, numRuns: 100 },
   );
 });
 

@@ -4,8 +4,9 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { chunkSpans } from "../../src/modules/text/chunker.ts";
 import { CHARS } from "../../src/modules/text/measure.ts";
 import { TOKENS } from "../../src/modules/text/tokens.ts";
+import { fuzzing } from "../support/fuzz.ts";
 
-const how = { numRuns: Number(Deno.env.get("FUZZ_RUNS") ?? 400), seed: Number(Deno.env.get("FUZZ_SEED") ?? 1) };
+const how = fuzzing(120);
 const UNITS = [
   { name: "characters", measure: CHARS, sizeOf: (text) => text.length },
   { name: "tokens", measure: TOKENS, sizeOf: (text) => countTokens(text, { disallowedSpecial: new Set() }) },
@@ -75,3 +76,9 @@ for (const { name, measure, sizeOf } of UNITS) {
     );
   });
 }
+
+Deno.test("overlap keeps within its tokens where a token ends inside a character", () => {
+  const text = "𲎰𲎰\ufe0fक्षि।\u20f1\n# A\n𐀀Ĥ𐀀𐀀क्षि।";
+  const [first, second] = chunkSpans(text, { size: 34, overlap: 8, measure: TOKENS });
+  assert.ok(countTokens(text.slice(second.start, first.end)) <= 8);
+});

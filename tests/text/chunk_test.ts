@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { chunkPage } from "../../src/modules/text/chunk_page.ts";
 import { start } from "../support/holdall.ts";
 
 Deno.test("text_chunk", async (t) => {
@@ -46,12 +46,6 @@ Deno.test("text_chunk", async (t) => {
     assert.deepEqual(spans.map(({ start }) => start), [0, 7, 14, 21]);
   });
 
-  await t.step("keeps overlap within its tokens where a token ends inside a character", async () => {
-    const text = "𲎰𲎰\ufe0fक्षि।\u20f1\n# A\n𐀀Ĥ𐀀𐀀क्षि।";
-    const { spans: [first, second] } = await chunk({ text, chunkSize: 34, overlap: 8, unit: "tokens" });
-    assert.ok(countTokens(text.slice(second.start, first.end)) <= 8);
-  });
-
   await t.step("reads a file in UTF-8 or the encoding named, and guesses at none", async () => {
     assert.deepEqual((await chunk({ path: "bom.md", markdown: true })).spans, [{
       start: 0,
@@ -64,11 +58,14 @@ Deno.test("text_chunk", async (t) => {
     }
     assert.match((await server.failure("text_chunk", { path: "." })).message, /not a file/);
   });
+});
 
-  await t.step("ends a page early, and says so, where overlap multiplies the text", async () => {
-    const page = await chunk({ text: "x".repeat(100_820), chunkSize: 100_000, overlap: 99_990 });
-    assert.deepEqual([page.chunkCount, page.chunks.length, page.nextOffset], [83, 80, 80]);
-  });
+// Called directly, since a client takes many seconds to read so long a reply.
+Deno.test("a page ends early, and says so, before its reply outgrows a client's 10 MB", async () => {
+  const text = '山"'.repeat(250_010);
+  const page = await chunkPage({ text, chunkSize: 500_000, overlap: 499_998, limit: 200, offset: 0 });
+  assert.deepEqual([page.chunkCount, page.chunks.length, page.nextOffset], [11, 3, 3]);
+  assert.ok(new Blob([JSON.stringify([page, JSON.stringify(page)])]).size < 10 << 20);
 });
 
 Deno.test("chunking a file arms the guard on URLs, and chunking given text does not", async () => {

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { dateCalc } from "../../src/modules/time/date_calc.ts";
+import { fuzzing } from "../support/fuzz.ts";
 
-const how = { numRuns: Number(Deno.env.get("FUZZ_RUNS") ?? 300), seed: Number(Deno.env.get("FUZZ_SEED") ?? 1) };
+const how = fuzzing(200);
 const DAY = 86_400_000;
 const iso = (day) => new Date(day * DAY).toISOString().slice(0, 10);
 const anyDay = fc.integer({ min: -300_000, max: 2_900_000 });

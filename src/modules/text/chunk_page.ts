@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { ToolError } from "../../core/errors.ts";
 import { lazy } from "../../core/module.ts";
 import { type Cut, cut } from "../../core/paging.ts";
@@ -13,8 +14,8 @@ export interface ChunkPage extends Cut {
   chunkCount: number;
 }
 
-/** A large overlap multiplies the text, so a page also ends at this length. */
-const MAX_PAGE_CHARS = 8_000_000;
+/** The official clients drop the connection at a message of 10 MB. */
+const MAX_PAGE_MB = 9;
 
 const tokens = lazy(() => import("./tokens.ts"));
 
@@ -30,20 +31,29 @@ export async function chunkPage(request: ChunkRequest, paths: Paths): Promise<Ch
 
   // Only this page's chunks are kept. The rest are counted.
   const spans: Span[] = [];
+  const chunks: string[] = [];
   let chunkCount = 0;
-  let room = MAX_PAGE_CHARS;
+  let room = MAX_PAGE_MB * 2 ** 20;
   for (const span of chunkSpans(text, { size, overlap, measure, markdown })) {
     if (chunkCount++ < offset || spans.length === limit || room < 0) continue;
-    room -= span.end - span.start + (span.headings?.join().length ?? 0);
-    if (room >= 0) spans.push(span);
-    else if (!spans.length) {
-      throw new ToolError("too_large", `One chunk is longer than ${MAX_PAGE_CHARS} characters`, {
+    const chunk = text.slice(span.start, span.end);
+    room -= bytesInReply([chunk, span]);
+    if (room >= 0) {
+      chunks.push(chunk);
+      spans.push(span);
+    } else if (!spans.length) {
+      throw new ToolError("too_large", `One chunk alone would make a reply of more than ${MAX_PAGE_MB} MB`, {
         hint: "Lower chunkSize",
       });
     }
   }
-  const chunks = spans.map(({ start, end }) => text.slice(start, end));
   return { chunks, spans, chunkCount, ...cut(offset, spans.length, offset + spans.length < chunkCount) };
+}
+
+/** A reply holds its value twice: as JSON, and as that JSON in a string. */
+function bytesInReply(value: unknown): number {
+  const json = JSON.stringify(value);
+  return Buffer.byteLength(json) + Buffer.byteLength(JSON.stringify(json));
 }
 
 function textOf({ text, path, encoding }: ChunkRequest, paths: Paths): string {
