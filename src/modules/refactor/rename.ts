@@ -79,12 +79,14 @@ async function checkName({ id, file, definition }: CodeSymbol, newName: string):
   if (newName === definition.name) refuse("that is its name already", "Choose another name");
 }
 
-/** A value and a type of one name share their imports, and a Java class names its constructors. */
+/** A value and a type of one name share their imports, a Python property has a setter, and a Java class constructors. */
 function withTwins(run: Run, symbol: CodeSymbol): CodeSymbol[] {
-  const { file, definition: own } = symbol, isJava = languageNameOf(file) === "java";
+  const { file, definition: own } = symbol, language = languageNameOf(file);
   const twins = symbolsIn(run, file).filter(({ definition: { key, name, parent, member } }) =>
     key !== own.key && name === own.name &&
-    (isJava ? parent === own.key : parent === own.parent && !member && !own.member)
+    (language === "java"
+      ? parent === own.key
+      : parent === own.parent && (language === "python" || !(member || own.member)))
   );
   return [symbol, ...twins];
 }

@@ -14,6 +14,10 @@ async function loadTypeScript(): Promise<Language> {
 
 const LANGUAGES: Record<string, { files: RegExp; load(): Promise<Language> }> = {
   typescript: { files: /\.([jt]sx?|[cm][jt]s)$/, load: lazy(loadTypeScript) },
+  python: { files: /\.pyi?$/, load: lazy(async () => (await import("./python.ts")).load()) },
+  go: { files: /\.go$/, load: lazy(async () => (await import("./go.ts")).load()) },
+  rust: { files: /\.rs$/, load: lazy(async () => (await import("./rust.ts")).load()) },
+  java: { files: /\.java$/, load: lazy(async () => (await import("./java.ts")).load()) },
 };
 
 export function languageNameOf(file: string): string | undefined {

@@ -29,6 +29,8 @@ export interface Resolver {
   inside?(holder: Entity, name: string, project: Project): Entity[];
   /** A name that a file neither declares nor imports. */
   around?(file: string, name: string, project: Project): Entity[];
+  /** A name that is found nowhere. Left out, it is taken to be external. */
+  unknown?(name: string): Entity;
 }
 
 /** The files that configure a project, such as tsconfig.json and go.mod. Paths are real, with `/`. */

@@ -3,6 +3,7 @@ import { effectOf } from "../effects.ts";
 import {
   type Facts,
   type Import,
+  Meaning,
   type Relationship,
   type Shorthand,
   symbolId,
@@ -118,7 +119,7 @@ class FileLinker {
       const whole = linker.locate(use.module!, file).flatMap((module) => linker.whole(module));
       this.#found(use, tokens[0], whole.filter(isSymbol), !names.length);
     }
-    if (linker.language.importsPackages && !use.receiver) this.#importByUse(trail.flat().find(isSymbol));
+    if (!linker.language.checked && !use.receiver && !passesOn) this.#importByUse(trail.flat());
 
     const outside = last.find((entity) => entity.kind === "external" || entity.kind === "package");
     if (outside && !passesOn && (relationship === "calls" || /\.env|Std|cookie|Storage|document/.test(outside.name))) {
@@ -130,7 +131,9 @@ class FileLinker {
       // A package's own types may lead back to the project's, as in `box.value.open()`.
       const settled = outside ? Math.max(hidden, 0) + 1 : trail.length;
       for (const name of names.slice(Math.max(settled, hidden))) this.links.members.add(name);
-    } else if (!passesOn && tokens.length && (!complete || (outside && use.receiver === "inferred"))) this.#guess(use);
+    } else if (!passesOn && tokens.length && (!complete || (outside && use.receiver === "inferred"))) {
+      this.#guess(use, trail.length === names.length - 1);
+    }
   }
 
   #found(use: Use, token: Token, found: SymbolEntity[], isLast: boolean): void {
@@ -148,10 +151,12 @@ class FileLinker {
   }
 
   /** A member of an unknown receiver may be any method of that name. It makes an edge where there is only one. */
-  #guess({ tokens, owner, relationship }: Use): void {
+  #guess({ tokens, owner, relationship, meaning }: Use, holderIsKnown: boolean): void {
     const { language, project } = this.linker, token = tokens.at(-1)!;
-    // Only Python reads a method as if it were a field.
-    if (relationship !== "calls" && language.name !== "python") return;
+    // Python reads a property as it does a field.
+    const mayBeMethod = relationship === "calls" || meaning === Meaning.value ||
+      (language.name === "python" && !holderIsKnown);
+    if (!mayBeMethod) return;
     const methods = project.tagged(methodTag(language.name, token[2]));
     if (!methods.length) return;
     this.#mention(token[2], {
@@ -163,10 +168,12 @@ class FileLinker {
     });
   }
 
-  #importByUse(symbol?: SymbolEntity): void {
-    if (symbol && posix.dirname(symbol.file) !== posix.dirname(this.file)) {
-      this.#edge(undefined, "imports", symbol.file);
-    }
+  /** A path through a package or a module leans on a file that no import statement names. */
+  #importByUse(steps: Entity[]): void {
+    const { importsPackages } = this.linker.language, folder = posix.dirname(this.file);
+    const used = importsPackages ? steps.find(isSymbol) : steps.findLast((entity) => entity.kind === "module");
+    if (!used || used.file === this.file || (importsPackages && posix.dirname(used.file) === folder)) return;
+    this.#edge(undefined, "imports", used.file);
   }
 
   #expose(entity: Entity): void {

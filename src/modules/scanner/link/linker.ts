@@ -96,7 +96,7 @@ export class Linker {
     if (!found.length && !this.language.checked) found = this.#bound(file, name, meaning);
     if (!found.length) found = this.resolver.around?.(file, name, this.project) ?? [];
     if (!found.length && !this.language.checked) found = this.#starred(file, name, meaning);
-    return found.length ? found : [{ kind: "external", name }];
+    return found.length ? found : [this.resolver.unknown?.(name) ?? { kind: "external", name }];
   }
 
   #inModule(module: Entity & { kind: "module" }, name: string, meaning: number): Entity[] {

@@ -39,6 +39,8 @@ export function nameOf(node: ts.Node): ts.Identifier | ts.PrivateIdentifier | ts
 export function declarationsOf(source: ts.SourceFile): Map<ts.Node, Declared> {
   const all = new Map<ts.Node, Declared>(), mergeable = new Map<string, Declared>(), keyFor = keyMaker();
 
+  const byKey = new Map<string, Declared>();
+
   function add(node: ts.Node, kind: SymbolType, meaning: number, holder?: Declared, member?: true): Declared {
     const name = ts.isConstructorDeclaration(node) ? "constructor" : nameOf(node)?.text ?? "default";
     const path = [...holder?.path ?? [], name];
@@ -62,6 +64,7 @@ export function declarationsOf(source: ts.SourceFile): Map<ts.Node, Declared> {
     else mergeable.delete(identity);
     declared.nodes.push(node);
     all.set(node, declared);
+    byKey.set(declared.definition.key, declared);
     return declared;
   }
 
@@ -104,7 +107,7 @@ export function declarationsOf(source: ts.SourceFile): Map<ts.Node, Declared> {
     } else if (target === "whole" ? isCode : target && !ts.isIdentifier(given) && !importedBy(node)) addValue(node);
     else if (!target && isFunctionValue(given) && ts.isPropertyAccessExpression(node.left)) {
       const owner = node.left.expression.getText().replace(/\.prototype$/, "");
-      const holder = all.values().find(({ definition }) => definition.key === owner);
+      const holder = byKey.get(owner);
       if (holder) add(node, "function", value, holder, true);
     }
   }

@@ -1,0 +1,166 @@
+import { posix } from "node:path";
+import wasm from "tree-sitter-go/tree-sitter-go.wasm" with { type: "bytes" };
+import type { Language, Resolver, Settings } from "../link/entities.ts";
+import { parserFor, type Syntax } from "./syntax.ts";
+import { type Declaration, type Local, readWith, type Rules, UNKNOWN, type Walker, words } from "./walker.ts";
+
+/** A package is a folder, and all its files share their names. */
+const packageTag = (folder: string, name: string) => `go ${folder}/${name}`;
+
+function common(
+  name: Syntax,
+  walker: Walker,
+  member = false,
+): Pick<Declaration, "name" | "exported" | "tags" | "member"> {
+  const tags = member ? [] : [packageTag(posix.dirname(walker.file), name.text)];
+  return { name, exported: /^\p{Lu}/u.test(name.text), tags, member };
+}
+
+/** The type in `T{}` or `&T{}`. */
+function typeMadeBy(value: Syntax | undefined): Syntax | undefined {
+  if (value?.type === "unary_expression") return typeMadeBy(value.field("operand"));
+  return value?.type === "composite_literal" ? value.field("type") : undefined;
+}
+
+function declareFunction(node: Syntax, walker: Walker): void {
+  const receiver = walker.typePath(node.field("receiver")?.parts[0]?.field("type"));
+  const own = common(node.field("name")!, walker, node.type !== "function_declaration");
+  const traits = { receiver, params: node.field("parameters")?.parts, returnType: node.field("result") };
+  walker.declare(node, { ...own, ...traits, type: "function" }, () => walker.visitExcept(node, "name"));
+}
+
+function declareType(node: Syntax, walker: Walker): void {
+  const body = node.field("type")!,
+    type = body.type === "struct_type" ? "class" : body.type === "interface_type" ? "interface" : "type";
+  const fields = body.ofType("field_declaration_list")[0]?.ofType("field_declaration") ?? [];
+  const embedded = [
+    ...fields.filter((field) => !field.field("name")).map((field) => field.field("type")!),
+    ...body.ofType("type_elem").map(({ children }) => children[0]),
+  ];
+  const bases = embedded.flatMap((base) => walker.typePath(base) ?? []);
+  walker.declare(node, { ...common(node.field("name")!, walker), type, bases }, () => {
+    walker.visit(node.field("type_parameters"));
+    for (const base of embedded) walker.inherit(base, "extends");
+    const rest = type === "class" ? fields : type === "interface" ? body.ofType("method_elem") : [body];
+    for (const part of rest) if (part.field("name") || type === "type") walker.visit(part);
+  });
+}
+
+function declareValues(node: Syntax, walker: Walker): void {
+  const values = node.field("value")?.parts ?? [];
+  node.fields("name").forEach((name, index) => {
+    const type = node.field("type") ?? typeMadeBy(values[index]),
+      inside = () => index || walker.visitExcept(node, "name");
+    if (!walker.inCode && name.text !== "_") {
+      return walker.declare(node, { ...common(name, walker), type: "variable", holds: walker.typePath(type) }, inside);
+    }
+    inside();
+    walker.local(name.text, walker.typed(type));
+  });
+}
+
+function declareShort(node: Syntax, walker: Walker): void {
+  const left = node.field("left"), right = node.field("right");
+  walker.visit(right);
+  if (!left || !walker.out.text.slice(left.end, right?.start).includes(":=")) return walker.visit(left);
+  const typeOf = (value?: Syntax): Local =>
+    node.type === "short_var_declaration" ? walker.typed(typeMadeBy(value)) : UNKNOWN;
+  left.parts.forEach(({ text }, index) => walker.local(text, typeOf(right?.parts[index])));
+}
+
+function parameter(node: Syntax, walker: Walker): void {
+  walker.visit(node.field("type"));
+  const local = node.type === "parameter_declaration" ? walker.typed(node.field("type")) : UNKNOWN;
+  for (const { text } of node.fields("name")) walker.local(text, local);
+}
+
+const rules: Rules = {
+  name: "go",
+  identifiers: words("identifier type_identifier package_identifier"),
+  access(node) {
+    if (node.type === "selector_expression") return [node.field("operand"), node.field("field")];
+    if (node.type === "qualified_type") return [node.field("package"), node.field("name")];
+  },
+  bareType: (node) =>
+    /^(pointer|generic|parenthesized)_type$/.test(node.type) ? rules.bareType(node.children[0]) : node,
+  branches: {
+    ...{ if_statement: "if", for_statement: "loop", "&&": "logic", "||": "logic", func_literal: "closure" },
+    ...{ expression_switch_statement: "switch", type_switch_statement: "switch", select_statement: "switch" },
+    ...{ expression_case: "case", type_case: "case", communication_case: "case" },
+  },
+  scopes: words(`block func_literal function_type if_statement for_statement expression_switch_statement
+    type_switch_statement expression_case type_case communication_case default_case`),
+  visitors: {
+    package_clause() {},
+    import_spec(node, walker) {
+      const path = { module: node.field("path")!.text.slice(1, -1), names: [] };
+      const name = node.field("name")?.text ??
+        posix.basename(path.module.replace(/[./]v\d+$/, "")).replace(/^go-|[-.]go$/g, "");
+      walker.out.facts.imports.push(path);
+      if (name === ".") walker.out.facts.outline.stars.push(path);
+      else if (name !== "_") walker.bind(name, path, node);
+    },
+    function_declaration: declareFunction,
+    method_declaration: declareFunction,
+    method_elem: (node, walker) =>
+      walker.holders.at(-1)?.type === "interface" ? declareFunction(node, walker) : walker.visitExcept(node, "name"),
+    type_spec: declareType,
+    type_alias: declareType,
+    var_spec: declareValues,
+    const_spec: declareValues,
+    short_var_declaration: declareShort,
+    range_clause: declareShort,
+    receive_statement: declareShort,
+    parameter_declaration: parameter,
+    variadic_parameter_declaration: parameter,
+    type_parameter_declaration: parameter,
+    type_switch_statement(node, walker) {
+      node.field("alias")?.parts.forEach(({ text }) => walker.local(text));
+      walker.visitExcept(node, "alias");
+    },
+    keyed_element(node, walker) {
+      // A bare key is a field's name, unless this is a map or an array.
+      const [key, value] = node.parts, isIndexed = /^(map|array|slice|implicit_length_array)_type$/;
+      if (key.children[0]?.type !== "identifier" || isIndexed.test(node.parent!.parent!.field("type")?.type ?? "")) {
+        walker.visit(key);
+      }
+      walker.visit(value);
+    },
+    call_expression(node, walker) {
+      walker.call(node.field("function"), node.field("arguments"));
+      walker.visit(node.field("type_arguments"));
+    },
+  },
+};
+
+function resolver(settings: Settings): Resolver {
+  const modules = settings.named("go.mod").flatMap((id) => {
+    const name = /^\s*module\s+"?([^\s"]+)/m.exec(settings.read(settings.pathOf(id)) ?? "")?.[1];
+    return name ? { name, folder: posix.dirname(id) } : [];
+  }).sort((a, b) => b.name.length - a.name.length);
+  return {
+    locate(specifier) {
+      const own = modules.find(({ name }) => `${specifier}/`.startsWith(`${name}/`));
+      if (!own) return { kind: "external", name: specifier };
+      return { kind: "package", name: posix.join(own.folder, specifier.slice(own.name.length)) };
+    },
+    inside: (holder, name, project) => holder.kind === "package" ? project.tagged(packageTag(holder.name, name)) : [],
+    around: (file, name, project) => project.tagged(packageTag(posix.dirname(file), name)),
+  };
+}
+
+export async function load(): Promise<Language> {
+  const parse = await parserFor(wasm);
+  const reserved = words(
+    `break case chan const continue default defer else fallthrough for func go goto if import interface
+    map package range return select struct switch type var`,
+  );
+  return {
+    name: "go",
+    importsPackages: true,
+    structural: true,
+    reserved: new Set(reserved),
+    resolver,
+    read: (file, text) => readWith(rules, file, text, parse(text)),
+  };
+}

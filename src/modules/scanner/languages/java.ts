@@ -1,0 +1,207 @@
+import wasm from "tree-sitter-java/tree-sitter-java.wasm" with { type: "bytes" };
+import { Meaning, type Path } from "../facts.ts";
+import type { Entity, Language, Project, Resolver } from "../link/entities.ts";
+import { parserFor, type Syntax } from "./syntax.ts";
+import { type Declaration, readWith, type Rules, type Walker, words } from "./walker.ts";
+
+const classTag = (inPackage: string | undefined, name: string) => `java ${inPackage ? `${inPackage}.` : ""}${name}`;
+/** Fields, types and methods may share a name. */
+const NOT_A_METHOD = Meaning.any & ~Meaning.value;
+
+function common(node: Syntax, walker: Walker, name = node.field("name")!): Pick<Declaration, "name" | "exported"> {
+  const isPublic = /\bpublic\b/.test(node.ofType("modifiers")[0]?.text ?? "");
+  return { name, exported: isPublic || walker.holders.at(-1)?.type === "interface" };
+}
+
+function declareType(node: Syntax, walker: Walker): void {
+  const own = common(node, walker), type = /^(interface|annotation)/.test(node.type) ? "interface" : "class";
+  const listed = (clause: string) =>
+    node.ofType(clause).flatMap(({ parts: [first] }) => first.type === "type_list" ? first.parts : [first]);
+  const [parents, interfaces] = [
+    [...listed("superclass"), ...listed("extends_interfaces")],
+    listed("super_interfaces"),
+  ];
+  const bases = [...parents, ...interfaces].flatMap((base) => walker.typePath(base) ?? []);
+  const tags = walker.holders.length ? [] : [classTag(walker.out.facts.outline.package, own.name.text)];
+  walker.declare(
+    node,
+    { ...own, type, bases, tags, encloses: true, meaning: Meaning.type | Meaning.namespace },
+    (definition) => {
+      const self: Path | undefined = definition && { names: walker.holders.map(({ name }) => name) };
+      walker.local("this", { path: self, receiver: self ? "declared" : "unknown" });
+      walker.local("super", walker.typed(parents[0]));
+      parents.forEach((base) => walker.inherit(base, "extends"));
+      interfaces.forEach((base) => walker.inherit(base, "implements"));
+      node.ofType("modifiers", "type_parameters", "formal_parameters", "permits").forEach(walker.visit);
+      walker.visit(node.field("body"));
+    },
+  );
+}
+
+function declareMethod(node: Syntax, walker: Walker): void {
+  const params = node.field("parameters")?.parts ?? [], isMethod = !node.type.includes("constructor");
+  const arity = params.some(({ type }) => type === "spread_parameter") ? undefined : params.length;
+  // A constructor is found through its class, never by its own name.
+  const traits = { params, arity, returnType: node.field("type"), member: true, meaning: isMethod ? Meaning.value : 0 };
+  walker.declare(
+    node,
+    { ...common(node, walker), ...traits, type: "function" },
+    () => walker.visitExcept(node, "name"),
+  );
+}
+
+function declareVariables(node: Syntax, walker: Walker): void {
+  const isField = node.type !== "local_variable_declaration" && !walker.inCode;
+  node.fields("declarator").forEach((declarator, index) => {
+    const name = declarator.field("name")!, value = declarator.field("value");
+    const type = node.field("type")!.text === "var"
+      ? value?.type === "object_creation_expression" ? value.field("type") : undefined
+      : node.field("type");
+    const inside = () =>
+      [...index ? [] : node.children.filter(({ role }) => role !== "declarator"), value].forEach(walker.visit);
+    if (isField) {
+      const traits = { holds: walker.typePath(type), meaning: Meaning.field };
+      return walker.declare(node, { ...common(node, walker, name), ...traits, type: "variable" }, inside);
+    }
+    inside();
+    walker.local(name.text, walker.typed(type));
+  });
+}
+
+/** A parameter, a resource, a loop's variable or a pattern. */
+function declareLocal(node: Syntax, walker: Walker): void {
+  const name = node.field("name") ?? node.ofType("variable_declarator")[0]?.field("name");
+  if (name) walker.local(name.text, walker.typed(node.field("type") ?? node.field("right")));
+  walker.visitExcept(node, "name");
+}
+
+function namesOf(node: Syntax): Syntax[] {
+  return node.type === "scoped_identifier" ? [...namesOf(node.field("scope")!), node.field("name")!] : [node];
+}
+
+const rules: Rules = {
+  name: "java",
+  identifiers: words("identifier type_identifier this super"),
+  access(node) {
+    if (node.type === "field_access") return [node.field("object"), node.field("field")];
+    if (/^(scoped_(type_)?identifier|method_reference)$/.test(node.type)) {
+      return [node.parts[0], node.parts.slice(1).at(-1)];
+    }
+  },
+  bareType: (node) => node.type === "generic_type" ? node.children[0] : node.text === "var" ? undefined : node,
+  branches: {
+    ...{ if_statement: "if", ternary_expression: "ternary", catch_clause: "catch", "&&": "logic", "||": "logic" },
+    ...{ for_statement: "loop", enhanced_for_statement: "loop", while_statement: "loop", do_statement: "loop" },
+    ...{ switch_expression: "switch", lambda_expression: "closure" },
+  },
+  scopes: words(
+    "block for_statement enhanced_for_statement catch_clause try_with_resources_statement lambda_expression switch_block",
+  ),
+  visitors: {
+    ...Object.fromEntries(
+      words("class interface enum record annotation_type").map((kind) => [`${kind}_declaration`, declareType]),
+    ),
+    ...Object.fromEntries(
+      words("method constructor compact_constructor annotation_type_element").map((
+        kind,
+      ) => [`${kind}_declaration`, declareMethod]),
+    ),
+    ...Object.fromEntries(
+      words("field constant local_variable").map((kind) => [`${kind}_declaration`, declareVariables]),
+    ),
+    ...Object.fromEntries(
+      words(
+        "formal_parameter spread_parameter catch_formal_parameter resource enhanced_for_statement instanceof_expression",
+      )
+        .map((type) => [type, declareLocal]),
+    ),
+    ...Object.fromEntries(
+      words("identifier type_identifier field_access scoped_type_identifier")
+        .map((
+          type,
+        ) => [type, (node: Syntax, walker: Walker) => walker.refer(node, "references", { meaning: NOT_A_METHOD })]),
+    ),
+    module_declaration() {},
+    break_statement() {},
+    continue_statement() {},
+    labeled_statement: (node, walker) => node.parts.slice(1).forEach(walker.visit),
+    element_value_pair: (node, walker) => walker.visit(node.field("value")),
+    type_parameter(node, walker) {
+      walker.local(node.ofType("type_identifier")[0].text);
+      node.ofType("type_bound").forEach(walker.visit);
+    },
+    package_declaration: (node, walker) => walker.out.facts.outline.package = node.parts.at(-1)!.text,
+    import_declaration(node, walker) {
+      const written = namesOf(node.parts[0]), path = { module: "", names: written.map(({ text }) => text) };
+      walker.out.facts.imports.push(path);
+      walker.referTo(written, "imports", path);
+      if (node.ofType("asterisk").length) walker.out.facts.outline.stars.push(path);
+      else walker.bind(path.names.at(-1)!, path, node);
+    },
+    enum_constant(node, walker) {
+      const traits = { exported: true, holds: { names: [walker.holders.at(-1)?.name ?? ""] }, meaning: Meaning.field };
+      walker.declare(
+        node,
+        { ...traits, name: node.field("name")!, type: "variable" },
+        () => walker.visitExcept(node, "name"),
+      );
+    },
+    switch_label(node, walker) {
+      if (node.parts.length) walker.out.branch("case", () => node.children.forEach(walker.visit));
+    },
+    lambda_expression(node, walker) {
+      const parameters = node.field("parameters")!;
+      if (parameters.type === "formal_parameters") walker.visit(parameters);
+      else {for (const { text } of parameters.type === "identifier" ? [parameters] : parameters.parts) {
+          walker.local(text);
+        }}
+      walker.visit(node.field("body"));
+    },
+    method_reference: (node, walker) => walker.refer(node, "calls"),
+    method_invocation(node, walker) {
+      const args = node.field("arguments"), holder = node.field("object"), name = node.field("name")!;
+      const extra = { meaning: Meaning.value, arity: args?.parts.length };
+      // A variable of the same name does not hide a method.
+      if (holder) walker.referThrough(holder, name, "calls", extra);
+      else walker.referTo([name], "calls", extra, { locals: false });
+      walker.withArguments(name, args);
+      walker.visit(node.field("type_arguments"));
+    },
+    object_creation_expression(node, walker) {
+      walker.inherit(node.field("type")!, "calls");
+      if (node.ofType("class_body").length) {
+        walker.scoped(() => (walker.local("this"), walker.visitExcept(node, "type")));
+      } else walker.visitExcept(node, "type");
+    },
+  },
+};
+
+/** Every dotted prefix is a package until a class is found in it. */
+function inPackage(name: string | undefined, member: string, project: Project): Entity[] {
+  const classes = project.tagged(classTag(name, member));
+  return classes.length ? classes : [{ kind: "package", name: name ? `${name}.${member}` : member }];
+}
+
+const resolver: Resolver = {
+  locate: () => ({ kind: "package", name: "" }),
+  inside: (holder, name, project) => holder.kind === "package" ? inPackage(holder.name, name, project) : [],
+  around: (file, name, project) => project.tagged(classTag(project.outline(file).package, name)),
+  unknown: (name) => ({ kind: "package", name }),
+};
+
+export async function load(): Promise<Language> {
+  const parse = await parserFor(wasm);
+  const reserved = words(
+    `abstract assert boolean break byte case catch char class const continue default do double else enum
+    extends false final finally float for goto if implements import instanceof int interface long native new null package
+    private protected public return short static strictfp super switch synchronized this throw throws transient true try
+    void volatile while`,
+  );
+  return {
+    name: "java",
+    importsPackages: true,
+    reserved: new Set(reserved),
+    resolver: () => resolver,
+    read: (file, text) => readWith(rules, file, text, parse(text)),
+  };
+}

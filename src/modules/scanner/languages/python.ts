@@ -1,0 +1,215 @@
+import { posix } from "node:path";
+import wasm from "tree-sitter-python/tree-sitter-python.wasm" with { type: "bytes" };
+import { Meaning } from "../facts.ts";
+import { type Entity, type Language, moduleAt, type Project, type Resolver, type Settings } from "../link/entities.ts";
+import { foldersAbove } from "../link/tracker.ts";
+import { parserFor, type Syntax } from "./syntax.ts";
+import { type Local, readWith, type Rules, UNKNOWN, type Walker, words } from "./walker.ts";
+
+const COMPREHENSIONS = words("list_comprehension set_comprehension dictionary_comprehension generator_expression");
+const OWN_SCOPE = [...COMPREHENSIONS, "function_definition", "class_definition", "lambda"];
+
+/** The names that a target such as `a, (b, *c)` assigns. */
+function targets(node?: Syntax): Syntax[] {
+  if (node?.type === "identifier") return [node];
+  return node && /pattern|^(tuple|list|as_pattern_target)$/.test(node.type) ? node.children.flatMap(targets) : [];
+}
+
+/** A name that is assigned anywhere in a function is local in all of it. One assigned twice has no certain type. */
+function declareLocals(body: Syntax, walker: Walker, taken: Set<string>): void {
+  const outer = new Set<string>();
+  const visit = (node: Syntax): void => {
+    if (/^(global|nonlocal)_statement$/.test(node.type)) node.children.forEach(({ text }) => outer.add(text));
+    const assigns = /^(assignment|augmented_assignment|for_statement|as_pattern|named_expression)$/.test(node.type);
+    const target = assigns ? node.field("left") ?? node.field("alias") ?? node.field("name") : undefined;
+    for (const name of /_definition$/.test(node.type) && node.field("name") ? [node.field("name")!] : targets(target)) {
+      if (outer.has(name.text)) continue;
+      const made = node.field("right")?.type === "call" ? node.field("right")!.field("function") : undefined;
+      const local = node.field("type") ? walker.typed(node.field("type")) : walker.typed(made, "inferred");
+      walker.local(name.text, name === target && node.type === "assignment" && !taken.has(name.text) ? local : UNKNOWN);
+      taken.add(name.text);
+    }
+    if (!OWN_SCOPE.includes(node.type)) node.children.forEach(visit);
+  };
+  visit(body);
+}
+
+function enterFunction(node: Syntax, walker: Walker, self?: Local): void {
+  const parameters = node.field("parameters")?.parts ?? [], names = new Set<string>();
+  for (const parameter of parameters) [parameter.field("type"), parameter.field("value")].forEach(walker.visit);
+  walker.visit(node.field("return_type"));
+  parameters.forEach((parameter, index) => {
+    const [name] = targets(
+      parameter.field("name") ?? (parameter.type === "typed_parameter" ? parameter.children[0] : parameter),
+    );
+    if (!name) return;
+    names.add(name.text);
+    walker.local(
+      name.text,
+      index === 0 && self && /^(self|cls)$/.test(name.text) ? self : walker.typed(parameter.field("type")),
+    );
+  });
+  declareLocals(node.field("body") ?? node, walker, names);
+  walker.visit(node.field("body"));
+}
+
+function common(node: Syntax): { name: Syntax; exported: boolean; description?: string } {
+  const name = node.field("name") ?? node.field("left")!, first = node.field("body")?.parts[0]?.children[0];
+  const description = first?.type === "string" ? first.ofType("string_content")[0]?.text : undefined;
+  return { name, exported: !/^_(?!_.*__$)/.test(name.text), description };
+}
+
+function importNames(node: Syntax, walker: Walker): void {
+  const from = node.field("module_name")?.text.replace(/\s/g, ""), { facts } = walker.out;
+  if (node.ofType("wildcard_import").length) {
+    facts.outline.stars.push({ module: from, names: [] });
+    facts.imports.push({ module: from, names: [] });
+  }
+  for (const item of node.fields("name")) {
+    const name = item.field("name") ?? item, alias = item.field("alias");
+    const path = from === undefined ? { module: name.text, names: [] } : { module: from, names: [name.text] };
+    facts.imports.push(path);
+    // `import a.b` binds only `a`.
+    if (from === undefined && !alias) {
+      walker.bind(name.children[0].text, { module: name.children[0].text, names: [] }, node);
+    } else walker.bind((alias ?? name).text, path, node);
+    if (from !== undefined) walker.referTo([name], "imports", path);
+  }
+}
+
+function comprehension(node: Syntax, walker: Walker): void {
+  for (const clause of node.ofType("for_in_clause")) {
+    targets(clause.field("left")).forEach(({ text }) => walker.local(text));
+  }
+  node.children.forEach(walker.visit);
+}
+
+const rules: Rules = {
+  name: "python",
+  identifiers: ["identifier"],
+  access: (node) => node.type === "attribute" ? [node.field("object"), node.field("attribute")] : undefined,
+  bareType: (node) =>
+    /^(type|generic_type|subscript)$/.test(node.type) && !/^\w*\.?(Optional|Union|Type|type|Any)\b/.test(node.text)
+      ? rules.bareType(node.children[0])
+      : node,
+  branches: {
+    ...{ if_statement: "if", elif_clause: "elseIf", if_clause: "if", conditional_expression: "ternary" },
+    ...{ for_statement: "loop", while_statement: "loop", for_in_clause: "loop", except_clause: "catch" },
+    ...{ match_statement: "switch", case_clause: "case", boolean_operator: "logic", lambda: "closure" },
+  },
+  scopes: [...COMPREHENSIONS, "lambda"],
+  visitors: {
+    ...Object.fromEntries(COMPREHENSIONS.map((type) => [type, comprehension])),
+    import_statement: importNames,
+    import_from_statement: importNames,
+    future_import_statement() {},
+    lambda: enterFunction,
+    decorator(node, walker) {
+      const [used] = node.parts, property = used.field("object");
+      if (!property || !/^(getter|setter|deleter)$/.test(used.field("attribute")?.text ?? "")) {
+        return walker.visit(used);
+      }
+      walker.referTo([property], "references", { names: [...walker.holders.map(({ name }) => name), property.text] });
+    },
+    keyword_argument: (node, walker) => walker.visit(node.field("value")),
+    function_definition(node, walker) {
+      const holder = walker.holders.at(-1), member = holder?.type === "class";
+      const self: Local | undefined = member
+        ? { path: { names: walker.holders.map(({ name }) => name) }, receiver: "declared" }
+        : undefined;
+      const traits = {
+        params: node.field("parameters")?.parts,
+        returnType: node.field("return_type"),
+        async: node.text.startsWith("async"),
+      };
+      walker.declare(
+        node,
+        { ...common(node), ...traits, type: "function", member, meaning: Meaning.any },
+        () => enterFunction(node, walker, self),
+      );
+    },
+    class_definition(node, walker) {
+      const supers = node.field("superclasses")?.parts ?? [],
+        bases = supers.flatMap((base) => walker.typePath(base) ?? []);
+      walker.declare(node, { ...common(node), type: "class", bases }, () => {
+        for (const base of supers) walker.inherit(base, "extends");
+        walker.visit(node.field("body"));
+      });
+    },
+    assignment(node, walker) {
+      const name = node.field("left")!, holder = walker.holders.at(-1);
+      const isNew = !walker.defined.has(holder ? `${holder.key}.${name.text}` : name.text);
+      if (walker.inCode || name.type !== "identifier" || !isNew) return node.children.forEach(walker.visit);
+      const made = node.field("right")?.type === "call" ? node.field("right")!.field("function") : undefined;
+      const holds = walker.typePath(node.field("type") ?? made);
+      walker.declare(node, { ...common(node), type: "variable", holds }, () => walker.visitExcept(node, "left"));
+    },
+    call(node, walker) {
+      const callee = node.field("function")!, args = node.field("arguments");
+      const [base] = walker.holders.findLast(({ type }) => type === "class")?.bases ?? [];
+      if (
+        callee.field("object")?.text.startsWith("super(") &&
+        callee.field("object")!.field("function")?.text === "super" && base
+      ) {
+        const name = callee.field("attribute")!;
+        walker.referTo([name], "calls", { ...base, names: [...base.names, name.text], receiver: "declared" });
+        return walker.visit(args);
+      }
+      if (callee.text === "open" && !walker.lookUp("open")) {
+        const writes = args?.parts.slice(1).some(({ text }) => /^(mode\s*=\s*)?["'][rbt]*[wax+][bt+]*["']$/.test(text));
+        walker.out.facts.effects.push([walker.out.owner?.key, writes ? "file_write" : "file_read"]);
+      }
+      walker.call(callee, args);
+    },
+    string(node, walker) {
+      // The entries of `__all__` and quoted annotations are names, and a rename must change them.
+      const [content] = node.ofType("string_content"), listed = node.parent!.parent?.field("left")?.text === "__all__";
+      if (content && (listed || node.parent!.type === "type")) {
+        walker.referTo([content], listed ? "exports" : "references");
+      }
+      node.ofType("interpolation").forEach(walker.visit);
+    },
+  },
+};
+
+function moduleIn(path: string, project: Project): Entity | undefined {
+  const found = moduleAt([posix.join(path, "__init__.py"), `${path}.py`, `${path}.pyi`], project);
+  return found ?? (project.hasFolder(path) ? { kind: "package", name: path } : undefined);
+}
+
+function resolver(settings: Settings): Resolver {
+  return {
+    locate(specifier, file, project) {
+      const dots = /^\.*/.exec(specifier)![0].length, names = specifier.slice(dots).split(".");
+      if (dots) return moduleIn(posix.join(file, "../".repeat(dots), ...names).replace(/\/$/, ""), project);
+      // Python's path is not known, so it is taken to hold each folder above the file that is no package, and its src.
+      const paths = foldersAbove(file).filter((folder) => !project.has(posix.join(folder, "__init__.py")))
+        .flatMap((folder) => [posix.join(folder, ...names), posix.join(folder, "src", ...names)]);
+      if (project.has("__init__.py") && posix.basename(settings.pathOf("")) === names[0]) {
+        paths.push(posix.join(".", ...names.slice(1)));
+      }
+      const found = paths.flatMap((path) => moduleIn(path, project) ?? []);
+      return found.find(({ kind }) => kind === "module") ?? found[0] ?? { kind: "external", name: specifier };
+    },
+    inside(holder, name, project) {
+      const isPackage = holder.kind === "module" && posix.basename(holder.file) === "__init__.py";
+      const folder = holder.kind === "package" ? holder.name : isPackage ? posix.dirname(holder.file) : undefined;
+      const found = folder && moduleIn(posix.join(folder, name), project);
+      return found ? [found] : [];
+    },
+  };
+}
+
+export async function load(): Promise<Language> {
+  const parse = await parserFor(wasm);
+  const reserved = words(
+    `False None True and as assert async await break class continue def del elif else except finally
+    for from global if import in is lambda nonlocal not or pass raise return try while with yield`,
+  );
+  return {
+    name: "python",
+    reserved: new Set(reserved),
+    resolver,
+    read: (file, text) => readWith(rules, file, text, parse(text)),
+  };
+}

@@ -1,0 +1,180 @@
+import wasm from "tree-sitter-rust/tree-sitter-rust.wasm" with { type: "bytes" };
+import { Meaning, type Path } from "../facts.ts";
+import type { Language } from "../link/entities.ts";
+import { rustResolver } from "./rust_modules.ts";
+import { parserFor, type Syntax } from "./syntax.ts";
+import { type Declaration, type Local, readWith, type Rules, UNKNOWN, type Walker, words } from "./walker.ts";
+
+const NAMES = words("identifier type_identifier self super crate");
+
+function common(node: Syntax): Pick<Declaration, "name" | "exported"> {
+  return { name: node.field("name")!, exported: node.ofType("visibility_modifier").length > 0 };
+}
+
+/** Gives `self` and `Self` their type. */
+function becomeSelf(path: Path | undefined, walker: Walker): void {
+  walker.local("Self", path ? { path, receiver: "declared" } : UNKNOWN);
+}
+
+function declareFunction(node: Syntax, walker: Walker): void {
+  const holder = node.parent!.parent,
+    inImpl = holder?.type === "impl_item",
+    member = inImpl || holder?.type === "trait_item";
+  const trait = inImpl ? walker.typePath(holder.field("trait")) : undefined;
+  const traits = {
+    member,
+    receiver: inImpl ? walker.lookUp("Self")?.path ?? { names: ["impl"] } : undefined,
+    bases: trait && [trait],
+    params: node.field("parameters")?.parts,
+    returnType: node.field("return_type"),
+    async: node.ofType("function_modifiers").some(({ text }) => text.includes("async")),
+  };
+  walker.declare(node, { ...common(node), ...traits, type: "function" }, () => walker.visitExcept(node, "name"));
+}
+
+const declareAs = (type: Declaration["type"]) => (node: Syntax, walker: Walker): void => {
+  const receiver = node.parent!.parent?.type === "impl_item" ? walker.lookUp("Self")?.path : undefined;
+  const bases = node.field("bounds")?.parts.flatMap((bound) => walker.typePath(bound) ?? []);
+  const traits = { receiver, bases, encloses: node.type === "mod_item", holds: walker.typePath(node.field("type")) };
+  walker.declare(node, { ...common(node), ...traits, type }, (definition) => {
+    if (type === "interface" || type === "class") becomeSelf(definition && { names: [definition.name] }, walker);
+    walker.visitExcept(node, "name");
+  });
+};
+
+/** A pattern binds its lower-case names, and refers to the others. */
+function bindPattern(node: Syntax | undefined, walker: Walker, local: Local = UNKNOWN): void {
+  if (!node) return;
+  if (/^(shorthand_field_)?identifier$/.test(node.type) && !/^\p{Lu}/u.test(node.text)) walker.local(node.text, local);
+  else if (!node.type.endsWith("pattern") || node.role === "condition") walker.visit(node);
+  else node.children.forEach((child) => child.role === "condition" ? walker.visit(child) : bindPattern(child, walker));
+}
+
+function bindAfter(node: Syntax, walker: Walker): void {
+  const value = node.field("value"), made = value?.type === "struct_expression" ? value.field("name") : undefined;
+  const maker = value?.field("function"), builds = /^(new|default)$/.test(maker?.field("name")?.text ?? "");
+  const local = builds && !node.field("type")
+    ? walker.typed(maker!.field("path"), "inferred")
+    : walker.typed(node.field("type") ?? made);
+  walker.visitExcept(node, "pattern", "body");
+  bindPattern(node.field("pattern"), walker, node.type === "for_expression" ? UNKNOWN : local);
+  walker.visit(node.field("body"));
+}
+
+function useTree(node: Syntax, prefix: Syntax[], statement: Syntax, walker: Walker): void {
+  const flat = (path?: Syntax): Syntax[] =>
+    !path ? [] : path.type === "scoped_identifier" ? [...flat(path.field("path")), path.field("name")!] : [path];
+  if (node.type === "use_list") return node.parts.forEach((item) => useTree(item, prefix, statement, walker));
+  if (node.type === "scoped_use_list") {
+    return useTree(node.field("list")!, [...prefix, ...flat(node.field("path"))], statement, walker);
+  }
+  const isStar = node.type === "use_wildcard", alias = node.field("alias");
+  let written = [...prefix, ...flat(isStar ? node.parts[0] : alias ? node.field("path") : node)];
+  if (written.length > 1 && written.at(-1)!.type === "self") written.pop();
+  // An inline module sees its file's names anyway.
+  if (written[0]?.type === "super" && walker.holders.some(({ encloses }) => encloses)) written = written.slice(1);
+  if (!written.length) return;
+  const path = { names: written.map(({ text }) => text) };
+  walker.out.facts.imports.push(path);
+  walker.referTo(written, "imports", {}, { locals: false });
+  if (isStar) walker.out.facts.outline.stars.push(path);
+  else walker.bind((alias ?? written.at(-1)!).text, path, statement);
+}
+
+/** A macro's arguments are only tokens, so paths and calls are told by what stands between them. */
+function tokenTree(node: Syntax, walker: Walker): void {
+  const { parts } = node,
+    between = (index: number) =>
+      walker.out.text.slice(parts[index - 1]?.end ?? node.start, parts[index]?.start ?? node.end).trim();
+  for (let index = 0; index < parts.length; index++) {
+    if (!NAMES.includes(parts[index].type)) {
+      walker.visit(parts[index]);
+      continue;
+    }
+    const follows = /(?<!\.)\.$|::$/.test(between(index)), chain = [parts[index]];
+    while (NAMES.includes(parts[index + 1]?.type) && /^(\.|::)$/.test(between(index + 1))) chain.push(parts[++index]);
+    if (/^(:(?!:)|=(?![=>]))/.test(between(index + 1)) && chain.length === 1) continue;
+    const calls = parts[index + 1]?.text.startsWith("(") && /^!?$/.test(between(index + 1));
+    walker.referTo(chain, calls ? "calls" : "references", follows ? { receiver: "unknown" } : {});
+  }
+}
+
+const rules: Rules = {
+  name: "rust",
+  identifiers: NAMES,
+  access(node) {
+    if (node.type === "field_expression") return [node.field("value"), node.field("field")];
+    if (/^scoped_(type_)?identifier$/.test(node.type)) return [node.field("path"), node.field("name")];
+  },
+  bareType(node) {
+    const inner = node.field("type") ?? node.field("trait");
+    // A pointer has the methods of what it points to.
+    if (/^(Box|Rc|Arc)$/.test(inner?.text ?? "")) {
+      return rules.bareType(node.field("type_arguments")?.parts[0] ?? inner!);
+    }
+    return /^(generic|reference|dynamic|abstract)_type/.test(node.type) && inner ? rules.bareType(inner) : node;
+  },
+  branches: {
+    ...{ if_expression: "if", match_expression: "switch", "&&": "logic", "||": "logic", closure_expression: "closure" },
+    ...{ for_expression: "loop", while_expression: "loop", loop_expression: "loop" },
+  },
+  scopes: words("block closure_expression match_arm if_expression while_expression for_expression impl_item"),
+  visitors: {
+    function_item: declareFunction,
+    function_signature_item: declareFunction,
+    ...Object.fromEntries(words("struct_item enum_item union_item").map((type) => [type, declareAs("class")])),
+    ...{ trait_item: declareAs("interface"), type_item: declareAs("type"), macro_definition: declareAs("function") },
+    ...{ const_item: declareAs("variable"), static_item: declareAs("variable"), enum_variant: declareAs("variable") },
+    ...{ let_declaration: bindAfter, let_condition: bindAfter, for_expression: bindAfter, parameter: bindAfter },
+    ...{ token_tree: tokenTree, token_repetition: tokenTree, attribute_item() {}, inner_attribute_item() {} },
+    ...{ lifetime() {}, label() {}, visibility_modifier() {}, token_tree_pattern() {} },
+    use_declaration: (node, walker) => useTree(node.field("argument")!, [], node, walker),
+    self_parameter: (_node, walker) => walker.local("self", walker.lookUp("Self")),
+    closure_parameters: (node, walker) => node.parts.forEach((parameter) => bindPattern(parameter, walker)),
+    type_parameter: (node, walker) => (walker.local(node.field("name")!.text), walker.visitExcept(node, "name")),
+    shorthand_field_initializer: (node, walker) =>
+      walker.refer(node.parts.at(-1), "references", { shorthand: "value" }),
+    mod_item(node, walker) {
+      if (node.field("body")) return declareAs("type")(node, walker);
+      walker.bind(node.field("name")!.text, { module: node.field("name")!.text, names: [] }, node);
+    },
+    impl_item(node, walker) {
+      walker.visit(node.field("type_parameters"));
+      becomeSelf(walker.typePath(node.field("type")), walker);
+      const type = walker.lookUp("Self")?.path?.names.at(-1), trait = node.field("trait");
+      const own = walker.defined.get(type!);
+      if (trait) walker.inherit(trait, own ? "implements" : "references", own && { owner: own.key });
+      if (own && trait) own.bases = [...own.bases ?? [], ...[walker.typePath(trait) ?? []].flat()];
+      walker.visitExcept(node, "type_parameters", "trait");
+    },
+    match_arm(node, walker) {
+      const walk = () => (bindPattern(node.field("pattern"), walker), walker.visit(node.field("value")));
+      if (node.field("pattern")?.text === "_") walk();
+      else walker.out.branch("case", walk);
+    },
+    field_expression(node, walker) {
+      // Without a call, `a.b` is a field, even where a method has its name.
+      walker.visit(node.field("value"));
+    },
+    call_expression(node, walker) {
+      const callee = node.field("function")!, isGeneric = callee.type === "generic_function";
+      walker.call(isGeneric ? callee.field("function") : callee, node.field("arguments"), { meaning: Meaning.value });
+      if (isGeneric) walker.visit(callee.field("type_arguments"));
+    },
+    macro_invocation: (node, walker) => walker.call(node.field("macro"), node.ofType("token_tree")[0]),
+  },
+};
+
+export async function load(): Promise<Language> {
+  const parse = await parserFor(wasm);
+  const reserved = words(
+    `as async await break const continue crate dyn else enum extern false fn for if impl in let loop match
+    mod move mut pub ref return self Self static struct super trait true type unsafe use where while`,
+  );
+  return {
+    name: "rust",
+    reserved: new Set(reserved),
+    resolver: rustResolver,
+    read: (file, text) => readWith(rules, file, text, parse(text)),
+  };
+}

@@ -1,0 +1,54 @@
+// Which file a Rust module is.
+import { posix } from "node:path";
+import { type Entity, moduleAt, type Project, type Resolver, type Settings } from "../link/entities.ts";
+import { foldersAbove } from "../link/tracker.ts";
+
+const CRATE_ROOT = /(^|\/)((lib|main|build)|(bin|tests|examples|benches)\/[^/]+)\.rs$/;
+
+const listed = (entity?: Entity): Entity[] => entity ? [entity] : [];
+
+/** The folder of a module's children. */
+function folderOf(file: string): string {
+  return CRATE_ROOT.test(file) || posix.basename(file) === "mod.rs"
+    ? posix.dirname(file)
+    : file.slice(0, -".rs".length);
+}
+
+function parentOf(file: string, project: Project): Entity[] {
+  const folder = posix.dirname(posix.basename(file) === "mod.rs" ? posix.dirname(file) : file);
+  return listed(
+    moduleAt([`${folder}.rs`, ...["mod.rs", "lib.rs", "main.rs"].map((name) => posix.join(folder, name))], project),
+  );
+}
+
+/** A package may have both a library and a program, and which one holds the file is not recorded. */
+function crateOf(file: string, project: Project): Entity[] {
+  if (CRATE_ROOT.test(file)) return [{ kind: "module", file }];
+  const rootsIn = (folder: string) =>
+    ["lib.rs", "main.rs"].flatMap((name) => listed(moduleAt([posix.join(folder, name)], project)));
+  return foldersAbove(file).values().map(rootsIn).find((roots) => roots.length) ?? [];
+}
+
+export function rustResolver(settings: Settings): Resolver {
+  const libraries = new Map(
+    settings.named("Cargo.toml").map((id) => {
+      const name = /^\[package\][^[]*?^\s*name\s*=\s*["']([^"']+)/m.exec(settings.read(settings.pathOf(id)) ?? "")?.[1];
+      return [name?.replaceAll("-", "_"), posix.join(id, "../src/lib.rs")];
+    }),
+  );
+  return {
+    // Only `mod name;` has a specifier.
+    locate(name, file, project) {
+      const paths = [folderOf(file), file.slice(0, -".rs".length)].map((folder) => posix.join(folder, name));
+      return moduleAt(paths.flatMap((path) => [`${path}.rs`, `${path}/mod.rs`]), project);
+    },
+    inside: (holder, name, project) =>
+      holder.kind === "module" && name === "super" ? parentOf(holder.file, project) : [],
+    around(file, name, project) {
+      if (name === "crate") return crateOf(file, project);
+      if (name === "super") return parentOf(file, project);
+      if (name === "self") return [{ kind: "module", file }];
+      return libraries.has(name) ? listed(moduleAt([libraries.get(name)!], project)) : [];
+    },
+  };
+}

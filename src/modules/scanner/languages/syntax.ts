@@ -1,0 +1,82 @@
+// Parses with tree-sitter into plain objects, since each look at one of its own nodes is a call into WebAssembly.
+import { Language as Grammar, Parser, type TreeCursor } from "web-tree-sitter";
+import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "bytes" };
+import { lazy } from "../../../core/module.ts";
+
+export class Syntax {
+  readonly children: Syntax[] = [];
+  /** Its place among its siblings. */
+  readonly index: number;
+
+  constructor(
+    readonly type: string,
+    /** What it is to its parent, such as `name` or `body`. */
+    readonly role: string | null,
+    readonly start: number,
+    readonly end: number,
+    readonly parent: Syntax | undefined,
+    private source: string,
+  ) {
+    this.index = parent?.children.length ?? 0;
+  }
+
+  get text(): string {
+    return this.source.slice(this.start, this.end);
+  }
+
+  field(role: string): Syntax | undefined {
+    return this.children.find((child) => child.role === role);
+  }
+
+  fields(role: string): Syntax[] {
+    return this.children.filter((child) => child.role === role);
+  }
+
+  ofType(...types: string[]): Syntax[] {
+    return this.children.filter((child) => types.includes(child.type));
+  }
+
+  /** The children that are code. */
+  get parts(): Syntax[] {
+    return this.children.filter((child) => !child.type.endsWith("comment"));
+  }
+}
+
+export interface Parsed {
+  root: Syntax;
+  /** Where the first syntax error is. */
+  fault?: { offset: number; message: string };
+}
+
+const start = lazy(() => Parser.init({ wasmBinary: runtime, locateFile: (name: string) => name }));
+
+export async function parserFor(wasm: Uint8Array): Promise<(text: string) => Parsed> {
+  await start();
+  const parser = new Parser().setLanguage(await Grammar.load(wasm));
+  return (text) => {
+    // The grammars know no lone CR. The length stays, and so does every offset.
+    const tree = parser.parse(text.replace(/\r(?!\n)/g, "\n"))!, cursor = tree.walk();
+    try {
+      let node = tree.rootNode;
+      while (!node.isError && node.children.some((child) => child.hasError)) {
+        node = node.children.find((child) => child.hasError)!;
+      }
+      const message = node.isMissing ? `'${node.type}' expected` : "unexpected text";
+      return { root: copy(cursor, text), fault: node.hasError ? { offset: node.startIndex, message } : undefined };
+    } finally {
+      cursor.delete();
+      tree.delete();
+    }
+  };
+}
+
+function copy(cursor: TreeCursor, text: string, parent?: Syntax): Syntax {
+  const node = new Syntax(cursor.nodeType, cursor.currentFieldName, cursor.startIndex, cursor.endIndex, parent, text);
+  if (!cursor.gotoFirstChild()) return node;
+  do {
+    // Punctuation and keywords are left out, but for operators.
+    if (cursor.nodeIsNamed || cursor.currentFieldName === "operator") node.children.push(copy(cursor, text, node));
+  } while (cursor.gotoNextSibling());
+  cursor.gotoParent();
+  return node;
+}
