@@ -71,7 +71,7 @@ async function amongMembers(run: Run, { family, newName }: Plan): Promise<Confli
     return found;
   };
   const types = kin("source", "target").union(kin("target", "source"));
-  await checkNames(run, [newName], new Set(types.values().flatMap((id) => fileOf(run, id) ?? [])));
+  await checkNames(run, [newName], new Set([...types].flatMap((id) => fileOf(run, id) ?? [])));
   return run.records.mentions("name", newName).flatMap(({ file, owner, declares, token, literal }) => {
     const id = `${file}:${owner}`,
       holder = declares === id || id.endsWith(".constructor") ? id.replace(/\.[^.]+$/, "") : id;

@@ -101,12 +101,16 @@ export function isConstructor({ key, name, parent }: Definition, file: string): 
  */
 export async function relatedTo(run: Run, symbol: CodeSymbol, { whole = false } = {}): Promise<Related> {
   const { id, file, definition: { name, parent } } = symbol, language = languageNameOf(file);
+  const reach = language === "typescript" && parent ? new ImportGraph(run.records).reachOf(file) : undefined;
   const read = (name: string) =>
-    run.records.mentions("name", name).filter((one) => languageNameOf(one.file) === language);
+    run.records.mentions("name", name).filter((one) => reach?.has(one.file) ?? languageNameOf(one.file) === language);
   let names = [name];
-  if (language === "typescript" && parent) await checkNames(run, names);
+  if (reach) await checkNames(run, names, reach);
   else if (language === "typescript") names = await checkExposed(run, symbol, read(name));
-  const all = names.flatMap(read).filter((one) => one.token[2] === name || one.targets.includes(id) || whole);
+  // To the checker, the name in `Pen.prototype.ink = …` is a use too.
+  const isOwn = (one: FileMention) =>
+    !one.declares && one.file === file && symbol.site.tokens.some((token) => `${token}` === `${one.token}`);
+  const all = names.flatMap(read).filter((one) => !isOwn(one));
 
   const family = familyOf(id, all, whole), isFamily = (other?: string) => family.has(other!);
   const isUnknown = ({ targets, declares }: FileMention) =>

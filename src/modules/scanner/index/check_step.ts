@@ -2,16 +2,15 @@
 // call asks about, and kept until a type may have changed.
 import { isSymbolId } from "../facts.ts";
 import { methodTag } from "../link/entities.ts";
-import type { Mention } from "../link/link_file.ts";
-import { ImportGraph } from "./import_graph.ts";
+
+import { ImportGraph, SMALL_PROJECT_BYTES } from "./import_graph.ts";
 import { distinct, edgesOf } from "./link_step.ts";
+import { packMentions, unpackMentions } from "./packing.ts";
 import { typedOrigin } from "./read_step.ts";
 import type { Run } from "./run.ts";
 
 /** The most source that one program holds. Its syntax trees and types take some forty times as much memory. */
 const MAX_PROGRAM_BYTES = 8 << 20;
-/** A checker is slow to start, so small projects share one. */
-const SMALL_PROGRAM_BYTES = 1 << 20;
 
 /** The names wanted in each file. */
 type Wanted = Map<string, Set<string>>;
@@ -43,7 +42,7 @@ export async function checkAll(run: Run): Promise<void> {
   const pendingIn = (file: string) => new Set(rowsOf(file).flatMap(({ name, mentions }) => mentions ? [] : name));
   await check(run, new Map(files.map((file) => [file, pendingIn(file)] as const).filter(([, names]) => names.size)));
   await run.each("Adding calls to methods", files, (file) => {
-    const mentions = rowsOf(file).flatMap((row): Mention[] => JSON.parse(row.mentions ?? "[]"));
+    const mentions = rowsOf(file).flatMap((row) => unpackMentions(row.mentions ?? "[]"));
     const edges = distinct(edgesOf(file, mentions).filter(([from, , to]) => isSymbolId(from) && isSymbolId(to)));
     run.write((db) => {
       run.ctx.patterns.scanned.replaceFile(typedOrigin(file), { edges });
@@ -79,16 +78,17 @@ function forgetStaleTypes({ records }: Run): void {
 async function check(run: Run, wanted: Wanted): Promise<void> {
   if (!wanted.size) return;
   const linker = await run.linker(wanted.keys().next().value!);
-  const { TypedProgram } = await import("../typescript/program.ts");
+  const { programFor } = await import("../typescript/program.ts");
   const graph = new ImportGraph(run.records);
+  const settings = run.records.column("SELECT hash FROM code_settings ORDER BY path").join();
+  const project = { modules: graph.modules, settings, linker, workspace: run.workspace };
   for (const { asked, files } of batchesOf(graph, new Set(wanted.keys()))) {
-    const program = new TypedProgram([...files].map((file) => graph.modules.get(file)!), linker, run.workspace);
     await run.each("Resolving members", asked, (file) => {
-      const found = program.mentions(file, wanted.get(file)!);
+      const found = programFor(files, project).mentions(file, wanted.get(file)!);
       run.write((db) => {
         for (const name of wanted.get(file)!) {
           const update = "UPDATE code_mentions SET mentions = ? WHERE file = ? AND typed = 1 AND name = ?";
-          db.run(update, JSON.stringify(found.get(name) ?? []), file, name);
+          db.run(update, packMentions(found.get(name) ?? []), file, name);
         }
       });
     });
@@ -103,17 +103,18 @@ interface Batch {
 
 /** Groups files with what they import into programs that fit in memory. Imports past the limit are left out. */
 function batchesOf(graph: ImportGraph, waiting: Set<string>): Batch[] {
-  const batches: Batch[] = [], sizeOf = (file: string) => graph.modules.get(file)!.size;
+  const batches: Batch[] = [], sizeOf = (file: string) => graph.sizeOf([file]);
   const begin = () => batches[batches.push({ asked: [], files: new Set(), bytes: 0 }) - 1];
   const globals = graph.where(({ ambient }) => ambient === "global");
   const augmenters = graph.where(({ ambient }) => ambient === "augments");
   let batch = begin();
   for (const first of waiting) {
     const project = graph.projectOf(first), ambient = [...augmenters.filter((file) => project.has(file)), ...globals];
-    if (batch.bytes > SMALL_PROGRAM_BYTES) batch = begin();
+    // A checker is slow to start, so small projects share one.
+    if (batch.bytes && batch.bytes + graph.sizeOf(project) > SMALL_PROJECT_BYTES) batch = begin();
     for (const file of project.values().filter((file) => waiting.delete(file))) {
       const needed = graph.withImports([file]).union(graph.withImports(ambient));
-      const extra = needed.difference(batch.files).values().reduce((sum, one) => sum + sizeOf(one), 0);
+      const extra = graph.sizeOf(needed.difference(batch.files));
       if (batch.asked.length && batch.bytes + extra > MAX_PROGRAM_BYTES) batch = begin();
       batch.asked.push(file);
       for (const one of needed.difference(batch.files)) {

@@ -5,6 +5,8 @@ export interface Module extends Pick<FileRow, "id" | "hash" | "size" | "ambient"
   exposes: string[];
 }
 
+export const SMALL_PROJECT_BYTES = 1 << 20;
+
 /** Which JavaScript and TypeScript files import which. A file's types rest on all that it imports, however far. */
 export class ImportGraph {
   readonly modules = new Map<string, Module>();
@@ -36,6 +38,24 @@ export class ImportGraph {
   /** The files that imports join to this one, whichever way. */
   projectOf(file: string): Set<string> {
     return spread([file], (one) => [...this.modules.get(one)?.imports ?? [], ...this.#importers.get(one) ?? []]);
+  }
+
+  sizeOf(files: Iterable<string>): number {
+    return Iterator.from(files).reduce((sum, file) => sum + (this.modules.get(file)?.size ?? 0), 0);
+  }
+
+  /**
+   * The files worth searching for a member of this one. Only its own project can know its type, but a small one may
+   * well be a script that is handed the value untyped.
+   */
+  reachOf(file: string): Set<string> {
+    const reach = this.projectOf(file), waiting = new Set(this.modules.keys()).difference(reach);
+    if (reach.values().some((one) => this.modules.get(one)?.ambient === "global")) return reach.union(waiting);
+    for (const other of waiting) {
+      const project = this.projectOf(other), isSmall = this.sizeOf(project) <= SMALL_PROJECT_BYTES;
+      for (const one of project) if (waiting.delete(one) && isSmall) reach.add(one);
+    }
+    return reach;
   }
 }
 

@@ -3,6 +3,7 @@ import type { Edge as GraphEdge, Graph } from "../../patterns/types.ts";
 import { symbolId } from "../facts.ts";
 import { type Edge, linkFile, type Links, type Mention } from "../link/link_file.ts";
 import type { Listing } from "../walk.ts";
+import { packMentions } from "./packing.ts";
 import { sharedOrigin, typedOrigin } from "./read_step.ts";
 import { type Run, settingHash } from "./run.ts";
 
@@ -59,7 +60,7 @@ function keep(run: Run, file: string, links: Links): void {
     db.run("INSERT OR REPLACE INTO code_needs VALUES (?, ?)", file, list(links.needs));
     db.run("DELETE FROM code_mentions WHERE file = ?", file);
     for (const [name, mentions] of links.mentions) {
-      db.run("INSERT INTO code_mentions VALUES (?, ?, 0, ?)", file, name, JSON.stringify(mentions));
+      db.run("INSERT INTO code_mentions VALUES (?, ?, 0, ?)", file, name, packMentions(mentions));
     }
     db.run("INSERT INTO code_mentions SELECT ?, value, 1, NULL FROM json_each(?)", file, list(links.members));
     scanned.replaceFile(file, { edges });

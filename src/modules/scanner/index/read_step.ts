@@ -7,6 +7,7 @@ import { languageNameOf, languageOf } from "../languages/mod.ts";
 import { fileNeed, folderNeed, foldersAbove } from "../link/tracker.ts";
 import { causeOf, type Listing } from "../walk.ts";
 import { hashOf, isWithin, MAX_SOURCE_BYTES } from "../workspace.ts";
+import { packUse } from "./packing.ts";
 import type { FileRow } from "./records.ts";
 import type { Run } from "./run.ts";
 
@@ -83,7 +84,9 @@ async function parse(file: string, text: string): Promise<Facts | string> {
 
 function keep(run: Run, row: Pick<FileRow, "id" | "stamp" | "hash" | "size">, facts: Facts, text: string): void {
   const { outline, sites, importLines, shape, ambient = null, error = null, ...rest } = facts, file = row.id;
-  const stored = [outline, { sites, importLines }, rest].map((part) => JSON.stringify(part));
+  const stored = [outline, { sites, importLines }, { ...rest, uses: rest.uses.map(packUse) }].map((part) =>
+    JSON.stringify(part)
+  );
   const [outlineHash, shapeHash] = [hashOf(stored[0]), shape === undefined ? null : hashOf(shape)];
   const nodes = nodesOf(file, facts, text);
   run.write((db) => {

@@ -5,6 +5,7 @@ import type { Facts, Outline } from "../facts.ts";
 import type { Mention } from "../link/link_file.ts";
 import type { Shelf } from "../link/tracker.ts";
 import type { Folder } from "../walk.ts";
+import { unpackMentions, unpackUse } from "./packing.ts";
 
 export interface FileRow {
   id: string;
@@ -59,7 +60,7 @@ export class Records implements Shelf {
 
   facts(file: string): Facts {
     const rest = JSON.parse(this.column("SELECT rest FROM code_facts WHERE file = ?", file)[0]);
-    return { outline: this.outline(file), ...this.sites(file), ...rest };
+    return { outline: this.outline(file), ...this.sites(file), ...rest, uses: rest.uses.map(unpackUse) };
   }
 
   /** The mentions of a name, or in a file. A token that names alone resolve is not repeated from the type checker. */
@@ -70,7 +71,7 @@ export class Records implements Shelf {
     );
     const found = new Map<string, FileMention>();
     for (const { file, mentions } of rows) {
-      for (const mention of JSON.parse(mentions) as Mention[]) {
+      for (const mention of unpackMentions(mentions)) {
         found.set(`${file}\0${mention.token}\0${mention.shorthand}`, Object.assign(mention, { file }));
       }
     }

@@ -1,6 +1,7 @@
 import type { Context, ModuleContext } from "../../../core/context.ts";
 import type { Patterns } from "../../patterns/api.ts";
 import type { Db } from "../../store/db.ts";
+import { trimHeap } from "../heap.ts";
 import { languageOf } from "../languages/mod.ts";
 import type { Settings } from "../link/entities.ts";
 import { Linker } from "../link/linker.ts";
@@ -11,7 +12,7 @@ import { Records } from "./records.ts";
 export type ScannerContext = ModuleContext & Partial<Pick<Context, "progress" | "slow">> & { patterns: Patterns };
 
 /** Work is written in batches: a commit for each file is slow, and a long one would hold up memory's writes. */
-const BATCH_MS = 100;
+const LONGEST_BATCH_MS = 500;
 
 /** What the steps of one call share. It lasts while that call holds the lock. */
 export class Run {
@@ -23,6 +24,7 @@ export class Run {
   #linkers = new Map<string, Linker>();
   #writes: ((db: Db) => void)[] = [];
   #flushed = performance.now();
+  #batchMs = 50;
   #done = 0;
   #total = 0;
 
@@ -48,7 +50,9 @@ export class Run {
     for (const item of items) {
       await step(item);
       this.#done++;
-      if (performance.now() - this.#flushed < BATCH_MS) continue;
+      trimHeap();
+      if (performance.now() - this.#flushed < this.#batchMs) continue;
+      this.#batchMs = Math.min(this.#batchMs * 1.5, LONGEST_BATCH_MS);
       this.flush();
       this.ctx.progress?.(this.#done, this.#total, doing);
     }

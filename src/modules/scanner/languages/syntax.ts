@@ -55,7 +55,8 @@ export async function parserFor(wasm: Uint8Array): Promise<(text: string) => Par
   const parser = new Parser().setLanguage(await Grammar.load(wasm));
   return (text) => {
     // The grammars know no lone CR. The length stays, and so does every offset.
-    const tree = parser.parse(text.replace(/\r(?!\n)/g, "\n"))!, cursor = tree.walk();
+    const plain = text.replace(/\r(?!\n)/g, "\n");
+    const tree = parser.parse((offset) => pieceOf(plain, offset))!, cursor = tree.walk();
     try {
       let node = tree.rootNode;
       while (!node.isError && node.children.some((child) => child.hasError)) {
@@ -68,6 +69,12 @@ export async function parserFor(wasm: Uint8Array): Promise<(text: string) => Par
       tree.delete();
     }
   };
+}
+
+/** Left to itself the parser reads fixed pieces, and takes a surrogate pair that is cut in two for an error. */
+function pieceOf(text: string, offset: number): string {
+  const end = offset + 4096;
+  return text.slice(offset, text.codePointAt(end - 1)! > 0xffff ? end + 1 : end);
 }
 
 function copy(cursor: TreeCursor, text: string, parent?: Syntax): Syntax {

@@ -1,5 +1,6 @@
 // A compiler program over some scanned files, the standard library and the installed packages' declarations.
 import ts from "typescript";
+import { collectGarbage, trimHeap } from "../heap.ts";
 import type { Module } from "../index/import_graph.ts";
 import type { Mention } from "../link/link_file.ts";
 import type { Linker } from "../link/linker.ts";
@@ -11,13 +12,45 @@ import { parse } from "./read.ts";
 
 /** Past this, further packages are left untyped, and calls that need them count as unresolved. */
 const MAX_PACKAGE_BYTES = 4 << 20;
+const MAX_HEAP_BYTES = 300 << 20;
+const MIN_CHECKER_BYTES = 100 << 20;
 const OPTIONS = { ...BASE_OPTIONS, noLib: true, skipLibCheck: true };
 const LIB_TEXTS = new Map(Object.entries(LIBS).map(([name, text]) => [`/(lib)/${name}.d.ts`, text]));
 
 /** The last program's syntax trees, since the next question is usually about the same files. */
 const parsed = new Map<string, { hash: string; source: ts.SourceFile }>();
 
-export class TypedProgram {
+/** The scanned code as it is now. `settings` changes with any manifest, and when packages are installed. */
+export interface Project {
+  modules: Map<string, Module>;
+  settings: string;
+  linker: Linker;
+  workspace: Workspace;
+}
+
+const versionOf = (module?: Module) => `${module?.hash} ${module?.imports}`;
+
+let last: { program: TypedProgram; modules: Module[]; settings: string; files: Set<string>; heap: number } | undefined;
+
+/** The last program if it still serves. Otherwise a new one, made only once the old one's memory is free. */
+export function programFor(files: Set<string>, project: Project): TypedProgram {
+  // A checker keeps every type that it has worked out, so one that has grown large is replaced.
+  if (
+    last?.settings === project.settings && trimHeap() < Math.max(MAX_HEAP_BYTES, last.heap + MIN_CHECKER_BYTES) &&
+    files.isSubsetOf(last.files) &&
+    last.modules.every((old) => versionOf(old) === versionOf(project.modules.get(old.id)))
+  ) return last.program;
+  const modules = [...files].map((file) => project.modules.get(file)!), hadOne = Boolean(last);
+  const paths = new Set(modules.map(({ id }) => project.workspace.pathOf(id)));
+  last = undefined;
+  for (const path of parsed.keys()) if (!paths.has(path) && !LIB_TEXTS.has(path)) parsed.delete(path);
+  if (hadOne && trimHeap() > MIN_CHECKER_BYTES) collectGarbage();
+  const program = new TypedProgram(modules, project.linker, project.workspace);
+  last = { program, modules, settings: project.settings, files, heap: trimHeap() };
+  return program;
+}
+
+class TypedProgram {
   #program: ts.Program;
   #members: MemberResolver;
   #modules: Map<string, Module>;
@@ -25,9 +58,7 @@ export class TypedProgram {
 
   constructor(modules: Module[], private linker: Linker, private workspace: Workspace) {
     this.#modules = new Map(modules.map((module) => [workspace.pathOf(module.id), module]));
-    for (const path of parsed.keys()) {
-      if (!this.#modules.has(path) && !LIB_TEXTS.has(path)) parsed.delete(path);
-    }
+
     const rootNames = [...LIB_TEXTS.keys(), ...[...this.#modules.keys()].sort()];
     this.#program = ts.createProgram({ rootNames, options: OPTIONS, host: this.#host() });
     this.#members = new MemberResolver(this.#program.getTypeChecker(), (path) => this.#modules.get(path)?.id);
@@ -69,6 +100,7 @@ export class TypedProgram {
     if (known && (!module || known.hash === module.hash)) return known.source;
     const text = LIB_TEXTS.get(path) ?? (module ? this.workspace.text(path) : this.#packageText(path));
     if (text === undefined) return;
+    trimHeap();
     parsed.set(path, { hash: module ? hashOf(text) : "", source: parse(path, text) });
     return parsed.get(path)!.source;
   }

@@ -1,0 +1,39 @@
+// Uses and mentions are most of the store, so they are kept as lists of values, without their field names.
+import type { Use } from "../facts.ts";
+import type { Mention } from "../link/link_file.ts";
+
+// deno-lint-ignore no-explicit-any
+type Packed = any[];
+
+function trimmed(values: unknown[]): Packed {
+  while (values.at(-1) === undefined) values.pop();
+  return values;
+}
+
+export function packUse(use: Use): Packed {
+  const { names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver } = use;
+  return trimmed([names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver]);
+}
+
+export function unpackUse(packed: Packed): Use {
+  const [names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver] = packed.map(orUndefined);
+  return { names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver };
+}
+
+export function packMentions(mentions: Mention[]): string {
+  return JSON.stringify(
+    mentions.map(({ token, relationship, targets, owner, guessed, shorthand, declares, literal }) =>
+      trimmed([token, relationship, targets, owner, guessed, shorthand, declares, literal])
+    ),
+  );
+}
+
+export function unpackMentions(text: string): Mention[] {
+  return JSON.parse(text).map((packed: Packed) => {
+    const [token, relationship, targets, owner, guessed, shorthand, declares, literal] = packed.map(orUndefined);
+    return { token, relationship, targets, owner, guessed, shorthand, declares, literal };
+  });
+}
+
+// deno-lint-ignore no-explicit-any
+const orUndefined = (value: any) => value ?? undefined;

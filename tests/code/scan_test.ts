@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { eventually, lay, scratch } from "../support/holdall.ts";
+import { codeServer } from "./support.ts";
+
+const ids = async (server, type) =>
+  (await server.value("patterns_query", { type, limit: 5000 })).results.map(({ id }) => id);
+
+/** Enough code that a scan commits many times. */
+const many = Object.fromEntries(Array.from({ length: 400 }, (_, file) => [
+  `m${file}.ts`,
+  Array.from({ length: 25 }, (_, n) => `export function f${n}(a: number) { return a ? f${n}(a - 1) : 0; }\n`).join(""),
+]));
+
+Deno.test("bad files are reported, and the scan goes on", async () => {
+  await using server = await codeServer({
+    "good.ts": "\uFEFFexport function good() {}\n",
+    "broken.py": "def half(:\n",
+    "bundle.js": "function a(){return 1};".repeat(2000),
+    "video.ts": new Uint8Array(2000).map((_, index) => index % 7 ? 0x47 + index : 0),
+    "huge.ts": "//".padEnd(2.1 * 1024 * 1024),
+    "deep.ts": `export const deep = ${"[".repeat(50_000)}${"]".repeat(50_000)};`,
+    "loop/again": { symlink: ".." },
+    "self.ts": { symlink: "self.ts" },
+    ".env.ts": "export const secret = 1;\n",
+    "tsconfig.json": '{ "extends": "../outside.json", "compilerOptions": { "paths": 5 ',
+    "closed/inner.ts": "export function inner() {}\n",
+  });
+  // Root may read any folder.
+  const closes = Deno.build.os !== "windows" && Deno.uid() !== 0;
+  if (closes) Deno.chmodSync(join(server.root, "closed"), 0);
+  const { errors } = await server.value("scanner_scan");
+  if (closes) Deno.chmodSync(join(server.root, "closed"), 0o700);
+  const reasons = {
+    "broken.py": /line 1/,
+    "bundle.js": /minified/,
+    "deep.ts": /deeply/,
+    "huge.ts": /2 MB/,
+    "video.ts": /binary/,
+  };
+  const wanted = Object.entries({ ...closes && { closed: /cannot be read/ }, ...reasons });
+  assert.deepEqual(errors.map(({ file }) => file), wanted.map(([file]) => file));
+  wanted.forEach(([, reason], index) => assert.match(errors[index].message, reason));
+  assert.deepEqual(await ids(server, "file"), ["broken.py", "closed/inner.ts", "good.ts"]);
+  const { definition, notes } = await server.value("refactor_refs", { symbol: "good" });
+  assert.equal(definition.column, 17);
+  assert.match(notes[0], /skipped.*bundle\.js/);
+  assert.equal((await server.failure("scanner_scan", { dir: "good.ts" })).code, "invalid_input");
+  assert.equal((await server.failure("scanner_scan", { dir: "absent" })).code, "not_found");
+});
+
+Deno.test("subfolders, exclusions and a second root", async () => {
+  using place = scratch({
+    "a/one.ts": 'import { far } from "../../other/far";\n',
+    "a/one.test.ts": "",
+    "b/two.ts": "",
+    "../other/far.ts": "export function far() {}\n",
+  });
+  await using server = await codeServer({}, { place, options: ["--root", ".", "--root", "../other"] });
+  await server.value("scanner_scan", { dir: "b" });
+  assert.equal((await server.value("scanner_scan", { dir: "a", exclude: ["*.test.ts"] })).files, 1);
+  assert.deepEqual(await ids(server, "file"), ["a/one.ts", "b/two.ts"]);
+  assert.deepEqual(await server.refs("other/far.ts:far"), ["a/one.ts:1"]);
+  assert.deepEqual(await ids(server, "file"), ["a/one.ts", "b/two.ts", "other/far.ts"]);
+});
+
+Deno.test("a graph tool sees edits to what another process scanned", async () => {
+  using place = scratch({ "a.ts": "export function before() {}\n" });
+  await using first = await codeServer({}, { place }), second = await codeServer({}, { place });
+  assert.deepEqual(await ids(second, "function"), []);
+  await first.value("scanner_scan");
+  lay(place.root, { "a.ts": "export function behind() {}\n" });
+  assert.deepEqual(await ids(second, "function"), ["a.ts:behind"]);
+});
+
+Deno.test("memory is answered during a scan, and a stopped scan keeps what it finished", async () => {
+  await using server = await codeServer(many);
+  await server.value("recall_save", { key: "kite", value: "red" });
+  const stop = new AbortController(), reading = Promise.withResolvers();
+  let ended = false;
+  const onprogress = ({ progress }) => progress > 1 && reading.resolve();
+  const scan = server.call("scanner_scan", {}, { signal: stop.signal, onprogress }).catch(() => {}).finally(() =>
+    ended = true
+  );
+  await reading.promise;
+  assert.equal((await server.value("beacon_search", { query: "kite" })).count, 1);
+  assert.ok(!ended);
+  stop.abort();
+  await scan;
+  const { files, parsed } = await server.value("scanner_scan");
+  assert.ok(files === 400 && parsed < 400, `${parsed} of ${files}`);
+  assert.deepEqual(await server.refs("m7.ts:f3"), ["m7.ts:4"]);
+});
+
+Deno.test("a watcher rescans with no call, in new folders too", async () => {
+  using place = scratch({ "a.ts": "" });
+  await using server = await codeServer({}, { place });
+  assert.deepEqual(await server.value("scanner_watch", { debounce: 20 }), { ok: true, watching: ["."] });
+  const stores = join(place.env.HOLDALL_DATA_DIR, "stores");
+  // Read directly, since any tool would refresh by itself.
+  using db = new DatabaseSync(join(stores, [...Deno.readDirSync(stores)][0].name, "store.sqlite"), { timeout: 5000 });
+  for (const name of ["first", "second"]) {
+    lay(place.root, { "new/b.ts": `export function ${name}() {}\n` });
+    await eventually(
+      () => db.prepare("SELECT 1 FROM nodes WHERE id = ?").get(`new/b.ts:${name}`),
+      `${name} is indexed`,
+    );
+  }
+  assert.deepEqual(await server.value("scanner_unwatch", { dir: place.root }), { ok: true, watching: [] });
+  assert.equal((await server.failure("scanner_watch", { dir: ".." })).code, "permission_denied");
+});
