@@ -128,7 +128,7 @@ Deno.test("other languages", async (test) => {
   await test.step("renames", async () => {
     assert.match(
       (await server.renamed("shop/Disk.java:Disk", "Drive"))["shop/Disk.java"],
-      /class Drive .*\n  public Drive\(/,
+      /class Drive .*\n +public Drive\(/,
     );
     assert.equal(
       (await server.renamed("Cart", "Bag"))["src/shop/__init__.py"],
