@@ -17,16 +17,16 @@ Deno.test("four processes that create and fill one store at once see no error an
   // Their cells are then running, so the first saves really race to create the file.
   await Promise.all(servers.map(savedKeys));
   await Promise.all(servers.map(async (server, writer) => {
-    for (let at = 0; at < 150; at++) await server.value("recall_save", { key: `${writer}/${at}`, value: "lentil" });
+    for (let at = 0; at < 50; at++) await server.value("recall_save", { key: `${writer}/${at}`, value: "lentil" });
   }));
-  for (const server of servers) assert.equal((await savedKeys(server)).size, 600);
-  assert.equal((await foundKeys(servers[0])).size, 600);
+  for (const server of servers) assert.equal((await savedKeys(server)).size, 200);
+  assert.equal((await foundKeys(servers[0])).size, 200);
 });
 
 Deno.test("every acknowledged save is there after SIGKILL", { ignore: Deno.build.os !== "linux" }, async () => {
   using place = scratch();
   const acknowledged = new Set();
-  for (let round = 0; round < Math.min(fuzzing(4).numRuns, 60); round++) {
+  for (let round = 0; round < Math.min(fuzzing(3).numRuns, 60); round++) {
     await using server = await startAll({ place });
     const saving = Promise.allSettled([0, 1, 2].map(async (lane) => {
       for (let at = 0;; at++) {

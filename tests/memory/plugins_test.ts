@@ -40,7 +40,11 @@ export default () => ({
       crop: ctx.recall.get("seeder", "crop"),
       path: ctx.patterns.shortestPath("field", "barn"),
     }));
-    ctx.registerTool("spoil", "Saves what JSON cannot hold", {}, () => ctx.recall.set("seeder", "crop", [NaN]));
+    const slips = [
+      ...[[NaN], Promise.resolve(1), new Error(), "x".repeat(17e6)].map((bad) => () => ctx.recall.set("seeder", "crop", bad)),
+      () => ctx.patterns.neighbors("field", "incoming"),
+    ];
+    ctx.registerTool("slip", "Makes a mistake", { type: "object", properties: { at: {} } }, ({ at }) => slips[at]());
   },
 });`;
 
@@ -59,7 +63,9 @@ Deno.test("a plug-in that depends on recall saves from its own cell, and search 
 
 Deno.test("a plug-in registers tools, saves and builds the graph in init, and hears of later changes", async () => {
   await using server = await startAll({ files: { "seeder.js": SEEDER }, options: ["--plugin", "seeder.js"] });
-  assert.equal((await server.failure("spoil")).code, "invalid_input");
+  for (const [at, message] of [/NaN/, /Promise/, /Error/, /16 MB/, /options/].entries()) {
+    assert.match((await server.failure("slip", { at })).message, message);
+  }
   const path = { nodes: [node("field"), node("barn")], edges: [edge("field", "barn")], length: 1 };
   assert.deepEqual(await server.value("seeded"), { crop: "sorghum", path });
 

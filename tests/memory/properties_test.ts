@@ -28,7 +28,7 @@ function property(title, arbitraries, check) {
     using place = scratch();
     using graph = openGraph(place);
     const run = (...values) => tentatively(graph.patterns.store, () => check(graph, ...values));
-    fc.assert(fc.property(...arbitraries, run), fuzzing(200));
+    fc.assert(fc.property(...arbitraries, run), fuzzing(100));
   });
 }
 

@@ -4,12 +4,11 @@ import { MIGRATIONS } from "../../src/modules/store/schema.ts";
 import { Store } from "../../src/modules/store/store.ts";
 import { Recall } from "../../src/modules/recall/api.ts";
 import { HOLDALL, scratch } from "../support/holdall.ts";
-import { alter, openGraph, startAll, storeDir, storeFile } from "./support.ts";
+import { alter, openGraph, sharingServer, startAll, storeDir, storeFile } from "./support.ts";
 
 const POSIX = { ignore: Deno.build.os === "windows" };
 
-function filledStore() {
-  const place = scratch();
+function filledStore(place = scratch()) {
   using graph = openGraph(place);
   const recall = new Recall(graph.ctx);
   graph.patterns.store.write(() => {
@@ -18,43 +17,34 @@ function filledStore() {
   return place;
 }
 
+const test = sharingServer();
+
 /** A save fails with this error, the file stays as it is, and tools with no store go on. */
-async function assertRefused(place, code, message, command) {
+async function assertRefused(server, place, code, message) {
   const before = Deno.readFileSync(storeFile(place));
-  {
-    await using server = await startAll({ place, command });
-    for (const attempt of [1, 2]) {
-      const failure = await server.failure("recall_save", { key: "new", value: "millet ".repeat(100_000 * attempt) });
-      assert.equal(failure.code, code, failure.message);
-      assert.match(failure.message, message);
-      assert.ok(failure.message.includes(storeFile(place)) && failure.hint);
-    }
-    assert.deepEqual((await server.value("sqlite_query", { dbPath: ":memory:", sql: "SELECT 1" })).rows, [[1]]);
+  for (const _ of ["first", "again"]) {
+    const failure = await server.failure("recall_save", { key: "new", value: "millet ".repeat(50_000) });
+    assert.equal(failure.code, code, failure.message);
+    assert.match(failure.message, message);
+    assert.ok(failure.message.includes(storeFile(place)) && failure.hint);
   }
+  assert.deepEqual((await server.value("sqlite_query", { dbPath: ":memory:", sql: "SELECT 1" })).rows, [[1]]);
   assert.ok(Buffer.from(before).equals(Deno.readFileSync(storeFile(place))), "the file changed");
 }
 
-Deno.test("the store is made by the first save, private to its user, and apart from others", POSIX, async () => {
-  using place = scratch();
-  await using server = await startAll({ place });
-  assert.equal((await server.value("graph_stats")).totalNodes, 0);
-  assert.ok(!existsSync(place.env.HOLDALL_DATA_DIR));
-  await server.value("recall_save", { key: "k", value: 1 });
-  assert.equal(Deno.statSync(storeDir(place)).mode & 0o777, 0o700);
-  await using other = await startAll({ place, options: ["--data-dir", `${place.folder}/elsewhere`] });
-  assert.equal((await other.value("recall_get", { key: "k" })).found, false);
-});
-
-Deno.test("once the server has stopped, the store is one file that works in another folder", async () => {
+Deno.test("the first save makes a private store, which is one movable file once the server has stopped", async () => {
   using place = scratch();
   using copy = scratch();
   {
     await using server = await startAll({ place });
+    assert.equal((await server.value("graph_stats")).totalNodes, 0);
+    assert.ok(!existsSync(place.env.HOLDALL_DATA_DIR));
     await server.value("recall_save", { key: "k", value: "kept" });
+    if (!POSIX.ignore) assert.equal(Deno.statSync(storeDir(place)).mode & 0o777, 0o700);
   }
   Deno.mkdirSync(storeDir(copy), { recursive: true });
-  Deno.copyFileSync(storeFile(place), storeFile(copy));
-  await using server = await startAll({ place: copy });
+  Deno.renameSync(storeFile(place), storeFile(copy));
+  await using server = await startAll({ place, options: ["--data-dir", copy.env.HOLDALL_DATA_DIR] });
   assert.equal((await server.value("recall_get", { key: "k" })).value, "kept");
 });
 
@@ -68,29 +58,25 @@ for (
     },
   })
 ) {
-  Deno.test(`a store that ${damage} is reported and left alone`, async () => {
-    using place = filledStore();
+  test(`a store that ${damage} is reported and left alone`, async (server, place) => {
+    filledStore(place);
     Deno.writeFileSync(storeFile(place), spoil(Deno.readFileSync(storeFile(place))));
-    await assertRefused(place, "internal_error", /is corrupt/);
+    await assertRefused(server, place, "internal_error", /is corrupt/);
   });
 }
 
-Deno.test("another program's database is left alone", async () => {
-  using place = scratch();
+test("another program's database is left alone", async (server, place) => {
   Deno.mkdirSync(storeDir(place), { recursive: true });
   alter(place, "CREATE TABLE theirs(a)");
-  await assertRefused(place, "internal_error", /other program/);
+  await assertRefused(server, place, "internal_error", /other program/);
 });
 
-Deno.test("a newer schema is refused, also when it appears under a running server", async () => {
-  using place = filledStore();
-  {
-    await using server = await startAll({ place });
-    await server.value("recall_save", { key: "k", value: 1 });
-    alter(place, "PRAGMA user_version = 99");
-    assert.equal((await server.failure("recall_get", { key: "k" })).code, "unsupported");
-  }
-  await assertRefused(place, "unsupported", /version 99, newer/);
+test("a newer schema is refused, also when it appears under a running server", async (server, place, restart) => {
+  await server.value("recall_save", { key: "k", value: 1 });
+  alter(place, "PRAGMA user_version = 99");
+  assert.equal((await server.failure("recall_get", { key: "k" })).code, "unsupported");
+  server = await restart();
+  await assertRefused(server, place, "unsupported", /version 99, newer/);
 });
 
 // Root ignores a file's mode unless it gives up that right.
@@ -100,7 +86,8 @@ Deno.test("a read-only folder is reported", { ignore: POSIX.ignore || !existsSyn
   using place = filledStore();
   Deno.chmodSync(storeDir(place), 0o500);
   try {
-    await assertRefused(place, "permission_denied", /read-only/, [...AS_USER, ...HOLDALL]);
+    await using server = await startAll({ place, command: [...AS_USER, ...HOLDALL] });
+    await assertRefused(server, place, "permission_denied", /read-only/);
   } finally {
     Deno.chmodSync(storeDir(place), 0o700);
   }
@@ -109,21 +96,15 @@ Deno.test("a read-only folder is reported", { ignore: POSIX.ignore || !existsSyn
 Deno.test("a save that the disk has no room for is reported, and loses nothing", POSIX, async () => {
   using place = filledStore();
   // A limit on the size of files stands in for a full disk, which only root could mount.
-  await assertRefused(place, "internal_error", /is full/, [
-    "sh",
-    "-c",
-    'trap "" XFSZ; ulimit -f 512; exec "$@"',
-    "-",
-    ...HOLDALL,
-  ]);
-  await using server = await startAll({ place });
+  const command = ["sh", "-c", 'trap "" XFSZ; ulimit -f 512; exec "$@"', "-", ...HOLDALL];
+  await using server = await startAll({ place, command });
+  await assertRefused(server, place, "internal_error", /is full/);
   assert.equal((await server.value("recall_query", { pattern: "%", limit: 999, keysOnly: true })).count, 200);
 });
 
-Deno.test("beacon_reindex mends a damaged index", async () => {
-  using place = filledStore();
-  alter(place, "INSERT INTO search (rowid, title, body) VALUES (3000, 'millet', 'millet')");
-  await using server = await startAll({ place });
+test("beacon_reindex mends a damaged index", async (server, place) => {
+  filledStore(place);
+  alter(place, "INSERT INTO search (rowid, title, body) VALUES (3000 * 1024, 'millet', 'millet')");
   assert.match((await server.failure("beacon_search", { query: "millet", maxResults: 300 })).hint, /beacon_reindex/);
   assert.deepEqual(await server.value("beacon_reindex"), { ok: true, entries: 200 });
   assert.equal((await server.value("beacon_search", { query: "millet", maxResults: 300 })).count, 200);

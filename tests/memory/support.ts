@@ -1,11 +1,36 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { Patterns } from "../../src/modules/patterns/api.ts";
-import { start } from "../support/holdall.ts";
+import { scratch, start } from "../support/holdall.ts";
 
 /** A server with every module, on the store that `storeDir` and `storeFile` name. */
 export function startAll({ options = [], ...rest } = {}) {
   return start({ options: ["--modules", "all", "--store", "test", ...options], ...rest });
+}
+
+/**
+ * A `Deno.test` whose tests share one server, since starting it costs more than they do. Each gets the server and its
+ * place, with no store yet. Windows cannot delete a store that is open, so there each test has a new server.
+ */
+export function sharingServer() {
+  let place, server;
+  const stop = async () => {
+    await server?.[Symbol.asyncDispose]();
+    server = undefined;
+  };
+  const restart = async () => {
+    await stop();
+    return server = await startAll({ place });
+  };
+  Deno.test.beforeAll(() => void (place = scratch()));
+  Deno.test.afterAll(() => stop().then(place[Symbol.dispose]));
+  return (name, test) =>
+    Deno.test(name, { sanitizeOps: false, sanitizeResources: false }, async () => {
+      if (Deno.build.os === "windows") await stop();
+      rmSync(place.env.HOLDALL_DATA_DIR, { recursive: true, force: true });
+      await test(server ?? await restart(), place, restart);
+    });
 }
 
 export const storeDir = (place) => join(place.env.HOLDALL_DATA_DIR, "stores", "test");

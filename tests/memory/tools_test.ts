@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { runCli, scratch } from "../support/holdall.ts";
-import { edge, node, openGraph, pages, startAll } from "./support.ts";
+import { runCli } from "../support/holdall.ts";
+import { edge, node, openGraph, pages, sharingServer } from "./support.ts";
 
-Deno.test("recall refuses what it could not give back as it was sent", async () => {
-  using place = scratch();
-  await using server = await startAll({ place });
+const test = sharingServer();
+
+test("recall refuses what it could not give back as it was sent", async (server, place) => {
   for (const value of [2 ** 53, { ids: [-1234567890123456800] }, 1.2345678901234568e24]) {
     assert.match((await server.failure("recall_save", { key: "k", value })).message, /as a string/);
   }
@@ -14,7 +14,6 @@ Deno.test("recall refuses what it could not give back as it was sent", async () 
     assert.equal((await server.failure("recall_save", { key, value: 1 })).code, "invalid_input");
   }
   assert.equal((await server.failure("recall_save", { key: "k".repeat(5000), value: 1 })).code, "too_large");
-  assert.equal((await server.failure("recall_save", { key: "k", value: "图".repeat(7e5) })).code, "too_large");
   const input = '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"recall_save","arguments":' +
     '{"key":"k","value":1e999}}}\n';
   assert.match((await runCli(["--store", "test"], place, { input })).stdout, /invalid_input/);
@@ -25,8 +24,7 @@ Deno.test("recall refuses what it could not give back as it was sent", async () 
   assert.deepEqual(await server.value("recall_get", { key: "k" }), { found: true, value });
 });
 
-Deno.test("recall_query ends a page of large values early, and names other namespaces", async () => {
-  await using server = await startAll();
+test("recall_query ends a page of large values early, and names other namespaces", async (server) => {
   for (const key of "abc") await server.value("recall_save", { key, value: key.repeat(30_000) });
   await server.value("recall_save", { key: "d", value: 1, namespace: "work" });
   const all = await pages(server, "recall_query", { pattern: "%" });
@@ -35,10 +33,10 @@ Deno.test("recall_query ends a page of large values early, and names other names
     [..."cba"].map((c) => [c.repeat(30_000)]),
   );
   assert.deepEqual(all[0].otherNamespaces, ["work"]);
+  assert.match((await server.value("recall_query", { pattern: "*" })).notes[0], /Use %/);
 });
 
-Deno.test("search reads many scripts, and shows the words that it found", async () => {
-  await using server = await startAll();
+test("search reads many scripts, and shows the words that it found", async (server) => {
   const filler = "Nothing happened on that day. ".repeat(40);
   const texts = {
     french: "Le CAFÉ est fermé",
@@ -53,6 +51,11 @@ Deno.test("search reads many scripts, and shows the words that it found", async 
     pool: "先调整连接池的大小，再喂猫",
     link: "连接失败",
     code: "XMLHttpRequest and sha256 in C#",
+    wrapped: "系统启\r\n    动时",
+    narrow: "ﾊﾟｽﾜｰﾄﾞ",
+    polish: "Łódź, cœur, Daten\u00adbank",
+    near: "10.0.1.0",
+    exact: "the gateway is at 10.0.0.1",
     plain: "written in C 🚀",
     ticket1: "OPS-417",
     ticket2: "OPS-418",
@@ -80,6 +83,12 @@ Deno.test("search reads many scripts, and shows the words that it found", async 
       ["C#", "code"],
       ["🚀", "plain"],
       ["ops-418", "ticket2"],
+      ["启动时", "wrapped"],
+      ["パスワード", "narrow"],
+      ["lodz", "polish"],
+      ["coeur", "polish"],
+      ["datenbank", "polish"],
+      ["10.0.0.1", "exact", "near"],
       ["sha512"],
       ["quarantine", "nested"],
       ["auth", "long"],
@@ -89,8 +98,22 @@ Deno.test("search reads many scripts, and shows the words that it found", async 
   assert.match(snippet, /^….{0,60}The uploader retries twice.{0,160}…$/);
 });
 
-Deno.test("a search result says how to fetch or delete what it found", async () => {
-  await using server = await startAll();
+test("a value of megabytes is one result, found by any word, and leaves nothing behind", async (server) => {
+  const search = async (query) => (await server.value("beacon_search", { query })).results;
+  // The phrases lie across the ends of the first sections and of their overlap, and across the end of a run of letters.
+  const value = "oat".padEnd(65_533) + "OPS-417 oat".padEnd(4096) + "OPS-418".padEnd(3e6) +
+    "图".repeat(4095) + "备份 oat zebra";
+  await server.value("recall_save", { key: "other", value: "OPS" });
+  await server.value("recall_save", { key: "long", value });
+  assert.ok((await server.value("recall_get", { key: "long" })).value === value);
+  for (const query of ["oat", "OPS-417", "OPS-418", "备份", "zebra"]) {
+    assert.deepEqual((await search(query)).map(({ key, snippet }) => [key, snippet.includes(query)]), [["long", true]]);
+  }
+  await server.value("recall_save", { key: "long", value: 1 });
+  assert.deepEqual(await search("oat zebra"), []);
+});
+
+test("a search result says how to fetch or delete what it found", async (server) => {
   await server.value("recall_save", { key: "k", namespace: "farm", value: "barley" });
   await server.value("patterns_add_node", node("silo", { port: 443 }));
   const { noteId } = await server.value("patterns_add_note", { entity: "silo", note: "barley" });
@@ -105,10 +128,8 @@ Deno.test("a search result says how to fetch or delete what it found", async () 
   assert.deepEqual(await found("barley"), [["k", "farm"]]);
 });
 
-Deno.test("saved notes and edges outlast a scanned symbol, and show again when it is back", async () => {
-  using place = scratch();
+test("saved notes and edges outlast a scanned symbol, and show again when it is back", async (server, place) => {
   using graph = openGraph(place);
-  await using server = await startAll({ place });
   const { scanned } = graph.patterns;
   scanned.replaceFile("a.ts", { nodes: [node("charge", { line: 1 })] });
   await server.value("patterns_add_node", node("ticket"));
@@ -128,12 +149,10 @@ Deno.test("saved notes and edges outlast a scanned symbol, and show again when i
   assert.deepEqual([back.node.metadata, back.edges, back.notes.length], [{ line: 2 }, [edge("ticket", "charge")], 1]);
 });
 
-Deno.test("every long list is paged, or says that it was cut", async () => {
-  using place = scratch();
+test("every long list is paged, or says that it was cut", async (server, place) => {
   using graph = openGraph(place);
   const ids = Array.from({ length: 250 }, (_, at) => `n${at}`);
   const ring = ids.map((id, at) => edge(id, ids[(at + 1) % ids.length], "imports"));
-  await using server = await startAll({ place });
   await server.value("graph_snapshot");
   graph.patterns.scanned.replaceFile("a.ts", {
     nodes: ["hub", ...ids].map((id) => node(id)),
@@ -163,14 +182,15 @@ Deno.test("every long list is paged, or says that it was cut", async () => {
   assert.equal((await server.value("graph_snapshots")).count, 0);
 });
 
-Deno.test("query_find reads nested fields, sorts what is missing last, and points out a slip", async () => {
-  await using server = await startAll();
+test("query_find reads nested fields, sorts what is missing last, and points out a slip", async (server) => {
   await server.value("patterns_add_node", node("a", { size: { kb: 2 }, tags: ["red"], name: "inner", due: null }));
   await server.value("patterns_add_node", node("b", { size: { kb: "9" }, tags: ["reddish"] }));
   await server.value("patterns_add_node", node("c", { size: { kb: 10 } }));
   await server.value("patterns_add_node", node("d"));
   const find = async (args) => (await server.value("query_find", args)).results.map(({ id }) => id).join("");
   assert.equal(await find({ where: { "size.kb": { gt: 2 } } }), "c");
+  assert.equal(await find({ where: { "size.kb": { gt: "3" } } }), "bc");
+  assert.match((await server.value("query_find", { relationship: "next" })).notes[0], /No edge has/);
   assert.equal(await find({ where: { tags: { contains: "red" } } }), "a");
   assert.equal(await find({ where: { "metadata.name": "inner", name: "a", due: null } }), "a");
   assert.equal(await find({ where: { constructor: { exists: true } } }), "");
@@ -181,8 +201,7 @@ Deno.test("query_find reads nested fields, sorts what is missing last, and point
   assert.equal((await server.failure("query_find", { near: { node: "A" } })).hint, 'Did you mean "a"?');
 });
 
-Deno.test("the default memory tools take at most 3,000 bytes of the tool list", async () => {
-  await using server = await startAll();
+test("the default memory tools take at most 3,000 bytes of the tool list", async (server) => {
   const tools = (await server.client.listTools()).tools.filter(({ name }) => /^(recall|beacon|query)_/.test(name));
   const text = JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })));
   assert.equal(tools.length, 7);

@@ -2,6 +2,7 @@ import type { ModuleContext } from "../../core/context.ts";
 import type { Db } from "../store/db.ts";
 import { type Kind, KINDS } from "../store/declare.ts";
 import { fill, type Page } from "../store/pages.ts";
+import { locate, MOST_SECTIONS, ofKinds } from "../store/search_index.ts";
 import { type Store, storeFor } from "../store/store.ts";
 import { matchFor } from "./match.ts";
 import { snippetOf } from "./snippet.ts";
@@ -35,10 +36,12 @@ export class Beacon {
     return this.#store.read((db) => {
       const { ranked, terms } = rank(db, query, types?.length ? types : KINDS, offset + maxResults + 1);
       return fill(ranked.slice(offset), { limit: maxResults, offset }, ({ rowid, bm25 }) => {
-        const { type, address, entry: { title, body } } = loadEntry(db, rowid);
+        const { kind, num, start, end } = locate(rowid);
+        const { address, entry: { title, body } } = loadEntry(db, kind, num);
         // A memory's title is its key, which the result shows anyway.
-        const snippet = snippetOf(type === "node" ? `${title}: ${body}` : body, terms);
-        return { type, ...address, snippet, score: Number((bm25 / ranked[0].bm25).toPrecision(3)) };
+        const lead = kind === "node" && !start ? `${title}: ` : "";
+        const snippet = snippetOf(lead + body, terms, start, lead.length + end);
+        return { type: kind, ...address, snippet, score: Number((bm25 / ranked[0].bm25).toPrecision(3)) };
       });
     });
   }
@@ -46,7 +49,7 @@ export class Beacon {
   /** The ids of all nodes that match, best first. */
   matchingNodes(query: string): string[] {
     return this.#store.read((db) =>
-      rank(db, query, ["node"], -1).ranked.map(({ rowid }) => loadEntry(db, rowid).address.key)
+      rank(db, query, ["node"], -1).ranked.map(({ rowid }) => loadEntry(db, "node", locate(rowid).num).address.key)
     );
   }
 
@@ -62,11 +65,11 @@ interface Ranking {
 }
 
 function rank(db: Db, query: string, types: readonly Kind[], limit: number): Ranking {
-  const places = KINDS.flatMap((kind, place) => types.includes(kind) ? [place] : []);
-  const kinds = `rowid % ${KINDS.length} IN (${places})`;
+  const kinds = ofKinds(types);
   const { expression, terms } = matchFor(db, query, kinds);
-  // Among equals, the newest comes first.
-  const sql = `SELECT rowid, ${RANK} AS bm25 FROM search WHERE search MATCH ? AND ${kinds}
-    ORDER BY bm25, rowid DESC LIMIT ?`;
+  // An entry ranks by its best section. Among equals, the newest comes first.
+  const sql =
+    `WITH sections AS MATERIALIZED (SELECT rowid, ${RANK} AS bm25 FROM search WHERE search MATCH ? AND ${kinds})
+    SELECT rowid, min(bm25) AS bm25 FROM sections GROUP BY rowid / ${MOST_SECTIONS} ORDER BY 2, 1 DESC LIMIT ?`;
   return { ranked: expression ? db.all(sql, expression, BigInt(limit)) : [], terms };
 }

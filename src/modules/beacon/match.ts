@@ -1,7 +1,7 @@
 // Turns plain words into an FTS5 expression. Only terms reach it, in quotes, so no text is ever taken for an operator.
 import { ToolError } from "../../core/errors.ts";
 import type { Db } from "../store/db.ts";
-import { type Word, wordsOf } from "../store/words.ts";
+import { termsOfWord, type Word, wordsOf } from "../store/words.ts";
 
 const MAX_QUERY_LENGTH = 2000;
 const LEAST_PREFIX = 4;
@@ -28,7 +28,9 @@ export function matchFor(db: Db, text: string, kinds: string): Match {
     db.get(`SELECT 1 FROM search WHERE search MATCH ? AND ${kinds} LIMIT 1`, expression);
   const clauses = pieces.flatMap((words) => {
     const whole = `(${words.map(exactly).join(" AND ")})`;
-    return isFound(whole) ? [whole] : words.flatMap(loosely);
+    if (!isFound(whole)) return words.flatMap(loosely);
+    // The same words in the same order count for more, which puts 10.0.0.1 ahead of 10.0.1.0.
+    return words.length > 1 ? [whole, `"${words.map(termsOfWord).join(" ")}"`] : [whole];
   });
   const terms = pieces.flat().flatMap((word) => word.whole ? [word.whole, ...word.parts] : pairsIn(word));
   return { expression: [...new Set(clauses)].join(" OR "), terms: [...new Set(terms)] };

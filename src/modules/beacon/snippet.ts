@@ -12,9 +12,10 @@ interface Hit {
   weight: number;
 }
 
-/** The stretch of `text`, on one line, that holds the most of `terms`. An ellipsis marks each cut. */
-export function snippetOf(text: string, terms: string[]): string {
-  let start = text.length > LENGTH ? Math.max(0, Math.min(bestPlace(text, terms) - LEAD, text.length - LENGTH)) : 0;
+/** The stretch of `text` between `from` and `to` that holds the most of `terms`, on one line. An ellipsis marks each cut. */
+export function snippetOf(text: string, terms: string[], from: number, to: number): string {
+  const best = text.length > LENGTH ? bestPlace(text.slice(from, to), terms) : undefined;
+  let start = best === undefined ? 0 : Math.max(0, Math.min(from + best - LEAD, text.length - LENGTH));
   let end = Math.min(start + LENGTH, text.length);
   // Cut at a space, if one is near.
   if (start > 0) start += text.slice(start, start + LEAD / 2).search(/\s/) + 1;
@@ -23,8 +24,8 @@ export function snippetOf(text: string, terms: string[]): string {
   return `${start > 0 ? "…" : ""}${shown}${end < text.length ? "…" : ""}`;
 }
 
-function bestPlace(text: string, terms: string[]): number {
-  let best = { at: 0, score: 0 };
+function bestPlace(text: string, terms: string[]): number | undefined {
+  let best: { at?: number; score: number } = { score: 0 };
   let recent: Hit[] = [];
   for (const hit of hitsIn(text, terms)) {
     recent = [...recent.filter(({ at, term }) => hit.at - at <= SPAN && term !== hit.term), hit];

@@ -29,23 +29,23 @@ const SOURCES: Record<Kind, Source> = {
   note: { table: "notes", entry: noteEntry, address: ({ entity, num }) => ({ key: entity, noteId: num }) },
 };
 
-export function loadEntry(db: Db, rowid: number): { type: Kind; address: Address; entry: Entry } {
-  const type = KINDS[rowid % KINDS.length];
-  const { table, entry, address } = SOURCES[type];
-  const row = db.get(`SELECT * FROM ${table} WHERE num = ?`, Math.floor(rowid / KINDS.length));
+export function loadEntry(db: Db, kind: Kind, num: number): { address: Address; entry: Entry } {
+  const { table, entry, address } = SOURCES[kind];
+  const row = db.get(`SELECT * FROM ${table} WHERE num = ?`, num);
   if (!row) throw brokenIndex();
-  return { type, address: address(row), entry: entry(row) };
+  return { address: address(row), entry: entry(row) };
 }
 
 /** Gives the number of entries. */
 export function rebuildIndex(db: Db): number {
   db.exec(`DROP TABLE IF EXISTS search; ${SEARCH_TABLE}`);
+  let count = 0;
   for (const kind of KINDS) {
-    const { table, entry } = SOURCES[kind];
     // One row at a time, since each may be megabytes.
-    for (const { num } of db.all<{ num: number }>(`SELECT num FROM ${table} ORDER BY num`)) {
-      index(db, kind, num, entry(db.get(`SELECT * FROM ${table} WHERE num = ?`, num)));
+    for (const { num } of db.all<{ num: number }>(`SELECT num FROM ${SOURCES[kind].table} ORDER BY num`)) {
+      index(db, kind, num, loadEntry(db, kind, num).entry);
+      count++;
     }
   }
-  return db.value<number>("SELECT count(*) FROM search")!;
+  return count;
 }

@@ -1,4 +1,5 @@
 import type { ModuleContext } from "../../core/context.ts";
+import { ToolError } from "../../core/errors.ts";
 import type { Paging } from "../../core/paging.ts";
 import { type Store, storeFor } from "../store/store.ts";
 import { deleteEdge, deleteNode, deleteNote, saveEdge, saveNode, saveNote } from "./edits.ts";
@@ -67,14 +68,20 @@ export class Patterns {
   }
 
   neighbors(id: string, options: Way & Partial<Paging> = {}): ReturnType<typeof neighbors> {
-    return this.store.read((db) => neighbors(db, id, options));
+    return this.store.read((db) => neighbors(db, id, checked(options)));
   }
 
   traverse(startId: string, options: TraverseOptions = {}): Traversal {
-    return this.store.read((db) => traverse(db, startId, options));
+    return this.store.read((db) => traverse(db, startId, checked(options)));
   }
 
   shortestPath(fromId: string, toId: string, way: Way = {}): ReturnType<typeof shortestPath> {
-    return this.store.read((db) => shortestPath(db, fromId, toId, way));
+    return this.store.read((db) => shortestPath(db, fromId, toId, checked(way)));
   }
+}
+
+/** A plug-in's `neighbors(id, "incoming")` would otherwise go both ways. */
+function checked<Options extends Way>(options: Options): Options {
+  if (typeof options === "object") return options;
+  throw new ToolError("invalid_input", `The options must be an object, such as {direction: "incoming"}`);
 }

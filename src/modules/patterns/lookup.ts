@@ -2,16 +2,7 @@
 import type { Cut, Paging } from "../../core/paging.ts";
 import type { Db } from "../store/db.ts";
 import { fill, limitParams, type Page, pagingOf } from "../store/pages.ts";
-import {
-  EDGE_COLUMNS,
-  type EdgeRow,
-  findNode,
-  NODE_COLUMNS,
-  type NodeRow,
-  requireNode,
-  toEdge,
-  toNode,
-} from "./rows.ts";
+import { EDGE_COLUMNS, type EdgeRow, findNode, requireNode, toEdge } from "./rows.ts";
 import type { Edge, Node, Note, Way } from "./types.ts";
 import { stepsFrom } from "./walk.ts";
 
@@ -48,8 +39,8 @@ export function lookUp(db: Db, lookup: Lookup): Found {
     return fill(rows, paging, toEdge);
   }
   const [where, params] = type === undefined ? ["", []] : ["WHERE type = ?", [type]];
-  const sql = `SELECT ${NODE_COLUMNS} FROM nodes ${where} ORDER BY id LIMIT ? OFFSET ?`;
-  return fill(db.all<NodeRow>(sql, ...params, ...limitParams(paging)), paging, toNode);
+  const sql = `SELECT id FROM nodes ${where} ORDER BY id LIMIT ? OFFSET ?`;
+  return fill(db.all<{ id: string }>(sql, ...params, ...limitParams(paging)), paging, ({ id }) => findNode(db, id)!);
 }
 
 export function neighbors(db: Db, id: string, options: Way & Partial<Paging>): { nodes: Node[]; count: number } & Cut {
@@ -64,13 +55,21 @@ export function neighbors(db: Db, id: string, options: Way & Partial<Paging>): {
 function details(db: Db, id: string, { type, relationship }: Lookup, paging: Paging): Found {
   const node = findNode(db, id);
   if (node && type !== undefined && node.type !== type) return { results: [], count: 0, truncated: false };
-  const notes = db.all<Note>(
-    "SELECT num AS noteId, note, created_at AS createdAt FROM notes WHERE entity = ? ORDER BY num",
-    id,
-  ).map((row) => ({ ...row, note: JSON.parse(row.note) }));
+  const notes = db.all<{ num: number }>("SELECT num FROM notes WHERE entity = ? ORDER BY num", id).map(({ num }) =>
+    num
+  );
   const edges = node ? stepsFrom(db, id, { relationship }).map(({ edge }) => toEdge(edge)) : [];
-  const { results, count: _, ...cut } = fill([...notes, ...edges].slice(paging.offset), paging, (item) => item);
+  const { results, count: _, ...cut } = fill(
+    [...notes, ...edges].slice(paging.offset),
+    paging,
+    (item) => typeof item === "number" ? loadNote(db, item) : item,
+  );
   const shown = { edges: results.filter((item) => "from" in item), notes: results.filter((item) => "note" in item) };
   if (node) return { results: [{ node, ...shown }], count: 1, ...cut };
   return { results: [], count: 0, ...cut, ...notes.length ? { detachedNotes: shown.notes } : {} };
+}
+
+function loadNote(db: Db, noteId: number): Note {
+  const row = db.get<Note>("SELECT note, created_at AS createdAt FROM notes WHERE num = ?", noteId)!;
+  return { noteId, note: JSON.parse(row.note), createdAt: row.createdAt };
 }

@@ -35,7 +35,7 @@ export class Query {
         const selected = new Set(ids);
         ids = this.beacon.matchingNodes(search.search).filter((id) => selected.has(id));
       }
-      const notes = ids.length ? [] : unknownType(db, search.type);
+      const notes = ids.length ? [] : whyNone(db, search);
       if (search.where || search.sort) ids = sift(db, ids, search, notes);
       const page = fill(ids.slice(paging.offset), paging, (id) => findNode(db, id)!);
       return { ...page, total: ids.length, ...notes.length ? { notes } : {} };
@@ -63,9 +63,15 @@ function sift(db: Db, ids: string[], { where = {}, sort }: Search, notes: string
   return kept.map(({ id }) => id);
 }
 
-function unknownType(db: Db, type: string | undefined): string[] {
-  const types = db.all<{ type: string }>("SELECT DISTINCT type FROM nodes").map((row) => row.type);
-  if (!types.length) return ["The graph is empty: nothing has been scanned or added yet"];
-  if (type === undefined || types.includes(type)) return [];
-  return [`No node has the type ${quote(type)}. ${didYouMean(type, types, `Some types: ${types.slice(0, 12)}`)}`];
+function whyNone(db: Db, { type, relationship }: Selection): string[] {
+  if (!db.get("SELECT 1 FROM nodes LIMIT 1")) return ["The graph is empty: nothing has been scanned or added yet"];
+  return [...unknown(db, "node", "type", type), ...unknown(db, "edge", "relationship", relationship)];
+}
+
+function unknown(db: Db, item: "node" | "edge", column: string, wanted: string | undefined): string[] {
+  if (wanted === undefined) return [];
+  const known = db.all<{ name: string }>(`SELECT DISTINCT ${column} AS name FROM ${item}s`).map(({ name }) => name);
+  if (known.includes(wanted)) return [];
+  const some = known.length ? `Some that exist: ${known.slice(0, 12).join(", ")}` : "";
+  return [`No ${item} has the ${column} ${quote(wanted)}. ${didYouMean(wanted, known, some)}`.trim()];
 }

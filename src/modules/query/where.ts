@@ -11,11 +11,14 @@ interface Operator {
   test(value: unknown, operand: Loose): boolean;
 }
 
-/** Numbers compare with numbers and text with text, which suits ISO dates. */
+/** Numbers compare with numbers and text with text, which suits ISO dates. Models often quote a number. */
 function comparison(holds: (value: Loose, operand: Loose) => boolean): Operator {
   return {
     takes: ["a number or a string", (operand) => ["number", "string"].includes(typeof operand)],
-    test: (value, operand) => typeof value === typeof operand && holds(value, operand),
+    test(value, operand) {
+      const bound = typeof value === "number" && String(operand).trim() ? Number(operand) : operand;
+      return typeof value === typeof bound && holds(value, bound);
+    },
   };
 }
 

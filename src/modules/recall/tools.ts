@@ -50,5 +50,9 @@ export const query = defineTool({
     keysOnly: z.boolean().optional(),
     ...pagingInput(100),
   }),
-  run: ({ namespace, pattern, ...options }, { recall }: RecallContext) => recall.query(namespace, pattern, options),
+  run({ namespace, pattern, ...options }, { recall }: RecallContext) {
+    const page = recall.query(namespace, pattern, options);
+    if (page.count || pattern.includes("%")) return page;
+    return { ...page, notes: ["The pattern must match a whole key. Use % for any text, as in %word%"] };
+  },
 });

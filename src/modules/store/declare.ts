@@ -9,7 +9,7 @@ export const IN_MEMORY_CELL = {
   close: async () => (await import("./store.ts")).closeStores(),
 } satisfies Partial<Module>;
 
-/** What search finds. An entry's rowid is its row's `num` times the number of kinds, plus its kind's place here. */
+/** What search finds. The index holds each kind's place here, so the order is part of the schema. */
 export const KINDS = ["recall", "node", "note"] as const;
 export type Kind = typeof KINDS[number];
 

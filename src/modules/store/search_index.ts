@@ -1,7 +1,16 @@
 // The search index. Whoever changes a row changes its entry in the same transaction, so it is never behind.
 import type { Db } from "./db.ts";
 import { type Kind, KINDS } from "./declare.ts";
-import { termsOf } from "./words.ts";
+import { termsOf, termsOfWord, wordsOf } from "./words.ts";
+
+/**
+ * SQLite indexes a row in memory, at over 100 bytes for each distinct term. So a long entry takes a row for each section
+ * of its body. Sections overlap by more than the longest search, so that no phrase falls between two.
+ */
+const SECTION_LENGTH = 1 << 16;
+const OVERLAP = 1 << 12;
+/** Each entry has this many rowids, enough for the largest value twice over. */
+export const MOST_SECTIONS = 1024;
 
 /** What a row says. Words in `title` count for more. */
 export interface Entry {
@@ -27,15 +36,48 @@ export function noteEntry(row: { note: string }): Entry {
 }
 
 export function index(db: Db, kind: Kind, num: number, { title, body }: Entry): void {
-  db.run("INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)", rowidOf(kind, num), termsOf(title), termsOf(body));
+  const titleTerms = termsOf(title);
+  let rowid = firstRowid(kind, num);
+  for (const terms of termsBySection(body)) {
+    db.run("INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)", rowid++, titleTerms, terms);
+  }
 }
 
 export function unindex(db: Db, kind: Kind, num: number): void {
-  db.run("DELETE FROM search WHERE rowid = ?", rowidOf(kind, num));
+  let rowid = firstRowid(kind, num);
+  while (db.run("DELETE FROM search WHERE rowid = ?", rowid).changes) rowid++;
 }
 
-function rowidOf(kind: Kind, num: number): bigint {
-  return BigInt(num * KINDS.length + KINDS.indexOf(kind));
+/** The row that a rowid of the index stands for, and the stretch of its body. */
+export function locate(rowid: number): { kind: Kind; num: number; start: number; end: number } {
+  const entry = Math.floor(rowid / MOST_SECTIONS);
+  const start = rowid % MOST_SECTIONS * SECTION_LENGTH;
+  const end = start + SECTION_LENGTH + OVERLAP;
+  return { kind: KINDS[entry % KINDS.length], num: Math.floor(entry / KINDS.length), start, end };
+}
+
+/** SQL that keeps the index's rows of these kinds. */
+export function ofKinds(kinds: readonly Kind[]): string {
+  return `rowid / ${MOST_SECTIONS} % ${KINDS.length} IN (${kinds.map((kind) => KINDS.indexOf(kind))})`;
+}
+
+function firstRowid(kind: Kind, num: number): bigint {
+  return BigInt((num * KINDS.length + KINDS.indexOf(kind)) * MOST_SECTIONS);
+}
+
+function* termsBySection(body: string): Generator<string> {
+  let terms: string[] = [];
+  let shared: string[] = [];
+  let end = SECTION_LENGTH;
+  for (const word of wordsOf(body)) {
+    for (; word.index >= end + OVERLAP; end += SECTION_LENGTH) {
+      yield terms.join(" ");
+      [terms, shared] = [shared, []];
+    }
+    terms.push(termsOfWord(word));
+    if (word.index >= end) shared.push(terms.at(-1)!);
+  }
+  yield terms.join(" ");
 }
 
 /** A JSON value as a person would read it, with no escapes to glue `\n` to the next word. */

@@ -1,10 +1,9 @@
 // Checks what is about to be stored. Plug-ins call the modules directly, past any tool's schema.
+import { Buffer } from "node:buffer";
 import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/json.ts";
+import { isRecord, MAX_MESSAGE_BYTES, quote } from "../../core/json.ts";
 
 const MAX_NAME_LENGTH = 4096;
-/** SQLite indexes one entry in memory, which for varied Chinese takes up to a hundred times the text's size. */
-const MAX_JSON_MB = 2;
 
 /** A key, id or name. SQLite would cut it at a NUL, and take all lone surrogates for one character. */
 export function checkName(what: string, text: unknown, { mayBeEmpty = false } = {}): string {
@@ -32,9 +31,14 @@ export function toJson(what: string, value: unknown): string {
   const json = JSON.stringify(value, (_, inner) => {
     if (typeof inner === "number" && !Number.isFinite(inner)) refuse(String(inner));
     if (["bigint", "function", "symbol"].includes(typeof inner)) refuse(`a ${typeof inner}`);
-    if (inner instanceof Map || inner instanceof Set) refuse(`a ${inner.constructor.name}`);
+    // A Map, an Error or a Promise that was not awaited would be saved as {}.
+    if (isRecord(inner) && (Symbol.toStringTag in inner || inner instanceof Error)) {
+      refuse(`an instance of ${inner.constructor?.name}`);
+    }
     return inner;
   }) ?? refuse("undefined");
-  if (new TextEncoder().encode(json).length <= MAX_JSON_MB << 20) return json;
-  throw new ToolError("too_large", `"${what}" is larger than ${MAX_JSON_MB} MB`, { hint: "Save it in parts" });
+  if (Buffer.byteLength(json) <= MAX_MESSAGE_BYTES) return json;
+  throw new ToolError("too_large", `"${what}" is larger than ${MAX_MESSAGE_BYTES >> 20} MB`, {
+    hint: "Save it in parts",
+  });
 }
