@@ -21,6 +21,8 @@ export interface Memories extends Page<Memory> {
 }
 
 const MOST_NAMESPACES = 50;
+/** An event is copied to the host whether or not anyone listens. */
+const LONGEST_IN_EVENT = 1_000_000;
 
 /** `ctx.recall`. Every method is synchronous. */
 export class Recall {
@@ -43,7 +45,8 @@ export class Recall {
       );
       index(db, "recall", lastInsertRowid, memoryEntry(row));
     });
-    this.ctx.emit("recall:set", { namespace: row.namespace, key, value });
+    const told = row.value.length <= LONGEST_IN_EVENT ? { value } : {};
+    this.ctx.emit("recall:set", { namespace: row.namespace, key, ...told });
   }
 
   /** Undefined if nothing is saved there. */

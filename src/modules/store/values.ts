@@ -1,9 +1,11 @@
 // Checks what is about to be stored. Plug-ins call the modules directly, past any tool's schema.
 import { Buffer } from "node:buffer";
 import { ToolError } from "../../core/errors.ts";
-import { isRecord, MAX_MESSAGE_BYTES, quote } from "../../core/json.ts";
+import { isRecord, quote } from "../../core/json.ts";
 
 const MAX_NAME_LENGTH = 4096;
+/** On its way back to the caller a value is copied many times, which takes about fifty times its size in memory. */
+const MAX_JSON_MB = 12;
 
 /** A key, id or name. SQLite would cut it at a NUL, and take all lone surrogates for one character. */
 export function checkName(what: string, text: unknown, { mayBeEmpty = false } = {}): string {
@@ -37,8 +39,8 @@ export function toJson(what: string, value: unknown): string {
     }
     return inner;
   }) ?? refuse("undefined");
-  if (Buffer.byteLength(json) <= MAX_MESSAGE_BYTES) return json;
-  throw new ToolError("too_large", `"${what}" is larger than ${MAX_MESSAGE_BYTES >> 20} MB`, {
+  if (Buffer.byteLength(json) <= MAX_JSON_MB << 20) return json;
+  throw new ToolError("too_large", `"${what}" is larger than ${MAX_JSON_MB} MB`, {
     hint: "Save it in parts",
   });
 }
