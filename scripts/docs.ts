@@ -54,7 +54,9 @@ const host = await startHost({ policy, modules: await selectBuiltIns(BUILT_IN_NA
 const tools = [...host.registry.tools.values()];
 const text = [
   "# Tools\n\n`deno task docs` writes this page from the registry. [Using Holdall](usage.md) has the rules that all tools share.\n",
-  ...host.registry.modules.map((placed) => moduleSection(placed, tools.filter(({ owner }) => owner === placed))),
+  ...host.registry.modules.filter(({ listed }) => listed).map((placed) =>
+    moduleSection(placed, tools.filter(({ owner }) => owner === placed))
+  ),
 ].join("\n");
 await host.close();
 

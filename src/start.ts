@@ -69,7 +69,12 @@ export async function startHost(spec: HostSpec): Promise<Host> {
     for (const module of all) {
       const used = withDependencies(module, all);
       const uses = used.map(({ name }) => name);
-      placed.push({ ...await place(module), uses, needs: sumNeeds(used), listed: listed.includes(module) });
+      placed.push({
+        ...await place(module),
+        uses,
+        needs: sumNeeds(used),
+        listed: listed.includes(module) && !module.internal,
+      });
     }
     const host = new Host({ name, version, registry: new Registry(placed, policy), events, base, close });
     events.emit("modules:ready", { modules: all.map(({ name }) => name) });

@@ -30,9 +30,9 @@ export async function withHost<T>(
   const policy = createPolicy(options, { shared: listens });
   const modules = await (own ? ownModules(own, options, policy) : selectBuiltIns(moduleNames(options.modules), policy));
   const host = await startHost({ name: own?.name, version: own?.version, policy, modules, plugins: options.plugin });
-  // From here the host only starts cells. It keeps what it has where its Workers inherit from it, under scoped flags,
+  // From here the host only starts cells and loads its own code. It keeps what it has where its Workers inherit from it, under scoped flags,
   // and where it runs someone's own modules.
-  if (!isScoped() && !own) keepOnly("run", ...listens ? ["net" as const] : []);
+  if (!isScoped() && !own) keepOnly("run", "read", ...listens ? ["net" as const] : []);
   try {
     return await work(host, policy);
   } finally {

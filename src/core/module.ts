@@ -75,6 +75,8 @@ export interface Module {
    * pool, and the sum of their grants.
    */
   cell?: string;
+  /** Holds only jobs for other modules, and is shown to nobody. */
+  internal?: boolean;
   /** A sentence or two for the server's instructions. */
   instructions?(policy: Policy): string;
   tools?: Tool[];

@@ -6,7 +6,7 @@ import { grantFor } from "./grant.ts";
 import { childProcesses, workersInHost } from "./links.ts";
 import { isScoped } from "./permissions.ts";
 import { Pool } from "./pool.ts";
-import { entryUrl } from "./self.ts";
+import { entryUrl, FROM_SOURCE, ownFolder } from "./self.ts";
 
 /** All of a host's pools, and the events that pass between their cells. */
 export class Cells {
@@ -20,7 +20,8 @@ export class Cells {
 
   /** With `plugins`, the URLs of a plug-in's dependencies and then its own, the pool is that plug-in's one cell. */
   pool(needs: Needs, plugins: string[] = []): Pool {
-    const spec = { entry: entryUrl("worker"), grant: grantFor(needs, this.policy), plugins };
+    const chunks = FROM_SOURCE ? undefined : { folder: ownFolder(), list: entryUrl("chunks") };
+    const spec = { entry: entryUrl("worker"), chunks, grant: grantFor(needs, this.policy), plugins };
     const pool = new Pool({
       connect: this.inHost ? workersInHost(spec) : childProcesses(spec),
       policy: this.policy,

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 export const FROM_SOURCE = import.meta.url.endsWith(".ts");
 
 /** A bundle's files all lie in one folder. */
-export function entryUrl(name: "main" | "worker"): string {
+export function entryUrl(name: "main" | "worker" | "chunks"): string {
   return new URL(FROM_SOURCE ? `../${name}.ts` : `./${name}.js`, import.meta.url).href;
 }
 

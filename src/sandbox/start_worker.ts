@@ -3,6 +3,8 @@ import type { Grant } from "./grant.ts";
 export interface WorkerSpec {
   /** The URL of worker.ts, or of its bundle. */
   entry: string;
+  /** Where a bundle keeps the code that loads on first use: its folder, and the URL of the file that lists it. */
+  chunks?: { folder: string; list: string };
   grant: Grant;
   /** URLs of plug-in files, dependencies first. */
   plugins: string[];
@@ -12,13 +14,13 @@ export interface WorkerSpec {
  * Starts the Worker that runs a cell's modules. In a child process it holds the grant and owns the pipes. Inside the
  * host it inherits each permission that it needs, since Deno refuses a list where the parent's is scoped.
  */
-export function startWorker({ entry, grant, plugins }: WorkerSpec, place: "child" | "host"): Worker {
+export function startWorker({ entry, chunks, grant, plugins }: WorkerSpec, place: "child" | "host"): Worker {
   const allow = (scope: string[] | boolean) => {
     const needed = Array.isArray(scope) ? scope.length > 0 : scope;
     return needed && (place === "host" ? "inherit" as const : scope);
   };
   const permissions = {
-    read: allow(grant.read),
+    read: allow(chunks && place === "child" ? [...grant.read, chunks.folder] : grant.read),
     write: allow(grant.write),
     net: allow(grant.net),
     env: allow(grant.env),
@@ -28,8 +30,10 @@ export function startWorker({ entry, grant, plugins }: WorkerSpec, place: "child
     import: false,
   };
   // Static imports load with the parent's permissions, so a plug-in needs no right to read its own files.
+  // Likewise the list of chunks: inside the host, a right to read the bundle would be one to read all that it can.
   const source = [
     `import { serveCell } from ${JSON.stringify(entry)};`,
+    ...chunks && place === "host" ? [`import ${JSON.stringify(chunks.list)};`] : [],
     ...plugins.map((url, index) => `import * as plugin${index} from ${JSON.stringify(url)};`),
     `serveCell("${place}", [${plugins.map((_, index) => `plugin${index}`)}]);`,
   ].join("\n");

@@ -6,6 +6,7 @@ const store = lazy(() => import("./store.ts"));
 /** Loads large data files into the cache. It is a module of its own so that no cell that runs SQL can write there. */
 export default defineModule({
   name: LOADER,
+  internal: true,
   needs: { read: true, cache: "write" },
   jobs: {
     load: async (input, ctx) => (await store()).load(input, ctx),
