@@ -1,4 +1,4 @@
-import type { Server, ServerContext } from "@modelcontextprotocol/server";
+import { isSpecType, type Server, type ServerContext } from "@modelcontextprotocol/server";
 import type { Caller } from "../core/call.ts";
 import type { Keeper } from "../core/context.ts";
 import type { Loose } from "../core/module.ts";
@@ -12,6 +12,7 @@ export interface Connection {
 }
 
 const ignore = () => {};
+const NUDGE = 0.001;
 
 /** Runs a handler for one request, with a line back to its client. What it throws becomes the protocol's error. */
 export async function withCaller(
@@ -19,24 +20,40 @@ export async function withCaller(
   { mcpReq }: ServerContext,
   handler: (caller: Caller) => Promise<unknown>,
 ): Promise<Loose> {
-  const progressToken = mcpReq._meta?.progressToken;
-  let lastProgress = -Infinity;
   try {
     const round = era === "modern" ? new Round(mcpReq) : undefined;
     const outcome = handler({
       signal: mcpReq.signal,
       session,
       ask: (question, request) => round?.ask(question, request) ?? askDirectly(server, mcpReq, question, request),
-      log: (level, data) => void mcpReq.log(level === "warn" ? "warning" : level, data).catch(ignore),
-      progress(progress) {
-        // The protocol has progress only rise, while a call may have several phases that each count from zero.
-        if (progressToken === undefined || !(progress.progress > lastProgress)) return;
-        lastProgress = progress.progress;
-        mcpReq.notify({ method: "notifications/progress", params: { progressToken, ...progress } }).catch(ignore);
-      },
+      log: (level, data) => sendLog(mcpReq, level, data),
+      progress: progressSender(mcpReq),
     });
     return await (round?.finish(outcome) ?? outcome);
   } catch (error) {
     throw toProtocolError(error);
   }
+}
+
+function sendLog(mcpReq: ServerContext["mcpReq"], given: unknown, data: unknown): void {
+  const level = given === "warn" ? "warning" : given;
+  // A plug-in has no types to stop `ctx.log("text")`, and a client refuses an unknown level.
+  if (isSpecType.LoggingLevel(level)) mcpReq.log(level, data ?? null).catch(ignore);
+  else mcpReq.log("info", data === undefined ? given : [given, data]).catch(ignore);
+}
+
+/** The protocol has progress only rise, while a call may have several phases that each count from zero. */
+function progressSender(mcpReq: ServerContext["mcpReq"]): Caller["progress"] {
+  const progressToken = mcpReq._meta?.progressToken;
+  let last = -Infinity;
+  return (report) => {
+    if (progressToken === undefined || !Number.isFinite(report.progress)) return;
+    const rises = report.progress > last;
+    // A message may be part of a streamed text, so it goes out all the same.
+    if (!rises && !report.message) return;
+    last = rises ? report.progress : last + NUDGE;
+    const total = rises ? report.total ?? undefined : undefined;
+    const params = { progressToken, progress: last, total, message: report.message };
+    mcpReq.notify({ method: "notifications/progress", params }).catch(ignore);
+  };
 }

@@ -2,10 +2,18 @@ import { type JSONRPCMessage, parseJSONRPCMessage, type Transport } from "@model
 import { isDeeperThan, isRecord, MAX_JSON_DEPTH, MAX_MESSAGE_BYTES, MAX_MESSAGE_DEPTH } from "../core/json.ts";
 import { LineSplitter } from "../core/lines.ts";
 import { Outlet } from "../core/outlet.ts";
+import { mend } from "./mend.ts";
 
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;
-const HAND_PIPED = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "unnamed", version: "0" } };
+/** As in the SDK's HTTP transport. */
+const MAX_BATCH = 100;
+
+/** Revision 2025-03-26 allows a list of messages on one line, whose replies go out as one list. */
+interface Batch {
+  replies: object[];
+  awaited: number;
+}
 
 /**
  * JSON-RPC on stdin and stdout. The SDK's own transport drops replies in flight at end of input, a last line with no
@@ -19,7 +27,7 @@ export class LineTransport implements Transport {
   /** Resolves when the client has closed either pipe. */
   readonly ended = this.#ended.promise;
   #out = new Outlet(Deno.stdout, this.#ended.resolve);
-  #unanswered = new Set<unknown>();
+  #unanswered = new Map<unknown, Batch | undefined>();
   #onAnswered?: () => void;
   /** It drops a BOM, and refuses broken UTF-8 that would otherwise change an argument in silence. */
   #decoder = new TextDecoder("utf-8", { fatal: true });
@@ -34,8 +42,8 @@ export class LineTransport implements Transport {
   }
 
   send(message: JSONRPCMessage): Promise<void> {
-    this.#out.write(JSON.stringify(message) + "\n");
-    if (!("method" in message)) this.#settle(message.id);
+    if ("method" in message) this.#write(message);
+    else this.#settle(message.id, message);
     return Promise.resolve();
   }
 
@@ -49,16 +57,34 @@ export class LineTransport implements Transport {
   }
 
   async close(): Promise<void> {
+    for (const id of this.#unanswered.keys()) this.#settle(id);
     await this.#out.flush(3000);
     this.onclose?.();
   }
 
-  #settle(id: unknown): void {
+  #write(value: object): void {
+    this.#out.write(JSON.stringify(value) + "\n");
+  }
+
+  #reply(reply: object, batch?: Batch): void {
+    if (batch) batch.replies.push(reply);
+    else this.#write(reply);
+  }
+
+  #countDown(batch: Batch): void {
+    if (--batch.awaited === 0 && batch.replies.length) this.#write(batch.replies);
+  }
+
+  /** A cancelled request has no reply. */
+  #settle(id: unknown, reply?: object): void {
+    const batch = this.#unanswered.get(id);
+    if (reply) this.#reply(reply, batch);
+    if (batch) this.#countDown(batch);
     if (this.#unanswered.delete(id) && !this.#unanswered.size) this.#onAnswered?.();
   }
 
-  #refuse(code: number, message: string, id: unknown = null): void {
-    this.#out.write(JSON.stringify({ jsonrpc: "2.0", id, error: { code, message } }) + "\n");
+  #refuse(code: number, message: string, id: unknown = null, batch?: Batch): void {
+    this.#reply({ jsonrpc: "2.0", id, error: { code, message } }, batch);
   }
 
   #receive(bytes: Uint8Array): void {
@@ -70,27 +96,38 @@ export class LineTransport implements Transport {
     } catch {
       return this.#refuse(PARSE_ERROR, "Parse error: each line must be one JSON-RPC message in UTF-8");
     }
-    // Revision 2025-03-26 allows batches. Each reply goes out on its own line.
-    for (const one of Array.isArray(value) && value.length ? value : [value]) this.#accept(one);
+    if (!Array.isArray(value)) return this.#accept(value);
+    if (!value.length || value.length > MAX_BATCH) {
+      return this.#refuse(INVALID_REQUEST, `A batch must hold 1 to ${MAX_BATCH} messages`);
+    }
+    // It awaits this loop too, so that an early reply does not send it.
+    const batch = { replies: [], awaited: 1 };
+    for (const one of value) this.#accept(one, batch);
+    this.#countDown(batch);
   }
 
-  #accept(value: unknown): void {
+  #accept(value: unknown, batch?: Batch): void {
     const fields = isRecord(value) ? value : {};
     const id = typeof fields.id === "string" || typeof fields.id === "number" ? fields.id : null;
     if (isDeeperThan(value, MAX_MESSAGE_DEPTH)) {
-      return this.#refuse(INVALID_REQUEST, `The message is nested more than ${MAX_JSON_DEPTH} deep`, id);
+      return this.#refuse(INVALID_REQUEST, `The message is nested more than ${MAX_JSON_DEPTH} deep`, id, batch);
     }
-    if (fields.method === "initialize") fields.params = { ...HAND_PIPED, ...fields.params as object };
+    mend(value);
     let message;
     try {
       message = parseJSONRPCMessage(value);
     } catch {
-      return this.#refuse(INVALID_REQUEST, "Invalid request: this is not a JSON-RPC 2.0 message", id);
+      // To answer an error could start an endless exchange, and this id is not one of the client's.
+      if (!("method" in fields) && ("error" in fields || "result" in fields)) return;
+      return this.#refuse(INVALID_REQUEST, "Invalid request: this is not a JSON-RPC 2.0 message", id, batch);
     }
     if ("method" in message) {
-      // A cancelled request gets no reply, and a subscription's comes only at the end.
       if (message.method === "notifications/cancelled") this.#settle(message.params?.requestId);
-      else if (id !== null && message.method !== "subscriptions/listen") this.#unanswered.add(id);
+      // A subscription's reply comes only at the end, so nothing waits for it.
+      else if (id !== null && message.method !== "subscriptions/listen" && !this.#unanswered.has(id)) {
+        this.#unanswered.set(id, batch);
+        if (batch) batch.awaited++;
+      }
     }
     this.onmessage?.(message);
   }

@@ -40,6 +40,8 @@ export class Round {
   #answers: Record<string, unknown>;
   #open: Record<string, unknown> = {};
   #asking: Promise<unknown>[] = [];
+  /** How often each request has been made, since each time gets an answer of its own. */
+  #times = new Map<string, number>();
   #lacking = new Set<Question>();
 
   constructor(private mcpReq: Request) {
@@ -47,7 +49,7 @@ export class Round {
   }
 
   ask(question: Question, request: Loose): Promise<unknown> {
-    const asking = this.#ask(question, request, this.#asking.length + 1);
+    const asking = this.#ask(question, request);
     this.#asking.push(asking);
     return asking;
   }
@@ -65,16 +67,23 @@ export class Round {
     throw new MissingRequiredClientCapabilityError({ requiredCapabilities }, failure!.message);
   }
 
-  async #ask(question: Question, request: Loose, position: number): Promise<unknown> {
+  async #ask(question: Question, request: Loose): Promise<unknown> {
     if (!offers((this.mcpReq.envelope as Loose)?.[CLIENT_CAPABILITIES_META_KEY], question)) {
       this.#lacking.add(question);
       return undefined;
     }
-    // A user's yes counts only for the very question that was shown.
-    const key = request.key ?? `${question}-${position}${question === "elicit" ? await digest(request.message) : ""}`;
+    const key = request.key ?? await this.#keyFor(question, request);
     if (isAnswer(question, this.#answers[key])) return this.#answers[key];
     this.#open[key] = toWire(question, request);
     throw new ToolError("input_required", "The call goes on when the client has answered");
+  }
+
+  /** An answer counts only for the very question that was shown: concurrent work may ask in another order each round. */
+  async #keyFor(question: Question, request: Loose): Promise<string> {
+    const text = JSON.stringify(toWire(question, request));
+    const time = (this.#times.get(text) ?? 0) + 1;
+    this.#times.set(text, time);
+    return `${question}-${await digest(text)}-${time}`;
   }
 }
 
@@ -112,5 +121,5 @@ function earlierAnswers(state: unknown): Record<string, unknown> {
 }
 
 async function digest(text: string): Promise<string> {
-  return "-" + new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)), 0, 16).toHex();
+  return new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)), 0, 16).toHex();
 }

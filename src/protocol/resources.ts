@@ -5,9 +5,11 @@ import type { Host } from "../core/host.ts";
 import { quote } from "../core/json.ts";
 import { type Connection, withCaller } from "./caller.ts";
 import { toProtocolError } from "./errors.ts";
+import { variablesIn } from "./uri_template.ts";
 
 const MAX_SUBSCRIPTIONS = 1000;
-const MAX_SUBSCRIBED_URI = 4096;
+/** A template is matched in the host, in a time that can grow as the square of a URI's length. */
+const MAX_URI = 8192;
 
 export function serveResources(host: Host, connection: Connection): void {
   const { server } = connection;
@@ -48,9 +50,8 @@ function serveSubscriptions(host: Host, { server, era }: Connection): void {
   );
   if (era === "modern") return;
   server.setRequestHandler("resources/subscribe", ({ params: { uri } }) => {
-    if (subscribed.size >= MAX_SUBSCRIPTIONS || uri.length > MAX_SUBSCRIBED_URI) {
-      const limits = `${MAX_SUBSCRIPTIONS} URIs of up to ${MAX_SUBSCRIBED_URI} characters`;
-      throw toProtocolError(new ToolError("too_large", `A session may subscribe to ${limits}`));
+    if (subscribed.size >= MAX_SUBSCRIPTIONS) {
+      throw toProtocolError(new ToolError("too_large", `A session may subscribe to ${MAX_SUBSCRIPTIONS} URIs`));
     }
     match(host, uri);
     subscribed.add(uri);
@@ -63,14 +64,13 @@ function serveSubscriptions(host: Host, { server, era }: Connection): void {
 }
 
 function match({ registry }: Host, uri: string) {
+  if (uri.length > MAX_URI) throw toProtocolError(new ToolError("too_large", `A URI may have ${MAX_URI} characters`));
   const exact = registry.resources.get(uri);
   if (exact && !UriTemplate.isTemplate(uri)) return { ...exact, variables: {} };
   for (const entry of registry.resources.values()) {
-    const found = UriTemplate.isTemplate(entry.resource.uri) && new UriTemplate(entry.resource.uri).match(uri);
-    if (!found) continue;
     try {
-      const decoded = Object.entries(found).map(([name, value]) => [name, decodeURIComponent(String(value))]);
-      return { ...entry, variables: Object.fromEntries(decoded) };
+      const variables = UriTemplate.isTemplate(entry.resource.uri) && variablesIn(uri, entry.resource.uri);
+      if (variables) return { ...entry, variables };
     } catch {
       throw toProtocolError(new ToolError("invalid_input", `The URI ${quote(uri)} has a broken % escape`));
     }

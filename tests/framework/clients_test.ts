@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import {
   CreateMessageRequestSchema,
   ElicitRequestSchema,
+  LoggingMessageNotificationSchema,
   ResourceUpdatedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { eventually } from "../support/holdall.ts";
@@ -18,7 +19,23 @@ const TALKER = pluginOf(
       return (await ctx.sample({ messages: `I am ${content.age}`, maxTokens: 9 })).content.text;
     },
     guess: (_, ctx) => ctx.sample({ messages: "Guess" }),
-    stream: async function* () {
+    // From 2026 it runs twice, and asks in another order each time, as concurrent work may.
+    survey: async (_, ctx) => {
+      const words = (globalThis.words ??= ["a", "b"]).reverse();
+      const ask = async (word) => [word, (await ctx.sample({ messages: word, maxTokens: 1 })).content.text];
+      return Object.fromEntries(await Promise.all(words.map(ask)));
+    },
+    confirm: async (_, ctx) => {
+      const message = (globalThis.rounds = (globalThis.rounds ?? 0) + 1) === 1 ? "Delete one?" : "Delete all?";
+      await ctx.elicit({ message, schema: { type: "object", properties: {} } });
+    },
+    chatter: async (_, ctx) => {
+      for (const entry of [["debug", "small"], ["warn", "big"], ["no level"]]) ctx.log(...entry);
+      await new Promise((resolve) => setTimeout(resolve, 30));
+    },
+    blot: (_, ctx) => ctx.content(["text", { type: "image", data: "AP8=" }]),
+    stream: async function* (_, ctx) {
+      ctx.progress(50, 100, "begun");
       for (const part of ["a", "b", "c"]) {
         yield part;
         await new Promise((resolve) => setTimeout(resolve, 30));
@@ -38,17 +55,18 @@ const TALKER = pluginOf(
     complete: { who: (typed) => [typed + "ne"] } }],`,
 );
 
+const SETUP = { files: { "talker.js": TALKER }, options: ["--modules", "health", "--plugin", "talker.js"] };
+
 async function connect(transport, modern, how) {
-  const plugins = { "talker.js": TALKER };
-  if (transport === "stdio") return await startWith(plugins, { modern, ...how });
-  const http = await startHttp({ files: plugins, options: ["--modules", "health", "--plugin", "talker.js"] });
-  return { ...await http.connect({ modern, ...how }), [Symbol.asyncDispose]: http[Symbol.asyncDispose] };
+  if (transport === "stdio") return await startWith(SETUP.files, { modern, ...how });
+  const http = await startHttp(SETUP);
+  return { ...await http.connect({ modern, ...how }), http, [Symbol.asyncDispose]: http[Symbol.asyncDispose] };
 }
 
 for (const transport of ["stdio", "HTTP"]) {
   for (const modern of [false, true]) {
     Deno.test(`a plug-in and a ${modern ? "2026" : "2025"} client on ${transport}`, async (t) => {
-      const updated = [];
+      const updated = [], logged = [], shown = [];
       let age = 41;
       await using server = await connect(transport, modern, {
         capabilities: { sampling: {}, elicitation: {} },
@@ -60,7 +78,11 @@ for (const transport of ["stdio", "HTTP"]) {
           }));
           client.setRequestHandler(
             modern ? "elicitation/create" : ElicitRequestSchema,
-            () => ({ action: "accept", content: { age } }),
+            ({ params }) => (shown.push(params.message), { action: "accept", content: { age } }),
+          );
+          client.setNotificationHandler(
+            modern ? "notifications/message" : LoggingMessageNotificationSchema,
+            ({ params }) => void logged.push(`${params.level}: ${params.data}`),
           );
           client.setNotificationHandler(
             modern ? "notifications/resources/updated" : ResourceUpdatedNotificationSchema,
@@ -76,11 +98,25 @@ for (const transport of ["stdio", "HTTP"]) {
         assert.match((await call("interview")).content[0].text, /invalid_input.*does not fit.*age/);
       });
 
+      await t.step("gets each answer for its own question", async () => {
+        assert.deepEqual((await call("survey")).structuredContent, { a: "a, in 1", b: "b, in 1" });
+        shown.length = 0;
+        await call("confirm");
+        assert.deepEqual(shown, modern ? ["Delete one?", "Delete all?"] : ["Delete one?"]);
+      });
+
+      await t.step("logs at the level that the client chose", async () => {
+        if (!modern) await client.setLoggingLevel("info");
+        await client.callTool({ name: "chatter", _meta: modern ? { "io.modelcontextprotocol/logLevel": "info" } : {} });
+        assert.deepEqual(logged, ["warning: big", "info: no level"]);
+      });
+
       await t.step("streams text, and gives blocks", async () => {
         const parts = [];
         const result = await call("stream", {}, { onprogress: ({ message }) => parts.push(message) });
-        assert.deepEqual([parts, result.structuredContent], [["a", "b", "c"], { result: "abc" }]);
+        assert.deepEqual([parts, result.structuredContent], [["begun", "a", "b", "c"], { result: "abc" }]);
         assert.deepEqual((await call("picture")).content, [{ type: "image", data: "AP8=", mimeType: "image/png" }]);
+        assert.match((await call("blot")).content[0].text, /internal_error.*content\[1\]/);
       });
 
       await t.step("serves resources, and tells subscribers alone of a change", async () => {
@@ -89,6 +125,7 @@ for (const transport of ["stdio", "HTTP"]) {
         assert.equal((await read("t://echo/caf%C3%A9%20noir")).text, "café noir");
         await assert.rejects(read("t://odd"), /string or a Uint8Array/);
         await assert.rejects(read("t://none"), /t:\/\/none/);
+        await assert.rejects(read(`t://echo/${"x".repeat(9000)}`), /8192 characters/);
         if (modern) await client.listen({ resourceSubscriptions: ["t://echo/x"] });
         else await client.subscribeResource({ uri: "t://echo/x" });
         await call("touch", { uri: "t://echo/y" });
@@ -107,34 +144,17 @@ for (const transport of ["stdio", "HTTP"]) {
         const { values, total, hasMore } = await complete({ type: "ref/resource", uri: "t://echo/{word}" }, "word");
         assert.deepEqual([values.length, total, hasMore], [100, 150, true]);
       });
+
+      if (!server.http) return;
+      await t.step("gets a clear error where the caller has no sampling", async () => {
+        const message = /needs sampling, which the client does not support/;
+        const guess = (await server.http.connect({ modern })).call("guess");
+        if (modern) return await assert.rejects(guess, { code: -32021, message });
+        for (const result of [await guess, (await server.http.rest("guess")).json]) {
+          assert.equal(JSON.parse(result.content[0].text).code, "unsupported");
+          assert.match(result.content[0].text, message);
+        }
+      });
     });
   }
 }
-
-Deno.test("a caller without sampling gets a clear error", async () => {
-  await using http = await startHttp({ files: { "talker.js": TALKER }, options: ["--plugin", "talker.js"] });
-  const message = /needs sampling, which the client does not support/;
-  for (const result of [await (await http.connect()).call("guess"), (await http.rest("guess")).json]) {
-    assert.equal(JSON.parse(result.content[0].text).code, "unsupported");
-    assert.match(result.content[0].text, message);
-  }
-  await assert.rejects((await http.connect({ modern: true })).call("guess"), { code: -32021, message });
-});
-
-Deno.test("from 2026, a user's yes does not count for another message", async () => {
-  const shown = [];
-  const ask = async (_, ctx) => {
-    globalThis.round = (globalThis.round ?? 0) + 1;
-    const message = globalThis.round === 1 ? "Delete one?" : "Delete all?";
-    return (await ctx.elicit({ message, schema: { type: "object", properties: {} } })).action;
-  };
-  await using server = await startWith({ "ask.js": pluginOf("asker", { ask }) }, {
-    modern: true,
-    capabilities: { elicitation: {} },
-    prepare: (client) =>
-      client.setRequestHandler("elicitation/create", ({ params }) => ({
-        action: shown.push(params.message) === 1 ? "accept" : "decline",
-      })),
-  });
-  assert.deepEqual([await server.value("ask"), shown], [{ result: "decline" }, ["Delete one?", "Delete all?"]]);
-});

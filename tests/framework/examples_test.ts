@@ -12,7 +12,9 @@ import { startWith } from "./support.ts";
 const SHIPPING = [Deno.execPath(), "run", "-A", "--quiet", join(PROJECT, "examples/shipping_server.ts")];
 
 Deno.test("the example plug-in works where it lies", async () => {
-  await using server = await start({ options: ["--plugin", join(PROJECT, "examples/checklist.ts")] });
+  await using server = await start({
+    options: ["--modules", "health", "--plugin", join(PROJECT, "examples/checklist.ts")],
+  });
   for (const title of ["Pack", "Post"]) await server.value("checklist_add", { title });
   assert.deepEqual(await server.value("checklist_tick", { title: "Pack" }), { left: 1 });
   assert.equal((await server.failure("checklist_tick", { title: "Rest" })).code, "not_found");

@@ -16,7 +16,9 @@ async function announce(url, length) {
 }
 
 Deno.test("over HTTP", async (t) => {
-  await using http = await startHttp({ options: ["--allow-origin", `${APP}/`, "--allow-host", "MCP.example.com:443"] });
+  await using http = await startHttp({
+    options: ["--modules", "health,math,sqlite", "--allow-origin", `${APP}/`, "--allow-host", "MCP.example.com:443"],
+  });
 
   await t.step("no key or a wrong one is 401 on every route but /health", async () => {
     for (const authorization of [undefined, "Bearer wrong", `Bearer ${KEY}x`, KEY, "Bearer "]) {
@@ -106,7 +108,7 @@ Deno.test("over HTTP", async (t) => {
 
   await t.step("a port that is taken is named", async () => {
     using place = scratch();
-    const { code, stderr } = await runCli(["http", "--port", new URL(http.url).port], place);
+    const { code, stderr } = await runCli(["http", "--modules", "health", "--port", new URL(http.url).port], place);
     assert.equal(code, 2);
     assert.match(stderr, /Cannot listen.*--port/);
   });
@@ -116,7 +118,7 @@ Deno.test("calls and failed keys are limited apart, and a cancel always gets thr
   await using http = await startHttp({
     files: { key: `${KEY}\r\n` },
     env: { MCP_API_KEY: "", MCP_API_KEY_FILE: "key" },
-    options: ["--rate-limit", "2"],
+    options: ["--modules", "health", "--rate-limit", "2"],
   });
   const thrice = async (send) => [await status(send()), await status(send()), await status(send())];
   assert.deepEqual(await thrice(() => http.send("/mcp/tools", { headers: { authorization: "Bearer x" } })), [
@@ -138,7 +140,7 @@ Deno.test("the rate limit starts afresh each minute", () => {
 });
 
 Deno.test("with no key set the server makes one and prints it once, and an empty key file stops it", async () => {
-  await using http = await startHttp({ env: { MCP_API_KEY: "" } });
+  await using http = await startHttp({ env: { MCP_API_KEY: "" }, options: ["--modules", "health"] });
   const [key, ...again] = http.stderr().match(/\b[0-9a-f]{48}\b/g);
   assert.deepEqual(again, []);
   assert.equal(await status(http.send("/mcp/tools")), 401);

@@ -16,13 +16,20 @@ const initialize = (protocolVersion = "2025-06-18") => ({
 });
 
 Deno.test("among callers over HTTP", async (t) => {
-  await using http = await startHttp({ files: FILES, options: ["--log-level", "warn"] });
+  await using http = await startHttp({ files: FILES, options: ["--modules", "sqlite", "--log-level", "warn"] });
 
   await t.step("each revision before 2026 is answered in kind, with a session", async () => {
     for (const revision of ["2025-03-26", "2025-06-18", "2025-11-25"]) {
       const { text, headers } = await http.rpc(initialize(revision));
       assert.ok(text.includes(`"protocolVersion":"${revision}"`) && headers["mcp-session-id"]);
     }
+  });
+
+  await t.step("a message typed for curl is served", async () => {
+    const headers = { accept: "*/*" };
+    assert.ok((await http.rpc({ id: 1, method: "initialize" }, { headers })).headers["mcp-session-id"]);
+    const params = { name: "sqlite_status", arguments: null };
+    assert.match((await http.rpc({ id: 1, method: "tools/call", params }, { headers })).text, /structuredContent/);
   });
 
   await t.step("no one sees another's open database, and an ended session is 404", async () => {

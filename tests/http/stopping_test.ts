@@ -11,7 +11,7 @@ const WAITER = `export default { name: "waiter", tools: [{
     signal.onabort = () => resolve("half done");
   }),
 }] };`;
-const SERVER = { files: { "waiter.js": WAITER }, options: ["--plugin", "waiter.js"] };
+const SERVER = { files: { "waiter.js": WAITER }, options: ["--modules", "sqlite", "--plugin", "waiter.js"] };
 const count = (http, text) => http.stderr().split(text).length - 1;
 const waitCall = (id, ms) => ({ id, method: "tools/call", params: { name: "wait", arguments: { ms } } });
 
@@ -23,7 +23,7 @@ Deno.test("a cancel or a dropped connection stops the call, however it was made"
     "REST, dropped": (signal) => http.rest("wait", { ms: 60_000 }, { signal }),
     "a session, cancelled": (signal) => legacy.call("wait", { ms: 60_000 }, { signal }),
     "a session, dropped": (signal) => http.rpc(waitCall("dropped", 60_000), { headers, signal }),
-    "no session, dropped": (signal) => http.rpc(waitCall(1, 60_000), { signal }),
+    "no session, dropped": (signal) => http.rpc(waitCall(1, 60_000), { signal, headers: { accept: "*/*" } }),
     "2026, cancelled": (signal) => modern.call("wait", { ms: 60_000 }, { signal }),
   };
   for (const [before, [way, call]] of Object.entries(ways).entries()) {
@@ -44,7 +44,7 @@ Deno.test("a cancel or a dropped connection stops the call, however it was made"
 });
 
 Deno.test("a dropped connection kills a running query", { ignore: Deno.build.os !== "linux" }, async () => {
-  await using http = await startHttp();
+  await using http = await startHttp({ options: ["--modules", "sqlite"] });
   const abort = new AbortController();
   const rejected = assert.rejects(
     http.rest("sqlite_query", { dbPath: ":memory:", sql: ENDLESS }, { signal: abort.signal }),

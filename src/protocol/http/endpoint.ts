@@ -3,6 +3,7 @@ import type { Host } from "../../core/host.ts";
 import { isRecord } from "../../core/json.ts";
 import { log } from "../../core/log.ts";
 import type { Loose } from "../../core/module.ts";
+import { mend } from "../mend.ts";
 import { onResourceUpdated } from "../resources.ts";
 import { equip } from "../server.ts";
 import { Sessions } from "./sessions.ts";
@@ -20,7 +21,9 @@ export class Endpoint {
     onResourceUpdated(host, (uri) => this.#stateless.notify.resourceUpdated(uri));
   }
 
-  async serve(request: Request, body: unknown, info: Deno.ServeHandlerInfo): Promise<Response> {
+  async serve(received: Request, body: unknown, info: Deno.ServeHandlerInfo): Promise<Response> {
+    const request = withPlainAccept(received);
+    [body].flat().forEach(mend);
     const id = request.headers.get("mcp-session-id");
     const begins = isRecord(body) && body.method === "initialize";
     if ((begins || id) && await isLegacyRequest(request, body)) {
@@ -33,6 +36,14 @@ export class Endpoint {
   async close(): Promise<void> {
     await Promise.all([this.#sessions.close(), this.#stateless.close()]);
   }
+}
+
+/** The SDK wants both types named, so it would refuse curl and `fetch`, which accept anything. */
+function withPlainAccept(request: Request): Request {
+  if (!(request.headers.get("accept") ?? "*/*").includes("*/*")) return request;
+  const headers = new Headers(request.headers);
+  headers.set("accept", "application/json, text/event-stream");
+  return new Request(request.url, { method: request.method, headers, signal: request.signal });
 }
 
 /** Only for an `McpServer` does the SDK check `Mcp-Param-*` headers against the arguments that they mirror. */
