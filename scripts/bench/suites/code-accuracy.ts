@@ -1,9 +1,10 @@
 // Judges references, renames and prompts on real code. BENCH_SEED picks the symbols, and BENCH_CORPORA the packages.
+import assert from "node:assert/strict";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { Server } from "../../lib/bare_client.ts";
 import { CORPORA, layCorpora } from "../code/corpus.ts";
-import { applyEdits } from "../code/edits.ts";
+import { applyEdits, type Edit } from "../code/edits.ts";
 import { type Candidate, Oracle } from "../code/oracle.ts";
 import type { Bench, Figure } from "../harness.ts";
 
@@ -24,19 +25,21 @@ async function scoreReferences(server: Server, oracle: Oracle, sample: Candidate
   return given ? { precision: right / given, recall: right / wanted } : {};
 }
 
-/** Applies each rename by itself, and counts those after which the compiler finds a new error. */
-async function breakingRenames(server: Server, oracle: Oracle, folder: string, sample: Candidate[]): Promise<number> {
-  const before = oracle.errorsWith(new Map());
-  let broken = 0;
-  for (const { id } of sample) {
-    const args = { symbol: id, newName: "renamedByBench", limit: 10_000 };
+/** Applies all the renames together, and counts the errors that the compiler did not find before. */
+async function errorsFromRenames(server: Server, oracle: Oracle, folder: string, sample: Candidate[]): Promise<number> {
+  const all = new Map<string, Edit>(), placeOf = ({ file, line, column }: Edit) => `${file}:${line}:${column}`;
+  for (const [index, { id }] of sample.entries()) {
+    const args = { symbol: id, newName: `renamed${index}`, limit: 10_000 };
     const { edits, conflicts } = await server.value("refactor_rename_impact", args, PATIENCE_MS);
-    const added = oracle.errorsWith(applyEdits(folder, edits)).difference(before);
-    if (added.size) {
-      broken++, console.error(`Renaming ${id} adds ${[...added].join(", ")}. ${conflicts.length} conflicts`);
-    }
+    if (conflicts.length) console.error(`${id}: ${conflicts[0].message}`);
+    // Two methods of one family have the same edits, and the later name wins.
+    for (const edit of edits) all.set(placeOf(edit), edit);
   }
-  return broken;
+  assert.ok(all.size >= sample.length);
+  const edits = [...all.values()].sort((a, b) => a.line - b.line || a.column - b.column);
+  const before = oracle.errorsWith(new Map()), added = oracle.errorsWith(applyEdits(folder, edits)).difference(before);
+  if (added.size) console.error([...added].join("\n"));
+  return added.size;
 }
 
 async function promptsOverBudget(server: Server, sample: Candidate[]): Promise<number> {
@@ -72,7 +75,7 @@ export default async function ({ holdall, scratch }: Bench): Promise<Figure[]> {
       const count = (what: string, holdall: number) =>
         figures.push({ name: `rxjs: ${what}`, unit: "", holdall, target: { atMost: 0 } });
       count("prompts over budget, of 800", await promptsOverBudget(server, all.slice(0, 200)));
-      count("renames that add a type error, of 30", await breakingRenames(server, oracle, folder, all.slice(0, 30)));
+      count("type errors added by 30 renames", await errorsFromRenames(server, oracle, folder, all.slice(0, 30)));
     }
     await server.stop();
   }

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Server } from "../../lib/bare_client.ts";
-import { peakMemoryMb } from "../../lib/processes.ts";
+import { cpuSeconds, descendants, peakMemoryMb } from "../../lib/processes.ts";
 import { layCorpora } from "../code/corpus.ts";
 import { type Bench, type Figure, median, medianMs, modernNode, npmPackage, timeMs } from "../harness.ts";
 
@@ -18,9 +18,24 @@ const SWITCHED_OFF = ["UPDATE_CHECK", "DOWNLOAD", "DAEMON", "INSTALL_REFRESH"].m
 
 type Sample = Record<string, number>;
 
+/** The CPU seconds of all this process's children that have ended. */
+function endedChildrenCpu(): number {
+  const fields = Deno.readTextFileSync("/proc/self/stat").replace(/^.*\) /s, "").split(" ");
+  return (Number(fields[13]) + Number(fields[14])) / 100;
+}
+
 async function holdallRound({ holdall, scratch }: Bench, corpus: string, round: number): Promise<Sample> {
   const started = performance.now(), sample: Sample = {};
-  const options = ["--root", corpus, "--data-dir", join(scratch, `data-${round}`), "--modules", "all"];
+  const options = [
+    "--root",
+    corpus,
+    "--data-dir",
+    join(scratch, `data-${round}`),
+    "--modules",
+    "all",
+    "--timeout",
+    "90",
+  ];
   const server = await Server.start([holdall, ...options]);
   const ask = (tool: string, args = {}) => server.value(tool, args, PATIENCE_MS);
   sample.scanMb = await peakMemoryMb(
@@ -28,6 +43,7 @@ async function holdallRound({ holdall, scratch }: Bench, corpus: string, round: 
     async () => assert.ok((await ask("scanner_scan")).parsed > 900),
   );
   sample.cold = performance.now() - started;
+  sample.cpu = [server.child.pid!, ...descendants(server.child.pid!)].reduce((sum, pid) => sum + cpuSeconds(pid), 0);
   sample.unchanged = await medianMs(5, async () => assert.equal((await ask("scanner_scan")).parsed, 0));
   const added = (index: number) => `rxjs/added${index}.ts`;
   sample.added = await medianMs(5, async (index) => {
@@ -62,10 +78,10 @@ async function codegraphRound(command: string[], { scratch }: Bench, corpus: str
     DO_NOT_TRACK: "1",
     CODEGRAPH_TELEMETRY: "0",
   };
-  const started = performance.now();
+  const started = performance.now(), cpuBefore = endedChildrenCpu();
   const child = spawn(command[0], [...command.slice(1), "init", corpus], { env, stdio: "ignore" });
   const scanMb = await peakMemoryMb(child.pid!, async () => assert.equal((await once(child, "exit"))[0], 0));
-  return { cold: performance.now() - started, scanMb };
+  return { cold: performance.now() - started, scanMb, cpu: endedChildrenCpu() - cpuBefore };
 }
 
 export default async function (bench: Bench): Promise<Figure[]> {
@@ -89,6 +105,7 @@ export default async function (bench: Bench): Promise<Figure[]> {
   });
   return [
     { ...row("Cold scan", "ms", "cold"), ...beside("cold"), target: { peer: "codegraph", atMost: 0.8 } },
+    { ...row("Cold scan, CPU", "s", "cpu"), ...beside("cpu") },
     { ...row("Scan with nothing changed", "ms", "unchanged"), ...ofCold(0.03) },
     { ...row("An answer after adding a file", "ms", "added"), ...ofCold(0.1) },
     row("First references to a method", "ms", "method"),

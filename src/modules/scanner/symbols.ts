@@ -2,7 +2,7 @@
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { didYouMean } from "../../core/near.ts";
-import { type Definition, isSymbolId, type Site, symbolId } from "./facts.ts";
+import { type Definition, isSymbolId, OUTSIDE, type Site, symbolId } from "./facts.ts";
 import { checkNames } from "./index/check_step.ts";
 import { ImportGraph } from "./index/import_graph.ts";
 import type { FileMention } from "./index/records.ts";
@@ -101,12 +101,18 @@ export function isConstructor({ key, name, parent }: Definition, file: string): 
  */
 export async function relatedTo(run: Run, symbol: CodeSymbol, { whole = false } = {}): Promise<Related> {
   const { id, file, definition: { name, parent } } = symbol, language = languageNameOf(file);
-  const reach = language === "typescript" && parent ? new ImportGraph(run.records).reachOf(file) : undefined;
+  let reach = language === "typescript" && parent ? new ImportGraph(run.records).reachOf(file) : undefined;
   const read = (name: string) =>
     run.records.mentions("name", name).filter((one) => reach?.has(one.file) ?? languageNameOf(one.file) === language);
   let names = [name];
-  if (reach) await checkNames(run, names, reach);
-  else if (language === "typescript") names = await checkExposed(run, symbol, read(name));
+  if (reach) {
+    await checkNames(run, names, reach);
+    // A member of a library can have relatives in any project.
+    if (familyOf(id, read(name), whole).values().some((member) => member.startsWith(OUTSIDE))) {
+      reach = undefined;
+      await checkNames(run, names);
+    }
+  } else if (language === "typescript") names = await checkExposed(run, symbol, read(name));
   // To the checker, the name in `Pen.prototype.ink = …` is a use too.
   const isOwn = (one: FileMention) =>
     !one.declares && one.file === file && symbol.site.tokens.some((token) => `${token}` === `${one.token}`);
