@@ -51,6 +51,8 @@ Deno.test("references follow the compiler", async (test) => {
     "pkg/package.json": '{ "name": "kit", "exports": { "./*": { "import": "./dist/esm/*.js" } } }',
     "pkg/src/saw.ts": "export function saw() {}\n",
     "app.ts": 'import { saw } from "kit/saw";\n',
+    "count.ts": "export class Count implements Iterator<1> { next() { return { value: 1 as const }; } }\n",
+    "step.ts": "export const step = (all: Generator) => all.next();\n",
   });
   const expected = {
     "lib.ts:draw": ["barrel.ts:2", "barrel.ts:2", "passed.ts:3", "passed.ts:4"],
@@ -68,6 +70,7 @@ Deno.test("references follow the compiler", async (test) => {
     "Pen.ink": ["old/many.js:4"],
     "pad": ["deno/main.ts:1"],
     "saw": ["app.ts:1"],
+    "Count.next": ["step.ts:1"],
   };
   for (const [symbol, places] of Object.entries(expected)) {
     await test.step(symbol, async () => assert.deepEqual(await server.refs(symbol), places));

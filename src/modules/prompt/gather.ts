@@ -5,7 +5,8 @@ import type { FileMention } from "../scanner/index/records.ts";
 import type { Run } from "../scanner/index/run.ts";
 import { languageNameOf } from "../scanner/languages/mod.ts";
 import { Lines } from "../scanner/lines.ts";
-import { type CodeSymbol, fileOf, relatedTo, symbolsIn } from "../scanner/symbols.ts";
+import { relatedTo } from "../scanner/related.ts";
+import { type CodeSymbol, fileOf, symbolsIn } from "../scanner/symbols.ts";
 import type { PromptOptions } from "./mod.ts";
 
 export type Role = "focus" | "imports" | "dependency" | "caller" | "type";

@@ -4,7 +4,8 @@ import { symbolId } from "../scanner/facts.ts";
 import { type FileMention, inFileOrder } from "../scanner/index/records.ts";
 import type { Run, ScannerContext } from "../scanner/index/run.ts";
 import { languageNameOf } from "../scanner/languages/mod.ts";
-import { type CodeSymbol, findSymbol, otherSymbols, type Related, relatedTo } from "../scanner/symbols.ts";
+import { otherSymbols, type Related, relatedTo } from "../scanner/related.ts";
+import { type CodeSymbol, findSymbol } from "../scanner/symbols.ts";
 
 export interface Place {
   file: string;

@@ -5,7 +5,8 @@ import { withFreshIndex } from "../scanner/api.ts";
 import { type FileMention, inFileOrder } from "../scanner/index/records.ts";
 import type { Run, ScannerContext } from "../scanner/index/run.ts";
 import { languageNameOf, languageOf } from "../scanner/languages/mod.ts";
-import { type CodeSymbol, findSymbol, isConstructor, relatedTo, symbolsIn } from "../scanner/symbols.ts";
+import { isConstructor, relatedTo } from "../scanner/related.ts";
+import { type CodeSymbol, findSymbol, symbolsIn } from "../scanner/symbols.ts";
 import { type Conflict, conflictsOf } from "./conflicts.ts";
 import { type Confidence, type Doubts, doubtsOf, type Place, placeOf } from "./references.ts";
 

@@ -2,7 +2,7 @@ import { checkAll } from "./index/check_step.ts";
 import { linkChanged } from "./index/link_step.ts";
 import { isLocked, withLock } from "./index/lock.ts";
 import { type Changes, readChanged } from "./index/read_step.ts";
-import { Records } from "./index/records.ts";
+
 import { Run, type ScannerContext } from "./index/run.ts";
 import { type Problem, walk } from "./walk.ts";
 import { isWithin } from "./workspace.ts";
@@ -66,9 +66,8 @@ export function scan(ctx: ScannerContext, { dir, force, exclude = [] }: ScanOpti
   });
 }
 
-/** Brings the scanned folders up to date, if there are any. It does not wait for another process's scan. */
+/** Brings the scanned folders up to date. It does not wait for another process's scan. */
 export async function refresh(ctx: ScannerContext, { types = false } = {}): Promise<Changes | undefined> {
-  if (!ctx.policy.roots.length || !new Records(ctx.patterns.store).folders().length) return;
   const { storeDir } = ctx.policy;
   const work = async () => {
     const run = new Run(ctx), { parsed, removed } = await update(run);

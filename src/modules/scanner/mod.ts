@@ -16,7 +16,11 @@ export default defineModule({
   ...IN_CODE_CELL,
   tools: [scan, watch, unwatch],
   jobs: {
-    refresh: async (options, ctx) => (await scanner()).refresh(ctx, options),
+    async refresh(options, ctx: ScannerContext) {
+      // Every search comes through here, so nothing more is loaded until some process has scanned.
+      const scanned = ctx.patterns.store.read((db) => db.get("SELECT 1 FROM code_folders LIMIT 1"));
+      return scanned && (await scanner()).refresh(ctx, options);
+    },
     prepareWatch: async ({ dir }, ctx) => (await watcher()).prepareWatch(ctx, dir),
     watch: async ({ dir, debounce }, ctx) => (await watcher()).watchFolder(ctx, dir, debounce),
     showFolder: ({ dir }, { paths }) => paths.show(paths.read(dir)),

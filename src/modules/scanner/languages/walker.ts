@@ -2,6 +2,7 @@
 import { type Definition, type Facts, Meaning, type Path, type Relationship, type Site, type Use } from "../facts.ts";
 import { type Branch, Gatherer, keyMaker, oneLine } from "../gatherer.ts";
 import { methodTag, receiverTag } from "../link/entities.ts";
+import { commentAbove } from "./comments.ts";
 import type { Parsed, Syntax } from "./syntax.ts";
 
 export interface Rules {
@@ -126,7 +127,7 @@ export class Walker {
     if (owner) tags.push(receiverTag(this.rules.name, owner, name.text));
     const meaning = traits.type === "function" ? Meaning.value : Meaning.any;
     const definition = { key, name: name.text, parent, meaning, ...traits, tags };
-    const above = commentAbove(node, this.out),
+    const above = commentAbove(node, this.out.lines),
       outer = node.parent?.type === "decorated_definition" ? node.parent : node;
     const site: Site = this.out.define(definition, {
       name: this.out.token(name.start, name.text),
@@ -220,24 +221,6 @@ export class Walker {
     if (member) chain.names.push(member);
     return chain;
   }
-}
-
-/** The comments and attributes that stand right above a declaration. */
-function commentAbove(node: Syntax, { lines }: Gatherer): { start: number; text: string } {
-  // A Go declaration's comment stands above its keyword.
-  const isFirstSpec = node.type.endsWith("_spec") && lines.lineAt(node.parent!.start) === lines.lineAt(node.start);
-  const statement = isFirstSpec ? node.parent! : node, siblings = statement.parent!.children;
-  let start = statement.start, text = "";
-  for (let index = statement.index - 1; index >= 0; index--) {
-    const other = siblings[index],
-      trails = index > 0 && lines.lineAt(siblings[index - 1].end - 1) === lines.lineAt(other.start);
-    if (
-      !/comment$|^attribute_item$/.test(other.type) || trails || lines.lineAt(other.end - 1) < lines.lineAt(start) - 1
-    ) break;
-    start = other.start;
-    if (other.type !== "attribute_item") text = `${other.text.trimEnd()}\n${text}`;
-  }
-  return { start, text: text.trimEnd() };
 }
 
 export const words = (text: string): string[] => text.split(/\s+/);

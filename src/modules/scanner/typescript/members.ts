@@ -66,7 +66,7 @@ export class MemberResolver {
       return this.#inLiteral(parent, parent.parent, text);
     }
     if (ts.isClassElement(parent) || ts.isTypeElement(parent) || ts.isParameter(parent)) {
-      return { declares: this.#idOf(parent), targets: this.#inherited(parent, text), relationship: "overrides" };
+      return { declares: this.#idOf(parent), targets: this.#overridden(parent, text), relationship: "overrides" };
     }
     const relationship = ts.isLiteralTypeNode(parent) ? "references" : relationshipOf(parent);
     const targets = this.#idsOf(checker.getSymbolAtLocation(name));
@@ -108,17 +108,22 @@ export class MemberResolver {
     return type ? this.#properties(type, name) : [];
   }
 
+  #overridden(member: ts.Declaration, name: string): string[] {
+    // An interface that is declared twice has one member of each name.
+    const own = ts.isParameter(member)
+      ? undefined
+      : this.checker.getSymbolAtLocation((member as ts.NamedDeclaration).name!);
+    return [...new Set([...this.#inherited(member, name), ...this.#idsOf(own)])].filter((id) =>
+      id !== this.#idOf(member)
+    );
+  }
+
   #inherited(member: ts.Declaration, name: string): string[] {
     const holder = ts.isParameter(member) ? member.parent.parent : member.parent;
     const isStatic = ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static;
     const bases = (holder as ts.ClassDeclaration).heritageClauses?.flatMap(({ types }) => types) ?? [];
-    const inherited = bases.flatMap((base) =>
+    return bases.flatMap((base) =>
       this.#properties(this.checker.getTypeAtLocation(isStatic ? base.expression : base), name)
-    );
-    // An interface that is declared twice has one member of each name.
-    const merged = this.#idsOf(this.checker.getSymbolAtLocation((member as ts.NamedDeclaration).name!));
-    return [...new Set([...inherited, ...ts.isParameter(member) ? [] : merged])].filter((id) =>
-      id !== this.#idOf(member)
     );
   }
 
@@ -140,7 +145,11 @@ export class MemberResolver {
       return this.#idsOf(this.checker.getShorthandAssignmentValueSymbol(node));
     }
     // In JavaScript the declaration of `a.b = …` is its left side.
-    return [this.#idOf(ts.isPropertyAccessExpression(node) ? node.parent : node)];
+    const id = this.#idOf(ts.isPropertyAccessExpression(node) ? node.parent : node),
+      { name } = node as ts.NamedDeclaration;
+    // A library's own declarations are not searched, so what they override comes along with them.
+    const isLibraryMember = id.startsWith(OUTSIDE) && (ts.isTypeElement(node) || ts.isClassElement(node));
+    return isLibraryMember && name && ts.isIdentifier(name) ? [id, ...this.#inherited(node, name.text)] : [id];
   }
 
   /** A symbol's id. Anything else gets its way down from the top of its file, which editing a function body keeps. */

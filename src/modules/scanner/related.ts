@@ -1,0 +1,103 @@
+// Finds what refers to a symbol, or to the methods that it is related to.
+import { type Definition, isSymbolId, OUTSIDE, symbolId } from "./facts.ts";
+import { checkNames } from "./index/check_step.ts";
+import { ImportGraph } from "./index/import_graph.ts";
+import type { FileMention } from "./index/records.ts";
+import type { Run } from "./index/run.ts";
+import { languageNameOf } from "./languages/mod.ts";
+import type { CodeSymbol } from "./symbols.ts";
+
+export interface Related {
+  /** The ids of the members that share its name by overriding or implementing, with its own. */
+  family: Set<string>;
+  /** Uses, and the declarations of the family's other members. */
+  mentions: FileMention[];
+  /** Members of this name whose receiver has no known type. */
+  unresolved: FileMention[];
+}
+
+/** Whether `new` or a call of the class is what runs this method. */
+export function isConstructor({ key, name, parent }: Definition, file: string): boolean {
+  const names: Record<string, string | undefined> = {
+    typescript: "constructor",
+    python: "__init__",
+    java: parent?.split(".").at(-1),
+  };
+  return parent !== undefined && key !== parent && name === names[languageNameOf(file)!];
+}
+
+/**
+ * What refers to a symbol or its family. As in the compiler, two members are related if they override a common one.
+ * A rename needs the `whole` family, joined by any chain of such links and by uses that may mean either.
+ */
+export async function relatedTo(run: Run, symbol: CodeSymbol, { whole = false } = {}): Promise<Related> {
+  const { id, file, definition: { name, parent } } = symbol, language = languageNameOf(file);
+  let reach = language === "typescript" && parent ? new ImportGraph(run.records).reachOf(file) : undefined;
+  const read = (name: string) =>
+    run.records.mentions("name", name).filter((one) => reach?.has(one.file) ?? languageNameOf(one.file) === language);
+  let names = [name];
+  if (reach) {
+    await checkNames(run, names, reach);
+    // A member of a library can have relatives in any project.
+    if (familyOf(id, read(name), whole).values().some((member) => member.startsWith(OUTSIDE))) {
+      reach = undefined;
+      await checkNames(run, names);
+    }
+  } else if (language === "typescript") names = await checkExposed(run, symbol, read(name));
+  // To the checker, the name in `Pen.prototype.ink = …` is a use too.
+  const isOwn = (one: FileMention) =>
+    !one.declares && one.file === file && symbol.site.tokens.some((token) => `${token}` === `${one.token}`);
+  const all = names.flatMap(read).filter((one) => !isOwn(one));
+
+  const family = familyOf(id, all, whole), isFamily = (other?: string) => family.has(other!);
+  const isUnknown = ({ targets, declares }: FileMention) =>
+    !targets.length && !declares && Boolean(symbol.definition.member);
+  const mentions = all.filter((one) =>
+    one.declares
+      ? one.declares !== id && isFamily(one.declares)
+      : one.targets.some(isFamily) || (one.guessed && isUnknown(one))
+  );
+  if (isConstructor(symbol.definition, file)) mentions.push(...constructions(run, symbol));
+  return { family, mentions, unresolved: all.filter((one) => isUnknown(one) && !one.guessed) };
+}
+
+/** A top-level symbol needs the checker only where its module is passed around as a value. */
+async function checkExposed(run: Run, { id, file, definition }: CodeSymbol, known: FileMention[]): Promise<string[]> {
+  const exposers = run.records.column("SELECT id FROM code_files WHERE instr(exposes, ?)", JSON.stringify(file));
+  if (!exposers.length) return [definition.name];
+  const aliases = known.filter((one) => one.relationship === "exports" && one.targets.includes(id)).map(({ token }) =>
+    token[2]
+  );
+  const own = run.records.outline(file).bindings.filter(([, path]) => path.names[0] === definition.name).map(([name]) =>
+    name
+  );
+  const names = [...new Set([definition.name, ...aliases, ...own])];
+  await checkNames(run, names, new ImportGraph(run.records).withImporters(exposers));
+  return names;
+}
+
+function familyOf(id: string, mentions: FileMention[], whole: boolean): Set<string> {
+  const up = new Map<string, string[]>(), down = new Map<string, string[]>();
+  for (const { declares, targets } of mentions) {
+    const from = declares ?? (whole ? targets[0] : undefined);
+    for (const target of from ? targets : []) {
+      up.getOrInsert(from!, []).push(target);
+      down.getOrInsert(target, []).push(from!);
+    }
+  }
+  const family = new Set([id]);
+  for (const ways of whole ? [[up, down]] : [[up], [down]]) {
+    for (const member of family) for (const way of ways) way.get(member)?.forEach((other) => family.add(other));
+  }
+  return family;
+}
+
+function constructions({ records }: Run, { file, definition: { parent } }: CodeSymbol): FileMention[] {
+  const name = parent!.split(".").at(-1)!.replace(/#\d+$/, "");
+  return records.mentions("name", name)
+    .filter(({ relationship, targets }) => relationship === "calls" && targets.includes(symbolId(file, parent)));
+}
+
+export function otherSymbols({ family }: Related, own: string): string[] {
+  return [...family].filter((id) => id !== own && isSymbolId(id)).sort();
+}
