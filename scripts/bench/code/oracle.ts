@@ -99,8 +99,9 @@ function tokenAt(node: ts.Node, offset: number): ts.Node {
 
 /** The compiler also lists links in comments, and the declarations of overriding members. */
 function isUse(token: ts.Node): boolean {
+  if (!ts.isToken(token)) return false;
   const { parent } = token;
   const declares = ts.isClassElement(parent) || ts.isTypeElement(parent) || ts.isPropertyAssignment(parent) ||
     ts.isParameter(parent);
-  return ts.isToken(token) && !(declares && parent.name === token);
+  return !(declares && parent.name === token);
 }
