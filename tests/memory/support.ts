@@ -4,9 +4,12 @@ import { DatabaseSync } from "node:sqlite";
 import { Patterns } from "../../src/modules/patterns/api.ts";
 import { scratch, start } from "../support/holdall.ts";
 
-/** A server with every module, on the store that `storeDir` and `storeFile` name. */
+/** Not the scanner, whose cell would start beside each server's. */
+const MODULES = "recall,patterns,beacon,query,export,diff,stats,sqlite";
+
+/** A server with every memory module, on the store that `storeDir` and `storeFile` name. */
 export function startAll({ options = [], ...rest } = {}) {
-  return start({ options: ["--modules", "all", "--store", "test", ...options], ...rest });
+  return start({ options: ["--modules", MODULES, "--store", "test", ...options], ...rest });
 }
 
 /**

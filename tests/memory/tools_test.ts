@@ -106,6 +106,8 @@ test("a value of megabytes is one result, found by any word, and leaves nothing 
   await server.value("recall_save", { key: "other", value: "OPS" });
   await server.value("recall_save", { key: "long", value });
   assert.ok((await server.value("recall_get", { key: "long" })).value === value);
+  const [listed] = (await server.value("recall_query", { pattern: "long" })).results;
+  assert.deepEqual(Object.keys(listed), ["key", "updatedAt", "omitted"]);
   for (const query of ["oat", "OPS-417", "OPS-418", "备份", "zebra"]) {
     assert.deepEqual((await search(query)).map(({ key, snippet }) => [key, snippet.includes(query)]), [["long", true]]);
   }

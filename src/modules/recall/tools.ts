@@ -3,9 +3,12 @@ import type { Context } from "../../core/context.ts";
 import { defineTool } from "../../core/module.ts";
 import { pagingInput } from "../../core/paging.ts";
 import { jsonInput } from "../store/declare.ts";
-import type { Recall } from "./api.ts";
+import type { Memory, Recall } from "./api.ts";
 
 type RecallContext = Context & { recall: Recall };
+
+/** The official clients drop the connection at a reply of 10 MB, which one large value should not do to a listing. */
+const LONGEST_LISTED = 1_000_000;
 
 const key = z.string();
 const namespace = z.string().optional();
@@ -52,7 +55,13 @@ export const query = defineTool({
   }),
   run({ namespace, pattern, ...options }, { recall }: RecallContext) {
     const page = recall.query(namespace, pattern, options);
-    if (page.count || pattern.includes("%")) return page;
+    if (page.count || pattern.includes("%")) return { ...page, results: page.results.map(listed) };
     return { ...page, notes: ["The pattern must match a whole key. Use % for any text, as in %word%"] };
   },
 });
+
+function listed(memory: Memory): Memory & { omitted?: string } {
+  const { value, ...rest } = memory;
+  if (JSON.stringify(value ?? null).length <= LONGEST_LISTED) return memory;
+  return { ...rest, omitted: "The value is too long to list. Use recall_get" };
+}

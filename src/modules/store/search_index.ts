@@ -9,7 +9,7 @@ import { termsOf, termsOfWord, wordsOf } from "./words.ts";
  */
 const SECTION_LENGTH = 1 << 16;
 const OVERLAP = 1 << 12;
-/** Each entry has this many rowids, enough for the largest value twice over. */
+/** Each entry has this many rowids, enough for the largest value. */
 export const MOST_SECTIONS = 1024;
 
 /** What a row says. Words in `title` count for more. */

@@ -5,7 +5,7 @@ import { isRecord, quote } from "../../core/json.ts";
 
 const MAX_NAME_LENGTH = 4096;
 /** On its way back to the caller a value is copied many times, which takes about fifty times its size in memory. */
-const MAX_JSON_MB = 12;
+const MAX_JSON_MB = 8;
 
 /** A key, id or name. SQLite would cut it at a NUL, and take all lone surrogates for one character. */
 export function checkName(what: string, text: unknown, { mayBeEmpty = false } = {}): string {
