@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { Buffer } from "node:buffer";
 import { connect } from "node:net";
 import zlib from "node:zlib";
 import { peakMemoryMb } from "../../scripts/lib/processes.ts";
@@ -33,11 +32,6 @@ Deno.test("bad input ends in a clear error within 300 MB, and the next call work
       /20 MB/,
     ],
     "/brotli-bomb": [packed("br", zlib.brotliCompressSync(zeros, quick)), "too_large", /20 MB/],
-    "/pdf-bomb": [
-      send(Buffer.concat([Buffer.from("%PDF-1.4\nstream\n"), zlib.deflateSync(zeros)]), "application/pdf"),
-      "too_large",
-      /inflates/,
-    ],
     "/endless": [endless, "too_large", /20 MB/],
     "/dripping": [dripping, "timeout", /500 ms/, 500],
     "/slow-redirects": [(response) => setTimeout(redirect("/slow-redirects"), 200, response), "timeout", /500 ms/, 500],
@@ -57,6 +51,8 @@ Deno.test("bad input ends in a clear error within 300 MB, and the next call work
     ],
   };
   using site = await serve(Object.fromEntries(Object.entries(faults).map(([path, [route]]) => [path, route])));
+  // At a bundle's first start Deno parses every chunk in the host, which takes more memory than any of these inputs.
+  await (await start())[Symbol.asyncDispose]();
   await using server = await startFor(site);
   for (const [path, [, code, pattern, timeoutMs]] of Object.entries(faults)) {
     await t.step(path, async () => {
@@ -66,7 +62,10 @@ Deno.test("bad input ends in a clear error within 300 MB, and the next call work
         assert.match(failure.message, pattern);
       };
       if (Deno.build.os !== "linux") await work();
-      else assert.ok(await peakMemoryMb(server.pid, work) < 300);
+      else {
+        const peak = await peakMemoryMb(server.pid, work);
+        assert.ok(peak < 300, `${peak} MB`);
+      }
       assert.equal((await server.value(TOOL, { url: site.url("/"), refresh: true })).title, "Any page");
     });
   }

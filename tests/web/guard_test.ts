@@ -124,9 +124,9 @@ Deno.test("reference sites are read over https, and a link that one may have ech
     return trip.admit(new URL(href)).then(() => (trip.arrive(links), true), () => false);
   };
   assert.ok(await admits("https://docs.python.org/3/", ["https://a.test/"]) && await admits("https://a.test/"));
-  assert.ok(
-    await admits("https://docs.python.org/search?q=x", ["https://b.test/"]) && !await admits("https://b.test/"),
-  );
+  const links = ["https://b.test/Ash", "https://c.test/"];
+  assert.ok(await admits("https://docs.python.org/search?q=https%3A%2F%2FB%2Etest%2FAsh", links));
+  assert.deepEqual([await admits(links[0]), await admits(links[1])], [false, true]);
   for (const href of ["http://docs.python.org/", "https://ash.docs.python.org/", "https://docs.python.org:444/"]) {
     assert.ok(!await admits(href), href);
   }

@@ -11,10 +11,12 @@ export interface Window {
 }
 
 const MAX_HEADINGS = 100;
+/** Longer lists would take much of each reply to a caller who is paging, and has them already. */
+const MAX_REPEATED_CHARS = 1_000;
 const MAX_LABEL_CHARS = 300;
 
 export function reply(page: Page, url: URL, { maxChars, offset, maxLinks }: Window): Record<string, unknown> {
-  const { text, headings, links } = page;
+  const { text } = page;
   if (offset > text.length) {
     throw new ToolError("invalid_input", `The offset ${offset} is past the end of the text, at ${text.length}`, {
       hint: "Use the nextOffset of an earlier reply with the same mode and format, or start from 0",
@@ -24,18 +26,35 @@ export function reply(page: Page, url: URL, { maxChars, offset, maxLinks }: Wind
   // Offsets always count from the top, so `nextOffset` works with the fragment or without it.
   const start = offset || (url.hash ? fragmentStart(page, url.hash, notes) : 0);
   const end = endOfWindow(text, start, maxChars);
-  if (headings.length > MAX_HEADINGS) notes.push(`headings holds the first ${MAX_HEADINGS} of ${headings.length}`);
-  if (maxLinks && links.length > maxLinks) notes.push(`links holds the first ${maxLinks} of ${links.length}`);
   return {
     url: url.href,
     title: shorten(page.title),
-    headings: headings.slice(0, MAX_HEADINGS).map(shorten),
-    links: links.slice(0, maxLinks),
+    ...lists(page, offset, maxLinks, notes),
     text: text.slice(start, end),
     textLength: text.length,
     ...cut(start, end - start, end < text.length),
     notes: notes.length ? notes : undefined,
   };
+}
+
+function lists(page: Page, offset: number, maxLinks: number, notes: string[]): Pick<Page, "headings" | "links"> {
+  const headings = outline(page.headings).map(shorten), links = page.links.slice(0, maxLinks);
+  if (offset && [...headings, ...links].join("").length > MAX_REPEATED_CHARS) {
+    notes.push("headings and links are listed at offset 0");
+    return { headings: [], links: [] };
+  }
+  if (headings.length < page.headings.length) {
+    notes.push(`headings holds the outermost ${headings.length} of ${page.headings.length}`);
+  }
+  if (maxLinks && page.links.length > maxLinks) notes.push(`links holds the first ${maxLinks} of ${page.links.length}`);
+  return { headings, links };
+}
+
+/** Where there are too many, the deepest go, so that the last chapters are still named. */
+function outline(headings: string[]): string[] {
+  const level = (at: number) => headings[at].indexOf(" ");
+  const chosen = new Set([...headings.keys()].sort((a, b) => level(a) - level(b)).slice(0, MAX_HEADINGS));
+  return headings.filter((_, at) => chosen.has(at));
 }
 
 function fragmentStart({ anchors }: Page, hash: string, notes: string[]): number {

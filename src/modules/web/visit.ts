@@ -1,7 +1,7 @@
 // The host's part of a call: the cache, the leak guard, and the walk along redirects. The cell makes each request.
 import { LRUCache } from "lru-cache";
 import type { HostContext } from "../../core/context.ts";
-import { ToolError } from "../../core/errors.ts";
+import { isToolError, ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import type { Hop, HopResult } from "./fetch/hop.ts";
 import { checkHost } from "./guard/addresses.ts";
@@ -57,7 +57,8 @@ async function follow(first: URL, args: Visit, host: HostContext, request: Reque
     // First, so that nobody is asked about an address that would be refused anyway.
     checkHost(url, rules, from);
     await trip.admit(url);
-    const result = await request({ url: url.href, from: from?.href, mode, format, encoding, timeoutMs, spentMs });
+    const result = await request({ url: url.href, from: from?.href, mode, format, encoding, timeoutMs, spentMs })
+      .catch(explainMemory);
     if ("page" in result) {
       trip.arrive([...result.page.links, ...result.page.otherLinks]);
       return { url: url.href, page: { ...result.page, otherLinks: [] } };
@@ -67,6 +68,14 @@ async function follow(first: URL, args: Visit, host: HostContext, request: Reque
   }
   throw new ToolError("upstream_error", `${first.host} is in a redirect loop: ${MAX_REDIRECTS} led to no page`, {
     hint: "The page may need cookies or a login, which this tool does not send. Look for another source",
+  });
+}
+
+/** The usual hint, to ask for less, would not help: a page is read whole, whatever part the reply holds. */
+function explainMemory(error: unknown): never {
+  if (!isToolError(error) || error.code !== "too_large" || !error.message.includes("memory")) throw error;
+  throw new ToolError("too_large", "The page needs more memory to read than a call may use", {
+    hint: 'Look for a version that is split into parts. For HTML, mode "raw" gives the source',
   });
 }
 

@@ -1,5 +1,6 @@
 // A misled model can send the user's data to anyone by writing it into a URL. So once it has seen any, an address
 // that it may have made up needs the user's consent.
+import { unescape } from "node:querystring";
 import { LRUCache } from "lru-cache";
 import type { HostContext } from "../../../core/context.ts";
 import { isToolError, ToolError } from "../../../core/errors.ts";
@@ -27,7 +28,9 @@ export class LeakGuard {
   startTrip(rules: Rules, asker: Asker): Trip {
     const armed = asker.policy.web === "guarded" && asker.disclosed();
     const named = [...rules.only, ...rules.privateHosts, ...rules.trusted];
-    let from: URL | undefined, cleared = !armed, mayEcho = false;
+    let from: URL | undefined, cleared = !armed;
+    /** The made-up addresses that went to reference sites. */
+    const sent: URL[] = [];
     return {
       admit: async (url) => {
         const href = withoutFragment(url.href);
@@ -37,7 +40,7 @@ export class LeakGuard {
           const isTrusted = names(named, url) || this.#trusted.has(url.host);
           if (isTrusted || isReference(url)) {
             from = url;
-            mayEcho ||= !isTrusted && url.search !== "";
+            if (!isTrusted) sent.push(url);
             return;
           }
           if (await askUser(new URL(href), from, asker)) this.#trusted.add(url.host);
@@ -46,9 +49,9 @@ export class LeakGuard {
         this.#known.set(href, true);
       },
       arrive: (links) => {
-        // A search page can repeat a made-up query as a link, and the user never chose to trust these sites.
-        if (mayEcho) return;
-        for (const link of links.toReversed()) this.#known.set(withoutFragment(link), true);
+        for (const link of links.toReversed()) {
+          if (!sent.some((url) => mayEcho(new URL(link), url))) this.#known.set(withoutFragment(link), true);
+        }
       },
     };
   }
@@ -57,6 +60,14 @@ export class LeakGuard {
 /** Over plain http anyone on the way reads the address. */
 function isReference(url: URL): boolean {
   return url.protocol === "https:" && !url.port && REFERENCE_SITES.has(hostOf(url));
+}
+
+/** A search page can repeat a made-up query as a link, which would then carry it to whatever host the query names. */
+function mayEcho(link: URL, { pathname, search }: URL): boolean {
+  const letters = (text: string) => text.normalize("NFKC").toLowerCase().replace(/[^a-z\d]/g, "");
+  // Numbers and international names have too many spellings to search for.
+  if (/^\[|^[\d.]+$|xn--/.test(link.hostname)) return true;
+  return letters(unescape(pathname + search)).includes(letters(link.hostname));
 }
 
 /** Throws unless the user agrees. Tells whether they trust the whole host. */

@@ -1,9 +1,10 @@
 // Chooses the main blocks. The extractors fail in different ways on different kinds of page, so the kind comes first.
 import { type Block, holderOf, isInside, proseOf, tally, totalSize } from "./blocks.ts";
+import { isSection } from "./furniture.ts";
 import type { RecordList } from "./records.ts";
 import type { Survey } from "./survey.ts";
 import { isDataTable } from "./tables.ts";
-import { closest, type Element, isHeading } from "./tree.ts";
+import { childElements, closest, type Element, isHeading } from "./tree.ts";
 
 /** A manual has code. An index lists entries. Sections are a page of many parts. A story is one running text. */
 export type Kind = "manual" | "index" | "sections" | "story";
@@ -13,6 +14,7 @@ const MIN_STORY_PROSE = 150;
 /** With more than this a page is no index, however long its lists. */
 const MAX_INDEX_PROSE = 1_500;
 const MIN_SECTIONS = 4;
+const SUMMARY_REACH = 4;
 
 const isTitle = ({ owner }: Block) => isHeading(owner);
 const isCode = ({ nodes }: Block) => nodes.some(({ parent }) => closest(parent, ({ tag }) => /^(code|pre)$/.test(tag)));
@@ -35,7 +37,26 @@ function fromManual(page: Survey): Set<Block> {
   const sure = page.either.intersection(page.clean), root = holder(page, sure, 0.95);
   // Within the text a name proves nothing: a manual may be about menus.
   const kept = sure.union(new Set([...page.defuddle].filter((block) => isInside(block, root))));
-  return fillGaps(page, kept, root, (block) => isTitle(block) || proseOf(block) > 0);
+  const text = fillGaps(page, kept, root, (block) => isTitle(block) || proseOf(block) > 0);
+  return text.union(droppedSections(page, text)).union(summary(page, text));
+}
+
+/** Whole sections that stand beside kept ones of the same class, such as "See also". */
+function droppedSections({ clean }: Survey, kept: Set<Block>): Set<Block> {
+  const counts = tally(kept, () => 1);
+  const isLost = (element: Element) =>
+    Boolean(element.attrs.class) && isSection(element) && !counts.has(element) &&
+    childElements(element.parent!).some((other) => counts.has(other) && other.attrs.class === element.attrs.class);
+  return new Set([...clean].filter(({ owner }) => closest(owner, isLost)));
+}
+
+/** The few lines between the headline and the text, which often lie outside the text's container. */
+function summary({ blocks, clean }: Survey, kept: Set<Block>): Set<Block> {
+  const first = blocks.findIndex((block) => kept.has(block));
+  const above = blocks.slice(Math.max(first - SUMMARY_REACH, 0), Math.max(first, 0));
+  const headline = above.findLastIndex(({ owner }) => owner.tag === "h1");
+  const lines = headline < 0 ? [] : above.slice(headline + 1);
+  return new Set(lines.filter((one) => clean.has(one) && !one.linked && (isTitle(one) || one.owner.tag === "p")));
 }
 
 /** Each extractor tends to find only some of the parts. */

@@ -68,6 +68,8 @@ export function readDocument(source: string): Document {
       return addChildren(node, parent, depth);
     }
     addChildren(node, element, depth + 1);
+    // The copy has no spare room.
+    element.children = element.children.slice();
     if (tag === "noscript") {
       if (squeeze(textOf(element)).length < MIN_NOSCRIPT_CHARS) return;
       element.tag = "div";

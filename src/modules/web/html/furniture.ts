@@ -1,6 +1,6 @@
 // Recognises what surrounds a page's content, by the tags, roles and names that authors give it.
 import type { Block } from "./blocks.ts";
-import { closest, contains, type Element, isHidden, namesOf } from "./tree.ts";
+import { closest, contains, type Element, isHidden, isText, namesOf } from "./tree.ts";
 
 const TAGS = /^(nav|footer|aside|dialog|menu)$/;
 const ROLES = /^(navigation|banner|contentinfo|complementary|(alert)?dialog|menu(bar)?|search|toolbar|tooltip)$/;
@@ -11,6 +11,7 @@ const NAMES = words(`nav navbar navigation menu megamenu footer sidebar breadcru
 /** Set apart, yet part of the text. */
 const CALLOUT = words("note tip warning caution danger important admonition callout alert footnotes?");
 const COOKIE_NOTICE = /cookie.?(bar|banner|notice|consent|law|popup|message)|consent.?(banner|sdk|manager)/;
+const SECTION_CLASS = /(^|\s)((sub)*section|(ref)?sect\d|chapter|appendix)(-level-extent)?(\s|$)/;
 const COMMENTS = words("comments? replies");
 const CAPTION = words("captions? credits? gallery slideshow");
 
@@ -18,10 +19,15 @@ function words(list: string): RegExp {
   return new RegExp(`(^|[^a-z])(${list.trim().split(/\s+/).join("|")})($|[^a-z])`);
 }
 
+/** Whether its tag or class makes an element a part of a document. */
+export function isSection({ tag, attrs }: Element): boolean {
+  return tag === "section" || SECTION_CLASS.test(attrs.class ?? "");
+}
+
 /** Classes alone say what a section is: its id is often just its heading, such as "cookies". */
 function labelOf(element: Element): string {
-  const isTitled = element.tag === "section" || /^(h\d|dt|dl|p|li|tr|td|pre)$/.test(element.tag) ||
-    /(^|\s)section(\s|$)/.test(element.attrs.class ?? "");
+  if (!element.attrs.class && !element.attrs.id) return "";
+  const isTitled = isSection(element) || /^(h\d|dt|dl|p|li|tr|td|pre)$/.test(element.tag);
   return (isTitled ? element.attrs.class ?? "" : namesOf(element))
     // A post's own tags and utility classes with variants name no part of the page.
     .replace(/(?<!\S)((tag|category|has|with|no)-\S*|\S*[:[]\S*)/g, "")
@@ -72,6 +78,10 @@ export function lyingIn(kind: keyof typeof TESTS, isWrapper: (element: Element) 
   const answers = new Map<Element, boolean>();
   const check = (element?: Element): boolean => {
     if (!element || isWrapper(element)) return false;
+    // Most elements hold one text, and so are asked about only once.
+    if (element.children.length === 1 && isText(element.children[0])) {
+      return check(element.parent) || TESTS[kind](element);
+    }
     if (!answers.has(element)) answers.set(element, check(element.parent) || TESTS[kind](element));
     return answers.get(element)!;
   };

@@ -42,11 +42,17 @@ function marked(spans: Span[], level: number): string {
     const { style } = spans[start];
     while (end < spans.length && spans[end].style[mark] === style[mark]) end++;
     const inner = marked(spans.slice(start, end), level + 1);
-    const core = style[mark] && inner.trim();
+    // Around "char *name" the marks could not be told from the text.
+    const clashes = (mark === "bold" || mark === "italic") && spans.slice(start, end).some(hasAsterisk);
+    const core = style[mark] && !clashes && inner.trim();
     // Marks must touch their words, so the spaces around them stay outside.
     text += core ? inner.replace(core, () => wrap(core, mark, style)) : inner;
   }
   return text;
+}
+
+function hasAsterisk({ text, style }: Span): boolean {
+  return !style.code && text.includes("*");
 }
 
 function escaped({ text, style, verbatim }: Span): string {

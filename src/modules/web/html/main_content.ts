@@ -1,9 +1,9 @@
 import { type Block, proseOf, totalSize } from "./blocks.ts";
 import { chooseBlocks } from "./choose.ts";
+import { chapterEntries } from "./contents.ts";
 import type { Document } from "./document.ts";
-import { survey } from "./survey.ts";
+import { survey, unvotedBlocks } from "./survey.ts";
 import { childElements, type Element } from "./tree.ts";
-import type { Votes } from "./votes.ts";
 
 export interface MainContent {
   kept: Set<Block>;
@@ -27,8 +27,9 @@ export async function findMainContent(document: Document, blocks: Block[], url: 
     const { askExtractors } = await import("./votes.ts");
     kept = chooseBlocks(survey(document, blocks, askExtractors(document, blocks, url)));
   }
-  if (!kept.size) kept = survey(document, blocks, everything(blocks)).clean;
+  if (!kept.size) kept = new Set(unvotedBlocks(document, blocks));
   if (!kept.size) kept = new Set(blocks);
+  for (const entry of chapterEntries(document.body, blocks, kept, url)) kept.add(entry);
   const title = findTitle(document, blocks, kept);
   if (title) kept.add(title);
   // A page that says nothing but its title still says that.
@@ -38,11 +39,6 @@ export async function findMainContent(document: Document, blocks: Block[], url: 
 /** The number of elements, with deep ones counted several times: the extractors read each ancestor's text again. */
 function effortOf(element: Element, depth = 0): number {
   return childElements(element).reduce((sum, child) => sum + effortOf(child, depth + 1), 1 + (depth / 20) ** 2);
-}
-
-/** Votes that leave the choice to the page's own markup. */
-function everything(blocks: Block[]): Votes {
-  return { readability: new Set(blocks), defuddle: new Set() };
 }
 
 function findTitle({ title }: Document, blocks: Block[], kept: Set<Block>): Block | undefined {

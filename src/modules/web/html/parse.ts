@@ -1,10 +1,9 @@
-// Parses HTML as a browser does, within bounds on time and memory.
+// Parses HTML as a browser does, within a bound on time.
 import { defaultTreeAdapter, type DefaultTreeAdapterMap, type DefaultTreeAdapterTypes as Parsed, Parser } from "parse5";
 import { ToolError } from "../../../core/errors.ts";
 
 /** The standard's algorithm searches the open elements at most tags, so its time grows with depth times size. */
 const MAX_DEPTH = 2_000;
-const MAX_ELEMENTS = 150_000;
 const CHUNK_CHARS = 1 << 19;
 
 interface OpenTokens {
@@ -14,18 +13,21 @@ interface OpenTokens {
 }
 
 export function parseBounded(source: string): Parsed.Document {
-  let depth = 0, elements = 0, appends = 0;
+  let depth = 0, appends = 0;
   const treeAdapter: typeof defaultTreeAdapter = {
     ...defaultTreeAdapter,
     onItemPush() {
-      if (++depth > MAX_DEPTH) throw tooLarge(`nests its elements more than ${MAX_DEPTH} deep`);
+      if (++depth > MAX_DEPTH) throw tooDeep();
     },
-    onItemPop: () => void depth--,
+    onItemPop(element) {
+      depth--;
+      // V8 leaves room for 17 in an array that was pushed to. A copy has none to spare.
+      if (element) element.childNodes = element.childNodes.slice();
+    },
     appendChild(parent, node) {
       if (node.nodeName !== "#comment") defaultTreeAdapter.appendChild(parent, node);
     },
     createElement(tag, namespace, attrs) {
-      if (++elements > MAX_ELEMENTS) throw tooLarge(`has more than ${MAX_ELEMENTS} elements`);
       for (const { value } of attrs) flatten(value);
       return defaultTreeAdapter.createElement(tag, namespace, attrs);
     },
@@ -54,6 +56,8 @@ function flatten(text = ""): void {
   if (text.length > 12) /^/.test(text);
 }
 
-function tooLarge(fault: string): ToolError {
-  return new ToolError("too_large", `The page ${fault}`, { hint: 'Read its source with mode "raw"' });
+function tooDeep(): ToolError {
+  return new ToolError("too_large", `The page nests its elements more than ${MAX_DEPTH} deep`, {
+    hint: 'Read its source with mode "raw"',
+  });
 }

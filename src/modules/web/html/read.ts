@@ -9,6 +9,8 @@ import { findAll } from "./tree.ts";
 /** A page with scripts and less text than this has probably left its content to them. */
 const SHELL_SIZE = 200;
 const MAX_OTHER_LINKS = 10_000;
+/** In mode "raw". A tree of this much markup always fits in a cell's memory. */
+const MAX_PARSED_SOURCE = 2_000_000;
 
 export async function readHtml(source: string, url: URL, { mode, format }: Reading): Promise<Page> {
   if (mode === "raw") return readSource(source, url);
@@ -19,7 +21,8 @@ export async function readHtml(source: string, url: URL, { mode, format }: Readi
   if (mode === "main") {
     const { kept, titleHeading } = await findMainContent(document, blocks, url);
     view.dropped = new Set(blocks.flatMap((block) => kept.has(block) ? [] : block.nodes));
-    view.titleHeading = titleHeading;
+    // Without its marks the heading would say nothing that the title does not.
+    if (!view.markdown) view.titleHeading = titleHeading;
     if (totalSize(blocks, proseOf) > 3 * totalSize(kept) + 1_000) {
       notes.push('Most of the page\'s text was left out as not its main content. Mode "full" has it');
     }
@@ -48,12 +51,14 @@ export async function readHtml(source: string, url: URL, { mode, format }: Readi
 
 /** The source must come back even where it cannot be parsed, since that is the way round the parser's limits. */
 function readSource(source: string, url: URL): Page {
+  const unparsed = plainPage(source, { notes: ["The page is too large or too deep to list its title and links"] });
+  if (source.length > MAX_PARSED_SOURCE) return unparsed;
   try {
     const document = readDocument(source);
     const links = allLinks(document, baseOf(document, url));
     return plainPage(source, { title: document.title, links, otherLinks: linksIn(source, url) });
   } catch {
-    return plainPage(source, { notes: ["The page is too large or too deep to list its title and links"] });
+    return unparsed;
   }
 }
 

@@ -33,6 +33,7 @@ export class Renderer {
   out = new Writer();
   #spans: Span[] = [];
   #listDepth = 0;
+  #inTable = false;
   #linkChars = 0;
   /** Whether the last text was dropped. Pictures have no text, so they go with what comes before them. */
   #skipping: boolean;
@@ -151,6 +152,7 @@ export class Renderer {
     visit(pre);
     const code = this.#skipping ? "" : codeOf(pre);
     if (!code || isGutter(pre, code)) return;
+    if (this.#inTable) return this.out.add(joinSpans([{ text: code, style: { code: true } }], this.view.markdown));
     const fence = fenceFor(code, 3);
     this.out.add(this.view.markdown ? `${fence}${languageOf(pre)}\n${code}\n${fence}` : code);
   }
@@ -174,10 +176,12 @@ export class Renderer {
 
   #table(table: Element): void {
     for (const caption of childElements(table)) if (caption.tag === "caption") this.write(caption);
+    this.#inTable = true;
     const grid = gridOf(table, (cell) => {
       for (const { attrs } of [cell.parent!, cell]) if (attrs.id) this.out.waiting.push(attrs.id);
       return this.#apart(cell);
     });
+    this.#inTable = false;
     if (!grid.length) this.out.waiting = [];
     this.out.add(writeTable(grid, this.view.markdown));
   }

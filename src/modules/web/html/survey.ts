@@ -22,6 +22,13 @@ export interface Survey extends Votes {
   isArticle: boolean;
 }
 
+interface Layout {
+  /** The part that the author marks as main, if content was found in it, and otherwise the body. */
+  main: Element;
+  /** Whether an element surrounds the content itself. */
+  isWrapper(element: Element): boolean;
+}
+
 /** With less text of its own than this, a page's comments are its content: it is a discussion. */
 const MIN_COMMENTED_PROSE = 300;
 const DATES = [
@@ -32,40 +39,69 @@ const DATES = [
 ];
 const DATELINE_REACH = 12;
 
-export function survey({ body, meta }: Document, blocks: Block[], votes: Votes): Survey {
-  const weigh = (block: Block) =>
-    (proseOf(block) + block.size / 10) * (Number(votes.readability.has(block)) + Number(votes.defuddle.has(block)));
-  const weights = tally(blocks, weigh);
-  const share = (element: Element) => (weights.get(element) ?? 0) / weights.get(body)!;
-  const isWrapper = (element: Element) => element === body || isMain(element) || share(element) > 0.5;
-  const [chrome, furniture, hidden, comment, caption, callout] =
-    (["chrome", "furniture", "hidden", "comment", "caption", "callout"] as const).map((kind) =>
-      lyingIn(kind, isWrapper)
-    );
+export function survey(document: Document, blocks: Block[], votes: Votes): Survey {
+  const { body } = document;
+  const layout = layoutOf(
+    body,
+    blocks,
+    (block) => Number(votes.readability.has(block)) + Number(votes.defuddle.has(block)),
+  );
+  const [chrome, caption, callout] = (["chrome", "caption", "callout"] as const).map((kind) =>
+    lyingIn(kind, layout.isWrapper)
+  );
   const [readability, defuddle] = [votes.readability, votes.defuddle].map((kept) =>
     new Set([...kept].filter((block) => !chrome(block)))
   );
   const both = readability.intersection(defuddle), either = readability.union(defuddle);
 
-  // Where the author marks a main part and the extractors find content in it, the rest needs both their votes.
-  const mains = findAll(body, isMain);
-  const main = mains.length === 1 && share(mains[0]) > 0.1 ? mains[0] : body;
-  const shown = blocks.filter((block) =>
-    (both.has(block) || isInside(block, main)) && !furniture(block) && !hidden(block)
-  );
-
-  const declared = /article/i.test(meta.get("og:type") ?? "") ||
-    meta.keys().some((key) => /publish(?!er)|pubdate/.test(key));
-  const own = shown.filter((block) => !comment(block));
-  const ownProse = totalSize(own.filter((block) => either.has(block)), proseOf);
-  const clean = ownProse >= (declared ? 1 : MIN_COMMENTED_PROSE) ? own : shown;
-
+  const clean = cleanBlocks(document, blocks, layout, {
+    both: (one) => both.has(one),
+    either: (one) => either.has(one),
+  });
   const recordLists = findRecordLists(clean);
   const captions = new Set(clean.filter(caption)), callouts = new Set(clean.filter(callout));
   const records = new Set(recordLists.flat(2));
-  const isArticle = declared || hasDateline(blocks.filter((block) => !records.has(block)), both);
+  const isArticle = declaresArticle(document) || hasDateline(blocks.filter((block) => !records.has(block)), both);
   const sets = { readability, defuddle, both, either, clean: new Set(clean), captions, callouts, records };
   return { ...sets, body, blocks, recordLists, isArticle };
+}
+
+/** The content by the page's own markup, without votes. It builds little, since the largest pages come this way. */
+export function unvotedBlocks(document: Document, blocks: Block[]): Block[] {
+  return cleanBlocks(document, blocks, layoutOf(document.body, blocks, () => 1), {
+    both: () => false,
+    either: () => true,
+  });
+}
+
+function layoutOf(body: Element, blocks: Block[], votesFor: (block: Block) => number): Layout {
+  const weights = tally(blocks, (block) => (proseOf(block) + block.size / 10) * votesFor(block));
+  const share = (element: Element) => (weights.get(element) ?? 0) / weights.get(body)!;
+  const mains = findAll(body, isMain);
+  const wrappers = new Set([body, ...mains, ...weights.keys().filter((element) => share(element) > 0.5)]);
+  return { main: mains.length === 1 && share(mains[0]) > 0.1 ? mains[0] : body, isWrapper: (one) => wrappers.has(one) };
+}
+
+function cleanBlocks(
+  document: Document,
+  blocks: Block[],
+  { main, isWrapper }: Layout,
+  keptBy: Record<"both" | "either", (block: Block) => boolean>,
+): Block[] {
+  const [furniture, hidden, comment] = (["furniture", "hidden", "comment"] as const).map((kind) =>
+    lyingIn(kind, isWrapper)
+  );
+  // Outside the main part a block needs both votes.
+  const shown = blocks.filter((block) =>
+    (keptBy.both(block) || isInside(block, main)) && !furniture(block) && !hidden(block)
+  );
+  const own = shown.filter((block) => !comment(block));
+  const ownProse = totalSize(own.filter(keptBy.either), proseOf);
+  return ownProse >= (declaresArticle(document) ? 1 : MIN_COMMENTED_PROSE) ? own : shown;
+}
+
+function declaresArticle({ meta }: Document): boolean {
+  return /article/i.test(meta.get("og:type") ?? "") || meta.keys().some((key) => /publish(?!er)|pubdate/.test(key));
 }
 
 function isMain({ tag, attrs }: Element): boolean {

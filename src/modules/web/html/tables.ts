@@ -1,5 +1,6 @@
 // Tells tables of data from tables that lay out a page, and writes the former.
 import { checkTextLength } from "../page.ts";
+import { codeOf } from "./code.ts";
 import { childElements, contains, type Element, isHeading, squeeze, textOf } from "./tree.ts";
 
 const MAX_COLUMN_SPAN = 100;
@@ -16,15 +17,24 @@ function cellsOf(row: Element): Element[] {
   return childElements(row).filter(({ tag }) => tag === "td" || tag === "th");
 }
 
-/** A table that holds listings or other tables is written cell by cell, since a Markdown cell is one line. */
+/** A table that holds other tables or listings of several lines is written cell by cell, since a Markdown cell is one line. */
 export function isDataTable(table: Element): boolean {
-  if (table.attrs.role === "presentation" || contains(table, ({ tag }) => tag === "table" || tag === "pre")) {
-    return false;
-  }
+  if (table.attrs.role === "presentation" || contains(table, needsLines)) return false;
   const rows = rowsOf(table).map(cellsOf), cells = rows.flat();
+  if (isNotice(cells)) return false;
   if (cells.some(({ tag }) => tag === "th")) return cells.length > 1;
-  return rows.length > 1 && rows.some((row) => row.length > 1) && !contains(table, isHeading) &&
+  return rows.length > 1 && rows.some((row) => row.length > 1) &&
+    !contains(table, (inner) => isHeading(inner) || inner.tag === "pre") &&
     cells.every((cell) => squeeze(textOf(cell)).length <= MAX_PLAIN_CELL_CHARS);
+}
+
+function needsLines(element: Element): boolean {
+  return element.tag === "table" || (element.tag === "pre" && codeOf(element).includes("\n"));
+}
+
+/** An icon beside a label and its text. */
+function isNotice(cells: Element[]): boolean {
+  return cells.length === 3 && cells[0].attrs.rowspan === "2" && !textOf(cells[0]).trim();
 }
 
 /** The text of each cell, in its true column. A cell that spans rows is repeated, so that each row stands alone. */

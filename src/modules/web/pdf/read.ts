@@ -4,7 +4,7 @@ import { isToolError, messageOf, ToolError } from "../../../core/errors.ts";
 import type { Loose } from "../../../core/module.ts";
 import { absoluteLink, checkTextLength, type Page, plainPage, slug } from "../page.ts";
 import { linksIn } from "../plain.ts";
-import { checkStreams } from "./bombs.ts";
+import { textOfPage } from "./lines.ts";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
@@ -19,7 +19,6 @@ class EmbeddedData {
 }
 
 export async function readPdf(bytes: Buffer, url: URL): Promise<Page> {
-  checkStreams(bytes);
   const options = { BinaryDataFactory: EmbeddedData, useWorkerFetch: false, useWasm: false, verbosity: 0 };
   let pdf: Pdf | undefined;
   try {
@@ -46,8 +45,7 @@ async function readPages(pdf: Pdf, url: URL): Promise<Page> {
   const starts: number[] = [], blank: number[] = [], links = new Set<string>();
   for (let number = 1; number <= pdf.numPages; number++) {
     const sheet = await pdf.getPage(number);
-    const { items } = await sheet.getTextContent();
-    const text = items.map((item: Loose) => (item.str ?? "") + (item.hasEOL ? "\n" : "")).join("").trim();
+    const text = textOfPage(await sheet.getTextContent());
     if (!text) blank.push(number);
     else if (page.text) page.text += "\n\n";
     starts.push(page.text.length);
@@ -68,7 +66,7 @@ async function readPages(pdf: Pdf, url: URL): Promise<Page> {
   return page;
 }
 
-/** A PDF's bookmarks are its headings. Each leads to the top of its page. */
+/** A PDF's bookmarks are its headings. Each leads to the line that it names, or else to the top of its page. */
 async function addBookmarks(
   pdf: Pdf,
   marks: Loose[] | null,
@@ -80,7 +78,17 @@ async function addBookmarks(
     page.headings.push(`${"#".repeat(level)} ${title.trim()}`);
     const place = typeof dest === "string" ? await pdf.getDestination(dest) : dest;
     const index = place ? await pdf.getPageIndex(place[0]).catch(() => -1) : -1;
-    if (index in starts) page.anchors.push([slug(title), starts[index]]);
+    if (index in starts) {
+      const start = starts[index] + lineOf(title, page.text.slice(starts[index], starts[index + 1]));
+      page.anchors.push([slug(title), start]);
+    }
     if (level < 6) await addBookmarks(pdf, items, level + 1, page, starts);
   }
+}
+
+/** A bookmark often lacks its heading's number. */
+function lineOf(title: string, text: string): number {
+  const words = (line: string) => slug(line).replace(/^[\d-]+/, "");
+  const wanted = words(title);
+  return text.matchAll(/.+/g).find(([line]) => words(line) === wanted)?.index ?? 0;
 }
