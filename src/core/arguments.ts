@@ -23,7 +23,7 @@ export function argumentParser(input: Input | undefined, schema: JsonSchema): Ar
     }
     if (schema.properties && !schema.additionalProperties) {
       const unknown = Object.keys(args).find((name) => !names.includes(name));
-      if (unknown !== undefined) throw invalid(`Unknown argument ${quote(unknown)}. ${hint}`);
+      if (unknown !== undefined) throw new ToolError("invalid_input", `Unknown argument ${quote(unknown)}. ${hint}`);
     }
     const missing = schema.required?.find((name) => !Object.hasOwn(args, name) || args[name] === undefined);
     if (missing) throw invalid(`The argument "${missing}" is required`);

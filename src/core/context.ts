@@ -13,6 +13,8 @@ export interface SampleRequest {
   maxTokens?: number;
   systemPrompt?: string;
   temperature?: number;
+  /** Names the question, for a 2026 client. Without it, an answer is tied to the messages. */
+  key?: string;
 }
 
 export interface SampleResult {

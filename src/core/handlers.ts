@@ -51,6 +51,7 @@ async function collect(result: Loose, ctx: Context): Promise<unknown> {
 }
 
 function toContents(body: unknown): { text: string } | { blob: string } {
+  if (body === undefined || body === null) throw new ToolError("not_found", "There is no such resource");
   if (typeof body === "string") return { text: body };
   if (body instanceof Uint8Array) return { blob: body.toBase64() };
   throw new TypeError("A resource's read must return a string or a Uint8Array");
