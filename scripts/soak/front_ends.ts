@@ -76,7 +76,7 @@ export async function overHttp(command: string[]): Promise<FrontEnd> {
       (name, args, signal) => request({ name, arguments: args, _meta }, { ...modern, "mcp-name": name }, signal),
     ],
     async stop() {
-      server.child.kill("SIGTERM");
+      Deno.kill(server.child.pid!, "SIGTERM");
       assert.equal(await server.exited, 0);
     },
   };
