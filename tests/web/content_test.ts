@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { constants, deflateRawSync } from "node:zlib";
 import fc from "fast-check";
 import { readHtml } from "../../src/modules/web/html/read.ts";
 import { send, serve, startFor, TOOL } from "./site.ts";
@@ -202,6 +204,17 @@ Deno.test("content is read as a person would", async (t) => {
     assert.equal(text, "Two");
     assert.match(notes[0], /1 of 3 pages have no text/);
     assert.match((await call("failure", send("%PDF-1.4 and no more", "application/pdf"))).message, /PDF is damaged/);
+  });
+  await t.step("a PDF that inflates to 2 GB is stopped, and the next step works", async () => {
+    const block = deflateRawSync(Buffer.alloc(8 << 20, " "), { finishFlush: constants.Z_SYNC_FLUSH });
+    const stream = "\x78\x9c" + block.toString("latin1").repeat(256);
+    const file = pdf("<<>>", "").replace(
+      /<<\/Length.*endstream/s,
+      () => `<</Filter/FlateDecode/Length ${stream.length}>>\nstream\n${stream}\nendstream`,
+    );
+    const { code, hint } = await call("failure", send(Buffer.from(file, "latin1"), "application/pdf"));
+    assert.equal(code, "too_large");
+    assert.match(hint, /split into parts/);
   });
   await t.step("text that quotes a meta tag, has a byte order mark, or is not UTF-8", async () => {
     const quoted = '<meta charset="gbk"> café';
