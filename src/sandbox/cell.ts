@@ -10,6 +10,7 @@ export type Request = { type: "invoke"; target: Target; input: unknown } | { typ
 
 export interface CellOwner {
   event(from: Cell, event: string, data: unknown): void;
+  growing(): void;
   exit(cell: Cell): void;
 }
 
@@ -105,6 +106,7 @@ export class Cell {
   #receive(message: FromCell): void {
     if (message.type === "event") return this.owner.event(this, message.event, message.data);
     if (message.type === "listen") return void this.wanted.add(message.event);
+    if (message.type === "growing") return this.owner.growing();
     if (message.type === "crashed") return void (this.#crash = message.message);
     if (!this.#running || message.id !== this.#running.id) return;
     const { line, resolve, reject } = this.#running;

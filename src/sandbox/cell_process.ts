@@ -3,6 +3,7 @@ import { keepOnly } from "./permissions.ts";
 import { crashMessage, startWorker, type WorkerSpec } from "./start_worker.ts";
 
 const CHECK_MS = 50;
+const LARGE_MB = 250;
 
 /** A cell's main thread. It stays free while the Worker spins, to end a cell that is orphaned or too large. */
 export function runCellProcess(spec: WorkerSpec & { parent: number }): void {
@@ -12,10 +13,15 @@ export function runCellProcess(spec: WorkerSpec & { parent: number }): void {
     writeMessage(crashMessage(event));
     Deno.exit(1);
   };
+  let lastMb = 0;
   setInterval(() => {
     // An orphan gets a new parent. On Windows it does not, but there Deno's job object ends it.
     if (Deno.ppid !== spec.parent) Deno.exit(1);
-    if (residentMb() > spec.grant.memoryMb) Deno.exit(OUT_OF_MEMORY);
+    const now = residentMb();
+    if (now > spec.grant.memoryMb) Deno.exit(OUT_OF_MEMORY);
+    // Not on stdout, where it could land inside one of the Worker's messages.
+    if (lastMb <= LARGE_MB && now > LARGE_MB) writeMessage(JSON.stringify({ type: "growing" }), Deno.stderr);
+    lastMb = now;
   }, CHECK_MS);
   // A terminal or a service manager signals the whole group, and the host may still be finishing calls.
   for (const signal of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM"] as const) {

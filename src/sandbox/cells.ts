@@ -28,6 +28,7 @@ export class Cells {
       resident: plugins.length > 0,
       retireAtMb: plugins.length || this.inHost ? Infinity : spec.grant.memoryMb / 2,
       native: Boolean(needs.cache),
+      onGrowing: () => this.#pools.forEach((pool) => pool.shed()),
       onEvent: (from, event, data) => {
         this.#forward(event, data, from);
         this.events.deliver(event, data);

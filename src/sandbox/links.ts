@@ -44,11 +44,8 @@ export function childProcesses(spec: WorkerSpec): Connect {
   return ({ message, overflow, exit }) => {
     const child = command.spawn();
     const stdin = child.stdin.getWriter();
-    const printed = (text: string) => text && logText(text);
-    const reading = Promise.all([
-      readLines(child.stdout, (text) => text[0] === MARK ? message(text.slice(1)) : printed(text), overflow),
-      readLines(child.stderr, printed, () => {}),
-    ]);
+    const sort = (text: string) => text[0] === MARK ? message(text.slice(1)) : text && logText(text);
+    const reading = Promise.all([readLines(child.stdout, sort, overflow), readLines(child.stderr, sort, () => {})]);
     const exited = Promise.all([child.status, reading]).then(([{ code, signal }]) => {
       stdin.close().catch(() => {});
       exit(signal ?? `exit code ${code}`, code);

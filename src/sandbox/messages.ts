@@ -25,6 +25,8 @@ export type FromCell =
   | { type: "ask"; id: number; ask: number; question: Question; request: unknown }
   | { type: "event"; event: string; data: unknown }
   | { type: "listen"; event: string }
+  /** The process is growing large, so idle cells should make room. */
+  | { type: "growing" }
   /** The Worker could not load, or died of an uncaught error. */
   | { type: "crashed"; message: string };
 
@@ -39,7 +41,7 @@ export function residentMb(): number {
 }
 
 /** Blocks until written, so that progress gets out of a handler that never yields. */
-export function writeMessage(text: string): void {
+export function writeMessage(text: string, pipe: Pick<typeof Deno.stdout, "writeSync"> = Deno.stdout): void {
   let bytes = new TextEncoder().encode(`\n${MARK}${text}\n`);
-  while (bytes.length) bytes = bytes.subarray(Deno.stdout.writeSync(bytes));
+  while (bytes.length) bytes = bytes.subarray(pipe.writeSync(bytes));
 }

@@ -15,6 +15,7 @@ export interface PoolSpec {
   /** A cell that a call has left larger than this is replaced, since V8 is slow to give memory back. */
   retireAtMb: number;
   onEvent: CellOwner["event"];
+  onGrowing(): void;
 }
 
 const MAX_CELLS = 4;
@@ -64,6 +65,12 @@ export class Pool implements Runner {
     }
   }
 
+  /** Ends the cells that have been idle for `idleMs`. */
+  shed(idleMs = 0): void {
+    if (this.spec.resident) return;
+    for (const [cell, since] of this.#idle) if (performance.now() - since >= idleMs) this.#retire(cell);
+  }
+
   async close(): Promise<void> {
     this.#refusal = new ToolError("busy", "The server is shutting down");
     this.#waiting = [];
@@ -75,6 +82,7 @@ export class Pool implements Runner {
   #start(): Cell {
     const cell = new Cell(this.spec.connect, this.spec.policy, {
       event: this.spec.onEvent,
+      growing: this.spec.onGrowing,
       exit: (cell) => {
         for (const holder of [this.cells, this.#pooled, this.#idle]) holder.delete(cell);
         this.#grow();
@@ -87,7 +95,7 @@ export class Pool implements Runner {
   #startPooled(): Cell {
     const cell = this.#start();
     this.#pooled.add(cell);
-    if (!this.spec.resident) this.#sweeper ??= setInterval(() => this.#sweep(), IDLE_MS / 4);
+    this.#sweeper ??= setInterval(() => this.shed(IDLE_MS), IDLE_MS / 4);
     return cell;
   }
 
@@ -130,10 +138,6 @@ export class Pool implements Runner {
     const waiter = this.#waiting.shift();
     if (waiter) waiter.take(cell);
     else this.#idle.set(cell, performance.now());
-  }
-
-  #sweep(): void {
-    for (const [cell, since] of this.#idle) if (performance.now() - since >= IDLE_MS) this.#retire(cell);
   }
 
   #retire(cell: Cell): void {

@@ -51,8 +51,6 @@ Deno.test("bad input ends in a clear error within 300 MB, and the next call work
     ],
   };
   using site = await serve(Object.fromEntries(Object.entries(faults).map(([path, [route]]) => [path, route])));
-  // At a bundle's first start Deno parses every chunk in the host, which takes more memory than any of these inputs.
-  await (await start())[Symbol.asyncDispose]();
   await using server = await startFor(site);
   for (const [path, [, code, pattern, timeoutMs]] of Object.entries(faults)) {
     await t.step(path, async () => {

@@ -63,7 +63,7 @@ export default async function ({ holdall, scratch }: Bench): Promise<Figure[]> {
       "WITH RECURSIVE s(t) AS (SELECT 'x' UNION ALL SELECT t || t FROM s) SELECT max(length(t)) FROM s",
     ),
     "SQL that concatenates a cross join": sql(
-      tooLarge,
+      stopped,
       `${SERIES}, t AS (SELECT n FROM s LIMIT 100000) SELECT group_concat(a.n || b.n) FROM t a, t b`,
     ),
     "The median of an endless series": sql(stopped, `${SERIES} SELECT median(n) FROM s`),
