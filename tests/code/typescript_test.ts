@@ -111,6 +111,8 @@ Deno.test("renames", async (test) => {
     ),
     "id.ts":
       "export type Id = string;\nexport function Id(a: 1): Id;\nexport function Id(a: 2): Id;\nexport function Id() {}\n",
+    "duck.ts":
+      "interface Bird { fly(): void; sing(): void }\nclass Duck { fly() {} sing() {} }\nclass Jet { fly() {} }\n",
     "cjs.js": "function slug() {}\nmodule.exports = { slug };\n",
     "cjs_use.js": 'const { slug } = require("./cjs");\nslug();\n',
     "sum.ts": "export function sum() {}\n",
@@ -124,6 +126,10 @@ Deno.test("renames", async (test) => {
     assert.deepEqual(conflicts, []);
     assert.deepEqual(text.match(/drain\S*/g), ["drain():", "drain()", "drain:", "drain:"]);
     assert.match(text, /= { drain: flush };\n.*\({ drain: flush }: Sink, other: { flush: 1 }\) { flush\(\)/);
+  });
+  await test.step("an interface that a class fits without naming it follows, as a guess", async () => {
+    const { edits } = await server.value("refactor_rename_impact", { symbol: "Duck.fly", newName: "soar" });
+    assert.deepEqual(edits.map(({ line, confidence }) => [line, confidence]), [[1, "by_name"], [2, "exact"]]);
   });
   await test.step("overloads and a type of the same name change together", async () => {
     assert.doesNotMatch((await server.renamed("id.ts:Id", "Key"))["id.ts"], /Id/);

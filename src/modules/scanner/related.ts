@@ -5,6 +5,7 @@ import { ImportGraph } from "./index/import_graph.ts";
 import type { FileMention } from "./index/records.ts";
 import type { Run } from "./index/run.ts";
 import { languageNameOf } from "./languages/mod.ts";
+import { type Kinship, lookalikes } from "./lookalikes.ts";
 import type { CodeSymbol } from "./symbols.ts";
 
 export interface Related {
@@ -49,7 +50,15 @@ export async function relatedTo(run: Run, symbol: CodeSymbol, { whole = false } 
     !one.declares && one.file === file && symbol.site.tokens.some((token) => `${token}` === `${one.token}`);
   const all = names.flatMap(read).filter((one) => !isOwn(one));
 
-  const family = familyOf(id, all, whole), isFamily = (other?: string) => family.has(other!);
+  const certain = familyOf(id, all, whole);
+  const family = whole && language === "typescript"
+    ? familyOf(id, [...all, ...lookalikes(run.records, all)], whole)
+    : certain;
+  for (const one of all) {
+    const members = one.declares ? [one.declares] : one.targets;
+    if (members.length && !members.some((member) => certain.has(member))) one.guessed = true;
+  }
+  const isFamily = (other?: string) => family.has(other!);
   const isUnknown = ({ targets, declares }: FileMention) =>
     !targets.length && !declares && Boolean(symbol.definition.member);
   const mentions = all.filter((one) =>
@@ -76,7 +85,7 @@ async function checkExposed(run: Run, { id, file, definition }: CodeSymbol, know
   return names;
 }
 
-function familyOf(id: string, mentions: FileMention[], whole: boolean): Set<string> {
+function familyOf(id: string, mentions: Kinship[], whole: boolean): Set<string> {
   const up = new Map<string, string[]>(), down = new Map<string, string[]>();
   for (const { declares, targets } of mentions) {
     const from = declares ?? (whole ? targets[0] : undefined);
