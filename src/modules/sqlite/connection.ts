@@ -1,6 +1,7 @@
 import { DatabaseSync } from "node:sqlite";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
+import { fileVersion, onceMark } from "./data/version.ts";
 import { addFunctions } from "./functions.ts";
 
 export const MAX_VALUE_BYTES = 64 * 1024 * 1024;
@@ -8,8 +9,6 @@ export const MAX_HEAP_BYTES = 256 * 1024 * 1024;
 const BUSY_MS = 5000;
 /** A kept handle stops Windows deleting the file, and a WAL database's owner tidying up, so it is kept briefly. */
 const KEEP_MS = 250;
-/** File times are coarse: a file changed this lately could change again and keep the same ones. */
-const SETTLED_MS = 50;
 
 /** A connection with Holdall's functions and limits. */
 export function connect(path: string, { readOnly = true } = {}): DatabaseSync {
@@ -39,17 +38,12 @@ export function statOrExplain(path: string, shown: string): Deno.FileInfo {
   }
 }
 
-/** Changes whenever the file is replaced or rewritten. */
-export function fileVersion(path: string, { dev, ino, size, mtime, ctime }: Deno.FileInfo): string {
-  return [path, dev, ino, size, mtime?.getTime(), ctime?.getTime()].join(":");
-}
-
 /**
  * Keeps the last read-only connection for a burst of calls. SQLite notices other programs' commits by itself, but not
  * a replaced file, so the handle is dropped when the file's version changes.
  */
 export class KeptConnection {
-  #kept?: { version?: string; db: DatabaseSync };
+  #kept?: { version: string; db: DatabaseSync };
   #timer?: ReturnType<typeof setInterval>;
   #usedAt = 0;
 
@@ -59,9 +53,7 @@ export class KeptConnection {
     this.#usedAt = Date.now();
     if (this.#kept?.version === version) return this.#kept.db;
     this.close();
-    // Deno rounds ctime down to the second, so mtime may be the later.
-    const settled = this.#usedAt - Math.max(Number(info.ctime), Number(info.mtime)) > SETTLED_MS;
-    this.#kept = { version: settled ? version : undefined, db: connect(path) };
+    this.#kept = { version: onceMark(info) ?? version, db: connect(path) };
     this.#timer = setInterval(() => Date.now() - this.#usedAt > KEEP_MS && this.close(), KEEP_MS);
     return this.#kept.db;
   }

@@ -3,14 +3,14 @@ import { join, parse } from "node:path";
 import { isToolError, ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
 import { didYouMean } from "../../../core/near.ts";
-import { connect, fileVersion, statOrExplain } from "../connection.ts";
+import { connect, statOrExplain } from "../connection.ts";
 import { explain } from "../explain.ts";
 import { listRelations } from "../schema.ts";
 import type { Surroundings } from "../source.ts";
 import type { FileEntry } from "./entries.ts";
 import { formatOf, MAX_FILE_BYTES, refuseUnreadFormat } from "./formats.ts";
 import { setting, type TableSpec, unreadable } from "./table.ts";
-import { mayHaveLog, onceMark } from "./version.ts";
+import { fileVersion, mayHaveLog, onceMark } from "./version.ts";
 
 /** In a folder, a file that cannot be read keeps its name and its error, and costs the other files nothing. */
 export type Table = TableSpec | { name: string; path: string; shown: string; failure: ToolError };

@@ -1,8 +1,12 @@
 // Tells whether a file is still the one that was loaded, without reading it.
-import { fileVersion } from "../connection.ts";
 import { type TableSpec, unreadable } from "./table.ts";
 
 const TICK_MS = 25;
+
+/** Changes whenever the file is replaced or rewritten. */
+export function fileVersion(path: string, { dev, ino, size, mtime, ctime }: Deno.FileInfo): string {
+  return [path, dev, ino, size, mtime?.getTime(), ctime?.getTime()].join(":");
+}
 
 export function versionOf(path: string): string {
   return fileVersion(path, Deno.statSync(path));
