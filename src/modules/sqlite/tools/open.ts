@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ToolError } from "../../../core/errors.ts";
+import { isToolError, ToolError } from "../../../core/errors.ts";
 import { defineTool, type Tool } from "../../../core/module.ts";
 import { reader } from "../lazy_reader.ts";
 import { hasWriter, withRecovery, WRITER } from "../recovery.ts";
@@ -21,9 +21,13 @@ const plain = defineTool({
       throw new ToolError("invalid_input", 'Give the database\'s path once, as "path"');
     }
     const dbPath = (path || file_path)!;
-    const creates = create && dbPath !== MEMORY;
-    const opening = Promise.resolve(creates && hasWriter(host) && host.job(WRITER, "create", { dbPath }))
-      .then(() => withRecovery(dbPath, host, () => next({ path: dbPath, create: creates })));
+    const inspect = (create: boolean) => withRecovery(dbPath, host, () => next({ path: dbPath, create }));
+    // What exists needs no right to write.
+    const opening = inspect(false).catch(async (error) => {
+      if (!create || !isToolError(error) || error.code !== "not_found") throw error;
+      if (hasWriter(host)) await host.job(WRITER, "create", { dbPath });
+      return inspect(true);
+    });
     const open = session?.keep(openDatabase);
     const before = open?.path;
     // A failed open leaves the earlier database selected.
@@ -37,6 +41,7 @@ const plain = defineTool({
     return { success: true, message, dbPath: filePath };
   },
   async run({ path, create }, ctx) {
+    // Where there is no writer, this says why nothing was created.
     if (create) ctx.paths.write(path!);
     return (await reader()).inspect({ dbPath: path! }, ctx);
   },
