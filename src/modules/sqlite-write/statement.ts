@@ -1,14 +1,15 @@
 // Runs one statement of a write, inside its transaction.
-import { constants, type DatabaseSync, type StatementSync } from "node:sqlite";
+import { constants, type DatabaseSync } from "node:sqlite";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { allowsReading } from "../sqlite/authorizer.ts";
-import { originalError } from "../sqlite/faults.ts";
 import { type RowPage, RowPager } from "../sqlite/rows.ts";
 import { select } from "../sqlite/select.ts";
 import { foldCase } from "../sqlite/sql_text.ts";
+import { stream } from "../sqlite/stream.ts";
 import type { SqlValue } from "../sqlite/values.ts";
 import { refuseDropOfParent } from "./foreign_keys.ts";
+import { sendingReturned } from "./returning.ts";
 import { type BoundStatement, SETTABLE_PRAGMAS } from "./script.ts";
 
 export interface Rules {
@@ -38,15 +39,19 @@ export function runStatement(
     return { changes: 0, page: select(db, selection, (columns) => new RowPager(columns, REPLY)).page() };
   }
   if (dropped && rules.foreignKeys && bound.verb === "DROP") refuseDropOfParent(db, dropped);
-  statement.setAllowBareNamedParameters(false);
-  statement.setReadBigInts(true);
-  statement.setReturnArrays(true);
-  const columns = statement.columns().map(({ name }) => name);
-  // ALTER TABLE checks the rows with a query of its own, whose columns are not the caller's.
-  const hasRows = columns.length > 0 && bound.verb !== "ALTER";
-  const page = hasRows ? returnedRows(db, statement, bound, columns) : void statement.all(...bound.bindings);
-  // After any other statement, changes() still tells of an earlier one.
   const counts = changesRows && ["INSERT", "REPLACE", "UPDATE", "DELETE", "WITH"].includes(bound.verb);
+  const columns = statement.columns().map(({ name }) => name);
+  const pager = new RowPager(columns, REPLY);
+  if (counts && columns.length) runReturning(db, bound, columns, pager);
+  else {
+    statement.setAllowBareNamedParameters(false);
+    statement.setReadBigInts(true);
+    statement.setReturnArrays(true);
+    (statement.all(...bound.bindings) as unknown as SqlValue[][]).every((row) => pager.add(row));
+  }
+  // ALTER TABLE checks the rows with a query of its own, whose columns are not the caller's.
+  const page = columns.length && bound.verb !== "ALTER" ? pager.page() : undefined;
+  // After any other statement, changes() still tells of an earlier one.
   return { changes: counts ? Number(db.prepare("SELECT changes() AS n").all()[0].n) : 0, page };
 }
 
@@ -82,21 +87,9 @@ function prepare(db: DatabaseSync, sql: string, { fileTables }: Rules) {
   }
 }
 
-/**
- * `all` would hold every row, and `iterate` takes an error for the end. But a statement with RETURNING makes all its
- * changes before its first row, so only one that gives no row may have failed: that one is undone and run again.
- */
-function returnedRows(db: DatabaseSync, statement: StatementSync, { bindings }: BoundStatement, columns: string[]) {
-  const pager = new RowPager(columns, REPLY);
-  let count = 0, hasRoom = true;
-  const add = (row: unknown) => (count++, hasRoom &&= pager.add(row as SqlValue[]));
-  db.exec("SAVEPOINT holdall");
-  for (const row of statement.iterate(...bindings)) add(row);
-  if (!count) {
-    if (!db.isTransaction) throw originalError(new Error("a constraint or a trigger rolled the transaction back"));
-    db.exec("ROLLBACK TO holdall");
-    statement.all(...bindings).forEach(add);
-  }
-  db.exec("RELEASE holdall");
-  return pager.page();
+/** A statement with RETURNING does all its work in its first step, which is the only one that `run` takes. */
+function runReturning(db: DatabaseSync, { text, bindings }: BoundStatement, columns: string[], pager: RowPager): void {
+  let hasRoom = true;
+  const take = (row: SqlValue[]) => hasRoom &&= pager.add(row);
+  stream(db, sendingReturned(text, columns), columns.length, take, (statement) => statement.run(...bindings));
 }

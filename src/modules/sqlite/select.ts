@@ -2,16 +2,13 @@ import type { DatabaseSync } from "node:sqlite";
 import { ToolError } from "../../core/errors.ts";
 import type { Paging } from "../../core/paging.ts";
 import { readingOnly } from "./authorizer.ts";
-import { guarded, originalError } from "./faults.ts";
 import { bind, type Bindings, type Params } from "./params.ts";
 import { splitStatements } from "./sql_text.ts";
+import { refuseReservedName, sending, stop, stream } from "./stream.ts";
 import type { SqlValue } from "./values.ts";
 
 const QUERIES = ["SELECT", "WITH", "VALUES"];
 const WRITES = "INSERT UPDATE DELETE REPLACE CREATE DROP ALTER ATTACH DETACH VACUUM REINDEX ANALYZE".split(" ");
-/** SQLite allows a function 1,000 arguments, and a row 2,000 columns. */
-const PART = 900;
-const ENOUGH = new Error("The sink wants no more rows");
 
 /** Takes rows as they come, and returns false when it wants no more. */
 export interface RowSink {
@@ -41,14 +38,15 @@ export function select<Sink extends RowSink>(
   }
   const [{ text, verb, placeholders }] = statements;
   return readingOnly(db, () => {
-    if (/holdall_row/i.test(text)) throw new ToolError("invalid_input", "The name holdall_row is reserved");
+    refuseReservedName(text);
     const plain = db.prepare(text);
     const columns = plain.columns().map(({ name }) => name);
     if (!columns.length) throw refusal();
     const bindings = given ?? bind(placeholders, params);
     const sink = open(columns);
     if (QUERIES.includes(verb)) {
-      stream(db, feeding(text, columns.length, limit, offset), bindings, columns.length, sink);
+      const sql = feeding(text, columns.length, limit, offset);
+      stream(db, sql, columns.length, (row) => sink.add(row) || stop(), (statement) => statement.all(...bindings));
     } else {
       plain.setReadBigInts(true);
       plain.setReturnArrays(true);
@@ -66,44 +64,6 @@ function refusal(): Error {
 /** The LIMIT keeps the query's own order, and lets a sort hold only the top rows. */
 function feeding(query: string, width: number, limit: number, offset: number): string {
   const names = Array.from({ length: width }, (_, index) => `c${index}`);
-  const calls = [];
-  for (let at = 0; at < width; at += PART) calls.push(`holdall_row(${names.slice(at, at + PART)})`);
   return `WITH "holdall:rows"(${names}) AS (\n${query}\n)
-    SELECT 1 FROM (SELECT * FROM "holdall:rows" LIMIT ${limit} OFFSET ${offset}) WHERE ${calls.join(" + ")}`;
-}
-
-const receivers = new WeakMap<DatabaseSync, { receive?(part: SqlValue[]): void }>();
-
-/**
- * Rows leave SQLite as the arguments of a function. Deno's `iterate` takes an error for the end of the rows, `all`
- * holds every row at once, and both cut text at its first NUL.
- */
-function stream(db: DatabaseSync, sql: string, bindings: Bindings, width: number, sink: RowSink): void {
-  if (!receivers.has(db)) {
-    const options = { varargs: true, useBigIntArguments: true, directOnly: true };
-    db.function(
-      "holdall_row",
-      options,
-      (...part) => guarded(() => (receivers.get(db)!.receive!(part as SqlValue[]), 0)),
-    );
-  }
-  let row: SqlValue[] = [];
-  receivers.set(db, {
-    receive(part) {
-      row = row.length ? row.concat(part) : part;
-      if (row.length < width) return;
-      if (!sink.add(row)) throw ENOUGH;
-      row = [];
-    },
-  });
-  try {
-    const statement = db.prepare(sql);
-    statement.setAllowBareNamedParameters(false);
-    statement.all(...bindings);
-  } catch (thrown) {
-    const error = originalError(thrown);
-    if (error !== ENOUGH) throw error;
-  } finally {
-    receivers.set(db, {});
-  }
+    SELECT 1 FROM (SELECT * FROM "holdall:rows" LIMIT ${limit} OFFSET ${offset}) WHERE ${sending(names)}`;
 }

@@ -52,9 +52,13 @@ export function quoteName(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }
 
-/** Every token but spaces and comments. */
+/** Every token but spaces and comments, each with its `index`. */
+export function placedTokens(sql: string): IteratorObject<RegExpExecArray> {
+  return sql.matchAll(TOKEN).filter((found) => !found[1]);
+}
+
 export function tokensOf(sql: string): IteratorObject<string> {
-  return sql.matchAll(TOKEN).filter((found) => !found[1]).map((found) => found[0]);
+  return placedTokens(sql).map((found) => found[0]);
 }
 
 /** Names that fold to the same text are the same to SQLite, which knows the case of ASCII letters alone. */

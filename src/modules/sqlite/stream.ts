@@ -1,0 +1,62 @@
+// Rows leave SQLite as the arguments of a function. Deno's `iterate` takes an error for the end of the rows, `all`
+// holds every row at once, and both cut text at its first NUL.
+import type { DatabaseSync, StatementSync } from "node:sqlite";
+import { ToolError } from "../../core/errors.ts";
+import { guarded, originalError } from "./faults.ts";
+import type { SqlValue } from "./values.ts";
+
+/** SQLite allows a function 1,000 arguments, and a row 2,000 columns. */
+const PART = 900;
+const ENOUGH = new Error("No more rows are wanted");
+
+const receivers = new WeakMap<DatabaseSync, { receive?(part: SqlValue[]): void }>();
+
+export function refuseReservedName(sql: string): void {
+  if (/holdall_row/i.test(sql)) throw new ToolError("invalid_input", "The name holdall_row is reserved");
+}
+
+/** SQL that hands the values of these expressions to `stream` as one row, and is itself 0. */
+export function sending(expressions: string[]): string {
+  const calls = [];
+  for (let at = 0; at < expressions.length; at += PART) calls.push(`holdall_row(${expressions.slice(at, at + PART)})`);
+  return calls.join(" + ");
+}
+
+/** Ends the statement from within `take`. */
+export function stop(): never {
+  throw ENOUGH;
+}
+
+/** Prepares `sql`, has `run` run it, and gives `take` each row that it is `sending`. */
+export function stream(
+  db: DatabaseSync,
+  sql: string,
+  width: number,
+  take: (row: SqlValue[]) => void,
+  run: (statement: StatementSync) => void,
+): void {
+  if (!receivers.has(db)) {
+    const options = { varargs: true, useBigIntArguments: true, directOnly: true };
+    const receive = (...part: unknown[]) => guarded(() => (receivers.get(db)!.receive!(part as SqlValue[]), 0));
+    db.function("holdall_row", options, receive);
+  }
+  let row: SqlValue[] = [];
+  receivers.set(db, {
+    receive(part) {
+      row = row.length ? row.concat(part) : part;
+      if (row.length < width) return;
+      take(row);
+      row = [];
+    },
+  });
+  try {
+    const statement = db.prepare(sql);
+    statement.setAllowBareNamedParameters(false);
+    run(statement);
+  } catch (thrown) {
+    const error = originalError(thrown);
+    if (error !== ENOUGH) throw error;
+  } finally {
+    receivers.set(db, {});
+  }
+}
