@@ -44,3 +44,13 @@ export function fromJson(value: unknown, label: string): SqlValue {
     "For a list, pass its JSON as text and write: IN (SELECT value FROM json_each(?))",
   );
 }
+
+const NUMERIC = /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i;
+
+/** As in SQLite's own math functions, what is no number gives NULL, which is what NaN becomes. */
+export function toNumber(value: SqlValue): number {
+  if (typeof value === "string") return NUMERIC.test(value) ? Number(value) : NaN;
+  return typeof value === "number" || typeof value === "bigint" ? Number(value) : NaN;
+}
+
+export const orNull = (x: number) => Number.isNaN(x) ? null : x;

@@ -1,0 +1,97 @@
+import type { DatabaseSync } from "node:sqlite";
+import { ToolError } from "../../core/errors.ts";
+import { guarded } from "./faults.ts";
+import { orNull, type SqlValue, toNumber } from "./values.ts";
+
+/** These values lie outside SQLite's heap, and so outside its limit. */
+const MAX_HELD = 12_000_000;
+
+export function addStatistics(db: DatabaseSync, most = MAX_HELD): void {
+  // Shared, since one query may work out many statistics at once.
+  const held = { count: 0, most };
+  addStatistic(db, held, "median", (values) => percentile(values, 0.5));
+  addStatistic(db, held, "percentile", percentile, 100);
+  addStatistic(db, held, "percentile_cont", percentile, 1);
+  for (const name of ["stddev", "stdev", "stddev_samp"]) {
+    addStatistic(db, held, name, (all) => Math.sqrt(variance(all, 1)));
+  }
+  addStatistic(db, held, "stddev_pop", (values) => Math.sqrt(variance(values, 0)));
+  for (const name of ["variance", "var_samp"]) addStatistic(db, held, name, (values) => variance(values, 1));
+  addStatistic(db, held, "var_pop", (values) => variance(values, 0));
+}
+
+interface Sample {
+  values: number[];
+  /** How many have left the window. */
+  gone: number;
+  fraction: number;
+  /** How many it has added to the count of held values. */
+  counted: number;
+  /** A step cannot fail a statement, so its error waits for the result. */
+  fault?: Error;
+}
+
+/** Also a window function. With `scale` it takes a second argument, from 0 to that. */
+function addStatistic(
+  db: DatabaseSync,
+  held: { count: number; most: number },
+  name: string,
+  compute: (values: number[], fraction: number) => number,
+  scale?: number,
+): void {
+  const add = (sample: Sample, value: SqlValue) => {
+    if (value === null || sample.fault) return sample;
+    const number = toNumber(value);
+    if (Number.isNaN(number)) sample.fault = new Error(`${name}() met a value that is not a number`);
+    sample.values.push(number);
+    sample.counted++;
+    if (++held.count > held.most) {
+      sample.fault = new ToolError(
+        "too_large",
+        `Statistics such as ${name}() hold at most ${held.most} values at once`,
+        {
+          hint: "Ask for one at a time, or use fewer rows",
+        },
+      );
+    }
+    return sample;
+  };
+  const addAt = (sample: Sample, value: SqlValue, at: SqlValue) => {
+    sample.fraction = toNumber(at) / scale!;
+    if (!(sample.fraction >= 0 && sample.fraction <= 1)) {
+      sample.fault ??= new Error(`${name}() takes a position from 0 to ${scale}`);
+    }
+    return add(sample, value);
+  };
+  const remove = (sample: Sample, value: SqlValue) => (sample.gone += value === null ? 0 : 1, sample);
+  // SQLite learns the number of arguments from these functions' lengths.
+  db.aggregate(name, {
+    deterministic: true,
+    useBigIntArguments: true,
+    start: () => ({ values: [], gone: 0, fraction: 0, counted: 0 }),
+    step: scale ? addAt : add,
+    inverse: scale ? (sample: Sample, value: SqlValue, _at: SqlValue) => remove(sample, value) : remove,
+    result: (sample: Sample) =>
+      guarded(() => {
+        const { values, gone, fraction, fault } = sample;
+        held.count -= sample.counted;
+        sample.counted = 0;
+        if (fault) throw fault;
+        return orNull(compute(gone ? values.slice(gone) : values, fraction));
+      }),
+  } as never);
+}
+
+function percentile(values: number[], fraction: number): number {
+  const sorted = Float64Array.from(values).sort();
+  const at = fraction * (sorted.length - 1);
+  const [low, high] = [sorted[Math.floor(at)], sorted[Math.ceil(at)]];
+  return low === high ? low ?? NaN : low + (high - low) * (at - Math.floor(at));
+}
+
+/** Two passes, since a sum of squares loses everything when the values are large and close. */
+function variance(values: number[], correction: number): number {
+  if (values.length <= correction) return NaN;
+  const mean = values.reduce((sum, value) => sum + (value - values[0]), 0) / values.length;
+  return values.reduce((sum, value) => sum + (value - values[0] - mean) ** 2, 0) / (values.length - correction);
+}
