@@ -8,7 +8,7 @@ import { isLarge } from "./cache.ts";
 import { type Format, MAX_COLUMNS } from "./formats.ts";
 import { Inserter } from "./inserter.ts";
 import { type Cell, type Note, type Progress, type Reader, type TableSpec, unreadable } from "./table.ts";
-import { addsUp, mayBeTotal, totalLabel } from "./totals.ts";
+import { footerNote, footerOf, TAIL_ROWS, totalLabel } from "./totals.ts";
 import { convert } from "./typing/convert.ts";
 import { Evidence } from "./typing/evidence.ts";
 import { type ColumnPlan, planColumns } from "./typing/plan.ts";
@@ -22,6 +22,7 @@ const READERS: Record<Format, () => Promise<{ open(spec: TableSpec, progress: Pr
   xlsx: () => import("./xlsx/sheet.ts"),
 };
 const GUESS_ROWS = 2000;
+const MAX_LABELS = 5;
 const PROGRESS_MS = 200;
 
 interface Target {
@@ -37,8 +38,8 @@ interface Pass {
   notes: Note[];
   /** Whether the table was filled, and by that very plan. */
   filled: boolean;
-  /** A last row that may be a total, which was left out. */
-  total?: Cell[];
+  /** Last rows that may be a total and remarks, which were left out. */
+  footer: Cell[][];
 }
 
 /**
@@ -56,22 +57,24 @@ export async function loadTable(
   if (isLarge(spec)) await settle(spec.path);
   const read = open(spec, reporter(spec, ctx));
   const table = `${schema}.${quoteName(spec.name)}`;
-  const fill = (guess: ColumnPlan[], keepTotal: boolean): Pass => {
-    const first = pass(spec, read, keepTotal, { db, table, plan: guess });
+  const fill = (guess: ColumnPlan[], keepFooter: boolean): Pass => {
+    const first = pass(spec, read, keepFooter, { db, table, plan: guess });
     if (!first.plan.length) throw unreadable(spec, "it is empty, so it has no columns");
-    return first.filled ? first : pass(spec, read, keepTotal, { db, table, plan: first.plan });
+    return first.filled ? first : pass(spec, read, keepFooter, { db, table, plan: first.plan });
   };
 
   let result = fill(pass(spec, read, false).plan, false);
-  if (result.total && addsUp(db, table, result.plan, result.total)) {
-    result.notes.push({ text: "The last row holds the sum of the others, and was left out" });
-  } else if (result.total) result = fill(result.plan, true);
+  if (result.filled && result.footer.length) {
+    const text = footerNote(db, table, result.plan, result.footer);
+    if (text) result.notes.push({ text });
+    else result = fill(result.plan, true);
+  }
   if (!result.filled || versionOf(spec.path) !== spec.version) throw changedWhileRead(spec);
   return result.notes;
 }
 
 /** Reads the file and fills `target`. Without one, it only looks at the first rows. */
-function pass(spec: TableSpec, read: Reader, keepTotal: boolean, target?: Target): Pass {
+function pass(spec: TableSpec, read: Reader, keepFooter: boolean, target?: Target): Pass {
   const reading = read();
   const { names, typed } = reading;
   const seen: Evidence[] = [], plain: number[] = [];
@@ -83,10 +86,10 @@ function pass(spec: TableSpec, read: Reader, keepTotal: boolean, target?: Target
     while (seen.length < names.length) seen.push(new Evidence());
   };
 
-  let above: Cell[] = [], label: string | undefined;
+  const labels = new Set<string>();
   const take = (cells: Cell[]) => {
-    above = cells;
-    if (!typed) label ??= totalLabel(cells);
+    const label = !typed && labels.size <= MAX_LABELS && totalLabel(cells);
+    if (label) labels.add(label);
     for (let at = 0; at < seen.length; at++) plain[at] = seen[at].see(cells[at]);
     for (let index = 0; inserter && index < plan.length; index++) {
       const column = plan[index], number = plain[column.at] ?? NaN;
@@ -96,28 +99,26 @@ function pass(spec: TableSpec, read: Reader, keepTotal: boolean, target?: Target
     }
     inserter?.add(values);
   };
-  let last: Cell[] | undefined, count = 0;
+  let tail: Cell[][] = [], count = 0;
   for (const batch of reading.batches) {
     fitWidth();
-    for (const cells of batch) {
-      if (last) take(last);
-      last = cells;
-    }
+    const rows = tail.concat(batch);
+    tail = rows.splice(-TAIL_ROWS);
+    for (const cells of rows) take(cells);
     if ((count += batch.length) > GUESS_ROWS && !target) break;
   }
-  const total = last && !keepTotal && !typed && count > 2 && mayBeTotal(last, above) ? last : undefined;
-  if (last && !total) take(last);
+  const footer = keepFooter || typed ? [] : footerOf(tail);
+  tail.slice(0, tail.length - footer.length).forEach(take);
   inserter?.flush();
   fitWidth();
 
   const judged = planColumns(spec, reading, seen);
-  if (label && judged.plan.some(({ decimal }) => decimal)) {
-    judged.notes.push({
-      text: `A row labelled ${quote(label)} was kept. If it is a total, filter it out before you sum`,
-    });
+  if (labels.size && judged.plan.some(({ decimal }) => decimal)) {
+    const shown = [...labels].map((label, at) => at < MAX_LABELS ? quote(label, 40) : "and more").join(", ");
+    judged.notes.push({ text: `Each row labelled ${shown} was kept. If it is a total, filter it out before you sum` });
   }
   const filled = Boolean(inserter) && JSON.stringify(judged.plan) === JSON.stringify(plan);
-  return { plan: judged.plan, notes: [...reading.notes, ...judged.notes], filled, total };
+  return { plan: judged.plan, notes: [...reading.notes, ...judged.notes], filled, footer };
 }
 
 function createTable({ db, table, plan }: Target): Inserter {

@@ -72,8 +72,12 @@ export function unreadable(
 }
 
 /** How to pass a read option, for a note or a hint. */
-export function setting({ shown }: Pick<TableSpec, "shown">, option: string): string {
-  return `files: [{"path": ${quote(shown)}, ${option}}]`;
+export function setting(table: Pick<TableSpec, "shown"> & Partial<TableSpec>, option: string): string {
+  const { shown, name = "", format, options } = table;
+  // Without this, the option would change how every other sheet is read.
+  const isOneOfSheets = format === "xlsx" && name.endsWith(`_${options?.sheet}`) && !option.startsWith('"as"');
+  const sheet = isOneOfSheets ? `"sheet": ${quote(options!.sheet!)}, "as": ${quote(name)}, ` : "";
+  return `files: [{"path": ${quote(shown)}, ${sheet}${option}}]`;
 }
 
 export function isEmpty(cell: Cell): boolean {

@@ -1,7 +1,7 @@
 // Turns the rows of a text file or a sheet into a table: names from the header, and the rows below it.
 import { quote } from "../../../../core/json.ts";
 import { type Cell, isEmpty, type Note, type Reading, setting, type TableSpec, textOf, unreadable } from "../table.ts";
-import { findHeader, isUnitsRow, type Row } from "./header.ts";
+import { findHeader, isUnitsRow, joinedHeader, type Row } from "./header.ts";
 
 const SAMPLE_ROWS = 60;
 const SAMPLE_CHARACTERS = 1 << 20;
@@ -69,12 +69,21 @@ function takeHeader(spec: TableSpec, sample: Row[], notes: Note[]): { header?: R
   const { at, holds } = findHeader(sample.slice(0, SAMPLE_ROWS));
   const { line } = sample[at];
   const note = (text: string, row: number) => notes.push({ text: `${text} ${setting(spec, `"headerRow": ${row}`)}` });
-  if (at) {
+  const joinedAt = (top: number) => top >= 0 && joinedHeader(sample.slice(top, top + SAMPLE_ROWS));
+  const top = [at - 1, at].find(joinedAt);
+  if (top ?? at) {
     const title = quote(textOf(sample[0].cells.find((cell) => !isEmpty(cell))), 40);
     note(
-      `The table starts on ${unit} ${line}, and ${title} above it was skipped. If that is the header:`,
+      `The table starts on ${unit} ${
+        sample[top ?? at].line
+      }, and ${title} above it was skipped. If that is the header:`,
       sample[0].line,
     );
+  }
+  if (top !== undefined) {
+    const [upper, lower] = sample.slice(top);
+    note(`The header joins ${unit}s ${upper.line} and ${lower.line}. For the first alone:`, upper.line);
+    return { header: { ...lower, cells: joinedAt(top) as string[] }, below: sample.slice(top + 2) };
   }
   if (holds === "either") note(`The header on ${unit} ${line} looks like data. If the file has no header:`, 0);
   if (holds === "names" && isUnitsRow(sample.slice(at + 1, at + SAMPLE_ROWS))) {

@@ -1,6 +1,7 @@
 // Finds the header among the first rows of a text file or a sheet.
 import { type Cell, isEmpty, textOf } from "../table.ts";
 import { readDate } from "../typing/dates.ts";
+import { MISSING } from "../typing/evidence.ts";
 import { canonicalNumber } from "../typing/numbers.ts";
 
 export interface Row {
@@ -52,6 +53,27 @@ export function isUnitsRow([row, ...below]: Row[]): boolean {
   const isOverValues = (column: number) => below.some(({ cells }) => isValue(cells[column]));
 
   return places.every(isOverValues) && !below.some(({ cells }) => places.some((at) => UNIT.test(textOf(cells[at]))));
+}
+
+/** The names of a header in two rows, such as "Q1" across "Target" and "Actual", if that is what these rows start with. */
+export function joinedHeader([upper, lower, ...below]: Row[]): string[] | undefined {
+  if (!below.length || lower.line !== upper.line + 1 || filled(lower).some(isValue)) return undefined;
+  const [groups, parts] = [upper, lower].map(({ cells }) => Array.from(cells, (cell) => textOf(cell).trim()));
+  const isOverValues = (at: number) =>
+    parts[at] && !MISSING.test(parts[at]) && !YEAR.test(parts[at]) &&
+    below.filter(({ cells }) => isValue(cells[at])).length * 2 > below.length;
+  // One cell alone is a title.
+  const spans = groups.some((group, at) => group && !groups[at + 1] && isOverValues(at) && isOverValues(at + 1));
+  if (!spans || filled(upper).length < 2 || groups.some((group) => group.endsWith(":"))) return undefined;
+  // Groups repeat their parts, or else the upper row names some columns by itself.
+  const repeats = new Set(filled(lower)).size < filled(lower).length;
+  if (!repeats && !groups.some((group, at) => group && (!parts[at] || parts[at] === group))) return undefined;
+
+  let group = "";
+  return Array.from({ length: Math.max(groups.length, parts.length) }, (_, at) => {
+    group = groups[at] || (parts[at] ? group : "");
+    return group === parts[at] ? group : `${group} ${parts[at] ?? ""}`.trim();
+  });
 }
 
 /** Passes over titles, export details and group names: rows much narrower than the table below them. */

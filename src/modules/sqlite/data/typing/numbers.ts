@@ -7,7 +7,7 @@ const SPELLINGS: Record<Decimal, RegExp> = {
   ",": /^(0|[1-9]\d*|[1-9]\d{0,2}([. '’])\d{3}(?:\2\d{3})*)?(?:,(\d+))?(e[-+]?\d{1,3})?$/i,
 };
 /** Phone numbers, network addresses, and part numbers such as 2310009E13. */
-const CODE = /^\+[\d ]{7,}$|^(?:(?:1?\d?\d|2[0-5]\d)\.){3}\d{1,3}$|^\d{2,}e\d+$/i;
+const CODE = /^\+[\d ]{7,}$|^\d{1,3}(?:\.(?:1\d\d|2[0-4]\d|25[0-5])){3}$|^\d{2,}e\d+$/i;
 const INFINITY = /^(?:inf|infinity|9e999)$/i;
 
 const [MINUS, POINT, ZERO] = [..."-.0"].map((character) => character.charCodeAt(0));

@@ -2,6 +2,7 @@ import { MAX_COLUMNS } from "../formats.ts";
 import { readGrid } from "../read/grid.ts";
 import type { Row } from "../read/header.ts";
 import { type Cell, isEmpty, type Note, type Progress, type Reader, type TableSpec, unreadable } from "../table.ts";
+import { columnOf, MergeFiller, readMerges } from "./merges.ts";
 import { numberCell } from "./number_formats.ts";
 import { CellText, Workbook } from "./workbook.ts";
 import { type Attributes, decode, parsePart } from "./xml.ts";
@@ -9,6 +10,8 @@ import { type Attributes, decode, parsePart } from "./xml.ts";
 export function open(spec: TableSpec, progress: Progress): Reader {
   const workbook = new Workbook(spec);
   const [strings, looks] = [workbook.strings(), workbook.looks()];
+  const part = workbook.sheets.get(spec.options.sheet!) ?? "";
+  const merges = readMerges(spec, workbook.zip, part);
 
   function toCell(text: string, { t: type = "n", s: style }: Attributes): Cell {
     if (text === "") return null;
@@ -23,7 +26,8 @@ export function open(spec: TableSpec, progress: Progress): Reader {
     const ready: Row[] = [];
     const text = new CellText();
     let row: Row = { cells: [], line: 0 }, cell: Attributes = {}, column = -1, isFormula = false;
-    let unsaved: string | undefined, merged: string | undefined;
+    let unsaved: string | undefined;
+    const filler = new MergeFiller(merges);
     const open = (name: string, attributes: () => Attributes) => {
       if (name === "c") {
         cell = attributes();
@@ -31,11 +35,13 @@ export function open(spec: TableSpec, progress: Progress): Reader {
         isFormula = false;
       } else if (name === "row") [row, column] = [{ cells: [], line: Number(attributes().r ?? row.line + 1) }, -1];
       else if (name === "f") isFormula = true;
-      else if (name === "mergeCell" && !/^\D+(\d+):\D+\1$/.test(attributes().ref ?? "")) merged ??= attributes().ref;
       else text.open(name);
     };
     const close = (name: string) => {
-      if (name === "row") return ready.push(row);
+      if (name === "row") {
+        filler.fill(row);
+        return ready.push(row);
+      }
       if (name !== "c") return text.close(name);
       const value = toCell(text.take(), cell);
       if (isFormula && value === null && cell.t !== "str") unsaved ??= cell.r;
@@ -43,27 +49,17 @@ export function open(spec: TableSpec, progress: Progress): Reader {
       if (column >= MAX_COLUMNS) throw unreadable(spec, `it has over ${MAX_COLUMNS} columns`, { code: "too_large" });
       row.cells[column] = value;
     };
-    const part = workbook.sheets.get(spec.options.sheet!) ?? "";
     for (const _ of parsePart(workbook.zip, part, { open, close, text: (piece) => text.add(piece) }, progress)) {
       yield ready.splice(0);
     }
     if (unsaved) {
       notes.push({ text: `Formulas such as ${unsaved} have no saved value and are NULL. Open and save the file` });
     }
-    if (merged) {
-      notes.push({ text: `Merged cells such as ${merged} have their value in the first row, and NULL below` });
-    }
+    if (filler.hasLoneNumber) notes.push({ text: "A number merged over several rows is in the first, and NULL below" });
   }
 
   return () => {
     const notes: Note[] = [];
     return readGrid(spec, rows(notes), notes);
   };
-}
-
-/** "C7" is in column 2. */
-function columnOf(reference: string): number {
-  let column = 0;
-  for (let at = 0; reference.charCodeAt(at) > 64; at++) column = column * 26 + (reference.charCodeAt(at) & 31);
-  return column - 1;
 }
