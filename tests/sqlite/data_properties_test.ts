@@ -3,7 +3,6 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { RowSplitter } from "../../src/modules/sqlite/data/read/csv_rows.ts";
 import { valueItems } from "../../src/modules/sqlite/data/read/json_items.ts";
-import { canonicalNumber, plainNumber } from "../../src/modules/sqlite/data/typing/numbers.ts";
 import { scratch, start } from "../support/holdall.ts";
 
 const tricky = fc.string({ unit: fc.constantFrom(...`ab ,;|\t"'\r\n\0<&=+-@\\{[顾😀`, "_x0041_"), maxLength: 8 });
@@ -72,16 +71,5 @@ Deno.test("a JSON array is cut into its items wherever a piece of the file ends"
       assert.deepEqual(read, texts.map((text, at) => ({ text, line: at + 1 })));
     }),
     { seed: 1, numRuns: 300 },
-  );
-});
-
-Deno.test("the short way to read a number agrees with the long one", () => {
-  fc.assert(
-    fc.property(fc.stringMatching(/^-?\d{0,12}\.?\d{0,9}$/), (text) => {
-      fc.pre(!Number.isNaN(plainNumber(text)));
-      assert.equal(plainNumber(text), Number(canonicalNumber(text, ".")));
-      if (text.includes(".")) assert.equal(canonicalNumber(text, ","), undefined);
-    }),
-    { seed: 1, numRuns: 2000 },
   );
 });

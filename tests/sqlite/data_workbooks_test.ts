@@ -1,4 +1,4 @@
-// LibreOffice saved ledger.xlsx and ledger.xls. locked.xlsx is an empty workbook with a password.
+// LibreOffice saved ledger.xlsx, ledger.xls and office.xlsx. locked.xlsx is an empty workbook with a password.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
@@ -24,6 +24,7 @@ function stating(size) {
 Deno.test("a workbook gives what its cells show", async () => {
   const files = {
     "ledger.xlsx": LEDGER,
+    "office.xlsx": saved("office.xlsx"),
     "mac.xlsx": edited("xl/workbook.xml", /date1904="false"/, 'date1904="true"'),
     "unsaved.xlsx": edited("xl/worksheets/sheet1.xml", /<v>2469<\/v>/, ""),
   };
@@ -46,6 +47,15 @@ Deno.test("a workbook gives what its cells show", async () => {
   assert.match(notes.join(), /starts on row 3.*last row.*left out/);
   assert.equal((await trips("mac.xlsx")).rows[0][1], "2029-03-05");
   assert.match((await trips("unsaved.xlsx")).notes.join(), /H4 have no saved value/);
+
+  const office = (sql) => server.value("sqlite_query", { dbPath: "office.xlsx", sql });
+  const orders = await office("SELECT count(*), round(sum(Amount), 3), count(date(Date)) FROM office_Orders");
+  assert.deepEqual(orders.rows, [[30, 6264.729, 30]]);
+  assert.match(orders.notes[0], /"sheet": "Orders", "as": "office_Orders", "headerRow": 1/);
+  const targets = await office("SELECT * FROM office_Targets");
+  assert.deepEqual(targets.columns, ["Rep", "Q1 Target", "Q1 Actual", "Q2 Target", "Q2 Actual"]);
+  const budgets = await office("SELECT Region, sum(Budget) FROM office_Regions WHERE Country NOTNULL GROUP BY 1");
+  assert.deepEqual(budgets.rows, [["Americas", 1000], ["Europe", 400]]);
 });
 
 Deno.test("a row or a JSON value that would take too much memory is refused", async () => {

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { PETS, start } from "../support/holdall.ts";
+import { originalError } from "../../src/modules/sqlite/faults.ts";
+import { addStatistics } from "../../src/modules/sqlite/statistics.ts";
+import { lay, PETS, start } from "../support/holdall.ts";
 
 Deno.test("a WAL database that another program is writing gives its committed rows", async () => {
   await using holdall = await start();
@@ -23,6 +25,24 @@ Deno.test("a cut result leaves no lock on the database", async () => {
     using writer = new DatabaseSync(join(holdall.root, "a.db"));
     assert.equal(writer.prepare("INSERT INTO t VALUES (4)").run().changes, 1);
   }
+});
+
+Deno.test("a database that is overwritten with the same size and times is read afresh", async () => {
+  const holding = (n) => ({ sql: `CREATE TABLE t(n); INSERT INTO t VALUES (${n})` });
+  await using holdall = await start({ files: { "2.db": holding(2), "3.db": holding(3) } });
+  for (const n of [2, 3, 2, 3]) {
+    lay(holdall.root, { "a.db": Deno.readFileSync(join(holdall.root, `${n}.db`)) });
+    Deno.utimeSync(join(holdall.root, "a.db"), 1.5, 1.5);
+    assert.deepEqual((await holdall.value("sqlite_query", { dbPath: "a.db", sql: "SELECT n FROM t" })).rows, [[n]]);
+  }
+});
+
+Deno.test("statistics that together hold too many values are refused, and give their room back", () => {
+  using db = new DatabaseSync(":memory:");
+  addStatistics(db, 10);
+  const ask = (what) => db.prepare(`SELECT ${what} AS n FROM json_each('[1,2,3,4,5,6]')`).all()[0].n;
+  assert.throws(() => ask("median(value) + stddev(value)"), (error) => originalError(error).code === "too_large");
+  assert.deepEqual([ask("median(value)"), ask("median(value)")], [3.5, 3.5]);
 });
 
 Deno.test("sqlite_query gives exact values", async (t) => {

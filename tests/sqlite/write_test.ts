@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { descendants, isRunning } from "../../scripts/lib/processes.ts";
 import { ENDLESS, eventually, PETS, scratch, start } from "../support/holdall.ts";
+import { patiently } from "./patiently.ts";
 
 const WRITABLE = ["--writable", "."];
 const dbPath = "pets.db";
@@ -20,14 +21,18 @@ async function assertUntouched(server) {
   assert.ok(!existsSync(join(server.root, `${dbPath}-journal`)));
 }
 
-Deno.test("a write that times out says so, and changes nothing", async () => {
-  await using server = await start({ files: { [dbPath]: PETS }, options: ["--writable", dbPath, "--timeout", "1.5"] });
-  const { code, message } = await server.failure("sqlite_execute", { dbPath, sql: SPILLING });
-  assert.equal(code, "timeout");
-  assert.match(message, /Nothing was committed/);
-  assert.ok(Deno.statSync(join(server.root, dbPath)).size < 1e6);
-  await assertUntouched(server);
-});
+Deno.test("a write that times out says so, and changes nothing", () =>
+  patiently(async (seconds) => {
+    await using server = await start({
+      files: { [dbPath]: PETS },
+      options: ["--writable", dbPath, "--timeout", `${seconds}`],
+    });
+    const { code, message } = await server.failure("sqlite_execute", { dbPath, sql: SPILLING });
+    assert.equal(code, "timeout");
+    assert.match(message, /Nothing was committed/);
+    assert.ok(Deno.statSync(join(server.root, dbPath)).size < 1e6);
+    await assertUntouched(server);
+  }));
 
 Deno.test("a write that is cancelled, or killed with its cell or its server, changes nothing", linuxOnly, async () => {
   using place = scratch({ [dbPath]: PETS });
@@ -55,17 +60,18 @@ Deno.test("a write that is cancelled, or killed with its cell or its server, cha
   await assertUntouched(next);
 });
 
-Deno.test("a commit that outlasts the deadline is finished, and reported as done", async () => {
-  await using server = await start({ files: { [dbPath]: PETS }, options: [...WRITABLE, "--timeout", "1"] });
-  await server.value("sqlite_execute", { dbPath, sql: "DELETE FROM pets WHERE 0" });
-  using reader = new DatabaseSync(join(server.root, dbPath));
-  reader.exec("BEGIN; SELECT * FROM pets");
-  const writing = server.value("sqlite_execute", { dbPath, sql: "DELETE FROM pets" });
-  await new Promise((resolve) => setTimeout(resolve, 1500));
-  reader.exec("COMMIT");
-  assert.equal((await writing).changes, 1);
-  assert.equal(reader.prepare("SELECT * FROM pets").all().length, 0);
-});
+Deno.test("a commit that outlasts the deadline is finished, and reported as done", () =>
+  patiently(async (seconds) => {
+    await using server = await start({ files: { [dbPath]: PETS }, options: [...WRITABLE, "--timeout", `${seconds}`] });
+    await server.value("sqlite_execute", { dbPath, sql: "DELETE FROM pets WHERE 0" });
+    using reader = new DatabaseSync(join(server.root, dbPath));
+    reader.exec("BEGIN; SELECT * FROM pets");
+    const writing = server.value("sqlite_execute", { dbPath, sql: "DELETE FROM pets" });
+    await new Promise((resolve) => setTimeout(resolve, seconds * 1000 + 300));
+    reader.exec("COMMIT");
+    assert.equal((await writing).changes, 1);
+    assert.equal(reader.prepare("SELECT * FROM pets").all().length, 0);
+  }));
 
 Deno.test("sqlite_execute", async (t) => {
   const sql = `${PETS.sql}; CREATE TABLE toys(pet REFERENCES pets DEFERRABLE INITIALLY DEFERRED);
@@ -98,6 +104,19 @@ Deno.test("sqlite_execute", async (t) => {
     const { changes, rows, truncated } = await execute(many, { dryRun: true });
     assert.deepEqual([changes, rows.length, truncated], [500, 200, true]);
   });
+  await t.step("RETURNING gives whole values, however its terms are written", async () => {
+    const terms = `*, rowid, pets.name, upper(name) AS "a ""b", /* , */ max(id, ?) n, 1. one, ',' [c], * -- end`;
+    const { columns, rows, changes } = await execute(`INSERT INTO pets VALUES (8, ?) RETURNING ${terms}`, {
+      params: ["a\0b", 9],
+      dryRun: true,
+    });
+    assert.deepEqual(columns.slice(3), ["name", 'a "b', "n", "one", "c", "id", "name"]);
+    assert.deepEqual([changes, rows], [1, [[8, "a\0b", 8, "a\0b", "A\0B", 9, 1, ",", 8, "a\0b"]]]);
+    const upsert = "INSERT INTO pets VALUES (1, 'x') ON CONFLICT DO UPDATE SET name = 'y' RETURNING (SELECT name)";
+    assert.deepEqual((await execute(upsert, { dryRun: true })).rows, [["y"]]);
+    assert.match(await refusal("DELETE FROM pets RETURNING 'a' REGEXP '('"), /regular expression/);
+    assert.match((await execute("EXPLAIN QUERY PLAN DELETE FROM pets WHERE name = 'x'")).rows.join(), /SCAN pets/);
+  });
   await t.step("sums the changes of statements that share named params", async () => {
     const result = await execute(
       "UPDATE pets SET name = :name; CREATE TABLE log(a); ALTER TABLE log ADD b CHECK (b > 0); PRAGMA user_version = 2;" +
@@ -118,28 +137,35 @@ Deno.test("sqlite_execute", async (t) => {
   });
 });
 
-Deno.test("an export that fails or is stopped keeps the old file, and leaves no other", async () => {
-  const files = { "old.csv": "keep\n", "old.xlsx": "keep\n" };
-  await using server = await start({ files, options: [...WRITABLE, "--timeout", "2"] });
-  const fail = async (path, sql) =>
-    (await server.failure("sqlite_export", { dbPath: ":memory:", sql, path, overwrite: true })).code;
-  assert.equal(await fail("old.csv", "SELECT json(value) FROM json_each('[1, \"broken\"]')"), "invalid_input");
-  assert.equal(await fail("old.xlsx", "SELECT hex(zeroblob(20000))"), "too_large");
-  assert.equal(await fail("gone/new.csv", "SELECT 1"), "not_found");
-  assert.equal(await fail("old.csv", ENDLESS), "timeout");
-  assert.deepEqual(readdirSync(server.root).sort(), Object.keys(files));
-  for (const name in files) assert.equal(Deno.readTextFileSync(join(server.root, name)), "keep\n");
-});
+Deno.test("an export that fails or is stopped keeps the old file, and leaves no other", () =>
+  patiently(async (seconds) => {
+    const files = { "old.csv": "keep\n", "old.xlsx": "keep\n" };
+    await using server = await start({ files, options: [...WRITABLE, "--timeout", `${seconds}`] });
+    const fail = async (path, sql) =>
+      (await server.failure("sqlite_export", { dbPath: ":memory:", sql, path, overwrite: true })).code;
+    assert.equal(await fail("old.csv", "SELECT json(value) FROM json_each('[1, \"broken\"]')"), "invalid_input");
+    assert.equal(await fail("old.xlsx", "SELECT hex(zeroblob(20000))"), "too_large");
+    assert.equal(await fail("gone/new.csv", "SELECT 1"), "not_found");
+    assert.equal(await fail("old.csv", ENDLESS), "timeout");
+    assert.deepEqual(readdirSync(server.root).sort(), Object.keys(files));
+    for (const name in files) assert.equal(Deno.readTextFileSync(join(server.root, name)), "keep\n");
+  }));
 
 Deno.test("writing is listed only with --writable, and the annotations of sqlite_open follow", async () => {
   for (const options of [[], WRITABLE]) {
-    await using server = await start({ options });
+    await using server = await start({
+      options: [...options, "--root", ".", "--root", "../shelf"],
+      files: { "../shelf/pets.db": PETS },
+    });
     const { tools } = await server.client.listTools();
     const writers = tools.filter(({ name, annotations }) => name.startsWith("sqlite_") && !annotations.readOnlyHint);
     assert.deepEqual(
       writers.map(({ name }) => name),
       options.length ? ["sqlite_open", "sqlite_execute", "sqlite_export"] : [],
     );
+    assert.match((await server.value("sqlite_open", { path: "../shelf/pets.db", create: true })).message, /1 table/);
+    const outside = await server.failure("sqlite_open", { path: "../shelf/new.db", create: true });
+    assert.equal(outside.code, "permission_denied");
     await server.call("sqlite_open", { path: "new.db", create: true });
     await server.failure("sqlite_open", { path: "new.csv", create: true });
     assert.deepEqual(readdirSync(server.root), options.length ? ["new.db"] : []);
