@@ -3,9 +3,11 @@
 "use strict";
 const { spawn } = require("node:child_process");
 const { constants } = require("node:os");
-const { join } = require("node:path");
+const { dirname, join } = require("node:path");
 const process = require("node:process");
 const { denoArguments } = require("./package.json").holdall;
+
+const onWindows = process.platform === "win32";
 
 function fail(error) {
   console.error(`holdall: cannot start Deno: ${error.message.split("\n")[0]}`);
@@ -13,12 +15,20 @@ function fail(error) {
   process.exit(1);
 }
 
+/**
+ * The program in Deno's package for this system. Clients' entries name it, so it may not be the copy that an install
+ * script makes, which an update without scripts would take away. Deno's own npm command would swallow signals.
+ */
+function findDeno() {
+  const system = `${process.platform}-${process.arch}${process.platform === "linux" ? "-glibc" : ""}`;
+  const paths = [dirname(require.resolve("deno/package.json"))];
+  return require.resolve(`@deno/${system}/deno${onWindows ? ".exe" : ""}`, { paths });
+}
+
 function launch() {
-  // This finds the program whether or not npm ran install scripts. The package's own command would swallow signals.
-  const deno = require("deno/install_api.cjs").runInstall();
+  const deno = findDeno();
   const args = [...denoArguments, join(__dirname, "bundle", "main.js"), ...process.argv.slice(2)];
   const env = { ...process.env, DENO_NO_UPDATE_CHECK: "1" };
-  const onWindows = process.platform === "win32";
   // From Node 22.15, Deno can take this process's place.
   if (process.execve && !onWindows) process.execve(deno, [deno, ...args], env);
 

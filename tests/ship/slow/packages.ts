@@ -1,5 +1,6 @@
 // Builds, installs and runs each package as a user would. It needs git, npm and npm's registry.
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { getMcpConfigForManifest } from "@anthropic-ai/mcpb";
@@ -20,7 +21,9 @@ async function offline(place) {
   Deno.mkdirSync(bin);
   if (!WINDOWS) Deno.symlinkSync(node, join(bin, "node"));
   const proxy = "http://127.0.0.1:1";
-  const env = { ...place.env, PATH: WINDOWS ? dirname(node) : bin, HTTP_PROXY: proxy, HTTPS_PROXY: proxy };
+  // Windows spells it Path, and only one of two spellings would take effect.
+  const { Path: _, ...inherited } = place.env;
+  const env = { ...inherited, PATH: WINDOWS ? dirname(node) : bin, HTTP_PROXY: proxy, HTTPS_PROXY: proxy };
   return { ...place, env: { ...env, DENO_DIR: join(place.folder, "empty") } };
 }
 
@@ -63,7 +66,10 @@ Deno.test("packages made from a clone", async ({ step }) => {
     lay(app, { "package.json": "{}" });
     const tarball = join(dist, `holdall-${VERSION}.tgz`);
     await exec(["npm", "install", "--ignore-scripts", "--no-audit", "--prefer-offline", tarball], { cwd: app });
+    const files = () => readdirSync(app, { recursive: true }).sort();
+    const before = files();
     await checkInstalled(launcher, place);
+    assert.deepEqual(files(), before, "An entry may name only what the next install will put back");
   });
 
   await step({
