@@ -1,12 +1,13 @@
-import { resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { messageOf, StartupError } from "../core/errors.ts";
 import { didYouMean } from "../core/near.ts";
 import { isScoped, readEnv } from "../sandbox/permissions.ts";
 import { homeFolder } from "../sandbox/policy.ts";
 import { type Client, CLIENTS } from "./config/clients.ts";
 import { json } from "./config/json.ts";
-import { type Launch, launchFor, tryLaunch } from "./config/launch.ts";
-import { mergeEntry } from "./config/merge.ts";
+import { launchFor, tryLaunch } from "./config/launch.ts";
+import { mergeEntry, SERVER_NAME } from "./config/merge.ts";
+import { notesOn, type SavedEntry } from "./config/notes.ts";
 import { editFile } from "./config/settings_file.ts";
 import { toml } from "./config/toml.ts";
 import type { CommandLine } from "./options.ts";
@@ -24,7 +25,9 @@ export async function run({ operands, options }: CommandLine): Promise<number> {
   }
   const launch = await launchFor(options);
   await tryLaunch(launch);
-  const edit = (text: string) => mergeEntry(FORMATS[client.format], text, client.key, client.entry(launch));
+  const format = FORMATS[client.format];
+  let merged = "";
+  const edit = (text: string) => merged = mergeEntry(format, text, client.key, client.entry(launch));
 
   if (options.write) {
     if (!write(file!, edit, name)) return 1;
@@ -34,7 +37,8 @@ export async function run({ operands, options }: CommandLine): Promise<number> {
       file ? `\nAdd this to ${file}, or run again with --write.` : `\nPaste this into ${name}'s MCP settings.`,
     );
   }
-  for (const note of notesOn(launch)) console.error(note);
+  const settings = format.parse(merged) as Record<string, Record<string, SavedEntry>>;
+  for (const note of notesOn(launch, settings[client.key][SERVER_NAME])) console.error(note);
   return 0;
 }
 
@@ -67,15 +71,4 @@ function write(file: string, edit: (text: string) => string, client: string): bo
     console.error("Mend that and run again, or leave --write out and add the entry by hand.");
     return false;
   }
-}
-
-function notesOn({ command }: Launch): string[] {
-  const notes = [];
-  if (!command.includes("--root") && !command.includes("--db")) {
-    notes.push("With no --root or --db, tools read only the project that the client starts Holdall in, if any.");
-  }
-  if (command[0].includes(`${sep}_npx${sep}`)) {
-    notes.push("This entry points into npx's cache, and stops working if that is cleared. Install Holdall to keep it.");
-  }
-  return notes;
 }

@@ -20,11 +20,15 @@ Deno.test("config prints for each client an entry that answers as written, with 
   using place = withHome(scratch({ [`${AWKWARD}/pets.db`]: PETS }));
   const types = { "claude-code": "stdio", "cursor": "stdio", "vscode": "stdio", "opencode": "local" };
   assert.equal(Object.keys(CLIENTS).length, 9);
+  let started;
   for (const client of Object.keys(CLIENTS)) {
-    const entry = await entryFor(client, ["--root", AWKWARD], place);
-    assert.equal(entry.type, types[client]);
-    assert.deepEqual((await callThrough(entry, "sqlite_query", NAMES)).rows, [["Ash"]], client);
+    const { type, command, env } = await entryFor(client, ["--root", AWKWARD], place);
+    assert.equal(type, types[client]);
+    // They differ in shape alone, so one start proves them all.
+    started ??= { command, env: { ...env } };
+    assert.deepEqual({ command, env: { ...env } }, started, client);
   }
+  assert.deepEqual((await callThrough(started, "sqlite_query", NAMES)).rows, [["Ash"]]);
   assert.deepEqual([...Deno.readDirSync(place.home)], []);
 });
 
@@ -105,6 +109,19 @@ Deno.test("config --write keeps the file's other content and a backup, and is sa
   assert.match((await write()).stdout, /is up to date/);
   assert.equal(bytes(file), after);
   assert.equal(bytes(`${file}.holdall-backup`), before);
+});
+
+Deno.test("config --write says what an earlier entry still decides", async () => {
+  using place = withHome(scratch());
+  const env = 'env = { SQLITE_PATH = "old.db", HOLDALL_WRITABLE = "out", HOLDALL_WEB = "open", TC3_ALLOW = "a:b" }';
+  lay(place.home, { ".codex/config.toml": `[mcp_servers.holdall]\ncommand = "old"\nenabled = false\n${env}\n` });
+  const { code, stderr } = await runCli(["config", "codex", "--write", "--web", "guarded"], place);
+  assert.equal(code, 0);
+  assert.deepEqual(stderr.match(/^[^.\n]+/gm), [
+    "The entry still sets SQLITE_PATH, which acts as --db",
+    "The entry still sets HOLDALL_WRITABLE, which acts as --writable",
+    "The entry is still turned off",
+  ]);
 });
 
 Deno.test("config --write leaves a file that it cannot read untouched, and says why", async () => {
