@@ -6,7 +6,17 @@ import { readEnv } from "../../sandbox/permissions.ts";
 import { selfCommand } from "../../sandbox/self.ts";
 
 /** No proxy variable is among them, so no request leaves the machine. */
-const PASSED = ["HOME", "USERPROFILE", "LOCALAPPDATA", "SystemRoot", "TEMP", "TMPDIR", "DENO_DIR", "XDG_CACHE_HOME"];
+const PASSED = [
+  "HOME",
+  "USERPROFILE",
+  "LOCALAPPDATA",
+  "SystemRoot",
+  "TEMP",
+  "TMP",
+  "TMPDIR",
+  "DENO_DIR",
+  "XDG_CACHE_HOME",
+];
 const PATIENCE_MS = 90_000;
 
 export class Server {

@@ -1,4 +1,5 @@
 // Everything that doctor touches: a scratch folder, a web site on loopback, and the servers that it starts.
+import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { messageOf } from "../../core/errors.ts";
@@ -71,6 +72,7 @@ export class Lab {
   async [Symbol.asyncDispose](): Promise<void> {
     await this.stopServers();
     await this.#site?.shutdown();
-    Deno.removeSync(this.folder, { recursive: true });
+    // Windows holds a folder for a moment after the last process in it has ended.
+    await rm(this.folder, { recursive: true, maxRetries: 10 });
   }
 }
