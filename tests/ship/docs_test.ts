@@ -11,11 +11,15 @@ import { copyProject, succeed, WINDOWS, withHome } from "./support.ts";
 /** Pages whose commands need a running server, and the folder whose tests run them. */
 const RUN_ELSEWHERE = { "docs/http.md": "tests/http" };
 const REMOTE_URL = /https?:\/\/(?!(localhost|127\.0\.0\.1)[:/])\S+/;
+const NEEDS_CLONE = /(?<!-)\bdeno\b|README\.md|examples\//;
 /** What the pages' examples take the reader to have. */
 const SAMPLES = {
   "data/pets.db": PETS,
   "sales.csv": "city,amount\nOslo,2\n",
   "shop.db": { sql: "CREATE TABLE customer(name); INSERT INTO customer VALUES ('Ash')" },
+  "src/cart.ts": `export class Subscriber { next() {} }
+    export function total() { return 1; }
+    export function checkout() { new Subscriber().next(); return total(); }`,
 };
 const SHELLS = ["sh", "bash", "shell", "console", "powershell"];
 
@@ -24,11 +28,13 @@ function blocksOf(text) {
   return [...text.matchAll(fenced)].map(([, marker, detail, language, code]) => ({ marker, detail, language, code }));
 }
 
-/** A built clone to work in, with `holdall` and `deno` on PATH, and the samples. */
-function readersMachine() {
+/** The samples, with `holdall` and `deno` on PATH. They lie in a built clone only for commands that need one. */
+function readersMachine(commands) {
   const place = withHome(scratch(SAMPLES));
-  copyProject(place.root);
-  cpSync(BUNDLE, join(place.root, "dist", "bundle"), { recursive: true });
+  if (commands.some(({ code }) => NEEDS_CLONE.test(code))) {
+    copyProject(place.root);
+    cpSync(BUNDLE, join(place.root, "dist", "bundle"), { recursive: true });
+  }
   lay(place.home, { "data/pets.db": PETS });
   const bin = join(place.folder, "bin");
   Deno.mkdirSync(bin);
@@ -78,7 +84,7 @@ for (const page of ["README.md", ...readdirSync(join(PROJECT, "docs")).map((name
     const toRun = RUN_ELSEWHERE[page] ? [] : commands.filter(({ marker }) => !marker);
     if (!toRun.length) return;
     for (const { code } of toRun) assert.doesNotMatch(code, REMOTE_URL, `Mark this as needing the internet:\n${code}`);
-    using place = readersMachine();
+    using place = readersMachine(toRun);
     for (const block of toRun) {
       const { code } = block;
       await provideFor(block, blocks, place);

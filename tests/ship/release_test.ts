@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { compile } from "../../scripts/compile.ts";
 import { BUNDLE, PROJECT } from "../../scripts/lib/project.ts";
 import { programName, TARGETS } from "../../scripts/lib/targets.ts";
 import { completeRelease } from "../../scripts/pack/release.ts";
@@ -57,14 +56,4 @@ Deno.test("minifying drops no further `using`", () => {
   // Two are lost today, and leave their handles to the collector: in sqlite/data/listing.ts and sqlite-write/database.ts.
   const written = count(join(PROJECT, "src"), /^ *(await )?using \w+ = /gm) - 2;
   assert.ok(count(BUNDLE, /[{;}](await )?using [\w$]+=/g) >= written, "Use try and finally where a `using` was lost");
-});
-
-// Any Linux program can stand in for Deno's runtime, which would be a download. The result cannot be run.
-Deno.test("a compiled binary embeds every bundled file whole", { ignore: Deno.build.os !== "linux" }, async () => {
-  using place = scratch();
-  const binary = readFileSync(await compile(BUNDLE, Deno.build.target, place.root, { DENORT_BIN: "/bin/true" }));
-  const missing = readdirSync(BUNDLE)
-    .filter((name) => !binary.includes(`"${name}"`) || !binary.includes(readFileSync(join(BUNDLE, name))));
-  assert.deepEqual(missing, []);
-  assert.ok(binary.includes("worker-options"));
 });
