@@ -4,8 +4,8 @@ import { runInNewContext } from "node:vm";
 
 const MB = 1 << 20;
 /** Below this, garbage is not worth a pause. */
-const FLOOR = 200 * MB;
-const SLACK = 70 * MB;
+const FLOOR = 150 * MB;
+const SLACK = 50 * MB;
 
 let collect: (() => void) | undefined;
 let live = 0;

@@ -40,7 +40,10 @@ export async function checkAll(run: Run): Promise<void> {
     )
       .filter(({ name }) => leadsToSymbol(file, name));
   const pendingIn = (file: string) => new Set(rowsOf(file).flatMap(({ name, mentions }) => mentions ? [] : name));
-  await check(run, new Map(files.map((file) => [file, pendingIn(file)] as const).filter(([, names]) => names.size)));
+  const wanted = new Map(files.map((file) => [file, pendingIn(file)] as const).filter(([, names]) => names.size));
+  await check(run, wanted);
+  // The tool that asked is about to load the graph in another cell.
+  if (wanted.size) (await import("../typescript/program.ts")).releaseProgram();
   await run.each("Adding calls to methods", files, (file) => {
     const mentions = rowsOf(file).flatMap((row) => unpackMentions(row.mentions ?? "[]"));
     const edges = distinct(edgesOf(file, mentions).filter(([from, , to]) => isSymbolId(from) && isSymbolId(to)));

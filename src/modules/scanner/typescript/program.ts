@@ -12,7 +12,7 @@ import { parse } from "./read.ts";
 
 /** Past this, further packages are left untyped, and calls that need them count as unresolved. */
 const MAX_PACKAGE_BYTES = 4 << 20;
-const MAX_HEAP_BYTES = 300 << 20;
+const MAX_HEAP_BYTES = 250 << 20;
 const MIN_CHECKER_BYTES = 100 << 20;
 const OPTIONS = { ...BASE_OPTIONS, noLib: true, skipLibCheck: true };
 const LIB_TEXTS = new Map(Object.entries(LIBS).map(([name, text]) => [`/(lib)/${name}.d.ts`, text]));
@@ -48,6 +48,14 @@ export function programFor(files: Set<string>, project: Project): TypedProgram {
   const program = new TypedProgram(modules, project.linker, project.workspace);
   last = { program, modules, settings: project.settings, files, heap: trimHeap() };
   return program;
+}
+
+/** Frees a large program. A small one stays for the next edit. */
+export function releaseProgram(): void {
+  if (trimHeap() < MIN_CHECKER_BYTES) return;
+  last = undefined;
+  parsed.clear();
+  collectGarbage();
 }
 
 class TypedProgram {
