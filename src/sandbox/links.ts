@@ -23,7 +23,7 @@ export interface LinkHandlers {
 export type Connect = (handlers: LinkHandlers) => Link;
 
 export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
-const BASE_VARIABLES = ["SystemRoot", "TEMP", "TMPDIR", "TZ"];
+const BASE_VARIABLES = ["SystemRoot", "TEMP", "TMP", "TMPDIR", "TZ"];
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
