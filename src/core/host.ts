@@ -61,10 +61,11 @@ export class Host {
     try {
       const value = await this.#within(owner, caller, discloses, async (call, host) => {
         const input = await parse(args);
+        const notes: string[] = [];
         for (const { module } of this.registry.modules) {
-          if (module.beforeCall) await module.beforeCall({ tool, uses: owner.uses }, host());
+          if (module.beforeCall) await module.beforeCall({ tool, uses: owner.uses, notes }, host());
         }
-        return run(owner, { kind: "tool", name: tool.name }, input, call, host, tool.host);
+        return withNotes(await run(owner, { kind: "tool", name: tool.name }, input, call, host, tool.host), notes);
       });
       result = renderValue(value);
     } catch (error) {
@@ -134,4 +135,8 @@ async function run<Input>(
 ): Promise<unknown> {
   const next = (given: unknown = input) => owner.runner.invoke({ module: owner.module.name, ...target }, given, call);
   return await (wrapper ? wrapper(input, host(), next) : next());
+}
+
+function withNotes(value: unknown, notes: string[]): unknown {
+  return notes.length && isRecord(value) ? { ...value, notes: [value.notes ?? [], notes].flat() } : value;
 }
