@@ -70,6 +70,7 @@ const JUDGED = {
     [["a", 1, 2, 3, 4], ["b", 5, 6, 7, 8]],
     /joins/,
   ],
+  "no_groups.csv": ["k,m,,note\na,tbd,tbd,\nb,1,2,x\n", [["a", "tbd", "tbd", null], ["b", "1", "2", "x"]], /is text/],
   "gap.csv": ["k,n\na,1\nb,2\n,4\n", [["a", 1], ["b", 2], [null, 4]]],
   "points.csv": ["k,n\na,1.234\n", [["a", 1.234]]],
   "either_point.csv": ["k;n\na;1.234\n", [["a", "1.234"]], /"decimal"/],

@@ -70,10 +70,12 @@ export function joinedHeader([upper, lower, ...below]: Row[]): string[] | undefi
   if (!repeats && !groups.some((group, at) => group && (!parts[at] || parts[at] === group))) return undefined;
 
   let group = "";
-  return Array.from({ length: Math.max(groups.length, parts.length) }, (_, at) => {
+  const names = Array.from({ length: Math.max(groups.length, parts.length) }, (_, at) => {
     group = groups[at] || (parts[at] ? group : "");
     return group === parts[at] ? group : `${group} ${parts[at] ?? ""}`.trim();
   });
+  // A first row of data, such as "tbd" twice, does not tell the columns apart.
+  return new Set(names.filter(Boolean)).size === names.filter(Boolean).length ? names : undefined;
 }
 
 /** Passes over titles, export details and group names: rows much narrower than the table below them. */
