@@ -1,7 +1,8 @@
 import { quote } from "../../../../core/json.ts";
 import { type Progress, type TableSpec, unreadable } from "../table.ts";
 
-const CHUNK_BYTES = 64 * 1024;
+/** The first piece is the sample that a separator is judged by. Small later ones die young, which saves memory. */
+const [FIRST_CHUNK_BYTES, CHUNK_BYTES] = [64 * 1024, 16 * 1024];
 const MAX_CHUNK_BYTES = 512 * 1024;
 /** The most characters in one row, which is held whole, and takes up to forty times that once it is split. */
 export const MAX_RECORD = 8 << 20;
@@ -13,9 +14,9 @@ export const MAX_RECORD = 8 << 20;
 export function* textChunks(spec: TableSpec, progress: Progress, held = () => 0): Generator<string> {
   const decoder = decoderFor(spec);
   using file = Deno.openSync(spec.path);
-  let buffer = new Uint8Array(CHUNK_BYTES);
+  let buffer = new Uint8Array(FIRST_CHUNK_BYTES);
   for (let done = 0, size: number | null = 0; size !== null; progress(done += size ?? 0, spec.bytes)) {
-    const wanted = held() > CHUNK_BYTES ? MAX_CHUNK_BYTES : CHUNK_BYTES;
+    const wanted = !done ? FIRST_CHUNK_BYTES : held() > FIRST_CHUNK_BYTES ? MAX_CHUNK_BYTES : CHUNK_BYTES;
     if (buffer.length !== wanted) buffer = new Uint8Array(wanted);
     size = file.readSync(buffer);
     let text;
