@@ -63,7 +63,7 @@ export class Host {
         const input = await parse(args);
         const notes: string[] = [];
         for (const { module } of this.registry.modules) {
-          if (module.beforeCall) await module.beforeCall({ tool, uses: owner.uses, notes }, host());
+          if (module.beforeCall) await module.beforeCall({ tool, args: input, uses: owner.uses, notes }, host());
         }
         return withNotes(await run(owner, { kind: "tool", name: tool.name }, input, call, host, tool.host), notes);
       });

@@ -85,10 +85,10 @@ export interface Module {
   /** Unlisted work that `host` handlers start with `host.job`. Input and result cross as JSON. */
   jobs?: Record<string, (input: Loose, ctx: Loose) => unknown>;
   /**
-   * Runs in the host before any module's tool. `uses` names that module and all that it depends on, and what is pushed
-   * to `notes` joins the result's.
+   * Runs in the host before any module's tool. `args` are validated, `uses` names that module and all that it depends
+   * on, and what is pushed to `notes` joins the result's.
    */
-  beforeCall?(call: { tool: Tool; uses: string[]; notes: string[] }, host: HostContext): unknown;
+  beforeCall?(call: { tool: Tool; args: Loose; uses: string[]; notes: string[] }, host: HostContext): unknown;
   /** Runs once in each process that uses the module. The result is `ctx.<name>` here and in dependants. */
   init?(ctx: InitContext & Record<string, Loose>): unknown;
   close?(): unknown;

@@ -1,11 +1,17 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { refreshFirst } from "../../src/modules/scanner/refresh_first.ts";
 import { eventually, lay, scratch } from "../support/holdall.ts";
 import { codeServer } from "./support.ts";
 
 const ids = async (server, type) =>
   (await server.value("patterns_query", { type, limit: 5000 })).results.map(({ id }) => id);
+
+function storeOf({ env }) {
+  const stores = join(env.HOLDALL_DATA_DIR, "stores");
+  return join(stores, [...Deno.readDirSync(stores)][0].name);
+}
 
 /** Enough code that a scan commits many times. */
 const many = Object.fromEntries(Array.from({ length: 400 }, (_, file) => [
@@ -72,6 +78,46 @@ Deno.test("a graph tool sees edits to what another process scanned", async () =>
   await first.value("scanner_scan");
   lay(place.root, { "a.ts": "export function behind() {}\n" });
   assert.deepEqual(await ids(second, "function"), ["a.ts:behind"]);
+
+  // What a scan in another process holds.
+  using index = Deno.openSync(join(storeOf(place), "code.lock")),
+    scan = Deno.openSync(join(storeOf(place), "scan.lock"));
+  for (const file of [index, scan]) file.lockSync(true);
+  assert.match((await second.value("query_find")).notes[0], /scan is running/);
+  for (const file of [index, scan]) file.unlockSync();
+  assert.equal((await second.value("query_find")).notes, undefined);
+
+  // An edit that keeps the size and the modified time, whether that is past or to come, most often within one second.
+  for (const days of [-1, 1]) {
+    const time = new Date(Date.now() + days * 86_400_000);
+    for (const name of ["one", "two", "six"]) {
+      lay(place.root, { "a.ts": `export function ${name}() {}\n` });
+      Deno.utimeSync(join(place.root, "a.ts"), time, time);
+      assert.deepEqual(await ids(second, "function"), [`a.ts:${name}`]);
+    }
+  }
+});
+
+Deno.test("a call waits for no more of the scanner than it reads", async () => {
+  const jobsOf = async (name, args, isScanned = true) => {
+    const jobs = [];
+    const job = (_module, job, input) => Promise.resolve(job === "isScanned" ? isScanned : jobs.push(input));
+    const host = { policy: { roots: ["."] }, process: { keep: (create) => create() }, on() {}, job };
+    await refreshFirst({ tool: { name }, args, uses: ["patterns"], notes: [] }, host);
+    return jobs;
+  };
+  assert.deepEqual(await jobsOf("graph_stats", {}, false), []);
+  for (
+    const [name, args, types] of [
+      ["query_find", { type: "function" }, false],
+      ["query_find", { near: {}, relationship: "imports" }, false],
+      ["query_find", { near: {} }, true],
+      ["query_find", { relationship: "calls" }, true],
+      ["patterns_query", { nodeId: "a" }, true],
+      ["patterns_neighbors", {}, true],
+      ["graph_stats", {}, true],
+    ]
+  ) assert.deepEqual(await jobsOf(name, args), [{ types }], `${name} ${JSON.stringify(args)}`);
 });
 
 Deno.test("memory is answered during a scan, and a stopped scan keeps what it finished", async () => {
@@ -84,7 +130,9 @@ Deno.test("memory is answered during a scan, and a stopped scan keeps what it fi
     ended = true
   );
   await reading.promise;
-  assert.equal((await server.value("beacon_search", { query: "kite" })).count, 1);
+  const { count, notes } = await server.value("beacon_search", { query: "kite" });
+  assert.equal(count, 1);
+  assert.match(notes[0], /scan is running/);
   assert.ok(!ended);
   stop.abort();
   await scan;
@@ -97,9 +145,8 @@ Deno.test("a watcher rescans with no call, in new folders too", async () => {
   using place = scratch({ "a.ts": "" });
   await using server = await codeServer({}, { place });
   assert.deepEqual(await server.value("scanner_watch", { debounce: 20 }), { ok: true, watching: ["."] });
-  const stores = join(place.env.HOLDALL_DATA_DIR, "stores");
   // Read directly, since any tool would refresh by itself.
-  using db = new DatabaseSync(join(stores, [...Deno.readDirSync(stores)][0].name, "store.sqlite"), { timeout: 5000 });
+  using db = new DatabaseSync(join(storeOf(place), "store.sqlite"), { timeout: 5000 });
   for (const name of ["first", "second"]) {
     lay(place.root, { "new/b.ts": `export function ${name}() {}\n` });
     await eventually(

@@ -1,5 +1,6 @@
 import { defineModule } from "../../core/module.ts";
 import { IN_MEMORY_CELL } from "../store/declare.ts";
+import type { PatternsContext } from "./inputs.ts";
 import { addEdge, addNode, addNote, remove } from "./tools/edit.ts";
 import { neighbors, query, shortestPath, traverse } from "./tools/read.ts";
 
@@ -7,5 +8,6 @@ export default defineModule({
   name: "patterns",
   ...IN_MEMORY_CELL,
   tools: [addNode, addEdge, addNote, remove, query, neighbors, traverse, shortestPath],
+  jobs: { isScanned: (_input, { patterns }: PatternsContext) => patterns.scanned.any() },
   init: async (ctx) => new (await import("./api.ts")).Patterns(ctx),
 });

@@ -66,8 +66,10 @@ export function scan(ctx: ScannerContext, { dir, force, exclude = [] }: ScanOpti
   });
 }
 
-/** Brings the scanned folders up to date. It does not wait for another process's scan. */
+/** Brings the scanned folders up to date. It gives nothing, and does not wait, if another process is scanning. */
 export async function refresh(ctx: ScannerContext, { types = false } = {}): Promise<Changes | undefined> {
+  // The store's folder, which holds the lock, may have been deleted.
+  if (!ctx.patterns.scanned.any()) return { parsed: [], removed: [] };
   const { storeDir } = ctx.policy;
   const work = async () => {
     const run = new Run(ctx), { parsed, removed } = await update(run);

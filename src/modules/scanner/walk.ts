@@ -33,7 +33,7 @@ interface Rules {
 }
 
 const MANIFEST = /^([jt]sconfig\.json|package\.json|deno\.jsonc?|go\.mod|Cargo\.toml)$/;
-/** Some file systems keep times to 2 s, so a file this young may change again and keep its stamp. */
+/** `ctime` has whole seconds, and FAT keeps times to 2 s, so a file this young may change again and keep its stamp. */
 const SETTLED_MS = 2000;
 
 export function walk(workspace: Workspace, folders: Folder[]): Listing {
@@ -81,10 +81,10 @@ export function walk(workspace: Workspace, folders: Folder[]): Listing {
   }
 
   function addSource(id: string, path: string): void {
-    const { size = 0, ino, mtime, ctime } = statOf(path) ?? {};
-    const changed = Math.max(Number(mtime), Number(ctime ?? 0));
-    const stamp = Math.abs(Date.now() - changed) > SETTLED_MS ? `${size} ${ino} ${Number(mtime)} ${Number(ctime)}` : "";
-    listing.sources.set(id, { stamp, size });
+    const now = Date.now(), { size = 0, ino, mtime, ctime } = statOf(path) ?? {};
+    const times = [Number(mtime), Number(ctime)];
+    const isYoung = times.some((time) => Math.abs(now - time) <= SETTLED_MS);
+    listing.sources.set(id, { stamp: isYoung ? "" : [size, ino, ...times].join(" "), size });
   }
 
   for (const { id, exclude } of folders) {
