@@ -53,7 +53,6 @@ Deno.test("minifying drops no further `using`", () => {
   const count = (folder, pattern) =>
     readdirSync(folder, { recursive: true }).filter((name) => /\.[jt]s$/.test(name))
       .flatMap((name) => read(folder, name).match(pattern) ?? []).length;
-  // Two are lost today, and leave their handles to the collector: in sqlite/data/listing.ts and sqlite-write/database.ts.
-  const written = count(join(PROJECT, "src"), /^ *(await )?using \w+ = /gm) - 2;
+  const written = count(join(PROJECT, "src"), /^ *(await )?using \w+ = /gm);
   assert.ok(count(BUNDLE, /[{;}](await )?using [\w$]+=/g) >= written, "Use try and finally where a `using` was lost");
 });

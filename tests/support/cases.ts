@@ -1,41 +1,54 @@
-// Runs the cases in tests/cases: each has files, pages, options and steps, and gets a fresh server.
+// Runs the cases in tests/cases: each has files, pages, options and steps.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { lay, scratch, start } from "./holdall.ts";
 import { mismatch } from "./match.ts";
 
-export function testCases(file) {
-  for (const spec of JSON.parse(Deno.readTextFileSync(new URL(`../cases/${file}`, import.meta.url)))) {
-    // Windows allows no "?" in a name.
-    const ignore = Deno.build.os === "windows" && Object.keys(spec.files ?? {}).some((name) => name.includes("?"));
-    Deno.test(spec.name, { ignore }, () => runCase(spec));
-  }
+/** Windows allows no "?" in a name. */
+export function readCases(...files) {
+  return files.flatMap((file) => JSON.parse(Deno.readTextFileSync(new URL(`../cases/${file}`, import.meta.url))))
+    .filter(({ files = {} }) => Deno.build.os !== "windows" || !Object.keys(files).join().includes("?"));
 }
 
-async function runCase(spec) {
+export function testCases(file) {
+  for (const spec of readCases(file)) Deno.test(spec.name, () => runCase(spec));
+}
+
+/** Runs a case on a server of its own. */
+export async function runCase(spec) {
   using place = scratch(spec.files);
-  const root = JSON.stringify(place.root).slice(1, -1);
-  const fill = (value) => JSON.parse(JSON.stringify(value).replaceAll("$SITE", site).replaceAll("$ROOT", root));
+  const fill = (value) => filled(value, place.root, site);
   await using pages = spec.pages && servePages(spec.pages, fill);
   const site = pages ? `http://127.0.0.1:${pages.addr.port}` : "";
   const options = [...fill(spec.options ?? []), ...pages ? ["--allow-private", new URL(site).host] : []];
   const launch = () => start({ place, options, env: { HOLDALL_MODULES: "all", ...fill(spec.env ?? {}) } });
   let server = await launch();
   try {
-    for (const step of fill(spec.steps)) {
-      if (step.call) judge(await server.call(step.call, step.with), step);
-      else if (step.write) lay(place.root, step.write);
-      else if (step.remove) Deno.removeSync(join(place.root, step.remove), { recursive: true });
-      else if (step.restart) server = await server[Symbol.asyncDispose]().then(launch);
-      else {
-        const path = join(place.root, step.file);
-        assert.equal(mismatch(existsSync(path) ? Deno.readTextFileSync(path) : undefined, step.expect), undefined);
-      }
-    }
+    await runSteps(server, fill(spec.steps), async () => server = await server[Symbol.asyncDispose]().then(launch));
   } finally {
     await server[Symbol.asyncDispose]();
   }
+}
+
+/** Starting a server costs more than most cases do, so a test may run several on one. */
+export async function runSteps(server, steps, restart) {
+  const { root } = server;
+  for (const step of filled(steps, root)) {
+    if (step.call) judge(await server.call(step.call, step.with), step);
+    else if (step.write) lay(root, step.write);
+    else if (step.remove) Deno.removeSync(join(root, step.remove), { recursive: true });
+    else if (step.restart) server = await restart();
+    else {
+      const path = join(root, step.file);
+      assert.equal(mismatch(existsSync(path) ? Deno.readTextFileSync(path) : undefined, step.expect), undefined);
+    }
+  }
+}
+
+function filled(value, root = "", site = "") {
+  const escaped = JSON.stringify(root).slice(1, -1);
+  return JSON.parse(JSON.stringify(value).replaceAll("$SITE", site).replaceAll("$ROOT", escaped));
 }
 
 function servePages(pages, fill) {

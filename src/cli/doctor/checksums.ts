@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 
-export const CHECKSUMS = "checksums.json";
+const CHECKSUMS = "checksums.json";
 
 export function sha256(file: string): string {
   return createHash("sha256").update(Deno.readFileSync(file)).digest("hex");

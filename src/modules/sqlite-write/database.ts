@@ -45,9 +45,13 @@ export function create({ dbPath }: Source, ctx: Surroundings): void {
   } catch (error) {
     throw explainMissingFolder(error, dbPath);
   }
-  using db = openForWriting({ dbPath }, ctx).db;
-  // Any write gives the file its header, by which programs know it for a database.
-  db.exec("PRAGMA user_version = 0");
+  const { db } = openForWriting({ dbPath }, ctx);
+  try {
+    // Any write gives the file its header, by which programs know it for a database.
+    db.exec("PRAGMA user_version = 0");
+  } finally {
+    db.close();
+  }
 }
 
 export function explainMissingFolder(error: unknown, shown: string): unknown {

@@ -22,7 +22,7 @@ export interface Circumstances {
   tables?: string[];
 }
 
-export function readOnlyError({ writable }: Policy): ToolError {
+function readOnlyError({ writable }: Policy): ToolError {
   return new ToolError("permission_denied", "This tool is read-only, and the statement would change something", {
     hint: writable.length
       ? "Use sqlite_execute to write. ATTACH, VACUUM and PRAGMAs that set something are never run"

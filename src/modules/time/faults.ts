@@ -1,6 +1,6 @@
 import { ToolError } from "../../core/errors.ts";
 
-export const ISO_HINT = "Write it as 2025-03-07 or 2025-03-07T09:00:00+08:00";
+const ISO_HINT = "Write it as 2025-03-07 or 2025-03-07T09:00:00+08:00";
 
 export function invalid(message: string, hint?: string): ToolError {
   return new ToolError("invalid_input", message, { hint });

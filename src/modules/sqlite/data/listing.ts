@@ -12,10 +12,11 @@ export async function listTables(
   data: DataSource,
   { pattern = "%", ...paging }: Paging & { pattern?: string },
 ): Promise<TableList & { notes?: string[] }> {
-  using matcher = new DatabaseSync(":memory:");
-  const like = matcher.prepare("SELECT 1 WHERE ? LIKE ?");
   const all = await data.relations();
+  const matcher = new DatabaseSync(":memory:");
+  const like = matcher.prepare("SELECT 1 WHERE ? LIKE ?");
   const matching = all.filter(({ name }) => like.all(name, pattern).length).sort((a, b) => a.name < b.name ? -1 : 1);
+  matcher.close();
   const { items, ...cut } = page(matching, paging);
   const lines: string[] = [], notes: string[] = [];
   for (const relation of items) {

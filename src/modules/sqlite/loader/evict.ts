@@ -1,6 +1,6 @@
 import { join } from "node:path";
 
-export const MAX_CACHE_BYTES = 4 * 1024 ** 3;
+const MAX_CACHE_BYTES = 4 * 1024 ** 3;
 /** The cache holds copies of the user's data, which should not long outlive their files. */
 const MAX_IDLE_MS = 7 * 86_400_000;
 /** A running load writes to its draft far more often than this. */
