@@ -45,6 +45,21 @@ Deno.test("references follow the compiler", async (test) => {
       "exports.two = () => {};\nfunction Pen() {}\nPen.prototype.ink = function () {};\nnew Pen().ink();\n",
     "old/use.js":
       'const first = require("./one");\nfirst();\nrequire("./many").two();\n/** @type {import("../door").Door} */\nlet door;\n',
+    "old/res.js": lines(
+      "var res = module.exports = Object.create(null);",
+      "res.send = function () {};",
+      "res.set = res.header = function () { this.code = 1; return () => this.send(); };",
+      "res.json = function () { this.code = 2; this.set(); this.header(); };",
+    ),
+    "old/make.js":
+      "exports = module.exports = create;\nfunction create() {}\nvar mend = exports.mend = function () {};\n",
+    "old/built.js": "exports.cut = exports.sew = void 0;\nfunction cut() {}\nexports.cut = cut;\n",
+    "old/serve.js": lines(
+      'require("./res").json();',
+      'require("./make").mend(require("./built").cut);',
+      'var build = require("./make");',
+      "function Reply() { this.code = 3; this.json(); }",
+    ),
     "deno/deno.json": '{ "imports": { "$util/": "./util/" } }',
     "deno/util/pad.ts": "export function pad() {}\n",
     "deno/main.ts": 'import { pad } from "$util/pad.ts";\n',
@@ -68,6 +83,14 @@ Deno.test("references follow the compiler", async (test) => {
     "one": ["old/use.js:1", "old/use.js:2"],
     "two": ["old/use.js:3"],
     "Pen.ink": ["old/many.js:4"],
+    "Pen.prototype.ink": ["old/many.js:4"],
+    "Pen#ink": ["old/many.js:4"],
+    "res.send": ["old/res.js:3"],
+    "res.set": ["old/res.js:4"],
+    "res.header": ["old/res.js:4"],
+    "create": ["old/make.js:1", "old/serve.js:3"],
+    "mend": ["old/make.js:3", "old/serve.js:2"],
+    "cut": ["old/built.js:3", "old/built.js:3", "old/serve.js:2"],
     "pad": ["deno/main.ts:1"],
     "saw": ["app.ts:1"],
     "Count.next": ["step.ts:1"],
@@ -78,6 +101,14 @@ Deno.test("references follow the compiler", async (test) => {
   await test.step("a use on an untyped receiver is counted, and not guessed", async () => {
     const { unresolved, unresolvedAt } = await server.value("refactor_refs", { symbol: "Door.open" });
     assert.deepEqual([unresolved, unresolvedAt], [1, ["door.ts:5:9"]]);
+    const inScripts = await server.value("refactor_refs", { symbol: "res.json" });
+    assert.deepEqual(inScripts.unresolvedAt, ["old/serve.js:1:18", "old/serve.js:4:40"]);
+    const { prompt } = await server.value("prompt_build", { symbol: "res.json" });
+    assert.match(prompt, /## possible caller old\/serve.js:Reply \(4\)/);
+  });
+  await test.step("what is no symbol is explained", async () => {
+    assert.match((await server.failure("refactor_refs", { symbol: "Door.opened" })).hint, /"open".*Fields/);
+    assert.match((await server.failure("refactor_refs", { symbol: "door.ts" })).hint, /^Pass a name/);
   });
   await test.step("the graph has calls to methods, and packages", async () => {
     assert.ok((await server.edges("calls")).includes("door.ts:run > door.ts:Door.open"));

@@ -8,6 +8,9 @@ export default defineModule({
   name: "patterns",
   ...IN_MEMORY_CELL,
   tools: [addNode, addEdge, addNote, remove, query, neighbors, traverse, shortestPath],
-  jobs: { isScanned: (_input, { patterns }: PatternsContext) => patterns.scanned.any() },
+  jobs: {
+    isScanned: (_input, { patterns }: PatternsContext) =>
+      Boolean(patterns.store.read((db) => db.get("SELECT 1 FROM code_folders LIMIT 1"))),
+  },
   init: async (ctx) => new (await import("./api.ts")).Patterns(ctx),
 });

@@ -26,11 +26,6 @@ import type { Graph, Metadata } from "./types.ts";
 export class Scanned {
   constructor(private store: Store) {}
 
-  /** Whether any process has scanned a folder into this store. */
-  any(): boolean {
-    return Boolean(this.store.read((db) => db.get("SELECT 1 FROM code_folders LIMIT 1")));
-  }
-
   /** Makes these all that `file` gives. Only differences are written, and a list that is left out stays as it is. */
   replaceFile(file: string, { nodes, edges }: Partial<Graph>): void {
     checkName("file", file);

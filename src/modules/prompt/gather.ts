@@ -9,7 +9,7 @@ import { relatedTo } from "../scanner/related.ts";
 import { type CodeSymbol, fileOf, symbolsIn } from "../scanner/symbols.ts";
 import type { PromptOptions } from "./mod.ts";
 
-export type Role = "focus" | "imports" | "dependency" | "caller" | "type";
+export type Role = "focus" | "imports" | "dependency" | "caller" | "possible caller" | "type";
 
 export interface Part {
   id: string;
@@ -29,6 +29,8 @@ export class Gathering {
   #lines = new Map<string, Lines>();
   #symbols = new Map<string, Map<string, CodeSymbol>>();
   #parts = new Map<string, Part>();
+  /** Members with the focus's name, on receivers of unknown type. */
+  #unresolved?: FileMention[];
   #leadsToSymbol?: (file: string, name: string) => boolean;
 
   constructor(private run: Run, private options: PromptOptions) {}
@@ -49,6 +51,7 @@ export class Gathering {
       users = this.options.callers ? await this.#addCallers(users) : [];
       if (this.options.types) used.push(...targets.filter((one) => isType(one) && this.#add(one, "type")));
     }
+    for (const [id, own] of byOwner(this.#unresolved ?? [])) this.#addLines(id, "possible caller", own);
     return [...this.#parts.values()];
   }
 
@@ -106,20 +109,29 @@ export class Gathering {
   async #addCallers(symbols: CodeSymbol[]): Promise<CodeSymbol[]> {
     const added = [];
     for (const symbol of symbols) {
-      const uses = (await relatedTo(this.run, symbol)).mentions
-        .filter(({ relationship }) => !["imports", "exports", "overrides"].includes(relationship));
-      for (const [id, own] of Map.groupBy(callsFirst(uses), ({ file, owner }) => symbolId(file, owner))) {
-        const { file } = own[0], lines = own.map(({ token }) => token[0]), caller = this.#symbol(id, file);
-        if (caller && !id.startsWith(`${symbol.id}.`) && this.#add(caller, "caller", lines)) added.push(caller);
-        if (caller || this.#parts.has(id)) continue;
+      const { mentions, unresolved } = await relatedTo(this.run, symbol);
+      this.#unresolved ??= unresolved;
+      const uses = mentions.filter(({ relationship }) => !["imports", "exports", "overrides"].includes(relationship));
+      for (const [id, own] of byOwner(uses)) {
+        const caller = this.#symbol(id, own[0].file), lines = own.map(({ token }) => token[0]);
         // Code outside any symbol, such as a test, is shown by its lines.
-        const offsets = [...new Set(lines)].map((line) => this.lines(file).offset(line));
-        const ranges = offsets.map((offset) => this.#range(file, [offset, offset + 1]));
-        this.#parts.set(id, { id, role: "caller", file, ranges });
+        if (!caller) this.#addLines(id, "caller", own);
+        else if (!id.startsWith(`${symbol.id}.`) && this.#add(caller, "caller", lines)) added.push(caller);
       }
     }
     return added;
   }
+
+  #addLines(id: string, role: Role, uses: FileMention[]): void {
+    if (this.#parts.has(id)) return;
+    const { file } = uses[0], lines = new Set(uses.map(({ token }) => token[0]));
+    const offsets = [...lines].map((line) => this.lines(file).offset(line));
+    this.#parts.set(id, { id, role, file, ranges: offsets.map((offset) => this.#range(file, [offset, offset + 1])) });
+  }
+}
+
+function byOwner(mentions: FileMention[]): Map<string, FileMention[]> {
+  return Map.groupBy(callsFirst(mentions), ({ file, owner }) => symbolId(file, owner));
 }
 
 function callsFirst(mentions: FileMention[]): FileMention[] {

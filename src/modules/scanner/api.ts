@@ -68,11 +68,11 @@ export function scan(ctx: ScannerContext, { dir, force, exclude = [] }: ScanOpti
 
 /** Brings the scanned folders up to date. It gives nothing, and does not wait, if another process is scanning. */
 export async function refresh(ctx: ScannerContext, { types = false } = {}): Promise<Changes | undefined> {
+  const { storeDir } = ctx.policy, run = new Run(ctx);
   // The store's folder, which holds the lock, may have been deleted.
-  if (!ctx.patterns.scanned.any()) return { parsed: [], removed: [] };
-  const { storeDir } = ctx.policy;
+  if (!run.records.folders().length) return { parsed: [], removed: [] };
   const work = async () => {
-    const run = new Run(ctx), { parsed, removed } = await update(run);
+    const { parsed, removed } = await update(run);
     if (types) await checkAll(run);
     return { parsed, removed };
   };

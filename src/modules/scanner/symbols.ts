@@ -13,6 +13,8 @@ export interface CodeSymbol {
 }
 
 const MAX_LISTED = 30;
+const WHAT_IS_INDEXED = "Pass a name or file:name. Fields, enum members, whatever is declared inside a function, " +
+  "and ignored files are not indexed: search the text for those";
 
 export function symbolsIn({ records }: Run, file: string): CodeSymbol[] {
   const { sites } = records.sites(file);
@@ -31,7 +33,8 @@ export function fileOf({ records }: Run, id: string): string | undefined {
 
 /** Takes an id, a name, `Class.method`, or either of those after a file. */
 export function findSymbol(run: Run, given: string): CodeSymbol {
-  const wanted = given.trim().replace(/\(\)$/, "").replaceAll("::", ".").replaceAll("\\", "/").replace(/^\.\//, "");
+  const wanted = given.trim().replace(/\(\)$/, "").replaceAll("::", ".").replaceAll("\\", "/").replace(/^\.\//, "")
+    .replace(/\.prototype\.|\b#(?!\d)/, ".");
   const matches = fileOf(run, given) ? [given] : fileOf(run, wanted) ? [wanted] : idsLike(run, wanted);
   if (matches.length === 1) return symbolsIn(run, fileOf(run, matches[0])!).find(({ id }) => id === matches[0])!;
   if (matches.length) {
@@ -46,11 +49,9 @@ export function findSymbol(run: Run, given: string): CodeSymbol {
   }
   const [problem] = run.records.column("SELECT problem FROM code_files WHERE id = ?", wanted.split(":")[0]);
   const names = run.records.column("SELECT DISTINCT name FROM nodes WHERE origin > '' AND type <> 'file'");
-  const hint = didYouMean(
-    wanted.split(/[:.]/).at(-1)!,
-    names,
-    "Pass a name or file:name. Locals and ignored files are not indexed",
-  );
+  // A file's name is near no symbol's.
+  const near = problem === null && !wanted.includes(":") ? "" : didYouMean(wanted.split(/[:.]/).at(-1)!, names, "");
+  const hint = `${near} ${WHAT_IS_INDEXED}`.trim();
   throw new ToolError(
     "not_found",
     `No symbol ${quote(given)} is in the scanned code${problem ? `. Its file: ${problem}` : ""}`,

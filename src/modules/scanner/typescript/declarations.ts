@@ -18,14 +18,25 @@ export function isFunctionValue(node?: ts.Node): node is ts.ArrowFunction | ts.F
   return node !== undefined && (ts.isArrowFunction(node) || ts.isFunctionExpression(node));
 }
 
-/** What a variable, a property, an assignment or a default export is given. */
+/** What a variable, a property, an assignment or a default export is given, at the end of any `a = b = …`. */
 export function valueOf(node: ts.Node): ts.Node | undefined {
   const given = ts.isBinaryExpression(node)
     ? node.right
     : ts.isExportAssignment(node)
     ? node.expression
     : (node as ts.VariableDeclaration).initializer;
-  return given && unwrap(given);
+  const bare = given && unwrap(given);
+  return bare && isAssignment(bare) ? valueOf(bare) : bare;
+}
+
+/** Each assignment in `a = b = …`, from the left. */
+export function assignmentsIn(node?: ts.Node): ts.BinaryExpression[] {
+  return node && isAssignment(node) ? [node, ...assignmentsIn(node.right)] : [];
+}
+
+/** What holds the chain of assignments that this one is in: most often a statement or a variable. */
+export function headOf({ parent }: ts.Node): ts.Node {
+  return isAssignment(parent) ? headOf(parent) : parent;
 }
 
 export function nameOf(node: ts.Node): ts.Identifier | ts.PrivateIdentifier | ts.StringLiteralLike | undefined {
@@ -97,6 +108,8 @@ export function declarationsOf(source: ts.SourceFile): Map<ts.Node, Declared> {
   /** `exports.run = …`, `module.exports = …` and `Door.prototype.open = …`. */
   function addAssignment(node: ts.BinaryExpression): void {
     const target = commonJsTarget(node.left), given = valueOf(node)!;
+    // Compilers begin a file with `exports.a = exports.b = void 0`.
+    if (ts.isVoidExpression(given)) return;
     const isCode = isFunctionValue(given) || ts.isClassExpression(given);
     if (target === "whole" && ts.isObjectLiteralExpression(given)) {
       for (const property of given.properties) {
@@ -128,7 +141,7 @@ export function declarationsOf(source: ts.SourceFile): Map<ts.Node, Declared> {
       const hasValues = (node as unknown as { symbol: ts.Symbol }).symbol.flags & ts.SymbolFlags.ValueModule;
       addStatement(node.body, add(node, "type", hasValues ? value | namespace : namespace, holder));
     } else if (ts.isExportAssignment(node) && !ts.isIdentifier(valueOf(node)!)) addValue(node);
-    else if (ts.isExpressionStatement(node) && isAssignment(node.expression)) addAssignment(node.expression);
+    else if (ts.isExpressionStatement(node)) assignmentsIn(node.expression).forEach(addAssignment);
   }
 
   source.statements.forEach((statement) => addStatement(statement));

@@ -2,7 +2,7 @@
 import ts from "typescript";
 import type { Outline, Path } from "../facts.ts";
 import { WHOLE } from "../link/linker.ts";
-import { type Declared, isAssignment, nameOf, valueOf } from "./declarations.ts";
+import { assignmentsIn, type Declared, nameOf, valueOf } from "./declarations.ts";
 import { commonJsTarget, importedBy } from "./imports.ts";
 import type { Scopes } from "./scope.ts";
 
@@ -27,12 +27,12 @@ export function exportsOf(
     return own ? { names: own.path } : importedBy(node) ?? (given && scopes.pathOfEntity(given));
   };
 
-  function addCommonJs(node: ts.BinaryExpression): void {
+  /** `var app = module.exports = …` exports its `variable`. */
+  function addCommonJs(node: ts.BinaryExpression, variable?: ts.Node): void {
     const target = commonJsTarget(node.left), given = valueOf(node)!;
-    if (target === "one") bind(nameOf(node)?.text, origin(node));
-    else if (target && !ts.isObjectLiteralExpression(given)) bind(WHOLE, origin(node));
-    else if (target) {
-      for (const property of (given as ts.ObjectLiteralExpression).properties) {
+    if (target) bind(target === "one" ? nameOf(node)?.text : WHOLE, origin(variable ?? node));
+    if (target === "whole" && ts.isObjectLiteralExpression(given)) {
+      for (const property of given.properties) {
         const spread = ts.isSpreadAssignment(property) && scopes.pathOfEntity(property.expression);
         if (spread) stars.push(spread);
         else bind(nameOf(property)?.text, origin(property));
@@ -42,9 +42,14 @@ export function exportsOf(
 
   for (const node of source.statements) {
     if (ts.isExportAssignment(node)) bind(node.isExportEquals ? WHOLE : "default", origin(node));
-    else if (ts.isExpressionStatement(node) && isAssignment(node.expression)) addCommonJs(node.expression);
-    else if (ts.isImportEqualsDeclaration(node) && node.modifiers) bind(node.name.text, scopes.pathOfEntity(node.name));
-    else if (ts.isExportDeclaration(node)) {
+    else if (ts.isExpressionStatement(node)) assignmentsIn(node.expression).forEach((one) => addCommonJs(one));
+    else if (ts.isVariableStatement(node)) {
+      for (const variable of node.declarationList.declarations) {
+        assignmentsIn(variable.initializer).forEach((one) => addCommonJs(one, variable));
+      }
+    } else if (ts.isImportEqualsDeclaration(node) && node.modifiers) {
+      bind(node.name.text, scopes.pathOfEntity(node.name));
+    } else if (ts.isExportDeclaration(node)) {
       const clause = node.exportClause, module = (node.moduleSpecifier as ts.StringLiteral | undefined)?.text ?? "";
       if (!clause) stars.push({ module, names: [] });
       else if (ts.isNamespaceExport(clause)) bind(clause.name.text, { module, names: [] });

@@ -3,7 +3,7 @@ import ts from "typescript";
 import { OUTSIDE, symbolId } from "../facts.ts";
 import { Lines } from "../lines.ts";
 import type { Mention } from "../link/link_file.ts";
-import { declarationsOf, type Declared } from "./declarations.ts";
+import { declarationsOf, type Declared, isAssignment } from "./declarations.ts";
 import { commonJsTarget } from "./imports.ts";
 import { namesMember, relationshipOf } from "./roles.ts";
 
@@ -13,8 +13,19 @@ type Meant = Pick<Mention, "targets" | "relationship" | "shorthand" | "declares"
 const Kind = ts.SyntaxKind;
 const declaredIn = new WeakMap<ts.SourceFile, Map<ts.Node, Declared>>();
 
-function declared(node: ts.Node): Declared | undefined {
-  return declaredIn.getOrInsertComputed(node.getSourceFile(), declarationsOf).get(node);
+const declarationsAround = (node: ts.Node) => declaredIn.getOrInsertComputed(node.getSourceFile(), declarationsOf);
+const declared = (node: ts.Node) => declarationsAround(node).get(node);
+
+/** In `res.json = function () { this.send(); }`, the `res.send = …` beside it, which the checker often misses. */
+function assignedBeside(receiver: ts.Node, name: string): ts.Node[] {
+  if (receiver.kind !== Kind.ThisKeyword) return [];
+  const ownerOf = (node?: ts.Node) =>
+    node && isAssignment(node) && ts.isPropertyAccessExpression(node.left) && node.left.expression.getText();
+  const scope = ts.findAncestor(receiver, (node) => ts.isFunctionLike(node) && !ts.isArrowFunction(node));
+  const owner = scope && declared(scope.parent) && ownerOf(scope.parent);
+  if (!owner) return [];
+  return [...declarationsAround(receiver)]
+    .flatMap(([node, { definition }]) => definition.name === name && ownerOf(node) === owner ? [node] : []);
 }
 
 export class MemberResolver {
@@ -72,7 +83,13 @@ export class MemberResolver {
     const targets = this.#idsOf(checker.getSymbolAtLocation(name));
     if (targets.length) return { targets, relationship };
     const { expression } = parent as ts.PropertyAccessExpression;
-    return expression && this.#use(checker.getTypeAtLocation(expression), text, relationship);
+    if (!expression) return;
+    const beside = assignedBeside(expression, text).map((node) => this.#idOf(node));
+    if (beside.length) return { targets: beside, relationship };
+    // JavaScript adds members where the checker does not look, so one that it cannot find may still exist.
+    const isOpen = name.flags & ts.NodeFlags.JavaScriptFile;
+    return this.#use(checker.getTypeAtLocation(expression), text, relationship) ??
+      (isOpen ? { targets: [], relationship } : undefined);
   }
 
   /** A member of a receiver. With no targets, the receiver could be anything. */

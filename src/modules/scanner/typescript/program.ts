@@ -14,6 +14,8 @@ import { parse } from "./read.ts";
 const MAX_PACKAGE_BYTES = 4 << 20;
 const MAX_HEAP_BYTES = 250 << 20;
 const MIN_CHECKER_BYTES = 100 << 20;
+/** With less source than this, most of the heap is the compiler and its standard library, which are slow to load again. */
+const SMALL_SOURCE_BYTES = 200 << 10;
 const OPTIONS = { ...BASE_OPTIONS, noLib: true, skipLibCheck: true };
 const LIB_TEXTS = new Map(Object.entries(LIBS).map(([name, text]) => [`/(lib)/${name}.d.ts`, text]));
 
@@ -40,19 +42,25 @@ export function programFor(files: Set<string>, project: Project): TypedProgram {
     files.isSubsetOf(last.files) &&
     last.modules.every((old) => versionOf(old) === versionOf(project.modules.get(old.id)))
   ) return last.program;
-  const modules = [...files].map((file) => project.modules.get(file)!), hadOne = Boolean(last);
+  const modules = [...files].map((file) => project.modules.get(file)!), wasLarge = holdsMuch();
   const paths = new Set(modules.map(({ id }) => project.workspace.pathOf(id)));
   last = undefined;
   for (const path of parsed.keys()) if (!paths.has(path) && !LIB_TEXTS.has(path)) parsed.delete(path);
-  if (hadOne && trimHeap() > MIN_CHECKER_BYTES) collectGarbage();
+  if (wasLarge) collectGarbage();
   const program = new TypedProgram(modules, project.linker, project.workspace);
   last = { program, modules, settings: project.settings, files, heap: trimHeap() };
   return program;
 }
 
+function holdsMuch(): boolean {
+  let bytes = 0;
+  for (const [path, { source }] of parsed) if (!LIB_TEXTS.has(path)) bytes += source.text.length;
+  return bytes > SMALL_SOURCE_BYTES && trimHeap() > MIN_CHECKER_BYTES;
+}
+
 /** Frees a large program. A small one stays for the next edit. */
 export function releaseProgram(): void {
-  if (trimHeap() < MIN_CHECKER_BYTES) return;
+  if (!holdsMuch()) return;
   last = undefined;
   parsed.clear();
   collectGarbage();

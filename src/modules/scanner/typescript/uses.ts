@@ -2,7 +2,7 @@
 import ts from "typescript";
 import { Meaning, type Path, type Relationship, type Site, type Token, type Use } from "../facts.ts";
 import type { Gatherer } from "../gatherer.ts";
-import { isAssignment, nameOf, valueOf } from "./declarations.ts";
+import { assignmentsIn, headOf, isAssignment, nameOf, valueOf } from "./declarations.ts";
 import { exportedBy } from "./exports.ts";
 import { commonJsTarget, importedBy, loadedBy } from "./imports.ts";
 import { branchOf, isLookedUp, meaningOf, namesMember, relationshipOf } from "./roles.ts";
@@ -54,10 +54,13 @@ export class UseWalker {
         break;
       case Kind.ExportSpecifier:
         return this.#specifier(node, exportedBy(node as ts.ExportSpecifier, this.scopes), "exports");
+      case Kind.VariableDeclaration:
+        this.#specifier(node, importedBy(node), "imports");
+        if (this.sites.has(node)) this.#exportedVariable(node as ts.VariableDeclaration);
+        break;
       case Kind.ImportSpecifier:
       case Kind.ImportClause:
       case Kind.ImportEqualsDeclaration:
-      case Kind.VariableDeclaration:
       case Kind.BindingElement:
         this.#specifier(node, importedBy(node), "imports");
         break;
@@ -102,12 +105,27 @@ export class UseWalker {
     const use = this.#follow(path, [node], chain, meaning);
     const exporter = this.#commonJsExport(chain.end);
     if (exporter) {
-      // The key is renamed with the symbol, as the name in an ES export is.
-      const key = nameOf(exporter);
-      if (key && key !== node && ts.isIdentifier(key)) this.#add(use, [this.#token(key)], "exports", meaning);
+      const { expression } = headOf(exporter) as ts.ExpressionStatement;
+      if (isAssignment(exporter)) this.#exportKeys(use, expression);
+      else if (exporter.kind === Kind.PropertyAssignment) this.#exportKey(use, exporter);
       use.relationship = "exports";
     } else if (node.parent.kind === Kind.ShorthandPropertyAssignment) use.shorthand = "value";
     else if (chain.end.parent.kind === Kind.ExportAssignment) use.relationship = "exports";
+  }
+
+  /** `var run = exports.run = …` */
+  #exportedVariable({ name, initializer }: ts.VariableDeclaration): void {
+    if (ts.isIdentifier(name)) this.#exportKeys({ names: [name.text] }, initializer);
+  }
+
+  #exportKeys(path: Path, chain?: ts.Node): void {
+    for (const one of assignmentsIn(chain)) if (commonJsTarget(one.left) === "one") this.#exportKey(path, one);
+  }
+
+  /** The key is renamed with the symbol, as the name in an ES export is. */
+  #exportKey(path: Path, exporter: ts.Node): void {
+    const key = nameOf(exporter);
+    if (key && ts.isIdentifier(key)) this.#add(path, [this.#token(key)], "exports", Meaning.value);
   }
 
   #follow(path: Path, head: ts.Identifier[], { names, end }: Chain, meaning: number): Use {
@@ -120,7 +138,9 @@ export class UseWalker {
   #commonJsExport({ parent }: ts.Node): ts.Node | undefined {
     const inLiteral = parent.kind === Kind.ShorthandPropertyAssignment || parent.kind === Kind.PropertyAssignment;
     const assignment = inLiteral ? parent.parent.parent : parent;
-    if (!isAssignment(assignment) || assignment.parent.parent !== this.source || this.sites.has(parent)) return;
+    if (!isAssignment(assignment) || this.sites.has(parent)) return;
+    const head = headOf(assignment);
+    if (head.parent !== this.source && !(inLiteral && this.sites.has(head))) return;
     const target = commonJsTarget(assignment.left);
     const exports = inLiteral ? target === "whole" : target && ts.isIdentifier(valueOf(assignment)!);
     return exports ? parent : undefined;
