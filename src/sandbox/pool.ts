@@ -22,6 +22,8 @@ const MAX_CELLS = 4;
 const MAX_WAITING = 2000;
 /** Most calls end sooner than a new cell could start, so the pool grows only for a call that has waited this long. */
 const GROW_AFTER_MS = 150;
+/** Calls also queue while a new cell loads its code, which another new cell would only slow. */
+const WARM_UP_MS = 600;
 const IDLE_MS = 60_000;
 const GRACE_MS = 250;
 
@@ -40,6 +42,7 @@ export class Pool implements Runner {
   #timer?: ReturnType<typeof setInterval>;
   #sweeper?: ReturnType<typeof setInterval>;
   #refusal?: ToolError;
+  #grownAt = 0;
 
   constructor(private spec: PoolSpec) {}
 
@@ -95,6 +98,7 @@ export class Pool implements Runner {
   #startPooled(): Cell {
     const cell = this.#start();
     this.#pooled.add(cell);
+    this.#grownAt = performance.now();
     this.#sweeper ??= setInterval(() => this.shed(IDLE_MS), IDLE_MS / 4);
     return cell;
   }
@@ -129,9 +133,8 @@ export class Pool implements Runner {
     const first = this.#waiting[0];
     if (!first) return void (clearInterval(this.#timer), this.#timer = undefined);
     const room = this.#pooled.size < (this.spec.resident ? 1 : MAX_CELLS);
-    if (room && (!this.#pooled.size || performance.now() - first.since >= GROW_AFTER_MS)) {
-      this.#release(this.#startPooled());
-    }
+    const isOverdue = performance.now() >= Math.max(first.since + GROW_AFTER_MS, this.#grownAt + WARM_UP_MS);
+    if (room && (!this.#pooled.size || isOverdue)) this.#release(this.#startPooled());
   }
 
   #release(cell: Cell): void {
