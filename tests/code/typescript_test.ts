@@ -53,6 +53,18 @@ Deno.test("references follow the compiler", async (test) => {
     ),
     "old/make.js":
       "exports = module.exports = create;\nfunction create() {}\nvar mend = exports.mend = function () {};\n",
+    "old/self.js": lines(
+      "exports.wake = function () { exports.rise(); };",
+      "exports.rise = function () { return () => this.rise(); };",
+      "module.exports.rise();",
+      "exports.Bed = function () { this.rise = 1; };",
+      "(function (exports) { exports.rise(); })({});",
+      "function Cup() {}",
+      "Cup.prototype = { fill: function () { this.pour(); }, pour() {} };",
+      "new Cup().pour();",
+    ),
+    "old/whole.js": "module.exports = { wash() { this.rinse(); }, rinse() {} };\n",
+    "old/held.js": 'const held = [require("./self")];\nheld[0].rise();\n',
     "old/built.js": "exports.cut = exports.sew = void 0;\nfunction cut() {}\nexports.cut = cut;\n",
     "old/serve.js": lines(
       'require("./res").json();',
@@ -91,6 +103,9 @@ Deno.test("references follow the compiler", async (test) => {
     "create": ["old/make.js:1", "old/serve.js:3"],
     "mend": ["old/make.js:3", "old/serve.js:2"],
     "cut": ["old/built.js:3", "old/built.js:3", "old/serve.js:2"],
+    "rise": ["old/held.js:2", "old/self.js:1", "old/self.js:2", "old/self.js:3"],
+    "rinse": ["old/whole.js:1"],
+    "Cup.pour": ["old/self.js:7", "old/self.js:8"],
     "pad": ["deno/main.ts:1"],
     "saw": ["app.ts:1"],
     "Count.next": ["step.ts:1"],

@@ -39,6 +39,11 @@ export function headOf({ parent }: ts.Node): ts.Node {
   return isAssignment(parent) ? headOf(parent) : parent;
 }
 
+/** The function that gives `this` its meaning here. */
+export function scopeOfThis(node: ts.Node): ts.Node | undefined {
+  return ts.findAncestor(node, (above) => ts.isFunctionLike(above) && !ts.isArrowFunction(above));
+}
+
 export function nameOf(node: ts.Node): ts.Identifier | ts.PrivateIdentifier | ts.StringLiteralLike | undefined {
   const name = ts.isBinaryExpression(node) && commonJsTarget(node.left) !== "whole"
     ? (node.left as ts.PropertyAccessExpression).name
@@ -105,7 +110,7 @@ export function declarationsOf(source: ts.SourceFile): Map<ts.Node, Declared> {
     else addValue(node, holder);
   }
 
-  /** `exports.run = …`, `module.exports = …` and `Door.prototype.open = …`. */
+  /** `exports.run = …`, `module.exports = …`, `Door.prototype = {…}` and `Door.prototype.open = …`. */
   function addAssignment(node: ts.BinaryExpression): void {
     const target = commonJsTarget(node.left), given = valueOf(node)!;
     // Compilers begin a file with `exports.a = exports.b = void 0`.
@@ -118,10 +123,12 @@ export function declarationsOf(source: ts.SourceFile): Map<ts.Node, Declared> {
         if (isOwn && nameOf(property)) addValue(property);
       }
     } else if (target === "whole" ? isCode : target && !ts.isIdentifier(given) && !importedBy(node)) addValue(node);
-    else if (!target && isFunctionValue(given) && ts.isPropertyAccessExpression(node.left)) {
-      const owner = node.left.expression.getText().replace(/\.prototype$/, "");
-      const holder = byKey.get(owner);
-      if (holder) add(node, "function", value, holder, true);
+    else if (!target && ts.isPropertyAccessExpression(node.left)) {
+      const holder = byKey.get(node.left.expression.getText().replace(/\.prototype$/, ""));
+      if (holder && isFunctionValue(given)) add(node, "function", value, holder, true);
+      else if (holder && node.left.name.text === "prototype" && ts.isObjectLiteralExpression(given)) {
+        addMethods(given.properties, holder);
+      }
     }
   }
 

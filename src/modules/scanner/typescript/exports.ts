@@ -2,7 +2,7 @@
 import ts from "typescript";
 import type { Outline, Path } from "../facts.ts";
 import { WHOLE } from "../link/linker.ts";
-import { assignmentsIn, type Declared, nameOf, valueOf } from "./declarations.ts";
+import { assignmentsIn, type Declared, headOf, isAssignment, nameOf, scopeOfThis, valueOf } from "./declarations.ts";
 import { commonJsTarget, importedBy } from "./imports.ts";
 import type { Scopes } from "./scope.ts";
 
@@ -10,6 +10,32 @@ export function exportedBy(specifier: ts.ExportSpecifier, scopes: Scopes): Path 
   const { moduleSpecifier } = specifier.parent.parent, name = specifier.propertyName ?? specifier.name;
   if (!moduleSpecifier) return scopes.pathOfEntity(name);
   return ts.isStringLiteral(moduleSpecifier) ? { module: moduleSpecifier.text, names: [name.text] } : undefined;
+}
+
+/** Whether this uses one of its own file's CommonJS exports: `exports.run`, or `this.run` in an exported function. */
+export function usesOwnExport(node: ts.PropertyAccessExpression): boolean {
+  if (node.expression.kind === ts.SyntaxKind.ThisKeyword) return isExportedMethod(scopeOfThis(node));
+  if (commonJsTarget(node) !== "one") return false;
+  const scope = ts.findAncestor(node, ts.isFunctionLike);
+  if (!scope) return !(isAssignment(node.parent) && node.parent.left === node && isAtTop(node.parent));
+  const declaresExports = (above: ts.Node & { locals?: Map<string, unknown> }) =>
+    !ts.isSourceFile(above) && Boolean(above.locals?.has("exports") || above.locals?.has("module"));
+  return !ts.findAncestor(node, declaresExports);
+}
+
+function isAtTop(assignment: ts.Node): boolean {
+  const head = headOf(assignment);
+  return ts.isSourceFile((ts.isVariableDeclaration(head) ? head.parent.parent : head).parent);
+}
+
+function isExportedMethod(scope?: ts.Node): boolean {
+  const holder = scope && ts.isFunctionExpression(scope) ? scope.parent : scope;
+  // In a constructor, `this` is the new object.
+  if (!holder || /^\p{Lu}/u.test(nameOf(holder)?.text ?? "")) return false;
+  if (isAssignment(holder)) return commonJsTarget(holder.left) === "one";
+  const assignment = ts.isObjectLiteralExpression(holder.parent) && holder.parent.parent;
+  return assignment && isAssignment(assignment) && commonJsTarget(assignment.left) === "whole" &&
+    ts.isExpressionStatement(headOf(assignment));
 }
 
 export function exportsOf(

@@ -3,7 +3,7 @@ import ts from "typescript";
 import { OUTSIDE, symbolId } from "../facts.ts";
 import { Lines } from "../lines.ts";
 import type { Mention } from "../link/link_file.ts";
-import { declarationsOf, type Declared, isAssignment } from "./declarations.ts";
+import { declarationsOf, type Declared, isAssignment, scopeOfThis } from "./declarations.ts";
 import { commonJsTarget } from "./imports.ts";
 import { namesMember, relationshipOf } from "./roles.ts";
 
@@ -21,7 +21,7 @@ function assignedBeside(receiver: ts.Node, name: string): ts.Node[] {
   if (receiver.kind !== Kind.ThisKeyword) return [];
   const ownerOf = (node?: ts.Node) =>
     node && isAssignment(node) && ts.isPropertyAccessExpression(node.left) && node.left.expression.getText();
-  const scope = ts.findAncestor(receiver, (node) => ts.isFunctionLike(node) && !ts.isArrowFunction(node));
+  const scope = scopeOfThis(receiver);
   const owner = scope && declared(scope.parent) && ownerOf(scope.parent);
   if (!owner) return [];
   return [...declarationsAround(receiver)]

@@ -3,7 +3,7 @@ import ts from "typescript";
 import { Meaning, type Path, type Relationship, type Site, type Token, type Use } from "../facts.ts";
 import type { Gatherer } from "../gatherer.ts";
 import { assignmentsIn, headOf, isAssignment, nameOf, valueOf } from "./declarations.ts";
-import { exportedBy } from "./exports.ts";
+import { exportedBy, usesOwnExport } from "./exports.ts";
 import { commonJsTarget, importedBy, loadedBy } from "./imports.ts";
 import { branchOf, isLookedUp, meaningOf, namesMember, relationshipOf } from "./roles.ts";
 import type { Scopes } from "./scope.ts";
@@ -64,6 +64,9 @@ export class UseWalker {
       case Kind.BindingElement:
         this.#specifier(node, importedBy(node), "imports");
         break;
+      case Kind.PropertyAccessExpression:
+        this.#ownExport(node as ts.PropertyAccessExpression);
+        break;
       case Kind.CallExpression:
         this.#call(node as ts.CallExpression);
         break;
@@ -111,6 +114,16 @@ export class UseWalker {
       use.relationship = "exports";
     } else if (node.parent.kind === Kind.ShorthandPropertyAssignment) use.shorthand = "value";
     else if (chain.end.parent.kind === Kind.ExportAssignment) use.relationship = "exports";
+  }
+
+  #ownExport(node: ts.PropertyAccessExpression): void {
+    const { name } = node;
+    if (!("commonJsModuleIndicator" in this.source && this.source.commonJsModuleIndicator)) return;
+    if (!ts.isIdentifier(name) || !usesOwnExport(node)) return;
+    const [, path] = this.out.facts.outline.bindings.find(([exported]) => exported === name.text) ?? [];
+    if (!path?.names.length) return;
+    this.#taken.add(name);
+    this.#add(path, [this.#token(name)], relationshipOf(node), Meaning.value);
   }
 
   /** `var run = exports.run = …` */
