@@ -24,6 +24,7 @@ export type Connect = (handlers: LinkHandlers) => Link;
 
 export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 const BASE_VARIABLES = ["SystemRoot", "TEMP", "TMP", "TMPDIR", "TZ"];
+const READ_BYTES = 65_536;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -86,7 +87,14 @@ export function workersInHost(spec: WorkerSpec): Connect {
 
 async function readLines(stream: ReadableStream<Uint8Array>, line: (text: string) => void, overflow: () => void) {
   const splitter = new LineSplitter(MAX_REPLY_BYTES, { line: (bytes) => line(decoder.decode(bytes)), overflow });
-  for await (const chunk of stream) splitter.push(chunk);
+  // One buffer serves every read, where the default reader would allocate 64 KB for each.
+  const reader = stream.getReader({ mode: "byob" });
+  for (let buffer = new ArrayBuffer(READ_BYTES);;) {
+    const { done, value } = await reader.read(new Uint8Array(buffer));
+    if (done) break;
+    splitter.push(value);
+    buffer = value.buffer;
+  }
   splitter.end();
 }
 
