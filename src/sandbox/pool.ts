@@ -22,6 +22,8 @@ const MAX_CELLS = 4;
 const MAX_WAITING = 2000;
 /** Most calls end sooner than a new cell could start, so the pool grows only for a call that has waited this long. */
 const GROW_AFTER_MS = 150;
+/** With this many waiting, one cell would sit idle between calls while the host is busy with the rest. */
+const CROWD = 8;
 /** Calls also queue while a new cell loads its code, which another new cell would only slow. */
 const WARM_UP_MS = 600;
 const IDLE_MS = 60_000;
@@ -133,7 +135,9 @@ export class Pool implements Runner {
     const first = this.#waiting[0];
     if (!first) return void (clearInterval(this.#timer), this.#timer = undefined);
     const room = this.#pooled.size < (this.spec.resident ? 1 : MAX_CELLS);
-    const isOverdue = performance.now() >= Math.max(first.since + GROW_AFTER_MS, this.#grownAt + WARM_UP_MS);
+    const now = performance.now();
+    const isOverdue = now - this.#grownAt >= WARM_UP_MS &&
+      (now - first.since >= GROW_AFTER_MS || this.#waiting.length >= CROWD);
     if (room && (!this.#pooled.size || isOverdue)) this.#release(this.#startPooled());
   }
 

@@ -67,9 +67,14 @@ interface Ranking {
 function rank(db: Db, query: string, types: readonly Kind[], limit: number): Ranking {
   const kinds = ofKinds(types);
   const { expression, terms } = matchFor(db, query, kinds);
-  // An entry ranks by its best section. Among equals, the newest comes first.
-  const sql =
-    `WITH sections AS MATERIALIZED (SELECT rowid, ${RANK} AS bm25 FROM search WHERE search MATCH ? AND ${kinds})
-    SELECT rowid, min(bm25) AS bm25 FROM sections GROUP BY rowid / ${MOST_SECTIONS} ORDER BY 2, 1 DESC LIMIT ?`;
-  return { ranked: expression ? db.all(sql, expression, BigInt(limit)) : [], terms };
+  if (!expression) return { ranked: [], terms };
+  // Among equals, the newest comes first.
+  const sql = `SELECT rowid, ${RANK} AS bm25 FROM search WHERE search MATCH ? AND ${kinds} ORDER BY 2, 1 DESC LIMIT ?`;
+  // An entry ranks by its best section. Most have one, so the top sections usually hold enough entries.
+  for (let most = limit;; most = -1) {
+    const sections: Ranking["ranked"] = db.all(sql, expression, BigInt(most));
+    const ranked = [...Map.groupBy(sections, ({ rowid }) => Math.floor(rowid / MOST_SECTIONS)).values()];
+    if (sections.length === most && ranked.length < most) continue;
+    return { ranked: ranked.slice(0, limit < 0 ? undefined : limit).map(([best]) => best), terms };
+  }
 }

@@ -37,9 +37,11 @@ export function select<Sink extends RowSink>(
     });
   }
   const [{ text, verb, placeholders }] = statements;
+  refuseReservedName(text);
+  // A SELECT does nothing while it is prepared, and this copy only names its columns. What runs is checked below.
+  const unchecked = verb === "SELECT" ? db.prepare(text) : undefined;
   return readingOnly(db, () => {
-    refuseReservedName(text);
-    const plain = db.prepare(text);
+    const plain = unchecked ?? db.prepare(text);
     const columns = plain.columns().map(({ name }) => name);
     if (!columns.length) throw refusal();
     const bindings = given ?? bind(placeholders, params);
