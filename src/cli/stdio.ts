@@ -1,10 +1,14 @@
 import "../sandbox/console_to_stderr.ts";
-import { serveOnStdio } from "../protocol/stdio.ts";
 import type { CommandLine } from "./options.ts";
 import { stopSignal, withHost } from "./with_host.ts";
 
 export async function run({ options }: CommandLine): Promise<number> {
   if (Deno.stdin.isTerminal()) console.error("Serving MCP on stdio. For other commands, see holdall --help");
-  await withHost(options, (host) => serveOnStdio(host, stopSignal()));
+  await withHost(options, async (host) => {
+    // Before the SDK loads, so that the two overlap.
+    host.warmUp();
+    const { serveOnStdio } = await import("../protocol/stdio.ts");
+    await serveOnStdio(host, stopSignal());
+  });
   return 0;
 }

@@ -45,6 +45,18 @@ export class Host {
     return this.#running;
   }
 
+  /** Starts the cells that are certain to be used. A failure here shows in the first real call. */
+  warmUp(): void {
+    for (const owner of this.registry.modules) {
+      const name = owner.module.warmUp?.(this.#base.policy);
+      if (!name) continue;
+      const call = new Call({}, this.#base.policy.timeoutMs);
+      owner.runner.invoke({ module: owner.module.name, kind: "job", name }, {}, call).catch(() => {}).then(() =>
+        call.end()
+      );
+    }
+  }
+
   /** Throws `not_found`, which each front end reports in its own way. */
   findTool(name: string): ToolEntry {
     const entry = this.registry.tools.get(name);

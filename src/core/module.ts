@@ -77,6 +77,8 @@ export interface Module {
   cell?: string;
   /** Holds only jobs for other modules, and is shown to nobody. */
   internal?: boolean;
+  /** Names a job to run as a stdio server starts, where the policy makes a call to this module certain. */
+  warmUp?(policy: Policy): string | undefined;
   /** A sentence or two for the server's instructions. */
   instructions?(policy: Policy): string;
   tools?: Tool[];

@@ -1,4 +1,5 @@
 import { defineModule } from "../../core/module.ts";
+import { reader } from "./lazy_reader.ts";
 import { schemaResources } from "./resources.ts";
 import { close } from "./tools/close.ts";
 import { describeTable } from "./tools/describe_table.ts";
@@ -18,4 +19,6 @@ export default defineModule({
       : "SQL is in manual mode: sqlite_status lists the data available. Pass dbPath, or call sqlite_open once.",
   tools: [manual, ...open, close, status, listTables, describeTable, query, profile],
   resources: schemaResources,
+  warmUp: ({ db }) => db && "loadCode",
+  jobs: { loadCode: async () => void await reader() },
 });
