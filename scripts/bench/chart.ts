@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { PROJECT } from "../lib/project.ts";
 
 const [ROW, TOP, MIDDLE, PER_DOUBLING] = [22, 56, 640, 46];
-const TIMED = /^\| (.+?), (?:p99 )?(?:ms|s) +\|.*\| ([\d.]+) × (.+?), at most [\d.]+: (met|MISSED)/gm;
+const TIMED = /^\| (.+?),? (?:ms|s) +\|.*\| ([\d.]+) × (.+?), at most [\d.]+: (met|MISSED)/gm;
 
 const page = Deno.readTextFileSync(join(PROJECT, "docs", "benchmarks.md"));
 const rows = [...page.matchAll(TIMED)].filter(([, , , peer]) => !/^(\d|cold)/i.test(peer));
