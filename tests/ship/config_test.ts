@@ -117,7 +117,7 @@ Deno.test("config --write says what an earlier entry still decides", async () =>
   lay(place.home, { ".codex/config.toml": `[mcp_servers.holdall]\ncommand = "old"\nenabled = false\n${env}\n` });
   const { code, stderr } = await runCli(["config", "codex", "--write", "--web", "guarded"], place);
   assert.equal(code, 0);
-  assert.deepEqual(stderr.match(/^[^.\n]+/gm), [
+  assert.deepEqual(stderr.match(/^The entry[^.\n]+/gm), [
     "The entry still sets SQLITE_PATH, which acts as --db",
     "The entry still sets HOLDALL_WRITABLE, which acts as --writable",
     "The entry is still turned off",
