@@ -15,7 +15,7 @@ function row({ name, unit, holdall, peers = {}, target }: Figure): string {
     const outcome = value <= atMost && value >= atLeast ? "met" : "MISSED";
     verdict = peer ? `${round(value)} × ${peer}, ${bound}: ${outcome}` : `${bound}: ${outcome}`;
   }
-  return `| ${name}, ${unit} | ${round(holdall)} | ${beside} | ${verdict} |`;
+  return `| ${unit ? `${name}, ${unit}` : name} | ${round(holdall)} | ${beside} | ${verdict} |`;
 }
 
 const all = [...Deno.readDirSync(new URL("suites", import.meta.url))].map(({ name }) => name.slice(0, -3)).sort();
