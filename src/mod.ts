@@ -3,11 +3,9 @@
  *
  * @module
  */
-import { COMMANDS, SERVE } from "./cli/commands.ts";
+import { COMMANDS, exitAfter, runCommand, SERVE } from "./cli/commands.ts";
 import { parseCommandLine } from "./cli/options.ts";
 import type { HostOptions, OwnServer } from "./cli/with_host.ts";
-import { StartupError } from "./core/errors.ts";
-import { flushLog } from "./core/log.ts";
 import type { Module } from "./core/module.ts";
 import { findBuiltIn } from "./modules/mod.ts";
 import { readEnv } from "./sandbox/permissions.ts";
@@ -46,24 +44,16 @@ export interface ServerSpec extends OwnServer {
 }
 
 const OWN_COMMANDS = ["http", "call", "tools"];
-const BAD_USAGE = 2;
 
 /** Serves the modules on stdio, or runs the command that `args` names. It then closes them, and ends the process. */
-export async function serve({ args = Deno.args, ...own }: ServerSpec): Promise<never> {
-  let code = 0;
-  try {
+export function serve({ args = Deno.args, ...own }: ServerSpec): Promise<never> {
+  return exitAfter(own.name, async () => {
     const line = parseCommandLine(args, OWN_COMMANDS, readEnv);
     const options: HostOptions = { ...line.options, own };
     if (options.version) console.log(`${own.name} ${own.version}`);
     else if (options.help) console.log(usage(own.name));
-    else code = await (await (line.command ? COMMANDS[line.command] : SERVE).load()).run({ ...line, options });
-  } catch (error) {
-    if (!(error instanceof StartupError)) throw error;
-    console.error(`${own.name}: ${error.message}`);
-    code = BAD_USAGE;
-  }
-  await flushLog();
-  Deno.exit(code);
+    else return await runCommand({ ...line, options });
+  });
 }
 
 function usage(name: string): string {

@@ -1,18 +1,10 @@
 import { dirname, join } from "node:path";
-import { PERMISSION_FLAGS, RUNTIME_FLAGS } from "../../src/sandbox/self.ts";
+import { BUNDLE_ARGUMENTS } from "../../src/sandbox/self.ts";
 
 export const PROJECT = dirname(dirname(import.meta.dirname!));
 export const BUNDLE = join(PROJECT, "dist", "bundle");
 /** The command that runs the built bundle. */
-export const BUNDLED = [
-  Deno.execPath(),
-  "run",
-  "--quiet",
-  "--no-config",
-  ...RUNTIME_FLAGS,
-  ...PERMISSION_FLAGS,
-  join(BUNDLE, "main.js"),
-];
+export const BUNDLED = [Deno.execPath(), ...BUNDLE_ARGUMENTS, join(BUNDLE, "main.js")];
 
 /** Runs a program to its end, and throws with its output if it fails. */
 export async function exec(command: string[], options: Deno.CommandOptions = {}): Promise<string> {

@@ -1,3 +1,5 @@
+import { StartupError } from "../core/errors.ts";
+import { flushLog } from "../core/log.ts";
 import type { CommandLine } from "./options.ts";
 
 export interface Command {
@@ -28,3 +30,25 @@ export const COMMANDS: Record<string, Command> = {
     load: () => import("./doctor.ts"),
   },
 };
+
+const BAD_USAGE = 2;
+
+/** Gives the exit code. */
+export async function runCommand(line: CommandLine): Promise<number> {
+  const { run } = await (line.command ? COMMANDS[line.command] : SERVE).load();
+  return await run(line);
+}
+
+/** Ends the process with the code that `work` gives, if any. A mistake in usage is reported under the program's name. */
+export async function exitAfter(program: string, work: () => Promise<number | void>): Promise<never> {
+  let code;
+  try {
+    code = await work() ?? 0;
+  } catch (error) {
+    if (!(error instanceof StartupError)) throw error;
+    console.error(`${program}: ${error.message}`);
+    code = BAD_USAGE;
+  }
+  await flushLog();
+  Deno.exit(code);
+}

@@ -30,8 +30,8 @@ export async function withHost<T>(
   const policy = createPolicy(options, { shared: listens });
   const modules = await (own ? ownModules(own, options, policy) : selectBuiltIns(moduleNames(options.modules), policy));
   const host = await startHost({ name: own?.name, version: own?.version, policy, modules, plugins: options.plugin });
-  // From here the host only starts cells and loads its own code. It keeps what it has where its Workers inherit from it, under scoped flags,
-  // and where it runs someone's own modules.
+  // From here the host only starts cells and loads its own code. It keeps what it has under scoped flags, where its
+  // Workers inherit from it, and where it runs someone's own modules.
   if (!isScoped() && !own) keepOnly("run", "read", ...listens ? ["net" as const] : []);
   try {
     return await work(host, policy);

@@ -4,7 +4,7 @@ import { framesOf, isToolError, toFailure, ToolError } from "./errors.ts";
 import type { Events } from "./events.ts";
 import type { Target } from "./instances.ts";
 import { isRecord, quote } from "./json.ts";
-import { log } from "./log.ts";
+import { log, msSince } from "./log.ts";
 import type { HostHandler, Loose } from "./module.ts";
 import { didYouMean } from "./near.ts";
 import type { Placed, Registry, ToolEntry } from "./registry.ts";
@@ -86,8 +86,7 @@ export class Host {
       outcome = failure.code;
       result = renderFailure(failure);
     }
-    const ms = Math.round((performance.now() - started) * 10) / 10;
-    log(outcome === "internal_error" ? "error" : "info", { tool: tool.name, ms, outcome });
+    log(outcome === "internal_error" ? "error" : "info", { tool: tool.name, ms: msSince(started), outcome });
     return result;
   }
 

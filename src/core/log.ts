@@ -18,6 +18,11 @@ export function log(level: LogLevel, fields: Record<string, unknown>): void {
   logText(JSON.stringify({ time: new Date().toISOString(), level, ...fields }));
 }
 
+/** The time since a reading of `performance.now()`, as logs give it. */
+export function msSince(started: number): number {
+  return Math.round((performance.now() - started) * 10) / 10;
+}
+
 /** Lines are dropped while nobody reads stderr, since waiting would stall every call. */
 export function logText(line: string): void {
   if (stderr.backlog + gathered.length > MAX_BACKLOG) return;

@@ -6,11 +6,10 @@ import { Client as ModernClient } from "@modelcontextprotocol/client";
 import { StdioClientTransport as ModernTransport } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { BUNDLE } from "../../scripts/lib/project.ts";
-import { PERMISSION_FLAGS, RUNTIME_FLAGS } from "../../src/sandbox/self.ts";
+import { BUNDLE, BUNDLED } from "../../scripts/lib/project.ts";
 
 export const MAIN = join(BUNDLE, "main.js");
-export const HOLDALL = [Deno.execPath(), "run", "--quiet", "--no-config", ...RUNTIME_FLAGS, ...PERMISSION_FLAGS, MAIN];
+export const HOLDALL = BUNDLED;
 export const ENDLESS = "WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s) SELECT count(*) FROM s";
 export const PETS = { sql: "CREATE TABLE pets(id INTEGER PRIMARY KEY, name TEXT); INSERT INTO pets VALUES (1, 'Ash')" };
 

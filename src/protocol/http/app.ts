@@ -1,7 +1,7 @@
 import { type Context, Hono, type Next } from "hono";
 import { framesOf } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
-import { log } from "../../core/log.ts";
+import { log, msSince } from "../../core/log.ts";
 import { Bodies, NotJson } from "./body.ts";
 import type { Endpoint } from "./endpoint.ts";
 import type { Gate } from "./gate.ts";
@@ -69,6 +69,6 @@ async function logRequest(c: Context, next: Next): Promise<void> {
     method,
     path: PATHS.includes(path) ? path : undefined,
     status: c.res.status,
-    ms: Math.round((performance.now() - started) * 10) / 10,
+    ms: msSince(started),
   });
 }
