@@ -72,7 +72,7 @@ function contextFor({ folder, root }, store) {
 }
 
 async function graphOf(ctx) {
-  await refresh(ctx, { types: true });
+  assert.ok(await refresh(ctx, { types: true }), "the refresh gave way to a scan that is not running");
   return ctx.patterns.store.read((db) => ({
     nodes: db.all("SELECT id, type, name, metadata FROM nodes ORDER BY id"),
     edges: db.all("SELECT source, target, relationship, metadata FROM edges ORDER BY 1, 2, 3"),

@@ -11,6 +11,12 @@ function open(storeDir: string, name: Name): Deno.FsFile {
   return Deno.openSync(join(storeDir, `${name}.lock`), { write: true, create: true });
 }
 
+/** Closing is not enough: a child that another thread is starting shares the file, and its lock, for a moment. */
+function release(file: Deno.FsFile): void {
+  file.unlockSync();
+  file.close();
+}
+
 /** Waits for a lock and does `work` under it, unless `giveUp` holds first. */
 export async function withLock<T>(
   storeDir: string,
@@ -27,7 +33,7 @@ export async function withLock<T>(
     }
     return await work();
   } finally {
-    file.close();
+    release(file);
   }
 }
 
@@ -36,6 +42,6 @@ export function isLocked(storeDir: string, name: Name): boolean {
   try {
     return !file.tryLockSync(false);
   } finally {
-    file.close();
+    release(file);
   }
 }
