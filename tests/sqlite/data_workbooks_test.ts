@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate/browser";
+import { lookOf, numberCell } from "../../src/modules/sqlite/data/xlsx/number_formats.ts";
+import { parseWhole } from "../../src/modules/sqlite/data/xlsx/xml.ts";
 import { start } from "../support/holdall.ts";
 
 const saved = (name) => Deno.readFileSync(new URL(`workbooks/${name}`, import.meta.url));
@@ -56,6 +58,41 @@ Deno.test("a workbook gives what its cells show", async () => {
   assert.deepEqual(targets.columns, ["Rep", "Q1 Target", "Q1 Actual", "Q2 Target", "Q2 Actual"]);
   const budgets = await office("SELECT Region, sum(Budget) FROM office_Regions WHERE Country NOTNULL GROUP BY 1");
   assert.deepEqual(budgets.rows, [["Americas", 1000], ["Europe", 400]]);
+});
+
+Deno.test("a cell's format tells quantities, times and codes apart", () => {
+  const cells = [
+    ["#,##0.00 USD", "1234.5", 1234.5],
+    ["0.0 m", "12", 12],
+    ["0 days", "12", 12],
+    ["mm:ss.00", "0.00125", "00:01:48"],
+    ["yyyy-mm-dd hh:00", "45741.5", "2025-03-25 12:00:00"],
+    ["[=0]0.0;yyyy-mm-dd", "45741", "2025-03-25"],
+    // Built in: a time in Chinese workbooks, and a date in Japanese ones.
+    [55, "0.5625", "13:30:00"],
+    [55, "45741", "2025-03-25"],
+    ["00000;@", "2134", "02134"],
+    ["00000", "1234567", "1234567"],
+    ["00000\\-0000", "21340001", "02134-0001"],
+    ["000\\-00\\-0000", "12345678901", "12345-67-8901"],
+  ];
+  for (const [format, saved, shown] of cells) {
+    const look = typeof format === "number" ? lookOf(format) : lookOf(164, format);
+    assert.equal(numberCell(saved, look, false), shown, String(format));
+  }
+});
+
+Deno.test("a part reads the same wherever its pieces end", () => {
+  const bytes = strToU8(`<r><f code="[>=100]0" name='a>é'/><t>x&amp;y<![CDATA[<z>]]></t><!-- < --></r>`);
+  for (let at = 0; at < bytes.length; at++) {
+    const zip = { read: () => [bytes.subarray(0, at), bytes.subarray(at)], damaged: Error };
+    const found = [];
+    parseWhole(zip, "part", {
+      open: (_, attributes) => found.push(...Object.values(attributes())),
+      text: (text) => found.push(text),
+    });
+    assert.equal(found.join(""), "[>=100]0a>éx&amp;y<z>", `cut at ${at}`);
+  }
 });
 
 Deno.test("a row or a JSON value that would take too much memory is refused", async () => {

@@ -1,11 +1,9 @@
 // What a workbook's sheets share: their names, the calendar, the number formats and the table of strings.
 import { posix } from "node:path";
-import { type TableSpec, unreadable } from "../table.ts";
+import { unreadable } from "../table.ts";
 import { type Look, lookOf } from "./number_formats.ts";
-import { decode, parsePart, parseWhole } from "./xml.ts";
-import { Zip } from "./zip.ts";
-
-type Source = Pick<TableSpec, "path" | "shown" | "bytes">;
+import { type Attributes, decode, parsePart, parseWhole } from "./xml.ts";
+import { type Source, Zip } from "./zip.ts";
 
 /** The strings are held in memory while a sheet is read. */
 const MAX_STRINGS_BYTES = 128 << 20;
@@ -65,7 +63,7 @@ export class Workbook {
     const codes = new Map<number, string>();
     const ids: number[] = [];
     let inCellStyles = false;
-    const open = (name: string, attributes: () => Record<string, string | undefined>) => {
+    const open = (name: string, attributes: () => Attributes) => {
       if (name === "cellXfs") inCellStyles = true;
       else if (name === "xf" && inCellStyles) ids.push(Number(attributes().numFmtId));
       else if (name === "numFmt" && !ids.length) {
@@ -118,7 +116,7 @@ function linksOf(zip: Zip, owner: string): Link[] {
   const folder = posix.dirname(owner);
   const list = posix.join(folder, "_rels", `${posix.basename(owner)}.rels`);
   const links: Link[] = [];
-  const open = (name: string, attributes: () => Record<string, string | undefined>) => {
+  const open = (name: string, attributes: () => Attributes) => {
     if (name !== "Relationship") return;
     const { Id, Type = "", Target } = attributes();
     const target = decode(Target);

@@ -21,7 +21,7 @@ const local = (name: string) => name.slice(name.indexOf(":") + 1);
 export function* parsePart(zip: Zip, part: string, handlers: XmlHandlers, progress?: Progress): Generator<void> {
   const parser = new Parser();
   const decoder = new TextDecoder();
-  let run = 0, done = 0;
+  let run = 0, done = 0, rest = "";
   parser.on("openTag", (name: string, attributes: () => Attributes) => {
     run = 0;
     handlers.open?.(local(name), attributes);
@@ -34,12 +34,16 @@ export function* parsePart(zip: Zip, part: string, handlers: XmlHandlers, progre
   });
   for (const bytes of zip.read(part)) {
     run += bytes.length;
-    parser.write(decoder.decode(bytes, { stream: true }));
+    const text = rest + decoder.decode(bytes, { stream: true });
+    // The parser misreads a tag that is cut off after a ">" in an attribute, so it gets the last tag only when whole.
+    const end = Math.max(text.lastIndexOf("<"), 0);
+    parser.write(text.slice(0, end));
+    rest = text.slice(end);
     if (run > MAX_RUN) throw zip.damaged(`${part} holds a value of over ${MAX_RUN >> 20} MB`);
     progress?.(done += bytes.length, zip.sizeOf(part)!);
     yield;
   }
-  parser.end();
+  parser.write(rest).end();
 }
 
 export function parseWhole(zip: Zip, part: string, handlers: XmlHandlers): void {

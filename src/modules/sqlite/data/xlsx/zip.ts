@@ -5,7 +5,7 @@ import { Inflate } from "fflate/browser";
 import { MAX_FILE_BYTES, SAVE_AGAIN } from "../formats.ts";
 import { type TableSpec, unreadable } from "../table.ts";
 
-type Source = Pick<TableSpec, "path" | "shown" | "bytes">;
+export type Source = Pick<TableSpec, "path" | "shown" | "bytes">;
 
 interface Part {
   size: number;
@@ -88,10 +88,12 @@ export class Zip {
       if (list.readUInt16LE(at + 8) & 1) throw this.#unsupported("it is encrypted with a password");
       const [nameLength, extraLength, commentLength] = [28, 30, 32].map((field) => list.readUInt16LE(at + field));
       const extra = at + 46 + nameLength;
+      // A value too large for its field is the next one in the extra block of type 1.
       let wide = extra;
       while (wide < extra + extraLength && list.readUInt16LE(wide) !== 1) wide += 4 + list.readUInt16LE(wide + 2);
+      let taken = 0;
       const [size, packedSize, offset] = [24, 20, 42].map((field) => list.readUInt32LE(at + field))
-        .map((value) => value === IN_64_BITS ? Number(list.readBigUInt64LE((wide += 8) - 4)) : value);
+        .map((value) => value === IN_64_BITS ? Number(list.readBigUInt64LE(wide + 4 + 8 * taken++)) : value);
       const name = list.toString("utf8", at + 46, extra).replaceAll("\\", "/").toLowerCase();
       const [isDeflated, checksum] = [list.readUInt16LE(at + 10) !== 0, list.readUInt32LE(at + 16)];
       this.#parts.set(name, {
