@@ -101,6 +101,48 @@ for (const modern of [false, true]) {
   });
 }
 
+Deno.test("calls that reach a new host together wait for one answer", async () => {
+  const rules = parseRules({ onlyHosts: [], allowPrivate: [], trustHosts: [] });
+  for (const [trust, wanted] of [[true, 1], [false, 3]]) {
+    let questions = 0;
+    const guard = new LeakGuard();
+    const user = {
+      policy: { web: "guarded" },
+      signal: new AbortController().signal,
+      slow: (work) => work(),
+      disclosed: () => true,
+      elicit() {
+        questions++;
+        return Promise.resolve({ action: "accept", content: { trust } });
+      },
+    };
+    await Promise.all(
+      ["a", "b", "c"].map((path) => guard.startTrip(rules, user).admit(new URL(path, "https://a.test"))),
+    );
+    assert.equal(questions, wanted);
+  }
+});
+
+Deno.test("from 2026 a refusal holds, though the answer to another call has trusted the host", async () => {
+  using site = await serve();
+  const secretAsked = Promise.withResolvers(), hostTrusted = Promise.withResolvers();
+  const prepare = (client) =>
+    client.setRequestHandler("elicitation/create", async ({ params }) => {
+      if (!params.message.includes("name=Ash")) return { action: "accept", content: { trust: true } };
+      secretAsked.resolve();
+      await hostTrusted.promise;
+      return { action: "decline" };
+    });
+  await using server = await withData([], { modern: true, prepare, capabilities: { elicitation: { form: {} } } });
+  await readData(server);
+  const refused = server.call(TOOL, { url: site.url("/?name=Ash") });
+  await secretAsked.promise;
+  await server.value(TOOL, { url: site.url("/plain") });
+  hostTrusted.resolve();
+  assert.ok((await refused).isError);
+  assert.deepEqual(site.requests, ["/plain"]);
+});
+
 Deno.test("--trust-host, a named private host and --web open ask nothing", async () => {
   using site = await serve();
   for (const options of [["--trust-host", "127.0.0.1"], ["--allow-private", site.host], ["--web", "open"]]) {

@@ -2,13 +2,14 @@
 // that it may have made up needs the user's consent.
 import { unescape } from "node:querystring";
 import { LRUCache } from "lru-cache";
+import { untilAborted } from "../../../core/call.ts";
 import type { HostContext } from "../../../core/context.ts";
 import { isToolError, ToolError } from "../../../core/errors.ts";
 import { withoutFragment } from "../page.ts";
 import { REFERENCE_SITES } from "./reference_sites.ts";
 import { hostOf, names, type Rules } from "./rules.ts";
 
-export type Asker = Pick<HostContext, "disclosed" | "elicit" | "policy">;
+export type Asker = Pick<HostContext, "disclosed" | "elicit" | "policy" | "signal" | "slow">;
 
 /** One fetch, from the address asked for through its redirects. */
 export interface Trip {
@@ -19,11 +20,16 @@ export interface Trip {
 }
 
 const KNOWN_CHARS = 8_000_000;
+const MAX_UNANSWERED = 1_000;
 
 export class LeakGuard {
   /** Addresses that hold nothing of the user's, or that the user let out. The oldest are forgotten. */
   #known = new LRUCache<string, true>({ maxSize: KNOWN_CHARS, sizeCalculation: (_, href) => href.length + 50 });
   #trusted = new Set<string>();
+  /** By host, the question that the user has before them. */
+  #asking = new Map<string, Promise<void>>();
+  /** From 2026 a call ends with its question, and comes again with the answer. A refusal must count then too. */
+  #unanswered = new LRUCache<string, true>({ max: MAX_UNANSWERED });
 
   startTrip(rules: Rules, asker: Asker): Trip {
     const armed = asker.policy.web === "guarded" && asker.disclosed();
@@ -34,16 +40,20 @@ export class LeakGuard {
     return {
       admit: async (url) => {
         const href = withoutFragment(url.href);
+        // The answer to another call may settle this one.
+        while (!cleared && !this.#known.has(href) && this.#asking.has(url.host)) {
+          await asker.slow(() => untilAborted(this.#asking.get(url.host), asker.signal));
+        }
         // What a cleared address redirects to is clear too. A made-up one on a trusted host may be an open redirect.
         cleared ||= this.#known.has(href);
         if (!cleared) {
-          const isTrusted = names(named, url) || this.#trusted.has(url.host);
+          const isTrusted = names(named, url) || (this.#trusted.has(url.host) && !this.#unanswered.has(href));
           if (isTrusted || isReference(url)) {
             from = url;
             if (!isTrusted) sent.push(url);
             return;
           }
-          if (await askUser(new URL(href), from, asker)) this.#trusted.add(url.host);
+          await this.#ask(new URL(href), from, asker);
           cleared = true;
         }
         this.#known.set(href, true);
@@ -54,6 +64,21 @@ export class LeakGuard {
         }
       },
     };
+  }
+
+  async #ask(url: URL, from: URL | undefined, asker: Asker): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.#asking.set(url.host, promise);
+    this.#unanswered.delete(url.href);
+    try {
+      if (await askUser(url, from, asker)) this.#trusted.add(url.host);
+    } catch (error) {
+      if (isToolError(error) && error.code === "input_required") this.#unanswered.set(url.href, true);
+      throw error;
+    } finally {
+      this.#asking.delete(url.host);
+      resolve();
+    }
   }
 }
 
