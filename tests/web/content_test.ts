@@ -18,6 +18,18 @@ const MARKDOWN = {
     "<ol start=9><li>Dig<ul><li>deep<li>wide</ul><li><p>Sow<pre>a\n\n b</pre></ol>",
     "9. Dig\n   - deep\n   - wide\n10. Sow\n\n    ```\n    a\n\n     b\n    ```",
   ],
+  "lists that count down, or from a number that is none": [
+    "<ol reversed><li>Gold<li>Tin</ol><ol start=''><li>One<li value=0>Nil</ol>",
+    "2. Gold\n1. Tin\n\n1. One\n0. Nil",
+  ],
+  "a table whose foot is written before its body": [
+    "<table><thead><tr><th>Bed<th>Kg<tfoot><tr><td>All<td>3<tbody><tr><td>N<td>3</table>",
+    "| Bed | Kg |\n| --- | --- |\n| N | 3 |\n| All | 3 |",
+  ],
+  "exponents of several parts": [
+    "<p>2<sup>n+1</sup> 2<sup>1/2</sup> 10<sup>–3</sup> 2<sup><i>k</i> − 1</sup> Acme<sup>TM</sup>",
+    "2^(n+1) 2^(1/2) 10^–3 2^(*k* − 1) AcmeTM",
+  ],
   "a quotation": ["<blockquote><p>One<p>Two</blockquote>", "> One\n>\n> Two"],
   "spanning cells": [
     "<table><caption>Beds</caption><tr><th>Bed<th colspan=2>Crop<tr><td rowspan=2>N<td>Kale<td>4<tr><td>Pea<br>Bean<td>2</table>",
@@ -215,6 +227,19 @@ Deno.test("content is read as a person would", async (t) => {
     const { code, hint } = await call("failure", send(Buffer.from(file, "latin1"), "application/pdf"));
     assert.equal(code, "too_large");
     assert.match(hint, /split into parts/);
+  });
+  await t.step("an encoding that browsers refuse is named as the cause, and can be overruled", async () => {
+    const page = send("<p>Hello", "text/html; charset=iso-2022-kr");
+    assert.equal((await call("failure", page)).code, "unsupported");
+    assert.equal((await read(page, { encoding: "utf-8" })).text, "Hello");
+  });
+  await t.step("links in JSON and Markdown come whole", async () => {
+    const signed = `https://c.test/?key=${"k".repeat(3000)}`;
+    const json = String.raw`["https:\/\/a.test\/x", "https://b.test/?a=1\u0026b=2", "${signed}"]`;
+    const { links } = await read(send(json, "application/json"));
+    assert.deepEqual(links, ["https://a.test/x", "https://b.test/?a=1&b=2", signed]);
+    const markdown = await read(send("[a](<https://a.test/x>) https://b.test/y、等", "text/markdown"));
+    assert.deepEqual(markdown.links, ["https://a.test/x", "https://b.test/y"]);
   });
   await t.step("text that quotes a meta tag, has a byte order mark, or is not UTF-8", async () => {
     const quoted = '<meta charset="gbk"> café';

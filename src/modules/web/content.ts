@@ -47,7 +47,7 @@ export async function readContent({ url, contentType, bytes }: Download, reading
     return (await pdfReader()).readPdf(bytes, url);
   }
   const isHtml = HTML_TYPE.test(essence) || (/^$|octet-stream|pdf/.test(essence) && HTML_START.test(start));
-  const source = decodeBuffer(bytes, {
+  const source = decode(bytes, {
     userEncoding: reading.encoding,
     transportLayerEncodingLabel: charset,
     defaultEncoding: "utf-8",
@@ -62,6 +62,17 @@ export async function readContent({ url, contentType, bytes }: Download, reading
     page.notes.push("Some bytes could not be decoded and show as \ufffd. If the text is garbled, pass `encoding`");
   }
   return page;
+}
+
+function decode(bytes: Buffer, options: Parameters<typeof decodeBuffer>[1]): string {
+  try {
+    return decodeBuffer(bytes, options);
+  } catch {
+    // The standard knows some labels, such as iso-2022-kr, only to refuse them.
+    throw new ToolError("unsupported", "The page names an encoding that browsers no longer read", {
+      hint: "If it is really in another, pass that as `encoding`",
+    });
+  }
 }
 
 function parseType(header: string): { essence: string; charset?: string } {

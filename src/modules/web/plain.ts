@@ -2,8 +2,9 @@
 import { absoluteLink, type Page, plainPage, slug } from "./page.ts";
 
 const MAX_FOUND = 20_000;
-const BARE_LINK = /https?:\/\/[^\s<>"'`\\[\]{}|^，。；）]{1,2000}/g;
-const MARKDOWN_LINK = /\]\(([^\s()#][^\s()]{0,2000})[\s)]/g;
+/** An address that this cuts short is too long to count as a link. */
+const BARE_LINK = /https?:\/\/[^\s<>"'`\\[\]{}|^，。；、）]{1,8000}/g;
+const MARKDOWN_LINK = /\]\(([^\s()#<][^\s()]{0,2000})[\s)]/g;
 const FENCE_OR_HEADING = /^ {0,3}(?:(`{3,}|~{3,})|(#{1,6}) +(\S.*))/gm;
 
 export function readPlain(text: string, url: URL, isMarkdown: boolean): Page {
@@ -22,7 +23,9 @@ export function readPlain(text: string, url: URL, isMarkdown: boolean): Page {
 
 export function linksIn(text: string, base: URL, isMarkdown = false): string[] {
   const marked = isMarkdown ? text.matchAll(MARKDOWN_LINK).take(MAX_FOUND).map(([, href]) => href) : [];
-  const bare = text.matchAll(BARE_LINK).take(MAX_FOUND).map(([href]) => withoutPunctuation(href));
+  // PHP and Go write these two characters so in JSON.
+  const unescaped = text.replaceAll("\\/", "/").replaceAll("\\u0026", "&");
+  const bare = unescaped.matchAll(BARE_LINK).take(MAX_FOUND).map(([href]) => withoutPunctuation(href));
   return [...new Set([...marked, ...bare].flatMap((href) => absoluteLink(href, base) ?? []))];
 }
 

@@ -1,4 +1,5 @@
 // Cuts one reply out of a whole page.
+import { unescape } from "node:querystring";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { cut } from "../../core/paging.ts";
@@ -59,7 +60,7 @@ function outline(headings: string[]): string[] {
 
 function fragmentStart({ anchors }: Page, hash: string, notes: string[]): number {
   // Unlike decodeURIComponent, this takes a stray % as it is.
-  const name = new URLSearchParams(`n=${hash.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get("n")!;
+  const name = unescape(hash.slice(1));
   const find = (wanted: string) => anchors.find(([anchor]) => anchor === wanted)?.[1];
   const start = find(name) ?? find(slug(name));
   if (start === undefined) notes.push(`This text has no part called ${quote(name)}, so it starts at the top`);

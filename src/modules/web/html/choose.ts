@@ -7,7 +7,7 @@ import { isDataTable } from "./tables.ts";
 import { childElements, closest, type Element, isHeading } from "./tree.ts";
 
 /** A manual has code. An index lists entries. Sections are a page of many parts. A story is one running text. */
-export type Kind = "manual" | "index" | "sections" | "story";
+type Kind = "manual" | "index" | "sections" | "story";
 
 /** Less running text than this is an introduction, and no story. */
 const MIN_STORY_PROSE = 150;
@@ -19,7 +19,7 @@ const SUMMARY_REACH = 4;
 const isTitle = ({ owner }: Block) => isHeading(owner);
 const isCode = ({ nodes }: Block) => nodes.some(({ parent }) => closest(parent, ({ tag }) => /^(code|pre)$/.test(tag)));
 
-export function kindOf({ both, either, clean, captions, records, isArticle }: Survey): Kind {
+function kindOf({ both, either, clean, captions, records, isArticle }: Survey): Kind {
   if ([...either].filter(isCode).length >= 2) return "manual";
   const prose = totalSize(either.intersection(clean).difference(records).difference(captions), proseOf);
   if (prose < MIN_STORY_PROSE) return "index";

@@ -20,7 +20,7 @@ const UNREADABLE = new Set(
   "style svg canvas iframe noembed noframes audio video select datalist textarea link source rp".split(" "),
 );
 const KEPT_ATTRIBUTE =
-  /^(id|class|name|href|src|alt|role|rel|style|hidden|type|checked|start|value|lang|itemprop|itemtype|(col|row)span|aria-(hidden|modal|label)|data-(lang|language|src))$/;
+  /^(id|class|name|href|src|alt|role|rel|style|hidden|type|checked|start|reversed|value|lang|itemprop|itemtype|(col|row)span|aria-(hidden|modal|label)|data-(lang|language|src))$/;
 /** The drawn twin of a formula, and the numbers beside a listing. */
 const DECORATION = /(^|\s)(katex-html|mwe-math-fallback-image-\w+|linenos?|linenodiv|line-numbers-rows|lnt)(\s|$)/;
 

@@ -8,6 +8,9 @@ const STYLES = new Map<string, Style>([
   ...["s", "del", "strike"].map((tag) => [tag, { struck: true }] as const),
   ...["code", "kbd", "samp", "tt"].map((tag) => [tag, { code: true }] as const),
 ]);
+/** Neither fits a trademark sign, the end of "1st", or a footnote's mark in brackets. */
+const EXPONENT = /^([-−–+]?[\d.]+|[a-z])$/;
+const COMPOUND_EXPONENT = /^[-−–+]?([\d.]+[a-z]?|[a-z])( ?[-−–+/] ?([\d.]+[a-z]?|[a-z]))*$/;
 
 export function styleWithin({ tag }: Element, outer: Style): Style {
   return STYLES.has(tag) ? { ...outer, ...STYLES.get(tag) } : outer;
@@ -18,10 +21,8 @@ export function marksAround(element: Element): [before?: string, after?: string]
   const { tag } = element;
   if (tag === "button" || tag === "label") return [" ", " "];
   if (tag === "rt") return ["(", ")"];
-  return tag === "sup" && isExponent(element) ? ["^"] : [];
-}
-
-/** Not a footnote's mark, a trademark sign or the end of "1st". */
-function isExponent(sup: Element): boolean {
-  return /^([-−+]?[\d.]+|[a-z])$/.test(textOf(sup).trim()) && !contains(sup, ({ tag }) => tag === "a");
+  // A link up there leads to a footnote.
+  if (tag !== "sup" || contains(element, ({ tag }) => tag === "a")) return [];
+  const raised = textOf(element).trim();
+  return EXPONENT.test(raised) ? ["^"] : COMPOUND_EXPONENT.test(raised) ? ["^(", ")"] : [];
 }

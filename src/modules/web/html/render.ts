@@ -158,15 +158,18 @@ export class Renderer {
   }
 
   #list(list: Element, style: Style): void {
-    let number = Number.parseInt(list.attrs.start ?? "1") || 0;
+    const step = list.attrs.reversed === undefined ? 1 : -1;
+    const first = step > 0 ? 1 : childElements(list).filter(({ tag }) => tag === "li").length;
+    let number = integerOr(first, list.attrs.start);
     if (!this.#listDepth++) this.out.endList();
     for (const child of list.children) {
       if (isText(child)) this.#text(child, style);
       else if (child.tag !== "li") this.#element(child, style);
       else {
         this.#endParagraph();
-        number = Number.parseInt(child.attrs.value ?? "") || number;
-        const marker = list.tag === "ol" ? `${number++}. ` : this.view.markdown ? "- " : "";
+        number = integerOr(number, child.attrs.value);
+        const marker = list.tag === "ol" ? `${number}. ` : this.view.markdown ? "- " : "";
+        number += step;
         this.out.indented(marker, " ".repeat(marker.length), () => this.#element(child, style));
       }
     }
@@ -185,4 +188,9 @@ export class Renderer {
     if (!grid.length) this.out.waiting = [];
     this.out.add(writeTable(grid, this.view.markdown));
   }
+}
+
+function integerOr(fallback: number, attribute = ""): number {
+  const value = Number.parseInt(attribute);
+  return Number.isNaN(value) ? fallback : value;
 }

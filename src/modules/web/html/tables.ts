@@ -7,8 +7,10 @@ const MAX_COLUMN_SPAN = 100;
 /** Without a header, a cell this long is a column of the page. */
 const MAX_PLAIN_CELL_CHARS = 600;
 
-export function rowsOf(table: Element): Element[] {
-  return childElements(table).flatMap((child) =>
+/** Older pages write the foot before the body, and browsers still draw it last. */
+function rowsOf(table: Element): Element[] {
+  const parts = childElements(table).sort((a, b) => Number(a.tag === "tfoot") - Number(b.tag === "tfoot"));
+  return parts.flatMap((child) =>
     child.tag === "tr" ? [child] : /^t(head|body|foot)$/.test(child.tag) ? rowsOf(child) : []
   );
 }

@@ -25,7 +25,7 @@ export function askExtractors(page: Document, blocks: Block[], url: URL): Votes 
     try {
       return new Set([...(extract() ?? "").matchAll(/ data-block="(\d+)"/g)].flatMap(([, id]) => blocks[+id] ?? []));
     } catch {
-      // A library that trips on a page abstains.
+      // Readability abstains where it trips. defuddle catches most of its own errors, and then keeps the whole body.
       return new Set();
     }
   };

@@ -18,22 +18,25 @@ class EmbeddedData {
   }
 }
 
+const OPTIONS = {
+  BinaryDataFactory: EmbeddedData,
+  cMapPacked: true,
+  useWorkerFetch: false,
+  useWasm: false,
+  verbosity: 0,
+};
+
 export async function readPdf(bytes: Buffer, url: URL): Promise<Page> {
-  const options = { BinaryDataFactory: EmbeddedData, useWorkerFetch: false, useWasm: false, verbosity: 0 };
   let pdf: Pdf | undefined;
   try {
-    pdf = await getDocumentProxy(new Uint8Array(bytes), { ...options, cMapPacked: true });
+    pdf = await getDocumentProxy(new Uint8Array(bytes), OPTIONS);
     return await readPages(pdf, url);
   } catch (error) {
     if (isToolError(error)) throw error;
-    const locked = (error as Error).name === "PasswordException";
-    throw new ToolError(
-      "unsupported",
-      locked ? "The PDF needs a password" : `The PDF is damaged: ${messageOf(error)}`,
-      {
-        hint: "Look for another copy, or an HTML version",
-      },
-    );
+    const fault = (error as Error).name === "PasswordException"
+      ? "needs a password"
+      : `is damaged: ${messageOf(error)}`;
+    throw new ToolError("unsupported", `The PDF ${fault}`, { hint: "Look for another copy, or an HTML version" });
   } finally {
     await pdf?.loadingTask.destroy();
   }
