@@ -8,7 +8,7 @@ export interface Token {
   position: number;
 }
 
-const SIGNS: Record<string, string> = { "**": "^", "×": "*", "·": "*", "⋅": "*", "∗": "*", "÷": "/", "π": "pi" };
+const SIGNS = new Map(Object.entries({ "**": "^", "×": "*", "·": "*", "⋅": "*", "∗": "*", "÷": "/", "π": "pi" }));
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const TOKEN = new RegExp(
   [
@@ -23,6 +23,11 @@ const TOKEN = new RegExp(
 /** What reads as valid here but was probably meant otherwise. */
 const PITFALLS: [RegExp, string, string][] = [
   [/!\s*!/, '"!!" may be a double factorial, which is not supported', "For a factorial of a factorial, write (n!)!"],
+  [
+    new RegExp(`[${SUPERSCRIPTS}]\\s*(?:[!^]|\\*\\*)`),
+    "A raised power needs brackets before ! or ^",
+    "Write (3²)! or (2³)^2",
+  ],
   [/\S%\s*[-+]|%\s*(?:[+*/)]|- |$)/, '"%" is the remainder, not percent', "Write 15% as 15/100, or a % (-b)"],
   [/\d,0\d/, "A comma cannot group digits", "Write 1000 for 1,000, and a point for decimals"],
   // In max(1,500, 2,300) only the commas before a space part the values.
@@ -41,7 +46,7 @@ export function tokenize(expression: string): Token[] {
       return [token("sign", "^"), ...typed[0] === "⁻" ? [token("sign", "-")] : [], token("number", digits)];
     }
     const kind = groups!.number ? "number" : groups!.name ? "name" : "sign";
-    return [token(kind, SIGNS[typed] ?? typed.toLowerCase())];
+    return [token(kind, SIGNS.get(typed) ?? typed.toLowerCase())];
   });
   return [...tokens, { kind: "end", text: "", position: text.length + 1 }];
 }
