@@ -8,10 +8,7 @@ import type { Zone } from "./zone.ts";
 import { findZone, machineZone } from "./zone_names.ts";
 
 const MAX_LENGTH = 200;
-const DAYS_FROM_TODAY = new Map([["yesterday", -1], ["today", 0], ["tomorrow", 1], ["昨天", -1], ["今天", 0], [
-  "明天",
-  1,
-]]);
+const DAYS_FROM_TODAY = new Map(Object.entries({ yesterday: -1, today: 0, tomorrow: 1, 昨天: -1, 今天: 0, 明天: 1 }));
 
 export interface Setting {
   timezone?: string;

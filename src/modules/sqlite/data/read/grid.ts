@@ -71,14 +71,11 @@ function takeHeader(spec: TableSpec, sample: Row[], notes: Note[]): { header?: R
   const note = (text: string, row: number) => notes.push({ text: `${text} ${setting(spec, `"headerRow": ${row}`)}` });
   const joinedAt = (top: number) => top >= 0 && joinedHeader(sample.slice(top, top + SAMPLE_ROWS));
   const top = [at - 1, at].find(joinedAt);
-  if (top ?? at) {
+  const skipped = top ?? at;
+  if (skipped > 0) {
     const title = quote(textOf(sample[0].cells.find((cell) => !isEmpty(cell))), 40);
-    note(
-      `The table starts on ${unit} ${
-        sample[top ?? at].line
-      }, and ${title} above it was skipped. If that is the header:`,
-      sample[0].line,
-    );
+    const start = `${unit} ${sample[skipped].line}`;
+    note(`The table starts on ${start}, and ${title} above it was skipped. If that is the header:`, sample[0].line);
   }
   if (top !== undefined) {
     const [upper, lower] = sample.slice(top);

@@ -48,7 +48,10 @@ export function* valueItems(spec: TableSpec, progress: Progress, inArray: boolea
       if (mark === '"') {
         if (end === text.length) scanned = found.index;
       } else if (mark === "[" || mark === "{") {
-        if (++depth === level) (take(start, end), start = end);
+        if (++depth !== level) continue;
+        // The array's own bracket is no item, but the lines before it count.
+        line += countLineEnds(text.slice(start, end));
+        start = end;
       } else if (mark !== "," && --depth === 0 && !inArray) {
         yield take(start, end);
         start = end;

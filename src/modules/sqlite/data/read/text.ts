@@ -15,7 +15,8 @@ export function* textChunks(spec: TableSpec, progress: Progress, held = () => 0)
   const decoder = decoderFor(spec);
   using file = Deno.openSync(spec.path);
   let buffer = new Uint8Array(FIRST_CHUNK_BYTES);
-  for (let done = 0, size: number | null = 0; size !== null; progress(done += size ?? 0, spec.bytes)) {
+  let done = 0, size: number | null;
+  do {
     const wanted = !done ? FIRST_CHUNK_BYTES : held() > FIRST_CHUNK_BYTES ? MAX_CHUNK_BYTES : CHUNK_BYTES;
     if (buffer.length !== wanted) buffer = new Uint8Array(wanted);
     size = file.readSync(buffer);
@@ -26,7 +27,8 @@ export function* textChunks(spec: TableSpec, progress: Progress, held = () => 0)
       throw wrongEncoding(spec);
     }
     if (text) yield text;
-  }
+    progress(done += size ?? 0, spec.bytes);
+  } while (size !== null);
 }
 
 export function wrongEncoding(spec: TableSpec): Error {
