@@ -29,6 +29,18 @@ export class ToolError extends Error {
   }
 }
 
+/** The commonest failure. */
+export function invalid(message: string, hint?: string): ToolError {
+  return new ToolError("invalid_input", message, { hint });
+}
+
+/** A cell outgrew its grant. */
+export class OutOfMemory extends ToolError {
+  constructor() {
+    super("too_large", "The call was stopped at its limit of memory", { hint: "Ask for less at a time" });
+  }
+}
+
 /** A mistake in options or modules, which the operator must mend before anything is served. */
 export class StartupError extends Error {
   override name = "StartupError";

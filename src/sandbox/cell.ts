@@ -1,5 +1,5 @@
 import type { Line } from "../core/call.ts";
-import { fromFailure, toFailure, ToolError } from "../core/errors.ts";
+import { fromFailure, OutOfMemory, toFailure, ToolError } from "../core/errors.ts";
 import type { Target } from "../core/instances.ts";
 import { log } from "../core/log.ts";
 import type { Policy } from "../core/policy.ts";
@@ -49,9 +49,7 @@ export class Cell {
         this.alive = false;
         this.#running?.reject(
           code === OUT_OF_MEMORY
-            ? new ToolError("too_large", "The call was stopped at its limit of memory", {
-              hint: "Ask for less at a time",
-            })
+            ? new OutOfMemory()
             : new ToolError("internal_error", `The module failed: ${this.#crash ?? `its process ended (${reason})`}`),
         );
         this.#exited.resolve();

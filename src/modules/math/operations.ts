@@ -1,4 +1,5 @@
-import { invalid, MAX_DIGITS, tooLarge } from "./faults.ts";
+import { invalid } from "../../core/errors.ts";
+import { MAX_DIGITS, tooLarge } from "./faults.ts";
 import { Fraction, HALF, ONE, TEN, ZERO } from "./fraction.ts";
 import { abs, gcd, log10, product } from "./integers.ts";
 import type { Real, Reals } from "./reals.ts";

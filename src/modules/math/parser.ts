@@ -1,5 +1,4 @@
-import { ToolError } from "../../core/errors.ts";
-import { invalid } from "./faults.ts";
+import { invalid, ToolError } from "../../core/errors.ts";
 import { CONSTANTS, FUNCTIONS, literal, type Operation, OPERATORS } from "./operations.ts";
 import { describe, type Token, tokenize } from "./tokens.ts";
 

@@ -1,5 +1,6 @@
 import type { Decimal } from "decimal.js";
-import { invalid, MAX_DIGITS, tooLarge, Unsettled } from "./faults.ts";
+import { invalid } from "../../core/errors.ts";
+import { MAX_DIGITS, tooLarge, Unsettled } from "./faults.ts";
 import { Fraction, ONE, ZERO } from "./fraction.ts";
 import { abs, log10 } from "./integers.ts";
 import { type Interval, Intervals } from "./intervals.ts";

@@ -1,5 +1,5 @@
+import { invalid } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
-import { invalid } from "./faults.ts";
 
 export interface Token {
   text: string;

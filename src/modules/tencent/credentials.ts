@@ -1,5 +1,5 @@
-import { ToolError } from "../../core/errors.ts";
-import { type ApiRequest, headerText, invalid } from "./request.ts";
+import { invalid, ToolError } from "../../core/errors.ts";
+import { type ApiRequest, headerText } from "./request.ts";
 
 export interface Credentials {
   secretId: string;

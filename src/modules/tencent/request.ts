@@ -1,5 +1,5 @@
 // No message here quotes an argument, since a key may have been put in the wrong one.
-import { ToolError } from "../../core/errors.ts";
+import { invalid } from "../../core/errors.ts";
 import type { SignArguments } from "./tools/tc3_sign.ts";
 
 /** A request with every default filled in, and each part as it will be sent. */
@@ -21,10 +21,6 @@ export interface ApiRequest {
 const SEND_SMS = { service: "sms", action: "SendSms", version: "2021-01-11", region: "ap-guangzhou" };
 /** As seconds this is the year 5138, and as milliseconds 1973. */
 const MAX_TIMESTAMP = 1e11;
-
-export function invalid(message: string, hint?: string): ToolError {
-  return new ToolError("invalid_input", message, { hint });
-}
 
 /** Checks a value that goes into a header. */
 export function headerText(name: string, value: string, shape = /^[ -~]+$/): string {

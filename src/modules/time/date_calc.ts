@@ -1,6 +1,5 @@
-import { ToolError } from "../../core/errors.ts";
+import { invalid, ToolError } from "../../core/errors.ts";
 import { BusinessDays } from "./business_days.ts";
-import { invalid } from "./faults.ts";
 import { weekdayName } from "./locale.ts";
 import { atInstant, onDate, show } from "./moment.ts";
 import { Reader } from "./reader.ts";

@@ -1,10 +1,6 @@
-import { ToolError } from "../../core/errors.ts";
+import { invalid, type ToolError } from "../../core/errors.ts";
 
 const ISO_HINT = "Write it as 2025-03-07 or 2025-03-07T09:00:00+08:00";
-
-export function invalid(message: string, hint?: string): ToolError {
-  return new ToolError("invalid_input", message, { hint });
-}
 
 export function outOfRange(): ToolError {
   return invalid("The date would fall outside the years 1 to 9999", "Use a smaller amount, or another date");

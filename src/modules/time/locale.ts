@@ -1,5 +1,5 @@
+import { invalid } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
-import { invalid } from "./faults.ts";
 
 /** The names of a language's months and weekdays, in lower case, with their numbers. Monday is 1. */
 export interface Names {

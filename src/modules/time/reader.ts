@@ -1,5 +1,6 @@
+import { invalid } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
-import { invalid, Unreadable } from "./faults.ts";
+import { Unreadable } from "./faults.ts";
 import { checkLocale } from "./locale.ts";
 import { atClock, atInstant, type Moment } from "./moment.ts";
 import { readDay } from "./read_day.ts";

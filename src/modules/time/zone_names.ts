@@ -1,6 +1,6 @@
+import { invalid } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { nearMatches } from "../../core/near.ts";
-import { invalid } from "./faults.ts";
 import { Zone } from "./zone.ts";
 import { currentName, periodsOf, ZONE_NAMES, zonesCalled } from "./zone_data.ts";
 

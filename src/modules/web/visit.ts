@@ -1,7 +1,7 @@
 // The host's part of a call: the cache, the leak guard, and the walk along redirects. The cell makes each request.
 import { LRUCache } from "lru-cache";
 import type { HostContext } from "../../core/context.ts";
-import { isToolError, ToolError } from "../../core/errors.ts";
+import { OutOfMemory, ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import type { Hop, HopResult } from "./fetch/hop.ts";
 import { checkHost } from "./guard/addresses.ts";
@@ -73,7 +73,7 @@ async function follow(first: URL, args: Visit, host: HostContext, request: Reque
 
 /** The usual hint, to ask for less, would not help: a page is read whole, whatever part the reply holds. */
 function explainMemory(error: unknown): never {
-  if (!isToolError(error) || error.code !== "too_large" || !error.message.includes("memory")) throw error;
+  if (!(error instanceof OutOfMemory)) throw error;
   throw new ToolError("too_large", "The page needs more memory to read than a call may use", {
     hint: 'Look for a version that is split into parts. For HTML, mode "raw" gives the source',
   });
