@@ -58,6 +58,8 @@ export function locate(rowid: number): { kind: Kind; num: number; start: number;
 
 /** SQL that keeps the index's rows of these kinds. */
 export function ofKinds(kinds: readonly Kind[]): string {
+  // Testing each match would add a sixth to the time of a search for a common word.
+  if (KINDS.every((kind) => kinds.includes(kind))) return "TRUE";
   return `rowid / ${MOST_SECTIONS} % ${KINDS.length} IN (${kinds.map((kind) => KINDS.indexOf(kind))})`;
 }
 
