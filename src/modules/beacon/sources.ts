@@ -42,7 +42,7 @@ export function rebuildIndex(db: Db): number {
   let count = 0;
   for (const kind of KINDS) {
     // One row at a time, since each may be megabytes.
-    for (const { num } of db.all<{ num: number }>(`SELECT num FROM ${SOURCES[kind].table} ORDER BY num`)) {
+    for (const num of db.column<number>(`SELECT num FROM ${SOURCES[kind].table} ORDER BY num`)) {
       index(db, kind, num, loadEntry(db, kind, num).entry);
       count++;
     }

@@ -98,7 +98,7 @@ function requireSnapshot(db: Db, name: string): { num: number; since: string } {
   const sql = "SELECT num, created_at AS since FROM snapshots WHERE name = ?";
   const found = db.get<{ num: number; since: string }>(sql, checkName("name", name));
   if (found) return found;
-  const names = db.all<Snapshot>(SNAPSHOTS).map((row) => row.name);
+  const names = db.column("SELECT name FROM snapshots");
   const otherwise = names.length ? "graph_snapshots lists those that exist" : "Take one with graph_snapshot first";
   throw new ToolError("not_found", `There is no snapshot named ${quote(name)}`, {
     hint: didYouMean(name, names, otherwise),

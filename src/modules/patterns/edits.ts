@@ -50,8 +50,8 @@ export function deleteNode(db: Db, id: string): { node: boolean; edges: Edge[]; 
     SAVED,
   );
   for (const edge of edges) edgeVersions.drop(db, edge, SAVED);
-  const notes = db.all<{ num: number }>("SELECT num FROM notes WHERE entity = ?", id);
-  for (const { num } of notes) deleteNote(db, num);
+  const notes = db.column<number>("SELECT num FROM notes WHERE entity = ?", id);
+  for (const num of notes) deleteNote(db, num);
   return { node: origin === SAVED, edges: edges.map(toEdge), notes: notes.length };
 }
 

@@ -40,7 +40,7 @@ export function lookUp(db: Db, lookup: Lookup): Found {
   }
   const [where, params] = type === undefined ? ["", []] : ["WHERE type = ?", [type]];
   const sql = `SELECT id FROM nodes ${where} ORDER BY id LIMIT ? OFFSET ?`;
-  return fill(db.all<{ id: string }>(sql, ...params, ...limitParams(paging)), paging, ({ id }) => findNode(db, id)!);
+  return fill(db.column(sql, ...params, ...limitParams(paging)), paging, (id) => findNode(db, id)!);
 }
 
 export function neighbors(db: Db, id: string, options: Way & Partial<Paging>): { nodes: Node[]; count: number } & Cut {
@@ -55,9 +55,7 @@ export function neighbors(db: Db, id: string, options: Way & Partial<Paging>): {
 function details(db: Db, id: string, { type, relationship }: Lookup, paging: Paging): Found {
   const node = findNode(db, id);
   if (node && type !== undefined && node.type !== type) return { results: [], count: 0, truncated: false };
-  const notes = db.all<{ num: number }>("SELECT num FROM notes WHERE entity = ? ORDER BY num", id).map(({ num }) =>
-    num
-  );
+  const notes = db.column<number>("SELECT num FROM notes WHERE entity = ? ORDER BY num", id);
   const edges = node ? stepsFrom(db, id, { relationship }).map(({ edge }) => toEdge(edge)) : [];
   const { results, count: _, ...cut } = fill(
     [...notes, ...edges].slice(paging.offset),

@@ -47,11 +47,8 @@ export function requireNode(db: Db, id: string): Node {
   const node = findNode(db, id);
   if (node) return node;
   // A caller who knows a symbol's name seldom knows its whole id.
-  const alike = db.all<{ id: string }>(
-    "SELECT id FROM nodes WHERE name = ?1 COLLATE NOCASE OR id = ?1 COLLATE NOCASE LIMIT 5",
-    id,
-  );
-  const hint = didYouMean(id, alike.map((row) => row.id), "Find its id with beacon_search or query_find, or add it");
+  const alike = db.column("SELECT id FROM nodes WHERE name = ?1 COLLATE NOCASE OR id = ?1 COLLATE NOCASE LIMIT 5", id);
+  const hint = didYouMean(id, alike, "Find its id with beacon_search or query_find, or add it");
   throw new ToolError("not_found", `The graph has no node with the id ${quote(id)}`, { hint });
 }
 

@@ -17,7 +17,7 @@ import type { Graph, Metadata } from "./types.ts";
  * ```ts
  * ctx.patterns.store.writeDerived((db) => {
  *   ctx.patterns.scanned.replaceFile("a.ts", { nodes, edges });
- *   db.run("INSERT OR REPLACE INTO scanned_files (path, hash) VALUES (?, ?)", "a.ts", hash);
+ *   db.run("UPDATE code_files SET hash = ? WHERE id = ?", hash, "a.ts");
  * });
  * ```
  *

@@ -16,10 +16,10 @@ export function selectIds(db: Db, { type, near, relationship }: Selection): stri
     return type === undefined ? ids : ids.filter((id) => db.value("SELECT type FROM nodes WHERE id = ?", id) === type);
   }
   const linked = (end: string) => `EXISTS (SELECT 1 FROM live_edges WHERE ${end} = node.id AND relationship = ?2)`;
-  return db.all<{ id: string }>(
+  return db.column(
     `SELECT id FROM nodes AS node WHERE ${type === undefined ? "?1 IS NULL" : "type = ?1"}
       AND (?2 IS NULL OR ${linked("source")} OR ${linked("target")}) ORDER BY id`,
     type ?? null,
     relationship ?? null,
-  ).map(({ id }) => id);
+  );
 }

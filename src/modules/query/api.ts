@@ -70,7 +70,7 @@ function whyNone(db: Db, { type, relationship }: Selection): string[] {
 
 function unknown(db: Db, item: "node" | "edge", column: string, wanted: string | undefined): string[] {
   if (wanted === undefined) return [];
-  const known = db.all<{ name: string }>(`SELECT DISTINCT ${column} AS name FROM ${item}s`).map(({ name }) => name);
+  const known = db.column(`SELECT DISTINCT ${column} FROM ${item}s`);
   if (known.includes(wanted)) return [];
   const some = known.length ? `Some that exist: ${known.slice(0, 12).join(", ")}` : "";
   return [`No ${item} has the ${column} ${quote(wanted)}. ${didYouMean(wanted, known, some)}`.trim()];

@@ -104,10 +104,10 @@ function remove(db: Db, { namespace, key }: { namespace: string; key: string }):
 
 /** A new conversation does not know which namespaces an earlier one used. */
 function otherNamespaces(db: Db, pattern: string): { otherNamespaces?: string[]; otherNamespacesTruncated?: true } {
-  const names = db.all<{ namespace: string }>(
+  const names = db.column(
     `SELECT DISTINCT namespace FROM memories WHERE namespace > '' AND key LIKE ? LIMIT ${MOST_NAMESPACES + 1}`,
     pattern,
-  ).map((row) => row.namespace);
+  );
   if (names.length <= MOST_NAMESPACES) return names.length ? { otherNamespaces: names } : {};
   return { otherNamespaces: names.slice(0, MOST_NAMESPACES), otherNamespacesTruncated: true };
 }

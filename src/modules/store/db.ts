@@ -23,10 +23,13 @@ export class Db {
     return this.all<Row>(sql, ...params)[0];
   }
 
-  /** The first column of the first row. */
+  /** The first column. */
+  column<Value = string>(sql: string, ...params: Param[]): Value[] {
+    return this.all<Record<string, Value>>(sql, ...params).map((row) => Object.values(row)[0]);
+  }
+
   value<Value>(sql: string, ...params: Param[]): Value | undefined {
-    const row = this.get<Record<string, Value>>(sql, ...params);
-    return row && Object.values(row)[0];
+    return this.column<Value>(sql, ...params)[0];
   }
 
   run(sql: string, ...params: Param[]): { changes: number; lastInsertRowid: number } {

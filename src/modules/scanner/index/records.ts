@@ -33,7 +33,7 @@ export class Records implements Shelf {
   }
 
   column<Value = string>(sql: string, ...params: Param[]): Value[] {
-    return this.all<Record<string, Value>>(sql, ...params).map((row) => Object.values(row)[0]);
+    return this.store.read((db) => db.column<Value>(sql, ...params));
   }
 
   folders(): Folder[] {
