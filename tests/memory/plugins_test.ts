@@ -63,7 +63,7 @@ Deno.test("a plug-in that depends on recall saves from its own cell, and search 
 
 Deno.test("a plug-in registers tools, saves and builds the graph in init, and hears of later changes", async () => {
   await using server = await startAll({ files: { "seeder.js": SEEDER }, options: ["--plugin", "seeder.js"] });
-  for (const [at, message] of [/NaN/, /Promise/, /Error/, /8 MB/, /options/].entries()) {
+  for (const [at, message] of [/NaN/, /Promise/, /Error/, /9 MB/, /options/].entries()) {
     assert.match((await server.failure("slip", { at })).message, message);
   }
   const path = { nodes: [node("field"), node("barn")], edges: [edge("field", "barn")], length: 1 };

@@ -110,6 +110,11 @@ test("beacon_reindex mends a damaged index", async (server, place) => {
   assert.equal((await server.value("beacon_search", { query: "millet", maxResults: 300 })).count, 200);
 });
 
+Deno.test("JSON that SQLite cannot read is not taken for a corrupt store", () => {
+  using place = scratch(), graph = openGraph(place);
+  assert.throws(() => graph.patterns.store.read((db) => db.all("SELECT json('{')")), { message: "malformed JSON" });
+});
+
 Deno.test("a migration runs once and keeps the data, and one that fails changes nothing", () => {
   using place = filledStore();
   const readWith = (step, sql) => {

@@ -36,6 +36,21 @@ test("recall_query ends a page of large values early, and names other namespaces
   assert.match((await server.value("recall_query", { pattern: "*" })).notes[0], /Use %/);
 });
 
+test("the largest value, and a page of many, come back within a client's 10 MB", async (server) => {
+  const sizeOf = async (tool, args) => new Blob([JSON.stringify(await server.call(tool, args))]).size;
+  // The reply's text escapes each quote a second time.
+  for (const value of [" ".repeat(5e6), '"'.repeat(2e6)]) {
+    assert.equal((await server.failure("recall_save", { key: "k", value })).code, "too_large");
+  }
+  await server.value("recall_save", { key: "k", value: " ".repeat(4.7e6) });
+  assert.ok(await sizeOf("recall_get", { key: "k" }) < 10 << 20);
+
+  for (const key of "abcde") await server.value("recall_save", { namespace: "n", key, value: "。".repeat(4e5) });
+  const listing = { namespace: "n", pattern: "%", limit: 10_000 };
+  assert.ok(await sizeOf("recall_query", listing) < 10 << 20);
+  assert.deepEqual((await pages(server, "recall_query", listing)).map(({ count }) => count), [3, 2]);
+});
+
 test("search reads many scripts, and shows the words that it found", async (server) => {
   const filler = "Nothing happened on that day. ".repeat(40);
   const texts = {
@@ -57,6 +72,7 @@ test("search reads many scripts, and shows the words that it found", async (serv
     near: "10.0.1.0",
     exact: "the gateway is at 10.0.0.1",
     plain: "written in C 🚀",
+    stems: "Deployments are running",
     ticket1: "OPS-417",
     ticket2: "OPS-418",
     nested: { steps: ["first\nquarantine"] },
@@ -92,6 +108,10 @@ test("search reads many scripts, and shows the words that it found", async (serv
       ["sha512"],
       ["quarantine", "nested"],
       ["auth", "long"],
+      ["authenticat", "long"],
+      ["deploy", "stems"],
+      ["runn", "stems"],
+      ["deplore"],
     ]
   ) assert.deepEqual((await search(query)).map(({ key }) => key), keys, query);
   const [{ snippet }] = await search("retry uploader");

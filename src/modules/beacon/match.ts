@@ -5,6 +5,8 @@ import { termsOfWord, type Word, wordsOf } from "../store/words.ts";
 
 const MAX_QUERY_LENGTH = 2000;
 const LEAST_PREFIX = 4;
+/** FTS5 leaves a longer word as it is. */
+const LONGEST_STEMMED = 64;
 
 export interface Match {
   /** Empty if the text has no words. */
@@ -26,9 +28,12 @@ export function matchFor(db: Db, text: string, kinds: string): Match {
   const pieces = text.split(/\s+/).map((piece) => [...wordsOf(piece)]).filter((words) => words.length);
   const isFound = (expression: string) =>
     db.get(`SELECT 1 FROM search WHERE search MATCH ? AND ${kinds} LIMIT 1`, expression);
+  const startingWith = (start: string) => isFound(`"${start}"*`) ? [`"${start}"*`] : completions(db, start, kinds);
   const clauses = pieces.flatMap((words) => {
     const whole = `(${words.map(exactly).join(" AND ")})`;
-    if (!isFound(whole)) return words.flatMap(loosely);
+    if (!isFound(whole)) {
+      return words.flatMap((word) => mayBeCutShort(word) ? startingWith(word.whole!) : loosely(word));
+    }
     // The same words in the same order count for more, which puts 10.0.0.1 ahead of 10.0.1.0.
     return words.length > 1 ? [whole, `"${words.map(termsOfWord).join(" ")}"`] : [whole];
   });
@@ -47,8 +52,26 @@ function loosely(word: Word): string[] {
   const { whole, parts } = word;
   // Three letters are one word, which half of it does not stand for.
   if (!whole && parts.length > 3) return pairsIn(word).map((pair) => `"${pair}"`);
-  const mayBeCutShort = whole && !parts.length && whole.length >= LEAST_PREFIX && !/\d/.test(whole);
-  return [mayBeCutShort ? `"${whole}"*` : exactly(word)];
+  return [exactly(word)];
+}
+
+function mayBeCutShort({ whole = "", parts }: Word): boolean {
+  return !parts.length && whole.length >= LEAST_PREFIX && !/\d/.test(whole);
+}
+
+/**
+ * FTS5 stems a prefix and seeks it among stems, so `deploy*` misses "deployment", and `runn*` "running". Such words are
+ * sought in the index's own text, which is not stemmed.
+ */
+function completions(db: Db, start: string, kinds: string): string[] {
+  const texts = db.column(
+    `SELECT DISTINCT substr(text, instr(text, ?2) + 1, ${LONGEST_STEMMED})
+      FROM (SELECT ' ' || title || ' ' || body AS text FROM search WHERE search MATCH ?1 AND ${kinds})
+      WHERE instr(text, ?2)`,
+    `"${[...start].slice(0, LEAST_PREFIX - 1).join("")}"*`,
+    ` ${start}`,
+  );
+  return texts.map((text) => `"${text.split(" ")[0]}"`);
 }
 
 function pairsIn({ parts }: Word): string[] {

@@ -7,7 +7,7 @@ import type { Memory, Recall } from "./api.ts";
 
 type RecallContext = Context & { recall: Recall };
 
-/** The official clients drop the connection at a reply of 10 MB, which one large value should not do to a listing. */
+/** Whoever lists keys has not asked for megabytes. */
 const LONGEST_LISTED = 1_000_000;
 
 const key = z.string();

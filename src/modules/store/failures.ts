@@ -6,7 +6,7 @@ const BUSY = /database is locked|locking protocol/;
 const FULL = /disk is full|no space left|quota exceeded/i;
 const IO = /disk I\/O error/;
 const DENIED = /readonly database|unable to open database|read-only file system|permission denied|not permitted/i;
-const DAMAGED = /not a database|malformed|corrupt|unsupported file format/;
+const DAMAGED = /not a database|image is malformed|malformed database|corrupt|unsupported file format/;
 const NO_FOLDER = /not a directory|file exists/i;
 
 const SQLITE_CORRUPT_VTAB = 267;

@@ -1,7 +1,15 @@
+import { Buffer } from "node:buffer";
 import { type Cut, cut, type Paging } from "../../core/paging.ts";
 
 const LEAST_ROOM = 24_000;
 const ROOM_PER_ITEM = 500;
+/** The official clients drop the connection at a message of 10 MB. */
+export const MAX_REPLY_MB = 9;
+
+/** A reply holds its value twice: as JSON, and as that JSON in a string. */
+export function bytesInReply(json: string): number {
+  return Buffer.byteLength(json) + Buffer.byteLength(JSON.stringify(json));
+}
 
 /** Tools always give a limit. A module that gives none gets everything. */
 export function pagingOf({ limit = Infinity, offset = 0 }: Partial<Paging> = {}): Paging {
@@ -20,10 +28,15 @@ export function limitParams({ limit, offset }: Paging): [bigint, bigint] {
 export function fill<Row, Item>(rows: Row[], { limit, offset }: Paging, load: (row: Row) => Item): Page<Item> {
   const results: Item[] = [];
   let room = Math.max(LEAST_ROOM, limit * ROOM_PER_ITEM);
+  let bytesLeft = MAX_REPLY_MB << 20;
   for (const row of rows.slice(0, limit)) {
     const item = load(row);
-    if (room !== Infinity) room -= JSON.stringify(item).length;
-    if (room < 0 && results.length) break;
+    if (limit !== Infinity) {
+      const json = JSON.stringify(item);
+      room -= json.length;
+      bytesLeft -= bytesInReply(json);
+    }
+    if ((room < 0 || bytesLeft < 0) && results.length) break;
     results.push(item);
   }
   return { results, count: results.length, ...cut(offset, results.length, results.length < rows.length) };

@@ -1,11 +1,9 @@
 // Checks what is about to be stored. Plug-ins call the modules directly, past any tool's schema.
-import { Buffer } from "node:buffer";
 import { ToolError } from "../../core/errors.ts";
 import { isRecord, quote } from "../../core/json.ts";
+import { bytesInReply, MAX_REPLY_MB } from "./pages.ts";
 
 const MAX_NAME_LENGTH = 4096;
-/** On its way back to the caller a value is copied many times, which takes about fifty times its size in memory. */
-const MAX_JSON_MB = 8;
 
 /** A key, id or name. SQLite would cut it at a NUL, and take all lone surrogates for one character. */
 export function checkName(what: string, text: unknown, { mayBeEmpty = false } = {}): string {
@@ -25,7 +23,7 @@ export function checkName(what: string, text: unknown, { mayBeEmpty = false } = 
   return text;
 }
 
-/** JSON text, unless JSON would turn the value into another. */
+/** JSON text, unless JSON would turn the value into another, or no reply could hold it. */
 export function toJson(what: string, value: unknown): string {
   const refuse = (kind: string): never => {
     throw new ToolError("invalid_input", `"${what}" must be JSON, which cannot hold ${kind}`);
@@ -39,8 +37,8 @@ export function toJson(what: string, value: unknown): string {
     }
     return inner;
   }) ?? refuse("undefined");
-  if (Buffer.byteLength(json) <= MAX_JSON_MB << 20) return json;
-  throw new ToolError("too_large", `"${what}" is larger than ${MAX_JSON_MB} MB`, {
-    hint: "Save it in parts",
+  if (bytesInReply(json) <= MAX_REPLY_MB << 20) return json;
+  throw new ToolError("too_large", `"${what}" is too large to give back: its reply would pass ${MAX_REPLY_MB} MB`, {
+    hint: `Save it in parts of up to ${MAX_REPLY_MB / 3} MB`,
   });
 }
