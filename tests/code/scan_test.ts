@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { EventEmitter } from "node:events";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { refreshFirst } from "../../src/modules/scanner/refresh_first.ts";
+import { inTurn } from "../../src/modules/scanner/turns.ts";
 import { eventually, lay, scratch } from "../support/holdall.ts";
 import { codeServer } from "./support.ts";
 
@@ -69,6 +71,18 @@ Deno.test("subfolders, exclusions and a second root", async () => {
   assert.deepEqual(await ids(server, "file"), ["a/one.ts", "b/two.ts"]);
   assert.deepEqual(await server.refs("other/far.ts:far"), ["a/one.ts:1"]);
   assert.deepEqual(await ids(server, "file"), ["a/one.ts", "b/two.ts", "other/far.ts"]);
+});
+
+Deno.test("a nearer .gitignore brings back a folder, in which the outer one's other rules still hold", async () => {
+  await using server = await codeServer({
+    ".gitignore": "gen/\n*.tmp.ts\n",
+    "gen/out.ts": "",
+    "[pkg]/.gitignore": "!gen/\n",
+    "[pkg]/gen/deep/kept.ts": "",
+    "[pkg]/gen/draft.tmp.ts": "",
+  });
+  await server.value("scanner_scan");
+  assert.deepEqual(await ids(server, "file"), ["[pkg]/gen/deep/kept.ts"]);
 });
 
 Deno.test("a graph tool sees edits to what another process scanned", async () => {
@@ -139,6 +153,48 @@ Deno.test("memory is answered during a scan, and a stopped scan keeps what it fi
   const { files, parsed } = await server.value("scanner_scan");
   assert.ok(files === 400 && parsed < 400, `${parsed} of ${files}`);
   assert.deepEqual(await server.refs("m7.ts:f3"), ["m7.ts:4"]);
+});
+
+Deno.test("resolving the members of much code is announced, and of little code is not", async () => {
+  const listener = `const heard = [];
+    export default {
+      name: "listener",
+      init: (ctx) => void ctx.on("scanner:resolving", () => heard.push(1)),
+      tools: [{ name: "heard", description: "Counts", effect: "read", input: { type: "object" }, run: () => heard.length }],
+    };`;
+  const code = "export class Door { open() { this.open(); } }\n";
+  using place = scratch({ "a.ts": code, "../listener.js": listener });
+  await using server = await codeServer({}, { place, options: ["--plugin", "../listener.js"] });
+  await server.value("scanner_scan");
+  await server.value("graph_stats");
+  assert.deepEqual(await server.value("heard"), { result: 0 });
+  lay(server.root, { "a.ts": code.padEnd(1.1e6) });
+  await server.value("graph_stats");
+  assert.deepEqual(await server.value("heard"), { result: 1 });
+
+  // What another process holds meanwhile.
+  const [index, resolving] = ["code", "resolving"].map((name) => Deno.openSync(join(storeOf(place), `${name}.lock`)));
+  for (const file of [index, resolving]) file.lockSync(true);
+  assert.match((await server.value("beacon_search", { query: "door" })).notes[0], /scan is running/);
+  for (const file of [index, resolving]) file.close();
+});
+
+Deno.test("while members are resolved, only an impatient call that needs no types goes ahead", async () => {
+  const events = new EventEmitter(), kept = new Map(), resolved = Promise.withResolvers();
+  const host = {
+    process: { keep: (create) => kept.getOrInsertComputed(create, create) },
+    on: (event, listener) => events.on(event, listener),
+    slow: (work) => work(),
+    signal: new AbortController().signal,
+  };
+  const ask = (options) => inTurn(host, () => Promise.resolve("refreshed"), options);
+  inTurn(host, () => resolved.promise);
+  const early = ask({ impatient: true }), patient = [ask({ impatient: true, types: true }), ask()];
+  events.emit("scanner:resolving");
+  assert.deepEqual([await early, await ask({ impatient: true })], [undefined, undefined]);
+  resolved.resolve();
+  assert.deepEqual(await Promise.all(patient), ["refreshed", "refreshed"]);
+  assert.equal(await ask({ impatient: true }), "refreshed");
 });
 
 Deno.test("a watcher rescans with no call, in new folders too", async () => {

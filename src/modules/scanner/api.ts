@@ -2,8 +2,8 @@ import { checkAll } from "./index/check_step.ts";
 import { linkChanged } from "./index/link_step.ts";
 import { isLocked, withLock } from "./index/lock.ts";
 import { type Changes, readChanged } from "./index/read_step.ts";
-
 import { Run, type ScannerContext } from "./index/run.ts";
+import { notAwaited } from "./turns.ts";
 import { type Problem, walk } from "./walk.ts";
 import { isWithin } from "./workspace.ts";
 
@@ -43,7 +43,7 @@ export function scan(ctx: ScannerContext, { dir, force, exclude = [] }: ScanOpti
         JSON.stringify(exclude.map((one) => one.replace(/^\.\//, ""))),
       );
     });
-    const { parsed, removed, problems } = await asScan(ctx, () => update(run, force ? folder : undefined));
+    const { parsed, removed, problems } = await run.announced("scan", () => update(run, force ? folder : undefined));
     const inFolder = (file: string) => isWithin(folder, file);
     const files = records.all<{ file: string; message: string | null }>(
       "SELECT id AS file, problem AS message FROM code_files ORDER BY id",
@@ -66,7 +66,7 @@ export function scan(ctx: ScannerContext, { dir, force, exclude = [] }: ScanOpti
   });
 }
 
-/** Brings the scanned folders up to date. It gives nothing, and does not wait, if another process is scanning. */
+/** Brings the scanned folders up to date. It gives nothing, and does not wait, if another process will take long. */
 export async function refresh(ctx: ScannerContext, { types = false } = {}): Promise<Changes | undefined> {
   const { storeDir } = ctx.policy, run = new Run(ctx);
   // The store's folder, which holds the lock, may have been deleted.
@@ -76,7 +76,8 @@ export async function refresh(ctx: ScannerContext, { types = false } = {}): Prom
     if (types) await checkAll(run);
     return { parsed, removed };
   };
-  return await slowly(ctx, () => withLock(storeDir, "code", work, () => isLocked(storeDir, "scan")));
+  const wouldTakeLong = () => notAwaited(types).some((kind) => isLocked(storeDir, kind));
+  return await slowly(ctx, () => withLock(storeDir, "code", work, wouldTakeLong));
 }
 
 /** Answers from an index that is fresh and covers every root, since references can come from anywhere. */
@@ -84,11 +85,11 @@ export function withFreshIndex<T>(ctx: ScannerContext, answer: (run: Run) => Pro
   const run = new Run(ctx), { workspace, records } = run;
   workspace.folderId();
   return locked(run, async () => {
-    const scanned = records.folders(),
-      missing = workspace.roots.filter((root) => !scanned.some(({ id }) => id === root.id));
+    const scanned = records.folders();
+    const missing = workspace.roots.filter((root) => !scanned.some(({ id }) => id === root.id));
     for (const { id } of missing) run.write((db) => db.run("INSERT INTO code_folders VALUES (?, '[]')", id));
     run.flush();
-    await (missing.length ? asScan(ctx, () => update(run)) : update(run));
+    await (missing.length ? run.announced("scan", () => update(run)) : update(run));
     return await answer(run);
   });
 }
@@ -106,12 +107,6 @@ function locked<T>({ ctx, records }: Run, work: () => Promise<T>): Promise<T> {
     if (!records.folders().length) records.store.writeDerived(() => {});
     return (await withLock(ctx.policy.storeDir, "code", work))!;
   });
-}
-
-/** Tells this process and others that the wait would be long, so that memory calls go ahead. */
-async function asScan<T>(ctx: ScannerContext, work: () => Promise<T>): Promise<T> {
-  ctx.emit("scanner:start");
-  return (await withLock(ctx.policy.storeDir, "scan", work))!;
 }
 
 function slowly<T>(ctx: ScannerContext, work: () => Promise<T>): Promise<T> {

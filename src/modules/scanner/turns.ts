@@ -11,30 +11,41 @@ export const symbolInput = z.string().min(1).max(4096);
 
 export const scanner = lazy(() => import("./api.ts"));
 
+/** Work that takes long, by the name of the lock that its process holds meanwhile, with the event that announces it. */
+export const LONG_WORK = { scan: "scanner:start", resolving: "scanner:resolving" } as const;
+export type LongWork = keyof typeof LONG_WORK;
+
+/** What an impatient call does not wait for. One that needs types would have to resolve the members itself. */
+export function notAwaited(types = false): LongWork[] {
+  return types ? ["scan"] : ["scan", "resolving"];
+}
+
 class Turns {
   #last?: Promise<void>;
-  #scanning = false;
-  #onScan = new Set<() => void>();
+  #doing?: LongWork;
+  #onLongWork = new Set<() => void>();
   #listening = false;
 
-  /** Runs `work` after the calls before it. One that is `impatient` is dropped if it would wait for a scan. */
+  /** Runs `work` after the calls before it, or drops it if it would wait for one of `tooLong`. */
   async take<T>(
     work: () => Promise<T>,
     wait: (turn: Promise<void>) => Promise<void>,
-    impatient = false,
+    tooLong: LongWork[],
   ): Promise<T | undefined> {
-    if (impatient && this.#scanning) return;
-    const before = this.#last, done = Promise.withResolvers<void>(), scan = Promise.withResolvers<void>();
+    const givesUp = () => tooLong.includes(this.#doing!);
+    if (givesUp()) return;
+    const before = this.#last, done = Promise.withResolvers<void>(), gaveUp = Promise.withResolvers<void>();
     const mine: Promise<void> = this.#last = Promise.all([before, done.promise]).then(() => {
       if (this.#last === mine) this.#last = undefined;
     });
-    if (impatient) this.#onScan.add(scan.resolve);
+    const reconsider = () => givesUp() && gaveUp.resolve();
+    this.#onLongWork.add(reconsider);
     try {
-      if (before) await wait(Promise.race([before, scan.promise]));
-      if (impatient && this.#scanning) return;
-      return await work().finally(() => this.#scanning = false);
+      if (before) await wait(Promise.race([before, gaveUp.promise]));
+      if (givesUp()) return;
+      return await work().finally(() => this.#doing = undefined);
     } finally {
-      this.#onScan.delete(scan.resolve);
+      this.#onLongWork.delete(reconsider);
       done.resolve();
     }
   }
@@ -42,11 +53,13 @@ class Turns {
   listen(host: HostContext): this {
     if (this.#listening) return this;
     this.#listening = true;
-    host.on("scanner:start", () => {
-      // A plug-in scans in its own cell, outside any turn.
-      this.#scanning = this.#last !== undefined;
-      if (this.#scanning) this.#onScan.forEach((release) => release());
-    });
+    for (const kind of Object.keys(LONG_WORK) as LongWork[]) {
+      host.on(LONG_WORK[kind], () => {
+        // A plug-in scans in its own cell, outside any turn.
+        this.#doing = this.#last && kind;
+        this.#onLongWork.forEach((reconsider) => reconsider());
+      });
+    }
     return this;
   }
 }
@@ -57,11 +70,11 @@ const createTurns = () => new Turns();
 export function inTurn<T>(
   host: HostContext,
   work: () => Promise<T>,
-  { impatient, signal }: { impatient?: boolean; signal?: AbortSignal } = {},
+  { impatient, types, signal }: { impatient?: boolean; types?: boolean; signal?: AbortSignal } = {},
 ): Promise<T | undefined> {
   const wait = (turn: Promise<void>) =>
     signal ? untilAborted(turn, signal) : host.slow(() => untilAborted(turn, host.signal));
-  return host.process.keep(createTurns).listen(host).take(work, wait, impatient);
+  return host.process.keep(createTurns).listen(host).take(work, wait, impatient ? notAwaited(types) : []);
 }
 
 export const takingTurns: HostHandler<unknown> = (_args, host, next) => inTurn(host, () => next());

@@ -76,7 +76,13 @@ export function walk(workspace: Workspace, folders: Folder[]): Listing {
       else if (MANIFEST.test(name) && isFile) listing.manifests.add(id);
       else if (isIgnored(rules, id, isDirectory)) continue;
       else if (isFile) addSource(id, child);
-      else if (!folders.some((other) => other.id === id)) enter(id, gitignores, exclude);
+      else if (!folders.some((other) => other.id === id)) {
+        enter(
+          id,
+          gitignores.map((one) => admitting(one, id)),
+          exclude,
+        );
+      }
     }
   }
 
@@ -106,14 +112,25 @@ function foldersDownTo(id: string): string[] {
   return id ? id.split("/").map((_, depth, names) => names.slice(0, depth).join("/")) : [];
 }
 
-function rulesOf(folder: string, patterns: string | string[]): Rules {
+function rulesOf(folder: string, patterns: string | (string | Ignore)[]): Rules {
   return { folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns) };
+}
+
+/** `ignore` takes all that is in an ignored folder to be ignored, and cannot know that nearer rules brought it back. */
+function admitting(rules: Rules, id: string): Rules {
+  if (!isIgnored([rules], id, true)) return rules;
+  const literal = pathFrom(rules.folder, id).replace(/[\\*?[\]]/g, "\\$&");
+  return rulesOf(rules.folder, [rules.patterns, `!/${literal}/`]);
+}
+
+function pathFrom(folder: string, id: string): string {
+  return folder ? id.slice(folder.length + 1) : id;
 }
 
 /** The nearest rules that speak of a path decide. */
 function isIgnored(rules: Rules[], id: string, isFolder: boolean): boolean {
   for (const { folder, patterns } of rules) {
-    const { ignored, unignored } = patterns.test(id.slice(folder && folder.length + 1 || 0) + (isFolder ? "/" : ""));
+    const { ignored, unignored } = patterns.test(pathFrom(folder, id) + (isFolder ? "/" : ""));
     if (ignored || unignored) return ignored;
   }
   return false;

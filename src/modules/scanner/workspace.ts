@@ -9,12 +9,13 @@ export const MAX_SOURCE_BYTES = 2 * 1024 * 1024;
 
 /** The compiler spells every path with `/`, on Windows too. */
 const slashed = (path: string) => path.split(sep).join("/");
-const below = (folder: string, path: string) =>
-  path === folder
-    ? ""
-    : path.startsWith(posix.join(folder, "/"))
-    ? path.slice(folder.length).replace(/^\//, "")
-    : undefined;
+
+/** The way from a folder down to a path, if there is one. */
+function below(folder: string, path: string): string | undefined {
+  if (path === folder) return "";
+  const start = posix.join(folder, "/");
+  return path.startsWith(start) ? path.slice(folder.length).replace(/^\//, "") : undefined;
+}
 
 export function hashOf(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("base64").slice(0, 22);

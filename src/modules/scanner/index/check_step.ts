@@ -2,7 +2,6 @@
 // call asks about, and kept until a type may have changed.
 import { isSymbolId } from "../facts.ts";
 import { methodTag } from "../link/entities.ts";
-
 import { ImportGraph, SMALL_PROJECT_BYTES } from "./import_graph.ts";
 import { distinct, edgesOf } from "./link_step.ts";
 import { packMentions, unpackMentions } from "./packing.ts";
@@ -30,9 +29,15 @@ export async function checkNames(run: Run, names: string[], only?: Set<string>):
 /** Gives the graph every edge that needs types. */
 export async function checkAll(run: Run): Promise<void> {
   forgetStaleTypes(run);
-  const { records } = run, files = records.column("SELECT id FROM code_files WHERE NOT checked ORDER BY id");
+  const files = run.records.column("SELECT id FROM code_files WHERE NOT checked ORDER BY id");
   if (!files.length) return;
-  const leadsToSymbol = symbolNameTest(run);
+  const [bytes] = run.records.column<number>("SELECT sum(size) FROM code_files WHERE NOT checked");
+  const work = () => addTypedEdges(run, files);
+  await (bytes > SMALL_PROJECT_BYTES ? run.announced("resolving", work) : work());
+}
+
+async function addTypedEdges(run: Run, files: string[]): Promise<void> {
+  const { records } = run, leadsToSymbol = symbolNameTest(run);
   const rowsOf = (file: string) =>
     records.all<{ name: string; mentions: string | null }>(
       "SELECT name, mentions FROM code_mentions WHERE file = ? AND typed = 1",

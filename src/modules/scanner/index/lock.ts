@@ -1,9 +1,10 @@
 // Locks that all processes on one store share. The system frees one when its holder dies.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { LongWork } from "../turns.ts";
 
-/** `code` is held by whoever changes or reads the index, and `scan` as well while that will take long. */
-type Name = "code" | "scan";
+/** `code` is held by whoever changes or reads the index, and another as well while that will take long. */
+type Name = "code" | LongWork;
 
 const POLL_MS = 20;
 

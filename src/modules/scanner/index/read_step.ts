@@ -39,7 +39,8 @@ export async function readChanged(run: Run, { sources }: Listing, force?: string
     }
     const facts = problem ?? await parse(file, text!);
     if (typeof facts !== "string") {
-      return changes.parsed.push(file), keep(run, { id: file, stamp, hash, size }, facts, text!);
+      changes.parsed.push(file);
+      return keep(run, { id: file, stamp, hash, size }, facts, text!);
     }
     run.write((db) => {
       forget(run, db, file);
@@ -76,9 +77,8 @@ async function parse(file: string, text: string): Promise<Facts | string> {
   try {
     return language.read(file, text);
   } catch (error) {
-    return `Skipped: ${
-      error instanceof RangeError ? "it nests too deeply" : `it could not be analysed: ${causeOf(error)}`
-    }`;
+    if (error instanceof RangeError) return "Skipped: it nests too deeply";
+    return `Skipped: it could not be analysed: ${causeOf(error)}`;
   }
 }
 

@@ -6,7 +6,9 @@ import { languageOf } from "../languages/mod.ts";
 import type { Settings } from "../link/entities.ts";
 import { Linker } from "../link/linker.ts";
 import { Tracker } from "../link/tracker.ts";
+import { LONG_WORK, type LongWork } from "../turns.ts";
 import { hashOf, Workspace } from "../workspace.ts";
+import { withLock } from "./lock.ts";
 import { Records } from "./records.ts";
 
 export type ScannerContext = ModuleContext & Partial<Pick<Context, "progress" | "slow">> & { patterns: Patterns };
@@ -57,6 +59,12 @@ export class Run {
       this.ctx.progress?.(this.#done, this.#total, doing);
     }
     this.flush();
+  }
+
+  /** Tells this process and others that the wait would be long, so that memory calls go ahead. */
+  async announced<T>(kind: LongWork, work: () => Promise<T>): Promise<T> {
+    this.ctx.emit(LONG_WORK[kind]);
+    return (await withLock(this.ctx.policy.storeDir, kind, work))!;
   }
 
   /** The linker for a file's language. Ask only once every changed file has been read. */
