@@ -14,6 +14,7 @@ const PYTHON = {
     "class Till:",
     "    def total(self): return [RATE for RATE in []]",
   ),
+  "alias.py": "type Pair[T] = tuple[T, T]\ndef swap(pair: Pair): type(pair).last = Pair\n",
   "run.py": lines(
     "import shop",
     "from shop import cart as c",
@@ -48,7 +49,7 @@ const GO = {
 };
 
 const RUST = {
-  "Cargo.toml": '[package]\nname = "my-plot"\n',
+  "Cargo.toml": '[package]\nauthors = ["Ada"]\nname = "my-plot"\n',
   "src/lib.rs": "pub mod geo;\npub use geo::{shape::Area, Plot as Lot};\n",
   "src/geo/shape.rs": "pub trait Area { fn area(&self) -> u32; }\n",
   "src/geo/mod.rs": lines(
@@ -62,6 +63,7 @@ const RUST = {
     "}",
   ),
   "tests/outer.rs": "use my_plot::Lot;\nfn go(lot: &Lot) { lot.area(); Lot::new(); }\n",
+  "src/raw.rs": "fn r#type() { r#type() }\n",
   "src/wide.rs": `const WIDE: &[char] = &[${"'😀', ".repeat(3000)}${"'😀',  ".repeat(3000)}];\n`,
 };
 
@@ -73,6 +75,13 @@ const JAVA = {
     "  public Disk() {}",
     "  public void save(int a) { int save = a; save(save, 2); }",
     "  public void save(int a, int b) { System.out.println(a); }",
+    "}",
+  ),
+  "app/Cup.java": lines(
+    "record Cup(Cup inner) {",
+    "  void pour() {}",
+    "  void one(Object it) { switch (it) { case Cup cup -> cup.pour(); default -> {} } }",
+    "  void two(Object it) { if (it instanceof Cup(Cup held)) held.pour(); }",
     "}",
   ),
   "app/App.java": lines(
@@ -101,6 +110,9 @@ Deno.test("other languages", async (test) => {
     "shop/Disk.java:Disk.save": ["app/App.java:5", "app/App.java:6?"],
     "shop/Disk.java:Disk.save#2": ["app/App.java:6?", "shop/Disk.java:4"],
     "Disk.Disk": ["app/App.java:4"],
+    "Cup.pour": ["app/Cup.java:3", "app/Cup.java:4"],
+    "Pair": ["alias.py:2", "alias.py:2"],
+    "r#type": ["src/raw.rs:1"],
   };
   for (const [symbol, places] of Object.entries(expected)) {
     await test.step(symbol, async () => assert.deepEqual(await server.refs(symbol), places));

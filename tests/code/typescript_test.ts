@@ -159,6 +159,8 @@ Deno.test("renames", async (test) => {
       "export type Id = string;\nexport function Id(a: 1): Id;\nexport function Id(a: 2): Id;\nexport function Id() {}\n",
     "duck.ts":
       "interface Bird { fly(): void; sing(): void }\nclass Duck { fly() {} sing() {} }\nclass Jet { fly() {} }\n",
+    "safe.ts": "class Safe { #pin() {} lock() {} has(it: object) { return #pin in it; } }\nnew Safe()[`lock`]();\n",
+    "view.tsx": "export function Card() {}\nfunction helper() {}\nconst view = <Card on={helper} />;\n",
     "cjs.js": "function slug() {}\nmodule.exports = { slug };\n",
     "cjs_use.js": 'const { slug } = require("./cjs");\nslug();\n',
     "sum.ts": "export function sum() {}\n",
@@ -186,6 +188,14 @@ Deno.test("renames", async (test) => {
       "cjs.js": "function tag() {}\nmodule.exports = { tag };\n",
       "cjs_use.js": 'const { tag } = require("./cjs");\ntag();\n',
     });
+  });
+  await test.step("a member changes in a test with `in`, and in backticks", async () => {
+    assert.doesNotMatch((await server.renamed("Safe.#pin", "#code"))["safe.ts"], /#pin/);
+    assert.match((await server.renamed("Safe.lock", "shut"))["safe.ts"], /\[`shut`\]/);
+  });
+  await test.step("a component cannot take a name that JSX reads as an element's", async () => {
+    assert.match(await server.conflicts("Card", "tile"), /^view.tsx: .*built-in element at line 3$/);
+    assert.deepEqual([await server.conflicts("Card", "Tile"), await server.conflicts("helper", "aid")], ["", ""]);
   });
   await test.step("conflicts", async () => {
     assert.match(await server.conflicts("sum", "count"), /^calc.ts: A local "count" would hide it at line 3$/);

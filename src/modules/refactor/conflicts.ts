@@ -91,13 +91,10 @@ function* inBarrels(run: Run, linker: Linker, { symbol, newName }: Plan): Genera
 
 /** Reads the file as it would be, to see whether each renamed token still leads out of its function. */
 function* inScopes(run: Run, linker: Linker, file: string, renamed: Renamed[], plan: Plan): Generator<Conflict> {
-  const { newName, symbol } = plan,
-    before = run.records.facts(file),
-    text = run.workspace.text(run.workspace.pathOf(file)) ?? "";
+  const { newName, symbol } = plan, before = run.records.facts(file);
+  const text = run.workspace.text(run.workspace.pathOf(file)) ?? "", lines = new Lines(text);
   const places = new Set(renamed.map(({ token }) => String(token)));
-  const startsRenamed = (use: Use) => isBare(use, text, lines) && places.has(String(use.tokens[0])),
-    lines = new Lines(text);
-  const bare = before.uses.filter(startsRenamed);
+  const bare = before.uses.filter((use) => isBare(use, lines) && places.has(String(use.tokens[0])));
   if (!bare.length && (file !== symbol.file || symbol.definition.parent)) return;
   const isTaken = (line: number, what: string): Conflict => ({
     file,
@@ -108,27 +105,31 @@ function* inScopes(run: Run, linker: Linker, file: string, renamed: Renamed[], p
     const others = linker.resolve(file, { names: [newName], owner }).filter(isInProject);
     yield* others.map((other) => isTaken(tokens[0][0], nameOf(other)));
   }
-  if (!text.includes(newName)) return;
-  const other = before.uses.find((use) => use.tokens[0]?.[2] === newName && isBare(use, text, lines));
+  const isWritten = text.includes(newName);
+  const mayBecomeElement = /\.(jsx?|tsx)$/.test(file) && /^[a-z]/.test(newName);
+  if (!isWritten && !mayBecomeElement) return;
+  const other = before.uses.find((use) => use.tokens[0]?.[2] === newName && isBare(use, lines));
   const imported = before.importLines.find(({ names }) => names.includes(newName));
   if (imported) yield isTaken(lines.lineAt(imported.span[0]), "an import");
   else if (other) yield isTaken(other.tokens[0][0], "something that this file uses");
   else {
     const left = countByLine(linker.language.read(file, applied(lines, renamed)), newName);
     for (const [line, uses] of Map.groupBy(bare, ({ tokens }) => tokens[0][0])) {
-      if (uses.length > (left.get(line)?.length ?? 0)) {
-        yield { file, line, message: `A local "${newName}" would hide it at line ${line}` };
-      }
+      if (uses.length <= (left.get(line)?.length ?? 0)) continue;
+      const isTag = mayBecomeElement &&
+        uses.some(({ tokens: [[, column]] }) => /[</]/.test(text[lines.offset(line, column) - 1]));
+      const cause = isTag ? `JSX would take "${newName}" for a built-in element` : `A local "${newName}" would hide it`;
+      if (isTag || isWritten) yield { file, line, message: `${cause} at line ${line}` };
     }
   }
 }
 
 /** Whether a use starts with a name that is looked up in the file's scope. */
-function isBare({ tokens: [first], receiver, relationship }: Use, text: string, lines: Lines): boolean {
+function isBare({ tokens: [first], receiver, relationship }: Use, lines: Lines): boolean {
   if (!first || receiver || relationship === "exports") return false;
-  const offset = lines.offset(first[0], first[1]);
-  return !/^\s+as\s/.test(text.slice(offset + first[2].length, offset + first[2].length + 8)) ||
-    relationship !== "imports";
+  const [line, column, name] = first, end = lines.offset(line, column) + name.length;
+  // `import { name as other }` brings in only the other.
+  return relationship !== "imports" || !/^\s+as\s/.test(lines.text.slice(end, end + 8));
 }
 
 function countByLine({ uses }: Facts, name: string): Map<number, Token[]> {

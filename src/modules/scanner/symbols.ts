@@ -33,8 +33,9 @@ export function fileOf({ records }: Run, id: string): string | undefined {
 
 /** Takes an id, a name, `Class.method`, or either of those after a file. */
 export function findSymbol(run: Run, given: string): CodeSymbol {
+  // `Door#open` is a method, but `parse#2` a repeat and `r#type` a raw name in Rust.
   const wanted = given.trim().replace(/\(\)$/, "").replaceAll("::", ".").replaceAll("\\", "/").replace(/^\.\//, "")
-    .replace(/\.prototype\.|\b#(?!\d)/, ".");
+    .replace(/\.prototype\.|\b(?<!\br)#(?!\d)/, ".");
   const matches = fileOf(run, given) ? [given] : fileOf(run, wanted) ? [wanted] : idsLike(run, wanted);
   if (matches.length === 1) return symbolsIn(run, fileOf(run, matches[0])!).find(({ id }) => id === matches[0])!;
   if (matches.length) {

@@ -17,10 +17,7 @@ function declareType(node: Syntax, walker: Walker): void {
   const own = common(node, walker), type = /^(interface|annotation)/.test(node.type) ? "interface" : "class";
   const listed = (clause: string) =>
     node.ofType(clause).flatMap(({ parts: [first] }) => first.type === "type_list" ? first.parts : [first]);
-  const [parents, interfaces] = [
-    [...listed("superclass"), ...listed("extends_interfaces")],
-    listed("super_interfaces"),
-  ];
+  const parents = [...listed("superclass"), ...listed("extends_interfaces")], interfaces = listed("super_interfaces");
   const bases = [...parents, ...interfaces].flatMap((base) => walker.typePath(base) ?? []);
   const tags = walker.holders.length ? [] : [classTag(walker.out.facts.outline.package, own.name.text)];
   walker.declare(
@@ -75,6 +72,17 @@ function declareLocal(node: Syntax, walker: Walker): void {
   walker.visitExcept(node, "name");
 }
 
+/** `Door door`, in a `case` or a record's pattern. The grammar gives its parts no roles. */
+function declarePattern({ parts: [type, name] }: Syntax, walker: Walker): void {
+  walker.visit(type);
+  if (name) walker.local(name.text, walker.typed(type));
+}
+
+/** One visitor for several types of syntax. */
+function each(types: string, visitor: Rules["visitors"][string]): Rules["visitors"] {
+  return Object.fromEntries(words(types).map((type) => [type, visitor]));
+}
+
 function namesOf(node: Syntax): Syntax[] {
   return node.type === "scoped_identifier" ? [...namesOf(node.field("scope")!), node.field("name")!] : [node];
 }
@@ -98,28 +106,17 @@ const rules: Rules = {
     "block for_statement enhanced_for_statement catch_clause try_with_resources_statement lambda_expression switch_block",
   ),
   visitors: {
-    ...Object.fromEntries(
-      words("class interface enum record annotation_type").map((kind) => [`${kind}_declaration`, declareType]),
-    ),
-    ...Object.fromEntries(
-      words("method constructor compact_constructor annotation_type_element").map((
-        kind,
-      ) => [`${kind}_declaration`, declareMethod]),
-    ),
-    ...Object.fromEntries(
-      words("field constant local_variable").map((kind) => [`${kind}_declaration`, declareVariables]),
-    ),
-    ...Object.fromEntries(
-      words(
-        "formal_parameter spread_parameter catch_formal_parameter resource enhanced_for_statement instanceof_expression",
-      )
-        .map((type) => [type, declareLocal]),
-    ),
-    ...Object.fromEntries(
-      words("identifier type_identifier field_access scoped_type_identifier")
-        .map((
-          type,
-        ) => [type, (node: Syntax, walker: Walker) => walker.refer(node, "references", { meaning: NOT_A_METHOD })]),
+    ...each("class_declaration interface_declaration enum_declaration record_declaration", declareType),
+    annotation_type_declaration: declareType,
+    ...each("method_declaration constructor_declaration compact_constructor_declaration", declareMethod),
+    annotation_type_element_declaration: declareMethod,
+    ...each("field_declaration constant_declaration local_variable_declaration", declareVariables),
+    ...each("formal_parameter spread_parameter catch_formal_parameter", declareLocal),
+    ...each("resource enhanced_for_statement instanceof_expression", declareLocal),
+    ...each("type_pattern record_pattern_component", declarePattern),
+    ...each(
+      "identifier type_identifier field_access scoped_type_identifier",
+      (node, walker) => walker.refer(node, "references", { meaning: NOT_A_METHOD }),
     ),
     module_declaration() {},
     break_statement() {},
@@ -152,9 +149,8 @@ const rules: Rules = {
     lambda_expression(node, walker) {
       const parameters = node.field("parameters")!;
       if (parameters.type === "formal_parameters") walker.visit(parameters);
-      else {for (const { text } of parameters.type === "identifier" ? [parameters] : parameters.parts) {
-          walker.local(text);
-        }}
+      else if (parameters.type === "identifier") walker.local(parameters.text);
+      else parameters.parts.forEach(({ text }) => walker.local(text));
       walker.visit(node.field("body"));
     },
     method_reference: (node, walker) => walker.refer(node, "calls"),

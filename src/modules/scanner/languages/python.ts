@@ -52,8 +52,11 @@ function enterFunction(node: Syntax, walker: Walker, self?: Local): void {
   walker.visit(node.field("body"));
 }
 
-function common(node: Syntax): { name: Syntax; exported: boolean; description?: string } {
-  const name = node.field("name") ?? node.field("left")!, first = node.field("body")?.parts[0]?.children[0];
+function common(
+  node: Syntax,
+  name = node.field("name") ?? node.field("left")!,
+): { name: Syntax; exported: boolean; description?: string } {
+  const first = node.field("body")?.parts[0]?.children[0];
   const description = first?.type === "string" ? first.ofType("string_content")[0]?.text : undefined;
   return { name, exported: !/^_(?!_.*__$)/.test(name.text), description };
 }
@@ -142,6 +145,12 @@ const rules: Rules = {
       const made = node.field("right")?.type === "call" ? node.field("right")!.field("function") : undefined;
       const holds = walker.typePath(node.field("type") ?? made);
       walker.declare(node, { ...common(node), type: "variable", holds }, () => walker.visitExcept(node, "left"));
+    },
+    type_alias_statement(node, walker) {
+      const [left] = node.field("left")!.children, name = left.type === "generic_type" ? left.children[0] : left;
+      // The grammar also takes `type(self).size = 1` for one.
+      if (name.type !== "identifier") return node.children.forEach(walker.visit);
+      walker.declare(node, { ...common(node, name), type: "type" }, () => walker.visit(node.field("right")));
     },
     call(node, walker) {
       const callee = node.field("function")!, args = node.field("arguments");

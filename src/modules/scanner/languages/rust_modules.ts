@@ -4,6 +4,8 @@ import { type Entity, moduleAt, type Project, type Resolver, type Settings } fro
 import { foldersAbove } from "../link/tracker.ts";
 
 const CRATE_ROOT = /(^|\/)((lib|main|build)|(bin|tests|examples|benches)\/[^/]+)\.rs$/;
+/** The first `name` after `[package]` and before the next table. */
+const PACKAGE_NAME = /^\[package\](?:(?!^\[).)*?^\s*name\s*=\s*["']([^"']+)/ms;
 
 const listed = (entity?: Entity): Entity[] => entity ? [entity] : [];
 
@@ -32,7 +34,7 @@ function crateOf(file: string, project: Project): Entity[] {
 export function rustResolver(settings: Settings): Resolver {
   const libraries = new Map(
     settings.named("Cargo.toml").map((id) => {
-      const name = /^\[package\][^[]*?^\s*name\s*=\s*["']([^"']+)/m.exec(settings.read(settings.pathOf(id)) ?? "")?.[1];
+      const name = PACKAGE_NAME.exec(settings.read(settings.pathOf(id)) ?? "")?.[1];
       return [name?.replaceAll("-", "_"), posix.join(id, "../src/lib.rs")];
     }),
   );

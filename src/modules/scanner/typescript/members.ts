@@ -7,7 +7,7 @@ import { declarationsOf, type Declared, isAssignment, scopeOfThis } from "./decl
 import { commonJsTarget } from "./imports.ts";
 import { namesMember, relationshipOf } from "./roles.ts";
 
-type Name = ts.Identifier | ts.PrivateIdentifier | ts.StringLiteral;
+type Name = ts.Identifier | ts.PrivateIdentifier | ts.StringLiteralLike;
 type Meant = Pick<Mention, "targets" | "relationship" | "shorthand" | "declares" | "literal">;
 
 const Kind = ts.SyntaxKind;
@@ -37,13 +37,10 @@ export class MemberResolver {
   mentionsIn(source: ts.SourceFile, names: Set<string>): Map<string, Mention[]> {
     const found = new Map<string, Mention[]>(), lines = new Lines(source.text);
     const visit = (node: ts.Node): void => {
-      const { kind, text } = node as Name;
-      if (kind !== Kind.Identifier && kind !== Kind.PrivateIdentifier && kind !== Kind.StringLiteral) {
-        return ts.forEachChild(node, visit);
-      }
-      const meant = names.has(text) && namesMember(node) && this.#resolve(node as Name);
+      if (!ts.isMemberName(node) && !ts.isStringLiteralLike(node)) return ts.forEachChild(node, visit);
+      const { text } = node, meant = names.has(text) && namesMember(node) && this.#resolve(node);
       if (!meant) return;
-      const start = node.getStart(source) + (kind === Kind.StringLiteral ? 1 : 0);
+      const start = node.getStart(source) + (ts.isStringLiteralLike(node) ? 1 : 0);
       const owner = declared(ts.findAncestor(node, (above) => Boolean(declared(above))) ?? source)?.definition.key;
       found.getOrInsert(text, []).push({ token: [...lines.place(start), text], owner, ...meant });
     };
@@ -175,9 +172,8 @@ export class MemberResolver {
       const { fileName } = node.getSourceFile(), file = this.fileOf(fileName);
       const key = file === undefined ? undefined : declared(node)?.definition.key;
       if (key !== undefined) return symbolId(file!, key);
-      return `${file === undefined ? OUTSIDE : "/"}${file ?? fileName.replace(/.*\/node_modules\/|^\//, "")}:${
-        wayTo(node)
-      }`;
+      const place = file === undefined ? OUTSIDE + fileName.replace(/.*\/node_modules\/|^\//, "") : `/${file}`;
+      return `${place}:${wayTo(node)}`;
     });
   }
 }

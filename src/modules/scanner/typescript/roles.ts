@@ -72,8 +72,9 @@ export function isLookedUp(node: ts.Identifier): boolean {
   const parent = node.parent as ts.Node & Record<string, unknown>;
   if (parent.name === node) return parent.kind === Kind.ShorthandPropertyAssignment;
   if (parent.tagName === node) return !/^[a-z]/.test(node.text);
-  return parent.propertyName !== node && parent.right !== node && parent.label !== node &&
-      parent.parameterName !== node && parent.namespace !== node || parent.kind === Kind.BinaryExpression;
+  if (parent.right === node) return parent.kind === Kind.BinaryExpression;
+  return parent.propertyName !== node && parent.label !== node && parent.parameterName !== node &&
+    parent.namespace !== node;
 }
 
 const HAS_MEMBER_NAME = new Set([
@@ -102,6 +103,9 @@ export function namesMember(node: ts.Node): boolean {
       return parent.right === node;
     case Kind.ElementAccessExpression:
       return parent.argumentExpression === node && node.kind !== Kind.Identifier;
+    case Kind.BinaryExpression:
+      // `#name in value`
+      return node.kind === Kind.PrivateIdentifier;
     case Kind.LiteralType:
       return parent.parent.kind === Kind.IndexedAccessType;
     default:

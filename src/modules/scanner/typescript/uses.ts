@@ -27,7 +27,7 @@ export class UseWalker {
   visit = (node: ts.Node): void => {
     const { kind } = node;
     if (kind === Kind.Identifier) return this.#identifier(node as ts.Identifier);
-    if (kind === Kind.StringLiteral || kind === Kind.PrivateIdentifier) {
+    if (ts.isStringLiteralLike(node) || kind === Kind.PrivateIdentifier) {
       if (namesMember(node)) this.members.add((node as ts.StringLiteral).text);
       return;
     }
