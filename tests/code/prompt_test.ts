@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { lay } from "../support/holdall.ts";
 import { codeServer, lines } from "./support.ts";
 
 const steps = (count) =>
@@ -41,6 +42,12 @@ Deno.test("prompt_build", async (test) => {
     assert.match(prompt, /^## focus focus.ts:focus \(3-26\)\n````\n\/\*\* Adds up/);
     assert.match(prompt, /## imports focus.ts \(1\)[^]*## dependency till.ts:Till.ring/);
     assert.doesNotMatch(prompt, /unused|77|after/);
+  });
+  await test.step("it says so where it has too many parts to go deeper", async () => {
+    const users = Array.from({ length: 300 }, (_, n) => `function user${n}() { hub(); }`);
+    lay(server.root, { "hub.ts": lines("export function hub() {}", ...users, "function far() { user0(); }") });
+    const omitted = async (maxDepth) => (await build({ symbol: "hub", maxDepth, maxTokens: 50_000 })).omitted;
+    assert.deepEqual([await omitted(1), await omitted(2)], [[], ["whatever lies past depth 1"]]);
   });
   await test.step("maxDepth and context widen it", async () => {
     assert.match((await build({ callers: false, maxDepth: 2, context: 1 })).prompt, /after[^]*77/);

@@ -34,7 +34,7 @@ export function buildPrompt(ctx: ScannerContext, options: PromptOptions): Promis
   return withFreshIndex(ctx, async (run) => {
     const focus = findSymbol(run, options.symbol), gathering = new Gathering(run, options);
     const parts = await gathering.partsFor(focus);
-    return fit(parts, new Layout((file) => gathering.lines(file)), options.maxTokens);
+    return fit(parts, new Layout((file) => gathering.lines(file), gathering.stoppedAt), options.maxTokens);
   });
 }
 
@@ -52,7 +52,7 @@ function fit(parts: Part[], layout: Layout, maxTokens: number): Prompt {
   };
 
   if (parts.reduce((sum, part) => sum > maxTokens * 2 ? sum : sum + cost(part, "whole"), 0) <= maxTokens * 2) {
-    const everything = reply(new Map(parts.map((part) => [part, "whole"])), 0);
+    const everything = reply(new Map(parts.map((part) => [part, "whole"])), 1);
     if (everything.tokenEstimate <= maxTokens) return everything;
   }
 

@@ -21,11 +21,13 @@ export interface Part {
   brief?: string;
 }
 
-/** Past this many parts no deeper level is followed: no budget would hold them. */
+/** Past this many parts no deeper level is followed: that is slow, and few budgets would hold them. */
 const ENOUGH_PARTS = 300;
 const MAX_BRIEF_LINE = 160;
 
 export class Gathering {
+  /** The last level that was followed, if that is short of `maxDepth`. */
+  stoppedAt?: number;
   #lines = new Map<string, Lines>();
   #symbols = new Map<string, Map<string, CodeSymbol>>();
   #parts = new Map<string, Part>();
@@ -44,9 +46,12 @@ export class Gathering {
     this.#add(focus, "focus");
     if (this.options.imports) this.#addImports(focus);
     let used = [focus], users = [focus];
-    for (let depth = 0; depth < this.options.maxDepth && this.#parts.size < ENOUGH_PARTS; depth++) {
-      const targets = await this.#usedBy(used),
-        isType = ({ definition }: CodeSymbol) => /class|interface|type/.test(definition.type);
+    for (let depth = 0; depth < this.options.maxDepth; depth++) {
+      if (this.#parts.size >= ENOUGH_PARTS) {
+        this.stoppedAt = depth;
+        break;
+      }
+      const targets = await this.#usedBy(used);
       used = this.options.deps ? targets.filter((one) => !isType(one) && this.#add(one, "dependency")) : [];
       users = this.options.callers ? await this.#addCallers(users) : [];
       if (this.options.types) used.push(...targets.filter((one) => isType(one) && this.#add(one, "type")));
@@ -128,6 +133,10 @@ export class Gathering {
     const offsets = [...lines].map((line) => this.lines(file).offset(line));
     this.#parts.set(id, { id, role, file, ranges: offsets.map((offset) => this.#range(file, [offset, offset + 1])) });
   }
+}
+
+function isType({ definition }: CodeSymbol): boolean {
+  return ["class", "interface", "type"].includes(definition.type);
 }
 
 function byOwner(mentions: FileMention[]): Map<string, FileMention[]> {

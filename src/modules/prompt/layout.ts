@@ -6,7 +6,7 @@ export type Form = "whole" | "brief" | number;
 
 /** Writes parts as Markdown. */
 export class Layout {
-  constructor(private linesOf: (file: string) => Lines) {}
+  constructor(private linesOf: (file: string) => Lines, private stoppedAt?: number) {}
 
   lineCount({ ranges: [[first, last]] }: Part): number {
     return last - first + 1;
@@ -35,6 +35,7 @@ export class Layout {
       else if (typeof form === "number") omitted.push(`${part.id} from line ${part.ranges[0][0] + form}`);
       else omitted.push(`${form ? "body of" : part.role} ${part.id}`);
     }
+    if (this.stoppedAt) omitted.push(`whatever lies past depth ${this.stoppedAt}`);
     const rest = omitted.splice(named).length;
     return {
       prompt: sections.join("\n"),
