@@ -13,12 +13,12 @@ const createKnown = () => ({ scanned: false });
 export const refreshFirst: Module["beforeCall"] = async ({ tool, args, uses, notes }, host) => {
   const refreshesItself = tool.host === takingTurns || tool.name === watch.name || tool.name === unwatch.name;
   if (!uses.includes("patterns") || refreshesItself || !host.policy.roots.length) return;
-  const known = host.process.keep(createKnown);
+  const known = host.process.keep(createKnown), types = needsTypes(tool.name, args);
   const isFresh = await inTurn(host, async () => {
     // The memory cell can say this, which saves starting the code cell. Only a yes lasts: another process may scan.
     known.scanned ||= await host.job<boolean>("patterns", "isScanned");
-    return !known.scanned || await host.job("scanner", "refresh", { types: needsTypes(tool.name, args) });
-  }, { impatient: true });
+    return !known.scanned || await host.job("scanner", "refresh", { types });
+  }, { impatient: true, types });
   if (!isFresh) notes.push(DURING_SCAN);
 };
 

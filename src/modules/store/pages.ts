@@ -1,15 +1,8 @@
-import { Buffer } from "node:buffer";
 import { type Cut, cut, type Paging } from "../../core/paging.ts";
+import { bytesInReply, MAX_REPLY_MB } from "../../core/reply_size.ts";
 
 const LEAST_ROOM = 24_000;
 const ROOM_PER_ITEM = 500;
-/** The official clients drop the connection at a message of 10 MB. */
-export const MAX_REPLY_MB = 9;
-
-/** A reply holds its value twice: as JSON, and as that JSON in a string. */
-export function bytesInReply(json: string): number {
-  return Buffer.byteLength(json) + Buffer.byteLength(JSON.stringify(json));
-}
 
 /** Tools always give a limit. A module that gives none gets everything. */
 export function pagingOf({ limit = Infinity, offset = 0 }: Partial<Paging> = {}): Paging {

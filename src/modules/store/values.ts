@@ -1,7 +1,7 @@
 // Checks what is about to be stored. Plug-ins call the modules directly, past any tool's schema.
 import { ToolError } from "../../core/errors.ts";
 import { isRecord, quote } from "../../core/json.ts";
-import { bytesInReply, MAX_REPLY_MB } from "./pages.ts";
+import { bytesInReply, MAX_REPLY_MB } from "../../core/reply_size.ts";
 
 const MAX_NAME_LENGTH = 4096;
 

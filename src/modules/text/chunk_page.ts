@@ -1,8 +1,8 @@
-import { Buffer } from "node:buffer";
 import { ToolError } from "../../core/errors.ts";
 import { lazy } from "../../core/module.ts";
 import { type Cut, cut } from "../../core/paging.ts";
 import type { Paths } from "../../core/policy.ts";
+import { bytesInReply, MAX_REPLY_MB } from "../../core/reply_size.ts";
 import { chunkSpans, type Span } from "./chunker.ts";
 import { CHARS } from "./measure.ts";
 import { readText } from "./read_text.ts";
@@ -13,9 +13,6 @@ export interface ChunkPage extends Cut {
   spans: Span[];
   chunkCount: number;
 }
-
-/** The official clients drop the connection at a message of 10 MB. */
-const MAX_PAGE_MB = 9;
 
 const tokens = lazy(() => import("./tokens.ts"));
 
@@ -33,27 +30,21 @@ export async function chunkPage(request: ChunkRequest, paths: Paths): Promise<Ch
   const spans: Span[] = [];
   const chunks: string[] = [];
   let chunkCount = 0;
-  let room = MAX_PAGE_MB * 2 ** 20;
+  let room = MAX_REPLY_MB * 2 ** 20;
   for (const span of chunkSpans(text, { size, overlap, measure, markdown })) {
     if (chunkCount++ < offset || spans.length === limit || room < 0) continue;
     const chunk = text.slice(span.start, span.end);
-    room -= bytesInReply([chunk, span]);
+    room -= bytesInReply(JSON.stringify([chunk, span]));
     if (room >= 0) {
       chunks.push(chunk);
       spans.push(span);
     } else if (!spans.length) {
-      throw new ToolError("too_large", `One chunk alone would make a reply of more than ${MAX_PAGE_MB} MB`, {
+      throw new ToolError("too_large", `One chunk alone would make a reply of more than ${MAX_REPLY_MB} MB`, {
         hint: "Lower chunkSize",
       });
     }
   }
   return { chunks, spans, chunkCount, ...cut(offset, spans.length, offset + spans.length < chunkCount) };
-}
-
-/** A reply holds its value twice: as JSON, and as that JSON in a string. */
-function bytesInReply(value: unknown): number {
-  const json = JSON.stringify(value);
-  return Buffer.byteLength(json) + Buffer.byteLength(JSON.stringify(json));
 }
 
 function textOf({ text, path, encoding }: ChunkRequest, paths: Paths): string {
