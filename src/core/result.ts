@@ -1,5 +1,5 @@
 import type { Failure } from "./errors.ts";
-import { isRecord } from "./json.ts";
+import { isRecord, quote } from "./json.ts";
 import type { PromptMessages } from "./module.ts";
 
 /** One of MCP's content blocks, such as `{type: "image", data, mimeType}`. */
@@ -7,6 +7,23 @@ export interface Block {
   type: string;
   [field: string]: unknown;
 }
+
+const MEDIA = {
+  needs: "data, as bytes or base64, and mimeType",
+  fits: ({ data, mimeType }: Block) => isBase64(data) && isText(mimeType),
+};
+
+const BLOCK_KINDS = new Map<string, { needs: string; fits(block: Block): boolean }>([
+  ["text", { needs: "text", fits: ({ text }) => isText(text) }],
+  ["image", MEDIA],
+  ["audio", MEDIA],
+  ["resource_link", { needs: "uri and name", fits: ({ uri, name }) => isText(uri) && isText(name) }],
+  ["resource", {
+    needs: "a resource with uri, and text or blob",
+    fits: ({ resource }) =>
+      isRecord(resource) && isText(resource.uri) && (isText(resource.text) || isBase64(resource.blob)),
+  }],
+]);
 
 const BLOCKS = "holdall:content";
 
@@ -23,7 +40,7 @@ export interface ToolResult {
 
 export function content(blocks: Block[]): Content {
   if (!Array.isArray(blocks)) throw new TypeError("ctx.content takes a list of blocks");
-  return { [BLOCKS]: blocks.map(toBlock) };
+  return { [BLOCKS]: blocks.map((block, at) => toBlock(block, `content[${at}]`)) };
 }
 
 /** Plain text stands for a user's message, or for a text block. */
@@ -32,19 +49,40 @@ export function toMessages(messages: PromptMessages): { role: string; content: B
   if (!Array.isArray(messages) || !messages.every((message) => ["user", "assistant"].includes(message?.role))) {
     throw new TypeError('Messages must be text, or a list of {role, content} with the role "user" or "assistant"');
   }
-  return messages.map(({ role, content }) => ({ role, content: toBlock(content) }));
+  return messages.map(({ role, content }, at) => ({ role, content: toBlock(content, `messages[${at}].content`) }));
 }
 
-/** Bytes given as a block's `data`, or as its resource's `blob`, become base64. */
-function toBlock(block: Block | string): Block {
-  if (typeof block === "string") return { type: "text", text: block };
-  if (typeof block?.type !== "string") throw new TypeError('A block must be text, or have a type such as "image"');
+/** A client refuses a whole reply for one faulty block, so the fault is reported here, as its author's. */
+function toBlock(given: Block | string, place: string): Block {
+  if (typeof given === "string") return { type: "text", text: given };
+  const kind = BLOCK_KINDS.get(given?.type);
+  if (!kind) {
+    throw new TypeError(`${place} is neither text nor a block. The types are: ${[...BLOCK_KINDS.keys()].join(", ")}`);
+  }
+  const block = withBase64(given);
+  if (kind.fits(block)) return block;
+  throw new TypeError(`${place}, of type ${quote(block.type)}, needs ${kind.needs}`);
+}
+
+function withBase64(block: Block): Block {
   const { data, resource } = block;
   if (data instanceof Uint8Array) return { ...block, data: data.toBase64() };
   if (isRecord(resource) && resource.blob instanceof Uint8Array) {
     return { ...block, resource: { ...resource, blob: resource.blob.toBase64() } };
   }
   return block;
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string";
+}
+
+function isBase64(value: unknown): boolean {
+  try {
+    return isText(value) && Boolean(Uint8Array.fromBase64(value));
+  } catch {
+    return false;
+  }
 }
 
 /** Some clients show the model only the text and some only the structure, so a result carries both. */

@@ -4,6 +4,7 @@ import type { Keeper } from "../core/context.ts";
 import type { Loose } from "../core/module.ts";
 import { toProtocolError } from "./errors.ts";
 import { askDirectly, Round } from "./questions.ts";
+import { inRevision, revisionOf } from "./revisions.ts";
 
 export interface Connection {
   server: Server;
@@ -17,19 +18,22 @@ const NUDGE = 0.001;
 /** Runs a handler for one request, with a line back to its client. What it throws becomes the protocol's error. */
 export async function withCaller(
   { server, era, session }: Connection,
-  { mcpReq }: ServerContext,
+  ctx: ServerContext,
   handler: (caller: Caller) => Promise<unknown>,
 ): Promise<Loose> {
+  const { mcpReq } = ctx;
+  const revision = revisionOf(server, ctx);
   try {
     const round = era === "modern" ? new Round(mcpReq) : undefined;
     const outcome = handler({
       signal: mcpReq.signal,
       session,
-      ask: (question, request) => round?.ask(question, request) ?? askDirectly(server, mcpReq, question, request),
+      ask: (question, request) =>
+        round?.ask(question, request) ?? askDirectly(server, mcpReq, question, inRevision(revision, request)),
       log: (level, data) => sendLog(mcpReq, level, data),
       progress: progressSender(mcpReq),
     });
-    return await (round?.finish(outcome) ?? outcome);
+    return inRevision(revision, await (round?.finish(outcome) ?? outcome));
   } catch (error) {
     throw toProtocolError(error);
   }
@@ -52,8 +56,9 @@ function progressSender(mcpReq: ServerContext["mcpReq"]): Caller["progress"] {
     // A message may be part of a streamed text, so it goes out all the same.
     if (!rises && !report.message) return;
     last = rises ? report.progress : last + NUDGE;
-    const total = rises ? report.total ?? undefined : undefined;
-    const params = { progressToken, progress: last, total, message: report.message };
+    // A client drops a report that has a field of the wrong type.
+    const total = rises && Number.isFinite(report.total) ? report.total : undefined;
+    const params = { progressToken, progress: last, total, message: report.message?.toString() };
     mcpReq.notify({ method: "notifications/progress", params }).catch(ignore);
   };
 }

@@ -25,8 +25,9 @@ export async function askDirectly(
   request: Loose,
 ): Promise<unknown> {
   if (!offers(server.getClientCapabilities(), question)) return undefined;
+  const wire = toWire(question, request);
   try {
-    return await mcpReq.send(toWire(question, request) as Loose, { signal: mcpReq.signal, timeout: NO_TIMEOUT_MS });
+    return await mcpReq.send(wire as Loose, { signal: mcpReq.signal, timeout: NO_TIMEOUT_MS });
   } catch (error) {
     throw new ToolError("upstream_error", `The client's ${CAPABILITY_FOR[question]} failed: ${messageOf(error)}`);
   }
@@ -63,7 +64,7 @@ export class Round {
     }
     const lacking = [...this.#lacking].find((question) => unsupported(question).message === failure?.message);
     if (!lacking) return outcome;
-    const requiredCapabilities = { [CAPABILITY_FOR[lacking]]: {} };
+    const requiredCapabilities = { [CAPABILITY_FOR[lacking]]: lacking === "elicit" ? { form: {} } : {} };
     throw new MissingRequiredClientCapabilityError({ requiredCapabilities }, failure!.message);
   }
 
@@ -72,15 +73,15 @@ export class Round {
       this.#lacking.add(question);
       return undefined;
     }
-    const key = request.key ?? await this.#keyFor(question, request);
+    const wire = toWire(question, request);
+    const key = request.key ?? await this.#keyFor(question, JSON.stringify(wire));
     if (isAnswer(question, this.#answers[key])) return this.#answers[key];
-    this.#open[key] = toWire(question, request);
+    this.#open[key] = wire;
     throw new ToolError("input_required", "The call goes on when the client has answered");
   }
 
-  /** An answer counts only for the very question that was shown: concurrent work may ask in another order each round. */
-  async #keyFor(question: Question, request: Loose): Promise<string> {
-    const text = JSON.stringify(toWire(question, request));
+  /** An answer counts only for the very question shown, since concurrent work may ask in a new order each round. */
+  async #keyFor(question: Question, text: string): Promise<string> {
     const time = (this.#times.get(text) ?? 0) + 1;
     this.#times.set(text, time);
     return `${question}-${await digest(text)}-${time}`;
@@ -93,12 +94,17 @@ function offers(capabilities: Loose, question: Question): boolean {
   return Boolean(offered && (question !== "elicit" || offered.form || !offered.url));
 }
 
+/** A question that the protocol cannot carry is its author's mistake, which would otherwise be laid on the client. */
 function toWire(question: Question, { key: _, ...request }: Loose): { method: string; params: unknown } {
   switch (question) {
-    case "elicit":
-      return { method: "elicitation/create", params: { message: request.message, requestedSchema: request.schema } };
+    case "elicit": {
+      const params = { message: request.message, requestedSchema: request.schema };
+      if (isSpecType.ElicitRequestFormParams(params)) return { method: "elicitation/create", params };
+      throw new TypeError("ctx.elicit takes a message, and an object schema of strings, numbers, booleans and choices");
+    }
     case "sample":
-      return { method: "sampling/createMessage", params: request };
+      if (isSpecType.CreateMessageRequestParams(request)) return { method: "sampling/createMessage", params: request };
+      throw new TypeError("ctx.sample takes messages of text, images or audio, a whole maxTokens, and MCP's options");
     case "roots":
       return { method: "roots/list", params: {} };
   }
@@ -109,7 +115,7 @@ function isAnswer(question: Question, value: unknown): boolean {
   return { elicit: ElicitResult, sample: CreateMessageResult, roots: ListRootsResult }[question](value);
 }
 
-/** The state holds only the client's own earlier answers, which it could as well give anew, so it needs no signature. */
+/** The state holds only the client's own answers, which it could as well give anew, so it needs no signature. */
 function earlierAnswers(state: unknown): Record<string, unknown> {
   try {
     const answers = typeof state === "string" ? JSON.parse(state) : {};

@@ -1,10 +1,10 @@
 import { ResourceNotFoundError, UriTemplate } from "@modelcontextprotocol/server";
 import { RESOURCE_UPDATED } from "../core/context.ts";
-import { ToolError } from "../core/errors.ts";
+import { isToolError, ToolError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { quote } from "../core/json.ts";
 import { type Connection, withCaller } from "./caller.ts";
-import { toProtocolError } from "./errors.ts";
+import { withHint } from "./errors.ts";
 import { variablesIn } from "./uri_template.ts";
 
 const MAX_SUBSCRIPTIONS = 1000;
@@ -27,7 +27,13 @@ export function serveResources(host: Host, connection: Connection): void {
     ({ params: { uri } }, ctx) =>
       withCaller(connection, ctx, async (caller) => {
         const { owner, resource, variables } = match(host, uri);
-        const body = await host.perform(owner, { kind: "resource", name: resource.uri }, variables, caller);
+        const body = await host.perform(owner, { kind: "resource", name: resource.uri }, variables, caller)
+          .catch((error) => {
+            // A client knows a missing resource by the shape of this error.
+            throw isToolError(error) && error.code === "not_found"
+              ? new ResourceNotFoundError(uri, withHint(error))
+              : error;
+          });
         return { contents: [{ uri, mimeType: resource.mimeType, ...body as object }] };
       }),
   );
@@ -42,21 +48,23 @@ export function onResourceUpdated({ events }: Host, listener: (uri: string) => u
 }
 
 /** From 2026 the SDK keeps the subscriptions, and passes on only the updates that they ask for. */
-function serveSubscriptions(host: Host, { server, era }: Connection): void {
+function serveSubscriptions(host: Host, connection: Connection): void {
+  const { server, era } = connection;
   const subscribed = new Set<string>();
   server.onclose = onResourceUpdated(
     host,
     (uri) => (era === "modern" || subscribed.has(uri)) && server.sendResourceUpdated({ uri }),
   );
   if (era === "modern") return;
-  server.setRequestHandler("resources/subscribe", ({ params: { uri } }) => {
-    if (subscribed.size >= MAX_SUBSCRIPTIONS) {
-      throw toProtocolError(new ToolError("too_large", `A session may subscribe to ${MAX_SUBSCRIPTIONS} URIs`));
-    }
-    match(host, uri);
-    subscribed.add(uri);
-    return {};
-  });
+  server.setRequestHandler("resources/subscribe", ({ params: { uri } }, ctx) =>
+    withCaller(connection, ctx, () => {
+      if (subscribed.size >= MAX_SUBSCRIPTIONS) {
+        throw new ToolError("too_large", `A session may subscribe to ${MAX_SUBSCRIPTIONS} URIs`);
+      }
+      match(host, uri);
+      subscribed.add(uri);
+      return Promise.resolve({});
+    }));
   server.setRequestHandler("resources/unsubscribe", ({ params: { uri } }) => {
     subscribed.delete(uri);
     return {};
@@ -64,7 +72,7 @@ function serveSubscriptions(host: Host, { server, era }: Connection): void {
 }
 
 function match({ registry }: Host, uri: string) {
-  if (uri.length > MAX_URI) throw toProtocolError(new ToolError("too_large", `A URI may have ${MAX_URI} characters`));
+  if (uri.length > MAX_URI) throw new ToolError("too_large", `A URI may have ${MAX_URI} characters`);
   const exact = registry.resources.get(uri);
   if (exact && !UriTemplate.isTemplate(uri)) return { ...exact, variables: {} };
   for (const entry of registry.resources.values()) {
@@ -72,7 +80,7 @@ function match({ registry }: Host, uri: string) {
       const variables = UriTemplate.isTemplate(entry.resource.uri) && variablesIn(uri, entry.resource.uri);
       if (variables) return { ...entry, variables };
     } catch {
-      throw toProtocolError(new ToolError("invalid_input", `The URI ${quote(uri)} has a broken % escape`));
+      throw new ToolError("invalid_input", `The URI ${quote(uri)} has a broken % escape`);
     }
   }
   throw new ResourceNotFoundError(uri);

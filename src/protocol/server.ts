@@ -1,9 +1,9 @@
-import { isSpecType, type ListToolsResult, Server } from "@modelcontextprotocol/server";
+import { type ListToolsResult, Server } from "@modelcontextprotocol/server";
 import type { Keeper } from "../core/context.ts";
 import type { Host } from "../core/host.ts";
-import { renderFailure, type ToolResult } from "../core/result.ts";
 import { type Connection, withCaller } from "./caller.ts";
 import { serveCompletion } from "./completion.ts";
+import { refuseCursors } from "./cursors.ts";
 import { servePrompts } from "./prompts.ts";
 import { serveResources } from "./resources.ts";
 
@@ -26,21 +26,11 @@ export function equip(host: Host, connection: Connection): void {
       withCaller(
         connection,
         ctx,
-        (caller) => host.callTool(host.findTool(params.name), params.arguments, caller).then(checkBlocks),
+        (caller) => host.callTool(host.findTool(params.name), params.arguments, caller),
       ),
   );
   serveResources(host, connection);
   servePrompts(host, connection);
   serveCompletion(host, connection);
-}
-
-/** The SDK would report a faulty block as the caller's mistake, in pages of its validator's output. */
-function checkBlocks(result: ToolResult): ToolResult {
-  const at = result.structuredContent ? -1 : result.content.findIndex((block) => !isSpecType.ContentBlock(block));
-  if (at < 0) return result;
-  return renderFailure({
-    code: "internal_error",
-    message: `The tool's content[${at}], of type "${result.content[at].type}", is not a valid block`,
-    hint: "Its author must give text its text, an image or audio its data and mimeType, and a resource its uri",
-  });
+  refuseCursors(server);
 }

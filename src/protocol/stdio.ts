@@ -3,6 +3,7 @@ import { Keeper } from "../core/context.ts";
 import type { Host } from "../core/host.ts";
 import { log } from "../core/log.ts";
 import { LineTransport } from "./line_transport.ts";
+import { refuseOtherRevisions } from "./revisions.ts";
 import { createServer } from "./server.ts";
 
 const DRAIN_MS = 3000;
@@ -11,7 +12,11 @@ const DRAIN_MS = 3000;
 export async function serveOnStdio(host: Host, stopped: Promise<unknown>): Promise<void> {
   const transport = new LineTransport();
   const session = new Keeper();
-  const serving = serveStdio(({ era }) => createServer(host, era, session), {
+  const serving = serveStdio(({ era }) => {
+    const server = createServer(host, era, session);
+    if (era === "modern") refuseOtherRevisions(server);
+    return server;
+  }, {
     transport,
     onerror: (error) => log("debug", { protocol: error.name }),
   });
