@@ -3,7 +3,7 @@ import { StartupError, toFailure } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import type { ToolEntry } from "../core/registry.ts";
 import { failureOf } from "../core/result.ts";
-import { display } from "./display.ts";
+import { display, printable } from "./display.ts";
 import type { CommandLine } from "./options.ts";
 import { ProgressBar } from "./progress_bar.ts";
 import { stopSignal, withHost } from "./with_host.ts";
@@ -21,10 +21,10 @@ export function run({ operands: [name, ...pairs], options }: CommandLine): Promi
     bar.clear();
 
     const failure = failureOf(result);
-    if (options.json || !Deno.stdout.isTerminal()) {
-      console.log(JSON.stringify(failure ?? result.structuredContent ?? { content: result.content }));
-    } else if (failure) console.error(display(`${failure.code}: ${failure.message}\n${failure.hint ?? ""}`.trim()));
-    else console.log(display(result.structuredContent ?? { content: result.content }));
+    const value = result.structuredContent ?? { content: result.content };
+    if (options.json || !Deno.stdout.isTerminal()) console.log(JSON.stringify(failure ?? value));
+    else if (failure) console.error(printable(`${failure.code}: ${failure.message}\n${failure.hint ?? ""}`.trim()));
+    else console.log(display(value));
     return failure ? 1 : 0;
   });
 }

@@ -7,8 +7,7 @@ export function printable(text: string): string {
 }
 
 /** A result for a person: rows as a table, long text as it is, and the other fields one to a line. */
-export function display(result: Record<string, unknown> | string): string {
-  if (typeof result === "string") return printable(result);
+export function display(result: Record<string, unknown>): string {
   const { columns, rows, ...rest } = result;
   const isTable = Array.isArray(columns) && Array.isArray(rows);
   const fields = Object.entries(isTable ? rest : result).filter(([, value]) => value !== undefined);

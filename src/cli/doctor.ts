@@ -80,8 +80,8 @@ function openLab(): Lab {
   }
 }
 
-function checkFiles(): ReturnType<Check> {
-  if (FROM_SOURCE) return Promise.resolve("this copy runs from source");
+function checkFiles(): string | void {
+  if (FROM_SOURCE) return "this copy runs from source";
   const damaged = damagedFiles(ownFolder());
-  return damaged.length ? Promise.reject(new Error(`in ${ownFolder()}, ${damaged.join(", ")}`)) : Promise.resolve();
+  if (damaged.length) throw new Error(`in ${ownFolder()}, ${damaged.join(", ")}`);
 }

@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { StartupError } from "../core/errors.ts";
 import { didYouMean } from "../core/near.ts";
+import type { HttpOptions } from "../protocol/http/settings.ts";
 import type { Settings } from "../sandbox/policy.ts";
 
 export interface Option {
@@ -49,14 +50,9 @@ export const OPTIONS: Record<string, Option> = {
 };
 
 /** Each option's value, under its name in camelCase. */
-export interface Options extends Settings {
+export interface Options extends Settings, HttpOptions {
   modules?: string[];
   plugin?: string[];
-  port?: string;
-  host?: string;
-  allowOrigin?: string[];
-  allowHost?: string[];
-  rateLimit?: string;
   json?: boolean;
   write?: boolean;
   deno?: boolean;

@@ -19,6 +19,6 @@ export function run({ options }: CommandLine): Promise<number> {
         "",
       ].join("\n"));
     }
-    return Promise.resolve(0);
+    return 0;
   });
 }

@@ -24,7 +24,7 @@ export interface HostOptions extends Options {
 /** Starts a host for the options, and closes it with all its cells when `work` ends. */
 export async function withHost<T>(
   { own, ...options }: HostOptions,
-  work: (host: Host, policy: Policy) => Promise<T>,
+  work: (host: Host, policy: Policy) => T | Promise<T>,
   { listens = false } = {},
 ): Promise<T> {
   const policy = createPolicy(options, { shared: listens });
@@ -50,6 +50,7 @@ export function stopSignal(): Promise<void> {
 
 /** Its built-in modules follow the usual rules, and `--modules` adds to them. */
 async function ownModules({ modules }: OwnServer, options: Options, policy: Policy): Promise<Module[]> {
+  // TypeScript calls an assertion only through a name with a declared type.
   const checkShape: (module: unknown) => void = (await import("../core/shape.ts")).checkShape;
   const builtIn = options.modules ? [...moduleNames(options.modules)] : [];
   const others = [];

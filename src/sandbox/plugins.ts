@@ -70,6 +70,6 @@ async function describe(file: string, pool: Pool, start: boolean): Promise<Modul
 function explain(cause: string, started: boolean): string {
   const advice = started ? "The plug-in must declare this in its needs" : NO_GRANT_YET;
   return cause
-    .replace(/^The module failed: /, "")
+    .replace(/^The module failed: (Uncaught (\(in promise\) )?)?/, "")
     .replace(/, run again with the --allow-\w+ flag(.*)/s, `$1. ${advice}`);
 }

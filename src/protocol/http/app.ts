@@ -1,3 +1,4 @@
+import { PARSE_ERROR } from "@modelcontextprotocol/server";
 import { type Context, Hono, type Next } from "hono";
 import { framesOf } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
@@ -14,7 +15,6 @@ import type { HttpSettings } from "./settings.ts";
 
 const PATHS = ["/health", "/mcp", "/mcp/tools", "/mcp/tools/call"];
 const NO_ROUTE = "No such route. There are GET /health, /mcp, GET /mcp/tools and POST /mcp/tools/call";
-const PARSE_ERROR = -32700;
 
 type App = Hono<{ Bindings: Deno.ServeHandlerInfo }>;
 

@@ -3,6 +3,7 @@ import type { Host } from "../../core/host.ts";
 import { isRecord } from "../../core/json.ts";
 import { log } from "../../core/log.ts";
 import type { Loose } from "../../core/module.ts";
+import type { Connection } from "../caller.ts";
 import { mend } from "../mend.ts";
 import { onResourceUpdated } from "../resources.ts";
 import { equip } from "../server.ts";
@@ -47,7 +48,7 @@ function withPlainAccept(request: Request): Request {
 }
 
 /** Only for an `McpServer` does the SDK check `Mcp-Param-*` headers against the arguments that they mirror. */
-function serverForOneRequest(host: Host, era: "legacy" | "modern"): McpServer {
+function serverForOneRequest(host: Host, era: Connection["era"]): McpServer {
   const { name, version } = host.server;
   const outer = new McpServer({ name, version }, { instructions: host.registry.instructions || undefined });
   outer.toolInputSchemaJson = (tool) => host.registry.tools.get(tool)?.listing.inputSchema as Loose;

@@ -49,11 +49,12 @@ export class Session extends WebStandardStreamableHTTPServerTransport {
     });
 
     const response = await this.handleRequest(request, { parsedBody: body });
-    if (!response.ok) { for (const id of ids) this.#unanswered.delete(id); }
-    else {
-      for (const message of [body].flat() as Loose[]) {
-        if (message?.method === "notifications/cancelled") this.#release(message.params?.requestId);
-      }
+    if (!response.ok) {
+      for (const id of ids) this.#unanswered.delete(id);
+      return response;
+    }
+    for (const message of [body].flat() as Loose[]) {
+      if (message?.method === "notifications/cancelled") this.#release(message.params?.requestId);
     }
     return response;
   }
