@@ -46,6 +46,8 @@ export async function exitAfter(program: string, work: () => Promise<number | vo
     code = await work() ?? 0;
   } catch (error) {
     if (!(error instanceof StartupError)) throw error;
+    // The message may refer to what a cell has printed.
+    await flushLog();
     console.error(`${program}: ${error.message}`);
     code = BAD_USAGE;
   }

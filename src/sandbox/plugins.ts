@@ -69,7 +69,11 @@ async function describe(file: string, pool: Pool, start: boolean): Promise<Modul
 
 function explain(cause: string, started: boolean): string {
   const advice = started ? "The plug-in must declare this in its needs" : NO_GRANT_YET;
+  // Deno has printed an error that ended the cell, with the stack that the cause here lacks.
+  if (/^The module failed: (?!its process ended)/.test(cause)) {
+    return `see the error above${cause.includes("--allow-") ? `. Do not add the flag. ${advice}` : ""}`;
+  }
   return cause
-    .replace(/^The module failed: (Uncaught (\(in promise\) )?)?/, "")
+    .replace(/^The module failed: /, "")
     .replace(/, run again with the --allow-\w+ flag(.*)/s, `$1. ${advice}`);
 }

@@ -68,7 +68,7 @@ for (const [where, command] of Object.entries({ "in a cell": undefined, "under s
 Deno.test("a plug-in that fails to load names its file and the line or field", async () => {
   const broken = {
     "syntax.ts": ["// one\n// two\nexport default { name: 'x' ]", /syntax\.ts:3/],
-    "top.ts": ["interface A {\n}\nthrow new Error('at the top');", /top\.ts: Error: at the top.*top\.ts:3/s],
+    "top.ts": ["interface A {\n}\nthrow new Error('at the top');", /at the top.*top\.ts:3.*see the error above/s],
     "init.ts": ["export default {\n name: 'x',\n init() { null.boom; },\n};", /boom.*init\.ts:3/s],
     "factory.js": ["export default () => {\n JSON.parse('{');\n};", /factory\.js:2/],
     "imports.js": ["\nimport './gone.js';", /gone\.js.*imports\.js:2/s],
@@ -87,6 +87,7 @@ Deno.test("a plug-in that fails to load names its file and the line or field", a
       assert.equal(code, 2, stderr);
       assert.ok(stderr.includes(`${name}: `) && !stderr.includes("data:"), stderr);
       assert.match(stderr, expected);
+      assert.doesNotMatch(stderr, /(Error: at the top|Module not found).*\1/s);
     }),
   );
 });
