@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { defineTool } from "../../../core/module.ts";
+import { announceSchema } from "../../sqlite/resources.ts";
 import { onSelectedDatabase, sourceInput } from "../../sqlite/selection.ts";
 import { paramsInput } from "../../sqlite/tools/query.ts";
 import { superviseWrite } from "../supervise.ts";
@@ -17,5 +18,11 @@ export const execute = defineTool({
     ),
     ...sourceInput,
   }),
-  host: (args, host) => onSelectedDatabase(args, host, (source) => superviseWrite(source, host)),
+  host: (args, host) =>
+    onSelectedDatabase(args, host, async (source) => {
+      const result = await superviseWrite(source, host);
+      // The resource has row counts, so any write may change it.
+      if (!args.dryRun) announceSchema(host, source.dbPath);
+      return result;
+    }),
 });

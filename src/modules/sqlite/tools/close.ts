@@ -1,4 +1,5 @@
 import { defineTool } from "../../../core/module.ts";
+import { announceSchema } from "../resources.ts";
 import { openDatabase } from "../selection.ts";
 
 export const close = defineTool({
@@ -6,10 +7,12 @@ export const close = defineTool({
   description: "Forget the open database.",
   effect: "read",
   when: ({ db }) => !db,
-  async host(_args, { session }) {
-    const open = session?.keep(openDatabase);
+  async host(_args, host) {
+    const open = host.session?.keep(openDatabase);
     const before = open?.path;
     if (open) open.path = Promise.resolve(undefined);
-    return { success: true, message: await before ? "The database is closed" : "No database was open" };
+    const wasOpen = await before;
+    if (wasOpen) announceSchema(host);
+    return { success: true, message: wasOpen ? "The database is closed" : "No database was open" };
   },
 });

@@ -3,6 +3,7 @@ import { isToolError, ToolError } from "../../../core/errors.ts";
 import { defineTool, type Tool } from "../../../core/module.ts";
 import { reader } from "../lazy_reader.ts";
 import { hasWriter, withRecovery, WRITER } from "../recovery.ts";
+import { announceSchema } from "../resources.ts";
 import { MEMORY, openDatabase } from "../selection.ts";
 
 const plain = defineTool({
@@ -33,6 +34,7 @@ const plain = defineTool({
     // A failed open leaves the earlier database selected.
     if (open) open.path = opening.then(({ filePath }) => filePath, () => before);
     const { filePath, tables } = await opening;
+    if (session) announceSchema(host);
     const message = !session
       ? "It opens, but this connection has no session to remember it: pass dbPath in each call"
       : filePath === MEMORY
