@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { KeptConnection } from "../../src/modules/sqlite/connection.ts";
+import { settle } from "../../src/modules/sqlite/data/version.ts";
 import { originalError } from "../../src/modules/sqlite/faults.ts";
 import { addStatistics } from "../../src/modules/sqlite/statistics.ts";
-import { lay, PETS, start } from "../support/holdall.ts";
+import { lay, PETS, scratch, start } from "../support/holdall.ts";
 
 Deno.test("a WAL database that another program is writing gives its committed rows", async () => {
   await using holdall = await start();
@@ -25,6 +27,15 @@ Deno.test("a cut result leaves no lock on the database", async () => {
     using writer = new DatabaseSync(join(holdall.root, "a.db"));
     assert.equal(writer.prepare("INSERT INTO t VALUES (4)").run().changes, 1);
   }
+});
+
+Deno.test("a long burst of calls renews its connection, so that statements cannot pile up", async () => {
+  using place = scratch({ "a.db": { sql: "CREATE TABLE t(n)" } });
+  const path = join(place.root, "a.db"), kept = new KeptConnection();
+  await settle(path);
+  const used = new Set(Array.from({ length: 250 }, () => kept.open(path, Deno.statSync(path))));
+  assert.deepEqual([...used].map(({ isOpen }) => isOpen), [false, false, true]);
+  kept.close();
 });
 
 Deno.test("a database that is overwritten with the same size and times is read afresh", async () => {

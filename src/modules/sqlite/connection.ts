@@ -9,6 +9,8 @@ export const MAX_HEAP_BYTES = 256 * 1024 * 1024;
 const BUSY_MS = 5000;
 /** A kept handle stops Windows deleting the file, and a WAL database's owner tidying up, so it is kept briefly. */
 const KEEP_MS = 250;
+/** Only closing frees a connection's statements at once, and SQLite walks all of them in every call. */
+const MAX_USES = 100;
 
 /** A connection with Holdall's functions and limits. */
 export function connect(path: string, { readOnly = true } = {}): DatabaseSync {
@@ -43,7 +45,7 @@ export function statOrExplain(path: string, shown: string): Deno.FileInfo {
  * a replaced file, so the handle is dropped when the file's version changes.
  */
 export class KeptConnection {
-  #kept?: { version: string; db: DatabaseSync };
+  #kept?: { version: string; db: DatabaseSync; uses: number };
   #timer?: ReturnType<typeof setInterval>;
   #usedAt = 0;
 
@@ -51,9 +53,9 @@ export class KeptConnection {
   open(path: string, info: Deno.FileInfo): DatabaseSync {
     const version = fileVersion(path, info);
     this.#usedAt = Date.now();
-    if (this.#kept?.version === version) return this.#kept.db;
+    if (this.#kept?.version === version && this.#kept.uses++ < MAX_USES) return this.#kept.db;
     this.close();
-    this.#kept = { version: onceMark(info) ?? version, db: connect(path) };
+    this.#kept = { version: onceMark(info) ?? version, db: connect(path), uses: 1 };
     this.#timer = setInterval(() => Date.now() - this.#usedAt > KEEP_MS && this.close(), KEEP_MS);
     return this.#kept.db;
   }
