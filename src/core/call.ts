@@ -42,12 +42,12 @@ export interface Line {
 
 const SLOW_FACTOR = 10;
 const DEFAULT_MAX_TOKENS = 1000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** One call's deadline, and its line to the caller. The signal's reason is the error to report. */
 export class Call implements Line {
   #abort = new AbortController();
   #timer?: ReturnType<typeof setTimeout>;
+  #clockStarted = performance.now();
   #slowStretches = 0;
   #ended = false;
   #cancel = () => this.#abort.abort(new ToolError("cancelled", "The call was cancelled"));
@@ -57,7 +57,7 @@ export class Call implements Line {
   constructor(private caller: Caller, private timeoutMs: number, private onOutput?: () => void) {
     if (caller.signal?.aborted) this.#cancel();
     caller.signal?.addEventListener("abort", this.#cancel);
-    this.#startClock();
+    if (timeoutMs < Infinity) this.#watchClock(timeoutMs);
   }
 
   progress(progress: Progress): void {
@@ -82,7 +82,7 @@ export class Call implements Line {
 
   pace(slow: boolean): void {
     this.#slowStretches += slow ? 1 : -1;
-    if (this.#slowStretches === (slow ? 1 : 0)) this.#startClock();
+    if (this.#slowStretches === (slow ? 1 : 0)) this.#clockStarted = performance.now();
   }
 
   end(): void {
@@ -91,16 +91,22 @@ export class Call implements Line {
     this.caller.signal?.removeEventListener("abort", this.#cancel);
   }
 
-  #startClock(): void {
-    clearTimeout(this.#timer);
-    const limitMs = this.timeoutMs * (this.#slowStretches ? SLOW_FACTOR : 1);
-    if (this.#ended || limitMs > MAX_TIMER_MS) return;
-    this.#timer = setTimeout(() =>
-      this.#abort.abort(
-        new ToolError("timeout", `The call was stopped at its deadline of ${limitMs / 1000} s`, {
-          hint: "Ask for less at a time, or have the operator raise --timeout",
-        }),
-      ), limitMs);
+  #limitMs(): number {
+    return this.timeoutMs * (this.#slowStretches ? SLOW_FACTOR : 1);
+  }
+
+  /** It never sleeps past the usual deadline, so a change of pace needs no new timer. */
+  #watchClock(leftMs: number): void {
+    if (leftMs > 0) {
+      const look = () => this.#watchClock(this.#clockStarted + this.#limitMs() - performance.now());
+      this.#timer = setTimeout(look, Math.min(leftMs, this.timeoutMs));
+      return;
+    }
+    this.#abort.abort(
+      new ToolError("timeout", `The call was stopped at its deadline of ${this.#limitMs() / 1000} s`, {
+        hint: "Ask for less at a time, or have the operator raise --timeout",
+      }),
+    );
   }
 }
 

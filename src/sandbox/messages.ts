@@ -36,12 +36,14 @@ export const MARK = "\x1e";
 /** The exit code of a cell that outgrew its grant of memory. */
 export const OUT_OF_MEMORY = 77;
 
+const encoder = new TextEncoder();
+
 export function residentMb(): number {
   return Deno.memoryUsage().rss / 2 ** 20;
 }
 
 /** Blocks until written, so that progress gets out of a handler that never yields. */
 export function writeMessage(text: string, pipe: Pick<typeof Deno.stdout, "writeSync"> = Deno.stdout): void {
-  let bytes = new TextEncoder().encode(`\n${MARK}${text}\n`);
+  let bytes = encoder.encode(`\n${MARK}${text}\n`);
   while (bytes.length) bytes = bytes.subarray(pipe.writeSync(bytes));
 }

@@ -57,7 +57,8 @@ export function createPaths(policy: Policy): Paths {
       throw deny(`it is outside every ${what}`, `Use a path in ${granted}, or have the operator add ${flag}`);
     };
     const typed = underRealPlace(system.resolve(policy.base, expandHome(system, given, policy.home)));
-    return allow(realPath(allow(typed)));
+    const real = realPath(allow(typed));
+    return real === typed ? real : allow(real);
   }
 
   return {

@@ -20,8 +20,11 @@ export const RUNTIME_FLAGS = ["--no-prompt", "--unstable-worker-options", "--uns
 /** Everything but FFI and remote imports. The host and each cell narrow this as they start. */
 export const PERMISSION_FLAGS = ["read", "write", "net", "env", "run", "sys"].map((name) => `--allow-${name}`);
 
+/** Nearly all that the host makes as it starts stays alive, so V8 gets room enough not to collect meanwhile. */
+const HOST_HEAP = "--v8-flags=--min-semi-space-size=16";
+
 /** What a launcher gives Deno ahead of the bundle's main.js. */
-export const BUNDLE_ARGUMENTS = ["run", "--quiet", "--no-config", ...RUNTIME_FLAGS, ...PERMISSION_FLAGS];
+export const BUNDLE_ARGUMENTS = ["run", "--quiet", "--no-config", HOST_HEAP, ...RUNTIME_FLAGS, ...PERMISSION_FLAGS];
 
 /** The command that starts this same Holdall, whatever deno.json lies in the working folder. */
 export function selfCommand(permissions: string[] = PERMISSION_FLAGS): string[] {

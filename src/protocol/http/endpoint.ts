@@ -1,4 +1,11 @@
-import { createMcpHandler, isLegacyRequest, type McpHttpHandler, McpServer } from "@modelcontextprotocol/server";
+import {
+  createMcpHandler,
+  isJSONRPCRequest,
+  isLegacyRequest,
+  type McpHttpHandler,
+  McpServer,
+  SUPPORTED_PROTOCOL_VERSIONS,
+} from "@modelcontextprotocol/server";
 import type { Host } from "../../core/host.ts";
 import { isRecord } from "../../core/json.ts";
 import { log } from "../../core/log.ts";
@@ -27,7 +34,7 @@ export class Endpoint {
     [body].flat().forEach(mend);
     const id = request.headers.get("mcp-session-id");
     const begins = isRecord(body) && body.method === "initialize";
-    if ((begins || id) && await isLegacyRequest(request, body)) {
+    if ((begins || id) && (namesEarlierRevision(request, body) || await isLegacyRequest(request, body))) {
       return begins ? this.#sessions.begin(request, body, info) : this.#sessions.find(id!).serve(request, body, info);
     }
     return this.#stateless.fetch(request, { parsedBody: body });
@@ -37,6 +44,12 @@ export class Endpoint {
   async close(): Promise<void> {
     await Promise.all([this.#sessions.close(), this.#stateless.close()]);
   }
+}
+
+/** Settles most of a session's requests, in a fraction of the time that the SDK takes to classify one. */
+function namesEarlierRevision({ headers }: Request, body: unknown): boolean {
+  return SUPPORTED_PROTOCOL_VERSIONS.includes(headers.get("mcp-protocol-version")!) && isJSONRPCRequest(body) &&
+    !body.params?._meta;
 }
 
 /** The SDK wants both types named, so it would refuse curl and `fetch`, which accept anything. */
