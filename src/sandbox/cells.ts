@@ -27,7 +27,8 @@ export class Cells {
       policy: this.policy,
       resident: plugins.length > 0,
       retireAtMb: plugins.length || this.inHost ? Infinity : spec.grant.memoryMb / 2,
-      native: Boolean(needs.cache),
+      // Only the SQL modules use the cache.
+      runsSqlite: Boolean(needs.cache),
       onGrowing: () => this.#pools.forEach((pool) => pool.shed()),
       onEvent: (from, event, data) => {
         this.#forward(event, data, from);

@@ -11,7 +11,7 @@ export interface PoolSpec {
   /** A plug-in has one cell, which stays and may end a stopped call by itself, so that its memory lasts. */
   resident: boolean;
   /** Whether its modules run SQLite, which cannot be stopped in a Worker inside the host. */
-  native: boolean;
+  runsSqlite: boolean;
   /** A cell that a call has left larger than this is replaced, since V8 is slow to give memory back. */
   retireAtMb: number;
   onEvent: CellOwner["event"];
@@ -60,7 +60,7 @@ export class Pool implements Runner {
     try {
       return await cell.request(request, line, this.spec.resident ? GRACE_MS : 0);
     } finally {
-      if (cell.runaway && this.spec.native) {
+      if (cell.runaway && this.spec.runsSqlite) {
         this.#refusal = new ToolError("busy", "A stopped query is still running, and its thread cannot be ended", {
           hint: 'Restart the server. The installed holdall can stop any query; "deno run" with scoped flags cannot',
         });
@@ -133,7 +133,11 @@ export class Pool implements Runner {
 
   #grow(): void {
     const first = this.#waiting[0];
-    if (!first) return void (clearInterval(this.#timer), this.#timer = undefined);
+    if (!first) {
+      clearInterval(this.#timer);
+      this.#timer = undefined;
+      return;
+    }
     const room = this.#pooled.size < (this.spec.resident ? 1 : MAX_CELLS);
     const now = performance.now();
     const isOverdue = now - this.#grownAt >= WARM_UP_MS &&

@@ -1,13 +1,14 @@
 import type { DatabaseSync } from "node:sqlite";
 import type { Context } from "../../core/context.ts";
 import { ToolError } from "../../core/errors.ts";
+import { exactScalar } from "../../core/exact.ts";
 import { quote } from "../../core/json.ts";
 import { explain } from "../sqlite/explain.ts";
+import { CODE, codeOf } from "../sqlite/faults.ts";
 import type { Params } from "../sqlite/params.ts";
 import type { RowPage } from "../sqlite/rows.ts";
 import type { Source } from "../sqlite/selection.ts";
 import { foldCase } from "../sqlite/sql_text.ts";
-import { toJson } from "../sqlite/values.ts";
 import { openForWriting } from "./database.ts";
 import { countOrphans, hasDeferredKeys, refuseOrphans } from "./foreign_keys.ts";
 import { leaveToCommit, STEP } from "./handshake.ts";
@@ -22,7 +23,6 @@ export interface WriteRequest extends Source {
   foreignKeys: boolean;
 }
 
-const SQLITE_READONLY = 8;
 /** Until a write outgrows this many KB, it leaves the file untouched and readers undisturbed. */
 const CACHE_KB = 65_536;
 
@@ -48,7 +48,7 @@ export async function execute(request: WriteRequest, ctx: Context): Promise<unkn
     run(db, "COMMIT");
     return result;
   } catch (error) {
-    if (((error as { errcode?: number }).errcode! & 0xff) === SQLITE_READONLY) {
+    if (codeOf(error) === CODE.READONLY) {
       throw new ToolError("permission_denied", `Cannot write ${quote(request.dbPath)}: it or its folder is read-only`);
     }
     throw explain(error, { db, shown: request.dbPath, policy: ctx.policy, tables });
@@ -88,7 +88,7 @@ function runScript(
   return {
     changes,
     totalChanges: Number(counters(db).total - before.total),
-    lastInsertRowid: toJson(lastInsertRowid),
+    lastInsertRowid: exactScalar(lastInsertRowid),
     ...page && { columns: page.columns, rows: page.rows, truncated: page.truncated },
     ...allNotes.length > 0 && { notes: allNotes },
   };

@@ -4,7 +4,7 @@ import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { allowsReading } from "../sqlite/authorizer.ts";
 import { type RowPage, RowPager } from "../sqlite/rows.ts";
-import { select } from "../sqlite/select.ts";
+import { allRows, QUERIES, select } from "../sqlite/select.ts";
 import { foldCase } from "../sqlite/sql_text.ts";
 import { stream } from "../sqlite/stream.ts";
 import type { SqlValue } from "../sqlite/values.ts";
@@ -34,7 +34,7 @@ export function runStatement(
   rules: Rules,
 ): { changes: number; page?: RowPage } {
   const { statement, dropped, changesRows } = prepare(db, bound.text, rules);
-  if (!changesRows && ["SELECT", "VALUES", "WITH"].includes(bound.verb)) {
+  if (!changesRows && QUERIES.includes(bound.verb)) {
     const selection = { sql: bound.text, bindings: bound.bindings, limit: REPLY.limit + 1 };
     return { changes: 0, page: select(db, selection, (columns) => new RowPager(columns, REPLY)).page() };
   }
@@ -43,12 +43,7 @@ export function runStatement(
   const columns = statement.columns().map(({ name }) => name);
   const pager = new RowPager(columns, REPLY);
   if (counts && columns.length) runReturning(db, bound, columns, pager);
-  else {
-    statement.setAllowBareNamedParameters(false);
-    statement.setReadBigInts(true);
-    statement.setReturnArrays(true);
-    (statement.all(...bound.bindings) as unknown as SqlValue[][]).every((row) => pager.add(row));
-  }
+  else allRows(statement, bound.bindings).every((row) => pager.add(row));
   // ALTER TABLE checks the rows with a query of its own, whose columns are not the caller's.
   const page = columns.length && bound.verb !== "ALTER" ? pager.page() : undefined;
   // After any other statement, changes() still tells of an earlier one.

@@ -4,13 +4,12 @@ import { quote } from "../../core/json.ts";
 import { didYouMean } from "../../core/near.ts";
 import type { Policy } from "../../core/policy.ts";
 import { MAX_HEAP_BYTES, MAX_VALUE_BYTES } from "./connection.ts";
-import { originalError } from "./faults.ts";
+import { CODE, codeOf, originalError } from "./faults.ts";
 import { CUT_SHORT } from "./recovery.ts";
 import { columnsOf, listRelations } from "./schema.ts";
+import { isPlainName } from "./sql_text.ts";
 
-/** SQLite's primary result codes. */
-const [BUSY, LOCKED, NOMEM, READONLY, IOERR, CORRUPT, FULL, CANTOPEN, TOOBIG, AUTH, NOTADB] = //
-  [5, 6, 7, 8, 10, 11, 13, 14, 18, 23, 26];
+/** The extended code for a journal that a reader cannot roll back. */
 const READONLY_ROLLBACK = 776;
 
 export interface Circumstances {
@@ -34,33 +33,32 @@ function readOnlyError({ writable }: Policy): ToolError {
 export function explain(thrown: unknown, { db, shown, policy, tables = [] }: Circumstances): unknown {
   const error = originalError(thrown);
   if (!(error instanceof Error) || isToolError(error) || error instanceof Deno.errors.NotCapable) return error;
-  const { errcode = 0 } = error as { errcode?: number };
   const message = error.message.slice(0, 500);
   const cannot = (code: string, reason: string, hint?: string) =>
     new ToolError(code, `Cannot use ${quote(shown)}: ${reason}`, { hint });
-  if (errcode === READONLY_ROLLBACK) {
+  if ((error as { errcode?: number }).errcode === READONLY_ROLLBACK) {
     return cannot("busy", CUT_SHORT, "Open it once in the program that owns it, to roll that back");
   }
-  switch (errcode & 0xff) {
-    case AUTH:
+  switch (codeOf(error)) {
+    case CODE.AUTH:
       return readOnlyError(policy);
-    case READONLY:
+    case CODE.READONLY:
       return db ? readOnlyError(policy) : cannot("permission_denied", "SQLite must write beside it, and may not");
-    case BUSY:
-    case LOCKED:
+    case CODE.BUSY:
+    case CODE.LOCKED:
       return cannot("busy", "another program has locked the database", "Try again shortly");
-    case NOTADB:
+    case CODE.NOTADB:
       return cannot("invalid_input", "it is not a SQLite database, or it is encrypted");
-    case CORRUPT:
+    case CODE.CORRUPT:
       return cannot("invalid_input", `the database is corrupt (${message})`, "Restore it from a backup");
-    case CANTOPEN:
+    case CODE.CANTOPEN:
       return cannot("permission_denied", "the system will not open it", "Check the rights on the file and its folder");
-    case IOERR:
-    case FULL:
+    case CODE.IOERR:
+    case CODE.FULL:
       return cannot("upstream_error", message, "Check the disk, and its free space");
-    case TOOBIG:
+    case CODE.TOOBIG:
       return new ToolError("too_large", `A value or the SQL is over the limit of ${MAX_VALUE_BYTES >> 20} MB`);
-    case NOMEM:
+    case CODE.NOMEM:
       return new ToolError("too_large", `The query needs more than ${MAX_HEAP_BYTES >> 20} MB of memory`);
   }
   if (/^Maximum call stack/.test(message)) return cannot("too_large", "a value is too long or too deeply nested");
@@ -76,7 +74,7 @@ function hintFor(message: string, db: DatabaseSync, tables: string[]): string | 
   const name = quoted ?? bare?.split(".").pop();
   if (kind === "function") return "sqlite_manual lists the functions added to SQLite's own";
   // "FROM sales 2024" and "FROM q-1" are syntax errors.
-  const awkward = tables.find((table) => !/^[\p{L}_][\p{L}\p{N}_]*$/u.test(table));
+  const awkward = tables.find((table) => !isPlainName(table));
   if (!kind) return awkward && `A name such as ${quote(awkward)} needs its double quotes`;
   const relations = listRelations(db);
   if (kind === "table") {

@@ -1,8 +1,32 @@
-// Deno hangs when a SQL function throws, but fails the statement when one returns what SQLite cannot hold.
+// Why a statement failed: SQLite's own code, or what one of our SQL functions threw.
+
+/** SQLite's primary result codes. */
+export const CODE = {
+  ERROR: 1,
+  BUSY: 5,
+  LOCKED: 6,
+  NOMEM: 7,
+  READONLY: 8,
+  IOERR: 10,
+  CORRUPT: 11,
+  FULL: 13,
+  CANTOPEN: 14,
+  TOOBIG: 18,
+  AUTH: 23,
+  NOTADB: 26,
+};
+
+/** The primary code is the low byte of the extended one. An error that is not SQLite's gives 0. */
+export function codeOf(error: unknown): number {
+  return ((error as { errcode?: number }).errcode ?? 0) & 0xff;
+}
 
 let pending: { error: unknown } | undefined;
 
-/** Wraps the body of a SQL function that may throw. `originalError` then recovers what it threw. */
+/**
+ * Wraps the body of a SQL function that may throw. Deno hangs when one does, but fails the statement when one returns
+ * what SQLite cannot hold. `originalError` then recovers what it threw.
+ */
 export function guarded<T>(work: () => T): T {
   try {
     return work();

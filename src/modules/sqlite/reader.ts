@@ -1,6 +1,6 @@
 // What the reading tools do inside their cell.
 import type { Context } from "../../core/context.ts";
-import { type Paging } from "../../core/paging.ts";
+import type { Paging } from "../../core/paging.ts";
 import { discover } from "./discover.ts";
 import { profile as profileTable, type ProfileRequest } from "./profile.ts";
 import { type RowOptions, type RowPage, RowPager } from "./rows.ts";

@@ -1,7 +1,8 @@
 // Fits rows into a reply, and says wherever anything was left out.
 import { Buffer } from "node:buffer";
+import { type ExactScalar, exactScalar } from "../../core/exact.ts";
 import { type Cut, cut, type Paging } from "../../core/paging.ts";
-import { type JsonValue, type SqlValue, toJson } from "./values.ts";
+import type { SqlValue } from "./values.ts";
 
 export interface RowOptions extends Paging {
   maxBytes: number;
@@ -15,10 +16,12 @@ export interface RowPage extends Cut {
   notes?: string[];
 }
 
-type Cell = JsonValue | { $clipped: string; length: number };
+type Cell = ExactScalar | { $clipped: string; length: number };
 
 /** Room for the reply's other fields. */
 const FRAME_BYTES = 100;
+/** Enough for a `$clipped` cell to show a few characters. */
+const MIN_CELL_BYTES = 48;
 const CLIP_NOTE =
   "A $clipped cell shows only its start (a blob's in base64). Use substr() or a higher maxBytes for more";
 const BROKEN_NOTE = "Some text holds U+FFFD, which may stand for bytes that are not UTF-8. CAST it AS BLOB to see them";
@@ -42,9 +45,9 @@ export class RowPager {
 
   add(values: SqlValue[]): boolean {
     const { limit } = this.options, room = this.#room;
-    if ((this.#more = this.#rows.length === limit)) return false;
+    if (this.#rows.length === limit) return this.#full();
     const isHuge = values.some((value) => lengthOf(value) > Math.max(room, 100));
-    let row = isHuge ? undefined : this.#shape(values.map(toJson));
+    let row = isHuge ? undefined : this.#shape(values.map(exactScalar));
     let size = row ? sizeOf(row) + 1 : Infinity;
     // A row that no reply could hold is clipped to a share of this one, so that its neighbours can show too.
     const clips = size > room;
@@ -53,7 +56,7 @@ export class RowPager {
       row = this.#shape(clip(values, (limit === 1 ? room : room / 2) - overhead));
       size = sizeOf(row) + 1 + (this.#notes.has(CLIP_NOTE) ? 0 : CLIP_NOTE.length + 12);
     }
-    if ((this.#more = this.#rows.length > 0 && this.#used + size > room)) return false;
+    if (this.#rows.length > 0 && this.#used + size > room) return this.#full();
     if (clips && JSON.stringify(row).includes('{"$clipped":')) this.#notes.add(CLIP_NOTE);
     if (values.some((value) => typeof value === "string" && value.includes("\ufffd"))) this.#notes.add(BROKEN_NOTE);
     this.#rows.push(row);
@@ -73,6 +76,11 @@ export class RowPager {
     };
   }
 
+  #full(): false {
+    this.#more = true;
+    return false;
+  }
+
   #shape(cells: Cell[]): unknown {
     if (this.options.rowFormat === "arrays") return cells;
     return Object.fromEntries(cells.map((cell, at) => [this.#columns[at], cell]));
@@ -86,7 +94,10 @@ export function distinctNames(names: string[]): string[] {
   return names.map((name) => {
     const key = name.toLowerCase();
     let suffix = lastSuffix.get(key);
-    if (suffix === undefined) return (lastSuffix.set(key, 1), name);
+    if (suffix === undefined) {
+      lastSuffix.set(key, 1);
+      return name;
+    }
     do suffix++; while (taken.has(`${key}_${suffix}`));
     lastSuffix.set(key, suffix);
     taken.add(`${key}_${suffix}`);
@@ -103,15 +114,16 @@ function clip(values: SqlValue[], room: number): Cell[] {
   const cells: Cell[] = [];
   const order = [...values.keys()].sort((a, b) => lengthOf(values[a]) - lengthOf(values[b]));
   for (const [done, at] of order.entries()) {
-    room -= sizeOf(cells[at] = fit(values[at], Math.max(room / (order.length - done), 48)));
+    cells[at] = fit(values[at], Math.max(room / (order.length - done), MIN_CELL_BYTES));
+    room -= sizeOf(cells[at]);
   }
   return cells;
 }
 
 /** The value whole or, if it would take more than `room` bytes, clipped. */
 export function fit(value: SqlValue, room: number): Cell {
-  if (typeof value !== "string" && !(value instanceof Uint8Array)) return toJson(value);
-  if (value.length <= room && sizeOf(toJson(value)) <= room) return toJson(value);
+  if (typeof value !== "string" && !(value instanceof Uint8Array)) return exactScalar(value);
+  if (value.length <= room && sizeOf(exactScalar(value)) <= room) return exactScalar(value);
   for (let keep = Math.floor(room);;) {
     const start = typeof value === "string"
       ? value.slice(0, keep).replace(/[\ud800-\udbff]$/, "")

@@ -3,7 +3,8 @@ import { messageOf, ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { didYouMean } from "../../core/near.ts";
 import { type Cut, page, type Paging } from "../../core/paging.ts";
-import { quoteName } from "./sql_text.ts";
+import { CODE, codeOf } from "./faults.ts";
+import { isPlainName, quoteName } from "./sql_text.ts";
 
 export interface Relation {
   name: string;
@@ -129,7 +130,7 @@ export function tableList(items: Relation[], lines: string[]): Omit<TableList, k
   return { tables: names(false), views: names(true), schema: lines.join("\n") };
 }
 
-const plain = (name: string) => /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) ? name : quoteName(name).replaceAll("\n", "\\n");
+const plain = (name: string) => isPlainName(name) ? name : quoteName(name).replaceAll("\n", "\\n");
 const group = (names: string[]) => `(${names.map(plain).join(", ")})`;
 
 /** As in: `Album(AlbumId INTEGER PK, Title TEXT, ArtistId INTEGER -> Artist.ArtistId) 347 rows`. */
@@ -149,7 +150,7 @@ export function schemaLine(db: DatabaseSync, { name, type }: Relation): string {
     return `${plain(name)}(${[...columns, ...composite].join(", ")}) ${size}`;
   } catch (error) {
     // A broken view, or a virtual table whose module is missing, must not hide the rest.
-    if ((error as { errcode?: number }).errcode !== 1) throw error;
+    if (codeOf(error) !== CODE.ERROR) throw error;
     return `${plain(name)} cannot be read: ${messageOf(error)}`;
   }
 }

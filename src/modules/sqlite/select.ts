@@ -1,13 +1,14 @@
-import type { DatabaseSync } from "node:sqlite";
+import type { DatabaseSync, StatementSync } from "node:sqlite";
 import { ToolError } from "../../core/errors.ts";
 import type { Paging } from "../../core/paging.ts";
 import { readingOnly } from "./authorizer.ts";
+import { CODE } from "./faults.ts";
 import { bind, type Bindings, type Params } from "./params.ts";
 import { splitStatements } from "./sql_text.ts";
 import { refuseReservedName, sending, stop, stream } from "./stream.ts";
 import type { SqlValue } from "./values.ts";
 
-const QUERIES = ["SELECT", "WITH", "VALUES"];
+export const QUERIES = ["SELECT", "WITH", "VALUES"];
 const WRITES = "INSERT UPDATE DELETE REPLACE CREATE DROP ALTER ATTACH DETACH VACUUM REINDEX ANALYZE".split(" ");
 
 /** Takes rows as they come, and returns false when it wants no more. */
@@ -49,18 +50,22 @@ export function select<Sink extends RowSink>(
     if (QUERIES.includes(verb)) {
       const sql = feeding(text, columns.length, limit, offset);
       stream(db, sql, columns.length, (row) => sink.add(row) || stop(), (statement) => statement.all(...bindings));
-    } else {
-      plain.setReadBigInts(true);
-      plain.setReturnArrays(true);
-      (plain.all(...bindings) as unknown as SqlValue[][]).slice(offset).every((row) => sink.add(row));
-    }
+    } else allRows(plain, bindings).slice(offset).every((row) => sink.add(row));
     return sink;
   });
 }
 
+/** For PRAGMA, EXPLAIN and the like, which cannot be wrapped to stream. */
+export function allRows(statement: StatementSync, bindings: Bindings): SqlValue[][] {
+  statement.setAllowBareNamedParameters(false);
+  statement.setReadBigInts(true);
+  statement.setReturnArrays(true);
+  return statement.all(...bindings) as unknown as SqlValue[][];
+}
+
 /** An error as SQLite's authorizer gives it. */
 function refusal(): Error {
-  return Object.assign(new Error("not authorized"), { errcode: 23 });
+  return Object.assign(new Error("not authorized"), { errcode: CODE.AUTH });
 }
 
 /** The LIMIT keeps the query's own order, and lets a sort hold only the top rows. */

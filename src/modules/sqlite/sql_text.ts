@@ -48,6 +48,11 @@ export function splitStatements(sql: string): Statement[] {
   return statements;
 }
 
+/** Whether it is one word, and so needs no quotes unless it is a keyword. */
+export function isPlainName(name: string): boolean {
+  return /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name);
+}
+
 export function quoteName(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }

@@ -1,15 +1,8 @@
-// SQLite's values to JSON and back, with nothing rounded or cut on the way.
+// SQLite's values: read from JSON with nothing rounded, and converted as SQLite converts them.
 import { ToolError } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
 
 export type SqlValue = null | bigint | number | string | Uint8Array;
-export type JsonValue = null | number | string | { $int: string } | { $real: string } | { $base64: string };
-
-export function toJson(value: SqlValue): JsonValue {
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : { $int: String(value) };
-  if (typeof value === "number") return Number.isFinite(value) ? value : { $real: String(value) };
-  return value instanceof Uint8Array ? { $base64: value.toBase64() } : value;
-}
 
 /** `label` names the parameter in an error. */
 export function fromJson(value: unknown, label: string): SqlValue {
