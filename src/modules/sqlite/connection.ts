@@ -1,4 +1,4 @@
-import { DatabaseSync } from "node:sqlite";
+import { DatabaseSync, type StatementSync } from "node:sqlite";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { fileVersion, onceMark } from "./data/version.ts";
@@ -11,6 +11,7 @@ const BUSY_MS = 5000;
 const KEEP_MS = 250;
 /** Only closing frees a connection's statements at once, and SQLite walks all of them in every call. */
 const MAX_USES = 100;
+const READ_SCHEMA = "SELECT 1 FROM sqlite_master LIMIT 1";
 
 /** A connection with Holdall's functions and limits. */
 export function connect(path: string, { readOnly = true } = {}): DatabaseSync {
@@ -20,7 +21,7 @@ export function connect(path: string, { readOnly = true } = {}): DatabaseSync {
     db.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA hard_heap_limit = ${MAX_HEAP_BYTES}`);
     addFunctions(db);
     // SQLite opens any file, and only a read shows whether it is a database.
-    db.prepare("SELECT 1 FROM sqlite_master LIMIT 1").all();
+    db.prepare(READ_SCHEMA).all();
     return db;
   } catch (error) {
     db.close();
@@ -45,7 +46,7 @@ export function statOrExplain(path: string, shown: string): Deno.FileInfo {
  * a replaced file, so the handle is dropped when the file's version changes.
  */
 export class KeptConnection {
-  #kept?: { version: string; db: DatabaseSync; uses: number };
+  #kept?: { version: string; db: DatabaseSync; uses: number; refresh?: StatementSync };
   #timer?: ReturnType<typeof setInterval>;
   #usedAt = 0;
 
@@ -53,11 +54,17 @@ export class KeptConnection {
   open(path: string, info: Deno.FileInfo): DatabaseSync {
     const version = fileVersion(path, info);
     this.#usedAt = Date.now();
-    if (this.#kept?.version === version && this.#kept.uses++ < MAX_USES) return this.#kept.db;
+    if (this.#kept?.version === version && this.#kept.uses++ < MAX_USES) {
+      this.#kept.refresh?.all();
+      return this.#kept.db;
+    }
     this.close();
-    this.#kept = { version: onceMark(info) ?? version, db: connect(path), uses: 1 };
+    const db = connect(path);
+    this.#kept = { version: onceMark(info) ?? version, db, uses: 1 };
     this.#timer = setInterval(() => Date.now() - this.#usedAt > KEEP_MS && this.close(), KEEP_MS);
-    return this.#kept.db;
+    // A WAL database keeps its version when its schema changes, and SQLite names columns by the schema it last read.
+    if (db.prepare("PRAGMA journal_mode").all()[0].journal_mode === "wal") this.#kept.refresh = db.prepare(READ_SCHEMA);
+    return db;
   }
 
   close(): void {
