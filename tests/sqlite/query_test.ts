@@ -18,6 +18,21 @@ Deno.test("a WAL database that another program is writing gives its committed ro
   assert.deepEqual(await rows(), [[1], [2]]);
 });
 
+Deno.test("a kept connection names columns by the schema that a WAL database has now", async () => {
+  using place = scratch();
+  const path = join(place.root, "live.db"), kept = new KeptConnection();
+  using writer = new DatabaseSync(path);
+  writer.exec("PRAGMA journal_mode = WAL; CREATE TABLE t(a, b)");
+  await settle(path);
+  const first = kept.open(path, Deno.statSync(path));
+  writer.exec("ALTER TABLE t DROP a; ALTER TABLE t ADD c");
+  const db = kept.open(path, Deno.statSync(path));
+  const names = db.prepare("SELECT * FROM t").columns().map(({ name }) => name);
+  kept.close();
+  assert.equal(db, first);
+  assert.deepEqual(names, ["b", "c"]);
+});
+
 Deno.test("a cut result leaves no lock on the database", async () => {
   await using holdall = await start({
     files: { "a.db": { sql: "CREATE TABLE t(n); INSERT INTO t VALUES (1),(2),(3)" } },
@@ -72,6 +87,17 @@ Deno.test("sqlite_query gives exact values", async (t) => {
     "SELECT 'Ab-1' REGEXP '(?i)^a\\p{L}\\-\\d$', 'b' REGEXP 'a', NULL REGEXP 'a'": [[1, 0, null]],
     [`VALUES (${[...Array(2000).keys()]})`]: [[...Array(2000).keys()]],
     "SELECT id FROM box WHERE a <= 1": [[7]],
+    "WITH r AS (SELECT a FROM box UNION SELECT b FROM box)SELECT a FROM r UNION SELECT 9007199254740993 ORDER BY a DESC":
+      [[{ $int: "9007199254740993" }], [2], [1]],
+    "SELECT mod(7, 4) / 2, floor('5') / 2, ceil(' 9007199254740993 '), floor('5.0') / 2": [
+      [1.5, 2, { $int: "9007199254740993" }, 2.5],
+    ],
+    "SELECT pow('x', 0), pow(1, 9e999), sqrt(char(160) || '4'), floor(log(5, 125)), floor(log(10, 1000))": [
+      [null, 1, null, 3, 3],
+    ],
+    "SELECT percentile_disc(value, 0.5), percentile_disc(NULL, 0.5) FROM json_each('[9,1,4,2]')": [[2, null]],
+    "SELECT 1.0 REGEXP '^1\\.0$', 1 REGEXP '^1$'": [[1, 1]],
+    "PRAGMA analysis_limit": [[0]],
   };
   for (const [sql, rows] of Object.entries(expected)) {
     await t.step(
@@ -97,6 +123,10 @@ Deno.test("sqlite_query names what it cannot do", async () => {
   Deno.writeFileSync(join(holdall.root, "torn.db"), header);
   const cases = [
     [{ sql: "SELECT median(name) FROM pets" }, "invalid_input", /not a number/],
+    [{ sql: "SELECT median(value) FROM json_each('[-9e999, 1]')" }, "invalid_input", /infinite/],
+    [{ sql: "SELECT percentile(value, value) FROM json_each('[1, 2]')" }, "invalid_input", /same for every row/],
+    [{ sql: "SELECT #a" }, "invalid_input", /no value named "a"/],
+    [{ sql: "SELECT $1::text", params: [1] }, "invalid_input", /no value named "1::text"/],
     [{ sql: "SELECT 'a' REGEXP '('" }, "invalid_input", /regular expression/],
     [{ sql: "SELECT ?", params: [2 ** 53 + 2] }, "invalid_input", /\$int/],
     [{ sql: "SELECT ?", params: [[1]] }, "invalid_input", /json_each/],

@@ -7,11 +7,13 @@ const LOOKUPS = new Set(
 );
 /** These read when given no argument. */
 const SETTINGS = new Set(
-  ("application_id auto_vacuum automatic_index busy_timeout cache_size cache_spill cell_size_check collation_list " +
-    "compile_options data_version database_list defer_foreign_keys encoding foreign_keys freelist_count function_list " +
-    "hard_heap_limit journal_mode journal_size_limit legacy_alter_table locking_mode max_page_count mmap_size " +
-    "module_list page_count page_size pragma_list query_only read_uncommitted recursive_triggers schema_version " +
-    "secure_delete synchronous temp_store trusted_schema user_version wal_autocheckpoint writable_schema").split(" "),
+  ("analysis_limit application_id auto_vacuum automatic_index busy_timeout cache_size cache_spill cell_size_check " +
+    "checkpoint_fullfsync collation_list compile_options data_version database_list defer_foreign_keys encoding " +
+    "foreign_keys freelist_count fullfsync function_list hard_heap_limit ignore_check_constraints journal_mode " +
+    "journal_size_limit legacy_alter_table locking_mode max_page_count mmap_size module_list page_count page_size " +
+    "pragma_list query_only read_uncommitted recursive_triggers reverse_unordered_selects schema_version " +
+    "secure_delete soft_heap_limit synchronous temp_store threads trusted_schema user_version wal_autocheckpoint " +
+    "writable_schema").split(" "),
 );
 const { SQLITE_OK, SQLITE_DENY } = constants;
 

@@ -4,7 +4,7 @@ import type { Paging } from "../../core/paging.ts";
 import { readingOnly } from "./authorizer.ts";
 import { CODE } from "./faults.ts";
 import { bind, type Bindings, type Params } from "./params.ts";
-import { splitStatements } from "./sql_text.ts";
+import { outerTokens, splitStatements } from "./sql_text.ts";
 import { refuseReservedName, sending, stop, stream } from "./stream.ts";
 import type { SqlValue } from "./values.ts";
 
@@ -71,6 +71,18 @@ function refusal(): Error {
 /** The LIMIT keeps the query's own order, and lets a sort hold only the top rows. */
 function feeding(query: string, width: number, limit: number, offset: number): string {
   const names = Array.from({ length: width }, (_, index) => `c${index}`);
-  return `WITH "holdall:rows"(${names}) AS (\n${query}\n)
+  return `WITH "holdall:rows"(${names}) AS (\n${withoutAffinity(query, width)}\n)
     SELECT 1 FROM (SELECT * FROM "holdall:rows" LIMIT ${limit} OFFSET ${offset}) WHERE ${sending(names)}`;
+}
+
+/**
+ * A subquery's column has one affinity, so a compound that mixes REAL and INTEGER would round its integers. A first part
+ * of text, with no rows, leaves it none.
+ */
+function withoutAffinity(query: string, width: number): string {
+  if (!/union|except|intersect/i.test(query)) return query;
+  const tokens = [...outerTokens(query)];
+  if (!tokens.some(([token]) => /^(union|except|intersect)$/i.test(token))) return query;
+  const { index } = tokens.find(([token]) => /^(select|values)$/i.test(token))!;
+  return `${query.slice(0, index)} SELECT ${Array(width).fill("''")} WHERE 0 UNION ALL ${query.slice(index)}`;
 }

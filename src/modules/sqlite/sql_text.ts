@@ -14,7 +14,8 @@ const TOKEN = new RegExp(
   [
     /([ \t\n\f\r\ufeff]+|--[^\n]*|\/\*[^]*?(?:\*\/|$))/,
     /'[^']*'?|"[^"]*"?|`[^`]*`?|\[[^\]]*\]?/,
-    /(\?\d*|[:@$][\w$\x80-\uffff]+)/,
+    // As in Tcl, a placeholder's name may hold "::" and end in brackets.
+    /(\?\d*|[:@$#](?:[\w$\x80-\uffff]|::)+(?:\([^\s)]*\))?)/,
     /[\w$\x80-\uffff]+|[^]/,
   ].map(({ source }) => source).join("|"),
   "g",
@@ -60,6 +61,16 @@ export function quoteName(name: string): string {
 /** Every token but spaces and comments, each with its `index`. */
 export function placedTokens(sql: string): IteratorObject<RegExpExecArray> {
   return sql.matchAll(TOKEN).filter((found) => !found[1]);
+}
+
+/** The tokens outside all brackets. */
+export function outerTokens(sql: string): IteratorObject<RegExpExecArray> {
+  let depth = 0;
+  return placedTokens(sql).filter(([token]) => {
+    if (token === "(") depth++;
+    else if (token === ")") depth--;
+    else return depth === 0;
+  });
 }
 
 export function tokensOf(sql: string): IteratorObject<string> {

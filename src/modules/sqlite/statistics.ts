@@ -12,6 +12,7 @@ export function addStatistics(db: DatabaseSync, most = MAX_HELD): void {
   addStatistic(db, held, "median", (values) => percentile(values, 0.5));
   addStatistic(db, held, "percentile", percentile, 100);
   addStatistic(db, held, "percentile_cont", percentile, 1);
+  addStatistic(db, held, "percentile_disc", discretePercentile, 1);
   for (const name of ["stddev", "stdev", "stddev_samp"]) {
     addStatistic(db, held, name, (all) => Math.sqrt(variance(all, 1)));
   }
@@ -24,7 +25,7 @@ interface Sample {
   values: number[];
   /** How many have left the window. */
   gone: number;
-  fraction: number;
+  fraction?: number;
   /** How many it has added to the count of held values. */
   counted: number;
   /** A step cannot fail a statement, so its error waits for the result. */
@@ -42,38 +43,39 @@ function addStatistic(
   const add = (sample: Sample, value: SqlValue) => {
     if (value === null || sample.fault) return sample;
     const number = toNumber(value);
-    if (Number.isNaN(number)) sample.fault = new Error(`${name}() met a value that is not a number`);
+    if (!Number.isFinite(number)) {
+      sample.fault = new Error(`${name}() met a value that is not a number, or is infinite`);
+    }
     sample.values.push(number);
     sample.counted++;
     if (++held.count > held.most) {
-      sample.fault = new ToolError(
-        "too_large",
-        `Statistics such as ${name}() hold at most ${held.most} values at once`,
-        {
-          hint: "Ask for one at a time, or use fewer rows",
-        },
-      );
+      const message = `Statistics such as ${name}() hold at most ${held.most} values at once`;
+      sample.fault = new ToolError("too_large", message, { hint: "Ask for one at a time, or use fewer rows" });
     }
     return sample;
   };
   const addAt = (sample: Sample, value: SqlValue, at: SqlValue) => {
-    sample.fraction = toNumber(at) / scale!;
-    if (!(sample.fraction >= 0 && sample.fraction <= 1)) {
-      sample.fault ??= new Error(`${name}() takes a position from 0 to ${scale}`);
+    const fraction = toNumber(at) / scale!;
+    sample.fraction ??= fraction;
+    if (!(fraction >= 0 && fraction <= 1 && fraction === sample.fraction)) {
+      sample.fault ??= new Error(`${name}() takes a position from 0 to ${scale}, the same for every row`);
     }
     return add(sample, value);
   };
-  const remove = (sample: Sample, value: SqlValue) => (sample.gone += value === null ? 0 : 1, sample);
+  const remove = (sample: Sample, value: SqlValue) => {
+    if (value !== null) sample.gone++;
+    return sample;
+  };
   // SQLite learns the number of arguments from these functions' lengths.
   db.aggregate(name, {
     deterministic: true,
     useBigIntArguments: true,
-    start: () => ({ values: [], gone: 0, fraction: 0, counted: 0 }),
+    start: () => ({ values: [], gone: 0, counted: 0 }),
     step: scale ? addAt : add,
     inverse: scale ? (sample: Sample, value: SqlValue, _at: SqlValue) => remove(sample, value) : remove,
     result: (sample: Sample) =>
       guarded(() => {
-        const { values, gone, fraction, fault } = sample;
+        const { values, gone, fraction = 0, fault } = sample;
         held.count -= sample.counted;
         sample.counted = 0;
         if (fault) throw fault;
@@ -87,6 +89,11 @@ function percentile(values: number[], fraction: number): number {
   const at = fraction * (sorted.length - 1);
   const [low, high] = [sorted[Math.floor(at)], sorted[Math.ceil(at)]];
   return low === high ? low ?? NaN : low + (high - low) * (at - Math.floor(at));
+}
+
+/** SQLite takes the lower of the two values that `percentile` would lie between. */
+function discretePercentile(values: number[], fraction: number): number {
+  return Float64Array.from(values).sort()[Math.floor(fraction * (values.length - 1))] ?? NaN;
 }
 
 /** Two passes, since a sum of squares loses everything when the values are large and close. */

@@ -38,7 +38,7 @@ export function fromJson(value: unknown, label: string): SqlValue {
   );
 }
 
-const NUMERIC = /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i;
+const NUMERIC = /^[ \t-\r]*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?[ \t-\r]*$/i;
 
 /** As in SQLite's own math functions, what is no number gives NULL, which is what NaN becomes. */
 export function toNumber(value: SqlValue): number {
@@ -47,3 +47,9 @@ export function toNumber(value: SqlValue): number {
 }
 
 export const orNull = (x: number) => Number.isNaN(x) ? null : x;
+
+/** A REAL keeps its point, so that it reads back as one. */
+export function numberText(value: number | bigint): string {
+  const text = String(value);
+  return typeof value === "number" && /^-?\d+$/.test(text) ? `${text}.0` : text;
+}

@@ -50,9 +50,3 @@ export function checkSize(bytes: number): void {
   if (bytes <= MAX_FILE_BYTES) return;
   throw new ToolError("too_large", "The export is over the limit of 1 GB", { hint: "Export it in parts" });
 }
-
-/** A REAL keeps its point, so that it reads back as one. */
-export function numberText(value: number | bigint): string {
-  const text = String(value);
-  return typeof value === "number" && /^-?\d+$/.test(text) ? `${text}.0` : text;
-}

@@ -1,6 +1,6 @@
 import { distinctNames } from "../../sqlite/rows.ts";
-import type { SqlValue } from "../../sqlite/values.ts";
-import { numberText, type StartWriter } from "./output.ts";
+import { numberText, type SqlValue } from "../../sqlite/values.ts";
+import type { StartWriter } from "./output.ts";
 
 /** What makes a spreadsheet run a cell. A leading apostrophe keeps it text. */
 const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/;

@@ -30,7 +30,7 @@ Limits: 200 rows and 24,000 bytes a reply (limit to 10,000; maxBytes to 1 M), ${
   } s a call, 64 MB a value. \
 A cut reply has truncated and nextOffset; page with ORDER BY. A cell too large is {"$clipped":"its start","length":N}.
 Added functions: sqrt, pow, exp, ln, log, log2, log10, floor, ceil, trunc, mod, pi, degrees, radians, trigonometry. \
-Aggregates, also as windows: median(x), percentile(x, 0..100), percentile_cont(x, 0..1), stddev and variance (of a sample), stddev_pop, var_pop. \
+Aggregates, also as windows: median(x), percentile(x, 0..100), percentile_cont and percentile_disc(x, 0..1), stddev and variance (of a sample), stddev_pop, var_pop. \
 x REGEXP pattern takes JavaScript's syntax, and (?i) to ignore case.
 Also built in: JSON, FTS5, window and date functions. 7 / 2 is 3: write 7.0 / 2.
 ${DATA_FILES}${writable.length ? `\n${WRITING}` : ""}`;
