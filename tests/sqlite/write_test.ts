@@ -75,7 +75,8 @@ Deno.test("a commit that outlasts the deadline is finished, and reported as done
 
 Deno.test("sqlite_execute", async (t) => {
   const sql = `${PETS.sql}; CREATE TABLE toys(pet REFERENCES pets DEFERRABLE INITIALLY DEFERRED);
-    CREATE TABLE beds(pet REFERENCES pets)`;
+    CREATE TABLE beds(pet REFERENCES pets); CREATE TABLE tree_node(n);
+    CREATE VIRTUAL TABLE box USING rtree(id, a, b); INSERT INTO box VALUES (7, 1, 2)`;
   const files = { [dbPath]: { sql }, "new.csv": "id,name\n2,Bo\n3,Cy\n" };
   await using server = await start({ files, options: WRITABLE });
   const execute = (sql, more) => server.value("sqlite_execute", { dbPath, sql, ...more });
@@ -105,7 +106,7 @@ Deno.test("sqlite_execute", async (t) => {
     assert.deepEqual([changes, rows.length, truncated], [500, 200, true]);
   });
   await t.step("RETURNING gives whole values, however its terms are written", async () => {
-    const terms = `*, rowid, pets.name, upper(name) AS "a ""b", /* , */ max(id, ?) n, 1. one, ',' [c], * -- end`;
+    const terms = `*, rowid, pets.name, upper(name) AS "a ""b", /* , */ max(id, ?) n, 0_1. one, ',' [c], * -- end`;
     const { columns, rows, changes } = await execute(`INSERT INTO pets VALUES (8, ?) RETURNING ${terms}`, {
       params: ["a\0b", 9],
       dryRun: true,
@@ -124,6 +125,17 @@ Deno.test("sqlite_execute", async (t) => {
       { params: { name: "Al", n: 4 } },
     );
     assert.deepEqual([result.changes, result.lastInsertRowid, result.rows], [2, 1, [["Al", 4]]]);
+  });
+  await t.step("tells a WITH that reads from one that writes", async () => {
+    const read = await execute("WITH replace AS (SELECT id FROM box) SELECT id, 'a' || char(0) || 'b' FROM replace");
+    assert.deepEqual([read.changes, read.rows], [0, [[7, "a\0b"]]]);
+    const written = await execute("WITH two AS (VALUES (1), (2)) REPLACE INTO tree_node SELECT * FROM two RETURNING n");
+    assert.deepEqual([written.changes, written.rows], [2, [[1], [2]]]);
+  });
+  await t.step("never reports the rowid of a file's row", async () => {
+    const upsert = "INSERT INTO pets VALUES (1, 'x') ON CONFLICT DO UPDATE SET name = (SELECT max(name) FROM new)";
+    const { changes, lastInsertRowid } = await execute(upsert, { files: ["new.csv"], dryRun: true });
+    assert.deepEqual([changes, lastInsertRowid], [1, 0]);
   });
   await t.step("imports from files, and never seems to change them", async () => {
     const files = ["new.csv"];

@@ -25,6 +25,9 @@ export interface WriteRequest extends Source {
 
 /** Until a write outgrows this many KB, it leaves the file untouched and readers undisturbed. */
 const CACHE_KB = 65_536;
+/** Loading a file inserts rows that are not the caller's, and only another insert sets last_insert_rowid() back. */
+const FORGET_ROWID = `CREATE TEMP TABLE "holdall:zero"(id INTEGER PRIMARY KEY); INSERT INTO "holdall:zero" VALUES (0);
+  DROP TABLE "holdall:zero"`;
 
 export async function execute(request: WriteRequest, ctx: Context): Promise<unknown> {
   const { db, path } = openForWriting(request, ctx);
@@ -37,6 +40,7 @@ export async function execute(request: WriteRequest, ctx: Context): Promise<unkn
       const data = await DataSource.open(request, path, ctx);
       notes = await data.withSql(request.sql, (_, notes) => notes, new Workspace(db));
       tables = data.names();
+      db.exec(FORGET_ROWID);
     }
     ctx.emit(STEP, { id: request.id, step: "running" });
     // SQLite ignores this PRAGMA inside a transaction.
@@ -71,24 +75,21 @@ function runScript(
   const isDeferred = /defer_foreign_keys/i.test(sql) || (dryRun && (/deferred/i.test(sql) || hasDeferredKeys(db)));
   const orphans = foreignKeys && isDeferred ? countOrphans(db) : undefined;
   const before = counters(db);
-  let changes = 0, page: RowPage | undefined, lastInsertRowid = 0n;
+  let changes = 0, page: RowPage | undefined;
   for (const statement of script) {
-    const { rowid } = counters(db);
     const result = runStatement(db, statement, rules);
-    // Loading a file inserts rows too, and those are not the caller's.
-    const inserted = counters(db).rowid !== rowid || (result.changes > 0 && /^(INSERT|REPLACE)$/.test(statement.verb));
-    if (inserted) lastInsertRowid = counters(db).rowid;
     changes += result.changes;
     page = result.page ?? page;
   }
   if (!foreignKeys || orphans) refuseOrphans(db, orphans);
 
+  const after = counters(db);
   const cut = page?.truncated ? ["The rows are cut, but every change was made. Read the rest with sqlite_query"] : [];
   const allNotes = [...notes, ...page?.notes ?? [], ...cut];
   return {
     changes,
-    totalChanges: Number(counters(db).total - before.total),
-    lastInsertRowid: exactScalar(lastInsertRowid),
+    totalChanges: Number(after.total - before.total),
+    lastInsertRowid: exactScalar(after.rowid),
     ...page && { columns: page.columns, rows: page.rows, truncated: page.truncated },
     ...allNotes.length > 0 && { notes: allNotes },
   };

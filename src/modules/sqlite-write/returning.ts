@@ -1,5 +1,5 @@
 // Rewrites a RETURNING clause so that its rows stream out whole, as a query's do.
-import { placedTokens, quoteName } from "../sqlite/sql_text.ts";
+import { outerTokens, placedTokens, quoteName, splitStatements } from "../sqlite/sql_text.ts";
 import { refuseReservedName, sending } from "../sqlite/stream.ts";
 
 /** `columns` are the names that SQLite gives the rows of `sql`, which must have the clause. */
@@ -22,16 +22,8 @@ export function sendingReturned(sql: string, columns: string[]): string {
 
 /** Splits at the commas outside brackets, and drops the comments around each part. */
 function termsOf(list: string): string[] {
-  const terms: string[] = [];
-  let depth = 0, start: number | undefined, end = 0;
-  for (const { 0: token, index } of placedTokens(list)) {
-    depth += token === "(" ? 1 : token === ")" ? -1 : 0;
-    if (token === "," && !depth) {
-      terms.push(list.slice(start, end));
-      start = undefined;
-    } else [start, end] = [start ?? index, index + token.length];
-  }
-  return [...terms, list.slice(start, end)];
+  const commas = [...outerTokens(list).filter(([token]) => token === ",").map(({ index }) => index)];
+  return [-1, ...commas].map((comma, at) => splitStatements(list.slice(comma + 1, commas[at]))[0].text);
 }
 
 /** A term has an alias if it ends in its column's name, and is more than `name` or `table.name`. */
@@ -41,7 +33,7 @@ function withoutAlias(term: string, name: string): string {
   const spellings = [...quoted, `[${name}]`, name];
   const before = tokens.slice(0, Math.max(0, tokens.findIndex(({ index }) => spellings.includes(term.slice(index)))));
   // The point in `1. x` belongs to a number.
-  if (!before.length || (before.at(-1)![0] === "." && !/^\d+$/.test(before.at(-2)![0]))) return term;
+  if (!before.length || (before.at(-1)![0] === "." && !/^\d/.test(before.at(-2)![0]))) return term;
   const last = before.at(/^as$/i.test(before.at(-1)![0]) ? -2 : -1)!;
   return term.slice(0, last.index + last[0].length);
 }

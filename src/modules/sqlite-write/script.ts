@@ -1,9 +1,11 @@
 // Checks a caller's SQL before any of it runs, and gives each statement its values.
 import { ToolError } from "../../core/errors.ts";
 import { bind, type Bindings, type Params } from "../sqlite/params.ts";
-import { splitStatements, type Statement, tokensOf } from "../sqlite/sql_text.ts";
+import { outerTokens, splitStatements, type Statement, tokensOf } from "../sqlite/sql_text.ts";
 
 export interface BoundStatement extends Statement {
+  /** For WITH, the verb of the statement that it leads to. */
+  verb: string;
   bindings: Bindings;
 }
 
@@ -26,8 +28,15 @@ export function readScript(sql: string, params?: Params): BoundStatement[] {
   const [named, ...positional] = bind(placeholders, params);
   return statements.map((statement) => {
     const own = statement.placeholders.filter((one) => one[0] !== "?").map((one) => [one, named[one]]);
-    return { ...statement, bindings: [Object.fromEntries(own), ...positional] };
+    return { ...statement, verb: mainVerb(statement), bindings: [Object.fromEntries(own), ...positional] };
   });
+}
+
+function mainVerb({ verb, text }: Statement): string {
+  if (verb !== "WITH") return verb;
+  // INSERT and REPLACE are known by their INTO, since "replace" can also be a name.
+  const word = outerTokens(text).find(([token]) => /^(select|values|update|delete|into)$/i.test(token))?.[0] ?? verb;
+  return word.toUpperCase().replace("INTO", "INSERT");
 }
 
 function wordsOf({ text }: Statement): string {
@@ -44,8 +53,9 @@ function refuseIfUnsafe(statement: Statement): void {
   if (["ATTACH", "DETACH", "VACUUM"].includes(verb)) {
     throw new ToolError("permission_denied", `${verb} is never run`, { hint: "To read another database, use files" });
   }
-  const pragma = verb === "PRAGMA" && /^pragma (?:main \. )?\W?(\w*)/.exec(wordsOf(statement))![1];
-  if (pragma !== false && !SETTABLE_PRAGMAS.includes(pragma)) {
+  if (verb !== "PRAGMA") return;
+  const pragma = /^pragma (?:main \. )?\W?(\w*)/.exec(wordsOf(statement))?.[1] ?? "";
+  if (!SETTABLE_PRAGMAS.includes(pragma)) {
     throw new ToolError("permission_denied", `Of PRAGMAs, only ${SETTABLE_PRAGMAS.join(" and ")} may be set`, {
       hint: pragma === "foreign_keys" ? "Leave it out, and pass foreignKeys: false" : "Read one with sqlite_query",
     });

@@ -33,13 +33,13 @@ export function runStatement(
   bound: BoundStatement,
   rules: Rules,
 ): { changes: number; page?: RowPage } {
-  const { statement, dropped, changesRows } = prepare(db, bound.text, rules);
-  if (!changesRows && QUERIES.includes(bound.verb)) {
+  const { statement, dropped } = prepare(db, bound.text, rules);
+  if (QUERIES.includes(bound.verb)) {
     const selection = { sql: bound.text, bindings: bound.bindings, limit: REPLY.limit + 1 };
     return { changes: 0, page: select(db, selection, (columns) => new RowPager(columns, REPLY)).page() };
   }
   if (dropped && rules.foreignKeys && bound.verb === "DROP") refuseDropOfParent(db, dropped);
-  const counts = changesRows && ["INSERT", "REPLACE", "UPDATE", "DELETE", "WITH"].includes(bound.verb);
+  const counts = ["INSERT", "REPLACE", "UPDATE", "DELETE"].includes(bound.verb);
   const columns = statement.columns().map(({ name }) => name);
   const pager = new RowPager(columns, REPLY);
   if (counts && columns.length) runReturning(db, bound, columns, pager);
@@ -52,7 +52,7 @@ export function runStatement(
 
 /** SQLite's authorizer says what a statement will do, its triggers included, and backs up the checks on its text. */
 function prepare(db: DatabaseSync, sql: string, { fileTables }: Rules) {
-  let dropped: string | undefined, changesRows = false, refusal: ToolError | undefined;
+  let dropped: string | undefined, refusal: ToolError | undefined;
   const refuse = (message: string, hint?: string) => {
     refusal = new ToolError("permission_denied", message, { hint });
     return constants.SQLITE_DENY;
@@ -66,7 +66,6 @@ function prepare(db: DatabaseSync, sql: string, { fileTables }: Rules) {
         'To free its name, give the file an "as"',
       );
     }
-    changesRows ||= isRowChange && !/^sqlite_(temp_)?master$/.test(first!);
     if (action === constants.SQLITE_DROP_TABLE) dropped = first!;
     const isChecked = action === constants.SQLITE_FUNCTION ||
       (action === constants.SQLITE_PRAGMA && !SETTABLE_PRAGMAS.includes(foldCase(first!)));
@@ -74,7 +73,7 @@ function prepare(db: DatabaseSync, sql: string, { fileTables }: Rules) {
     return isRefused ? refuse(`${second ?? first} is not allowed in a write`) : constants.SQLITE_OK;
   });
   try {
-    return { statement: db.prepare(sql), dropped, changesRows };
+    return { statement: db.prepare(sql), dropped };
   } catch (error) {
     throw refusal ?? error;
   } finally {
