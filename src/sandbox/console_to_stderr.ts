@@ -1,4 +1,3 @@
 // stdout carries the protocol, so importing this sends every `console` method that would write there to stderr.
-for (const method of ["log", "info", "debug", "dir", "table", "group", "count", "timeLog", "timeEnd"] as const) {
-  console[method] = console.error;
-}
+const TO_STDOUT = "log info debug dir dirxml table group count timeLog timeEnd clear".split(" ");
+Object.assign(console, Object.fromEntries(TO_STDOUT.map((method) => [method, console.error])));

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { messageOf } from "../core/errors.ts";
 import { LineSplitter } from "../core/lines.ts";
 import { logText } from "../core/log.ts";
 import { MARK } from "./messages.ts";
@@ -43,7 +44,15 @@ export function childProcesses(spec: WorkerSpec): Connect {
   });
 
   return ({ message, overflow, exit }) => {
-    const child = command.spawn();
+    let child: Deno.ChildProcess;
+    try {
+      child = command.spawn();
+    } catch (error) {
+      // A pool also starts cells from a timer, where a throw would end the host. So this is a cell that dies at once.
+      message(JSON.stringify({ type: "crashed", message: `its process could not start (${messageOf(error)})` }));
+      setTimeout(() => exit("not started"));
+      return { send() {}, kill: () => Promise.resolve(true) };
+    }
     const stdin = child.stdin.getWriter();
     const sort = (text: string) => text[0] === MARK ? message(text.slice(1)) : text && logText(text);
     const reading = Promise.all([readLines(child.stdout, sort, overflow), readLines(child.stderr, sort, () => {})]);

@@ -85,6 +85,27 @@ Deno.test("calls that wait behind endless queries survive them", async () => {
   for (const { code } of await Promise.all(endless)) assert.equal(code, "timeout");
 });
 
+Deno.test("a cell that cannot start fails its call, and the host lives on", linuxOnly, async () => {
+  await using holdall = await start({ files: { "../data/pets.db": PETS }, options: ["--root", "../data"] });
+  const abort = new AbortController();
+  const endless = holdall.call("sqlite_query", { dbPath: "pets.db", sql: ENDLESS }, { signal: abort.signal });
+  await spinningCell(holdall.pid);
+  // No process can start once the working folder is gone.
+  Deno.removeSync(holdall.root);
+  const { message } = await holdall.failure("sqlite_query", { dbPath: "pets.db", sql: "SELECT 1" });
+  assert.match(message, /could not start/);
+  assert.equal((await holdall.value("health_ping")).ok, true);
+  abort.abort();
+  await assert.rejects(endless);
+});
+
+Deno.test("no console method reaches stdout, which carries the protocol", async () => {
+  const guard = import.meta.resolve("../../src/sandbox/console_to_stderr.ts");
+  const script = `import "${guard}"; for (const method of Object.values(console)) method.call?.(console, "x");`;
+  const { code, stdout } = await new Deno.Command(Deno.execPath(), { args: ["eval", "--no-config", script] }).output();
+  assert.deepEqual([code, new TextDecoder().decode(stdout)], [0, ""]);
+});
+
 Deno.test("killing the host leaves no process behind", linuxOnly, async () => {
   await using holdall = await start();
   const endless = assert.rejects(holdall.call("sqlite_query", { dbPath: ":memory:", sql: ENDLESS }));
