@@ -30,6 +30,10 @@ const MARKDOWN = {
     "<p>2<sup>n+1</sup> 2<sup>1/2</sup> 10<sup>–3</sup> 2<sup><i>k</i> − 1</sup> Acme<sup>TM</sup>",
     "2^(n+1) 2^(1/2) 10^–3 2^(*k* − 1) AcmeTM",
   ],
+  "icons in cells": [
+    "<table><tr><th>Plan<th>Backup<tr><td>Free<td><svg aria-label=no></svg><tr><td>Paid<td><svg aria-label=yes></svg></table>",
+    "| Plan | Backup |\n| --- | --- |\n| Free | no |\n| Paid | yes |",
+  ],
   "a quotation": ["<blockquote><p>One<p>Two</blockquote>", "> One\n>\n> Two"],
   "spanning cells": [
     "<table><caption>Beds</caption><tr><th>Bed<th colspan=2>Crop<tr><td rowspan=2>N<td>Kale<td>4<tr><td>Pea<br>Bean<td>2</table>",
@@ -183,6 +187,14 @@ Deno.test("content is read as a person would", async (t) => {
   }
   await t.step("plain text does not repeat the title", async () => {
     assert.match((await read(MAIN["a story"][0], { format: "text" })).text, /^The society met/);
+  });
+  await t.step("plain text still shows what is struck out or ticked", async () => {
+    const html =
+      "<p><b>Price</b> <del>$10</del> $5<ul><li><input type=checkbox checked>Dig<li><input type=checkbox>Sow";
+    assert.equal(
+      (await read(html, { mode: "full", format: "text" })).text.replaceAll("\n\n", "\n"),
+      "Price ~~$10~~ $5\n[x] Dig\n[ ] Sow",
+    );
   });
   await t.step("a long outline keeps its last chapter, and is not repeated while paging", async () => {
     const html = repeat(30, (n) => `<h2>Chapter ${n}</h2>${repeat(5, (m) => `<h3>Section ${n}.${m}</h3>`)}`);

@@ -39,6 +39,9 @@ export function readDocument(source: string): Document {
 
   function addElement(node: Parsed.Element, parent: Element, depth: number): unknown {
     const { tagName: tag } = node;
+    // In a table of features, an icon may be all that says yes or no.
+    const icon = tag === "svg" && parent.tag === "td" && attribute(node, "aria-label");
+    if (icon) return parent.children.push({ text: ` ${icon} `, parent });
     if (UNREADABLE.has(tag) || DECORATION.test(attribute(node, "class") ?? "")) return;
     switch (tag) {
       case "html":

@@ -29,7 +29,9 @@ const FALSE_START = /^(#{1,6}(?= )|>|~~~)/gm;
 
 /** Line breaks in `spans` are meant: those of the source are spaces by now. */
 export function joinSpans(spans: Span[], markdown: boolean): string {
-  const text = markdown ? marked(spans, 0) : spans.map(({ text }) => text).join("");
+  // Without its marks, an old price would read as a current one.
+  const bare = ({ text, style: { struck } }: Span) => ({ text, style: { struck }, verbatim: true });
+  const text = marked(markdown ? spans : spans.map(bare), 0);
   const tidy = text.replace(/ {2,}/g, " ").replace(/ ?\n ?/g, "\n").replace(/\n{3,}/g, "\n\n").trim();
   return markdown ? tidy.replace(FALSE_START, "\\$&") : tidy;
 }

@@ -82,7 +82,7 @@ export class Renderer {
     else if (tag === "img") this.#image(element, style);
     else if (tag === "a") this.#children(element, { ...style, link: this.#link(attrs.href) });
     else if (tag === "input" && attrs.type === "checkbox" && this.#listDepth && !this.#skipping) {
-      if (this.view.markdown) this.#put(attrs.checked === undefined ? "[ ] " : "[x] ", {}, true);
+      this.#put(attrs.checked === undefined ? "[ ] " : "[x] ", {}, true);
     } else {
       const [before, after] = marksAround(element);
       if (before && !this.#skipping) this.#put(before, style);
