@@ -58,6 +58,13 @@ const JUDGED = {
   "quoted_spaces.csv": ['a,b\n" x\r\ny ",1\r\n', [[" x\r\ny ", 1]], /trim/],
   "short.csv": ['a,b\n"x\ny",1\nz\n', [["x\ny", 1], ["z", null]], /Line 4/],
   "firm.csv": ["firm,n\nBP,1\nShell,2\nTotal,7\n", [["BP", 1], ["Shell", 2], ["Total", 7]], /was kept/],
+  "firm_by_chance.csv": ["firm,n\nBP,1\nShell,2\nTotal,3\n", [["BP", 1], ["Shell", 2]], /"keepFooter": true/],
+  "versions.csv": ["python\n3.9\n3.10\n3.1\n", [["3.9"], ["3.10"], ["3.1"]], /"decimal"/],
+  "named_versions.csv": ["Version\n3.9\n3.10\n", [["3.9"], ["3.10"]], /version/],
+  "prices.csv": ["price\n3.9\n3.10\n", [[3.9], [3.1]]],
+  "typed_prices.csv": ["price\n3.1\n3.10\n3.05\n", [[3.1], [3.1], [3.05]]],
+  "unnamed.csv": ["name,,city\nAnn,x,Rome\nBob,y,Oslo\n", [["Ann", "x", "Rome"], ["Bob", "y", "Oslo"]]],
+  "wide_title.csv": ["Sales,,Draft\nk,m,n\na,1,2\n", [["a", 1, 2]], /skipped/],
   "subtotal.csv": ["k,n\na,1\nSubtotal,1\nb,2\n", [["a", 1], ["Subtotal", 1], ["b", 2]], /was kept/],
   "subtotals.csv": [
     "k,n\na,1\nEU total,1\nTotal,1\n",
@@ -138,6 +145,8 @@ Deno.test("data files read as a person reads them", async (t) => {
       (await server.value("sqlite_query", query(file, JUDGED[file][0], [{ path: file, ...options }]))).rows;
     assert.deepEqual(await read("either_point.csv", { decimal: "," }), [["a", 1234]]);
     assert.deepEqual(await read("either_comma.csv", { decimal: "," }), [["a", 1.234]]);
+    assert.deepEqual(await read("firm_by_chance.csv", { keepFooter: true }), [["BP", 1], ["Shell", 2], ["Total", 3]]);
+    assert.deepEqual(await read("versions.csv", { decimal: "." }), [[3.9], [3.1], [3.1]]);
     assert.deepEqual(await read("either_day.csv", { dateOrder: "mdy" }), [["2025-03-04"]]);
     assert.deepEqual(await read("maybe_headless.csv", { headerRow: "0" }), [[1, "Ash"], [2, "Bo"]]);
     assert.deepEqual(await read("corner.csv", { headerRow: 2, delimiter: ";" }), [["y,Bo"]]);

@@ -33,6 +33,26 @@ Deno.test("a kept connection names columns by the schema that a WAL database has
   assert.deepEqual(names, ["b", "c"]);
 });
 
+Deno.test("beside data files too, a WAL database's columns have their present names", async () => {
+  await using holdall = await start({ files: { "more.csv": "n\n1\n" } });
+  const path = join(holdall.root, "live.db");
+  using writer = new DatabaseSync(path);
+  writer.exec("PRAGMA journal_mode = WAL; CREATE TABLE t(a)");
+  await Promise.all([settle(path), settle(join(holdall.root, "more.csv"))]);
+  const args = { dbPath: "live.db", files: ["more.csv"], sql: "SELECT * FROM t, more" };
+  assert.deepEqual((await holdall.value("sqlite_query", args)).columns, ["a", "n"]);
+  writer.exec("ALTER TABLE t RENAME a TO b");
+  assert.deepEqual((await holdall.value("sqlite_query", args)).columns, ["b", "n"]);
+});
+
+Deno.test("a stored view with text in double quotes is named as the cause", async () => {
+  await using holdall = await start({
+    files: { "a.db": { sql: `CREATE TABLE t(s); CREATE VIEW old AS SELECT * FROM t WHERE s = "new"` } },
+  });
+  const { hint } = await holdall.failure("sqlite_query", { dbPath: "a.db", sql: "SELECT * FROM old" });
+  assert.match(hint, /stored "old"/);
+});
+
 Deno.test("a cut result leaves no lock on the database", async () => {
   await using holdall = await start({
     files: { "a.db": { sql: "CREATE TABLE t(n); INSERT INTO t VALUES (1),(2),(3)" } },

@@ -11,7 +11,7 @@ const BUSY_MS = 5000;
 const KEEP_MS = 250;
 /** Only closing frees a connection's statements at once, and SQLite walks all of them in every call. */
 const MAX_USES = 100;
-const READ_SCHEMA = "SELECT 1 FROM sqlite_master LIMIT 1";
+export const READ_SCHEMA = "SELECT 1 FROM sqlite_master LIMIT 1";
 
 /** A connection with Holdall's functions and limits. */
 export function connect(path: string, { readOnly = true } = {}): DatabaseSync {

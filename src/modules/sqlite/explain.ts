@@ -91,6 +91,12 @@ function hintFor(message: string, db: DatabaseSync, tables: string[]): string | 
   });
   const holders = columns.filter((column) => column.name.toLowerCase() === name.toLowerCase());
   if (holders.length) return `That column is in: ${holders.slice(0, 8).map(({ table }) => table).join(", ")}`;
+  const quoting = "SELECT name FROM sqlite_master WHERE type IN ('view', 'trigger') AND instr(sql, ?)";
+  const [stored] = quoted ? db.prepare(quoting).all(`"${quoted}"`) : [];
+  if (stored) {
+    return `The stored ${quote(String(stored.name))} has this text in double quotes, which mean a name here. ` +
+      "Read its SQL in sqlite_master, and write that out with single quotes";
+  }
   const near = didYouMean(name, columns.map(({ name }) => name), "Call sqlite_list_tables to see the columns.");
   return quoted ? `${near} Text goes in single quotes` : near;
 }

@@ -19,6 +19,7 @@ const ENTRY = z.strictObject({
     .pipe(z.string().regex(/^[^"\r\n\ufeff]$/, "give one character that is not a quote or a line end")).optional(),
   decimal: z.enum([".", ","]).optional(),
   dateOrder: z.enum(["dmy", "mdy"]).optional(),
+  keepFooter: z.boolean().optional(),
   encoding: z.string().optional(),
 });
 

@@ -7,7 +7,7 @@ import type { SqlValue } from "../values.ts";
 import { isLarge } from "./cache.ts";
 import { type Format, MAX_COLUMNS } from "./formats.ts";
 import { Inserter } from "./inserter.ts";
-import { type Cell, type Note, type Progress, type Reader, type TableSpec, unreadable } from "./table.ts";
+import { type Cell, type Note, type Progress, type Reader, setting, type TableSpec, unreadable } from "./table.ts";
 import { footerNote, footerOf, TAIL_ROWS, totalLabel } from "./totals.ts";
 import { convert } from "./typing/convert.ts";
 import { Evidence } from "./typing/evidence.ts";
@@ -63,10 +63,11 @@ export async function loadTable(
     return first.filled ? first : pass(spec, read, keepFooter, { db, table, plan: first.plan });
   };
 
-  let result = fill(pass(spec, read, false).plan, false);
+  const { keepFooter = false } = spec.options;
+  let result = fill(pass(spec, read, keepFooter).plan, keepFooter);
   if (result.filled && result.footer.length) {
     const text = footerNote(db, table, result.plan, result.footer);
-    if (text) result.notes.push({ text });
+    if (text) result.notes.push({ text: `${text}. If that is data: ${setting(spec, '"keepFooter": true')}` });
     else result = fill(result.plan, true);
   }
   if (!result.filled || versionOf(spec.path) !== spec.version) throw changedWhileRead(spec);

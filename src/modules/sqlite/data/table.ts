@@ -13,6 +13,8 @@ export interface ReadOptions {
   delimiter?: string;
   decimal?: Decimal;
   dateOrder?: DateOrder;
+  /** Reads a last row of totals, and remarks, as data. */
+  keepFooter?: boolean;
   encoding?: string;
 }
 

@@ -1,5 +1,5 @@
 // Keeps a cell's last few workspaces, so that a second query loads and copies nothing.
-import { connect } from "../connection.ts";
+import { connect, READ_SCHEMA } from "../connection.ts";
 import { MEMORY } from "../selection.ts";
 import { onceMark, versionOf } from "./version.ts";
 import { Workspace } from "./workspace.ts";
@@ -13,7 +13,6 @@ const kept = new Map<string, { version: string; workspace: Workspace; timer?: Re
 /** Lends the workspace whose own database is the file at `path`, or `:memory:`. */
 export async function withWorkspace<T>(path: string, work: (workspace: Workspace) => Promise<T>): Promise<T> {
   const isScratch = path === MEMORY;
-
   const version = isScratch ? "" : onceMark(Deno.statSync(path)) ?? versionOf(path);
   if (kept.get(path)?.version !== version) close(path);
   const entry = kept.get(path) ??
@@ -21,6 +20,8 @@ export async function withWorkspace<T>(path: string, work: (workspace: Workspace
   clearTimeout(entry.timer);
   kept.delete(path);
   try {
+    // A WAL database keeps its version when its schema changes.
+    entry.workspace.db.prepare(READ_SCHEMA).all();
     return await work(entry.workspace);
   } finally {
     kept.set(path, entry);

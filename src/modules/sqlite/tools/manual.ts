@@ -10,7 +10,7 @@ const DATA_FILES =
 Each is a table named after its stem (stem_sheet if a workbook has several). Double-quote a name with spaces or dashes.
 files adds data files, or another database's tables, for one call. An entry is a path, or {path} with any of: \
 as (table name), sheet (a sheet, a database's table or a JSON key), headerRow (from 1; 0 for none), delimiter, \
-decimal ("." or ","), dateOrder ("dmy" or "mdy"), encoding. To set these for dbPath itself, name it in files too.
+decimal ("." or ","), dateOrder ("dmy" or "mdy"), keepFooter (a last row of totals), encoding. To set these for dbPath itself, name it in files too.
 Text is UTF-8 unless encoding names another. Types come from every row: a column is numeric only if nothing is lost, \
 and dates become ISO text where day and month are certain. Nested JSON is JSON text: use ->>. Read the notes in a reply: \
 they name what was skipped or left as text.`;

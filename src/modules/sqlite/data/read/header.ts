@@ -87,7 +87,7 @@ function skipPreamble(sample: Row[]): number {
     const count = filled(row).length;
     // Tables of row labels leave the corner empty.
     if (count === width - 1 && isEmpty(row.cells[columns[0]])) return false;
-    if (count <= 2 && width > 1 && /^#\s|:$/.test(textOf(filled(row)[0]))) return count < width || !isAllKeys(row);
+    if (count <= 2 && width > 1 && isLabel(row)) return count < width || !isAllKeys(row);
     return count < width && (count <= 2 || count <= width / 2);
   };
   const at = sample.findIndex((row) => !isPreamble(row));
@@ -101,12 +101,24 @@ function skipPreamble(sample: Row[]): number {
     const isTitle = width === 1 && gap === 0 && sample.length > 2 && sample.slice(2).every((row) => !isNames(row));
     if (isDetails || isTitle) return gap + 1;
   }
-  if (at === 0 || isNames(sample[at])) return at;
+  if (at === 0) return at;
+  if (isNames(sample[at])) {
+    // Over rows of words alone, a row that reaches from edge to edge is a header with a name left out, and no title.
+    const above = sample[at - 1];
+    const spans = [columns[0], columns.at(-1)!].every((edge) => !isEmpty(above.cells[edge]));
+    const isHeader = spans && !gapAfter(at - 1) && !isLabel(above) && sample.slice(at - 1).every(isNames);
+    return isHeader ? at - 1 : at;
+  }
 
   // The first full row holds values, so the names may be a sparse row above it.
   const names = sample.slice(0, at).findLastIndex((row) => isNames(row) && filled(row).length > Math.min(1, width - 2));
   const top = sample.findIndex((row) => filled(row).length === filled(sample[Math.max(names, 0)]).length);
   return names < 0 || gapAfter(at - 1) ? at : isNames(sample[top]) ? top : names;
+}
+
+/** A comment, or a detail such as "Owner:". */
+function isLabel(row: Row): boolean {
+  return /^#\s|:$/.test(textOf(filled(row)[0]));
 }
 
 /** A header may end every name with a colon. */

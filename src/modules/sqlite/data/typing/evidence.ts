@@ -6,6 +6,9 @@ import { canonicalNumber, isDoubtful, isWhole, plainNumber, valueOf } from "./nu
 export const MISSING = /^\s*(?:NA|N\/A|#N\/A|NaN|null|-|)\s*$/i;
 const WITH_UNIT =
   /^[-−(]?\p{Sc} ?-?\d[\d.,\s]*\)?$|^[-−]?\d[\d.,\s]*(?:\p{Sc}|%|\s[\p{L}°]{1,3})$|^[A-Z]{3} -?\d[\d.,]*$/u;
+/** 3.9 and 3.10, but not 3.05. */
+const VERSION = /^\d{1,3}\.[1-9]?\d$/;
+const MAX_VERSIONS = 500;
 const EXAMPLES = 3;
 /** After this many words, and few other values, a column is plainly text and is no longer examined. */
 const PLAINLY_TEXT = 1000;
@@ -37,6 +40,8 @@ export class Evidence {
   /** An integer that a REAL would round. */
   wide?: string;
   firstNumber?: number;
+  /** The numbers with a point, for as long as each could be a version. */
+  versions?: Set<string> = new Set();
 
   onlyOrder: Partial<Record<DateOrder, string>> = {};
   twoDays?: string;
@@ -61,6 +66,9 @@ export class Evidence {
     } else {
       this.only["."] ??= text;
       this.real["."] = true;
+      if (this.versions && (!VERSION.test(text) || this.versions.add(text).size > MAX_VERSIONS)) {
+        this.versions = undefined;
+      }
     }
   }
 
@@ -88,6 +96,7 @@ export class Evidence {
     const point = canonicalNumber(text, "."), comma = canonicalNumber(text, ",");
     if (!point && !comma) return false;
     this.numbers++;
+    this.versions = undefined;
     if (isDoubtful(text)) this.doubtful++;
     if (!point || !comma) this.only[point ? "." : ","] ??= text;
     else if (point !== comma) {

@@ -65,6 +65,11 @@ function asNumbers(name: string, evidence: Evidence, how: Setting): Typing {
   if (evidence.doubtful === evidence.numbers && !spec.options.decimal) {
     return keepText(`its values may be codes. If they are numbers: ${setting(spec, '"decimal": "."')}`);
   }
+  const version = !spec.options.decimal && versionIn(name, evidence);
+  if (version) {
+    const fix = setting(spec, '"decimal": "."');
+    return keepText(`${short(version)} may be a version, and differ from ${Number(version)}. If it does not: ${fix}`);
+  }
   const { only, twoWays } = evidence;
   if (only["."] && only[","]) {
     return keepText(`it mixes decimal marks, as in ${short(only["."])} and ${short(only[","])}`);
@@ -83,6 +88,12 @@ function asNumbers(name: string, evidence: Evidence, how: Setting): Typing {
     note("may hold spreadsheet day numbers. If so, date(x + 2415018.5) gives the date");
   }
   return { type: evidence.real[decimal] ? "REAL" : "INTEGER", decimal };
+}
+
+/** A value such as 3.10 that must keep its zero: the column also has 3.1, or is named for such things. */
+function versionIn(name: string, { versions }: Evidence): string | undefined {
+  const isNamed = /version|release|section|chapter|clause/i.test(name);
+  return versions?.values().find((one) => /\.\d0$/.test(one) && (isNamed || versions.has(one.slice(0, -1))));
 }
 
 /** The decimal mark of a column in which every number reads both ways, as 1.234 and 1,234 do. */
