@@ -50,7 +50,7 @@ Deno.test("a stored view with text in double quotes is named as the cause", asyn
     files: { "a.db": { sql: `CREATE TABLE t(s); CREATE VIEW old AS SELECT * FROM t WHERE s = "new"` } },
   });
   const { hint } = await holdall.failure("sqlite_query", { dbPath: "a.db", sql: "SELECT * FROM old" });
-  assert.match(hint, /stored "old"/);
+  assert.match(hint, /the view "old" has it/);
 });
 
 Deno.test("a cut result leaves no lock on the database", async () => {

@@ -183,3 +183,21 @@ Deno.test("writing is listed only with --writable, and the annotations of sqlite
     assert.deepEqual(readdirSync(server.root), options.length ? ["new.db"] : []);
   }
 });
+
+Deno.test("with keys off, a write is judged by what it breaks", async () => {
+  const sql = `PRAGMA foreign_keys = OFF; CREATE TABLE p(id INTEGER PRIMARY KEY); CREATE TABLE c(p REFERENCES p);
+    CREATE TABLE o(id INTEGER PRIMARY KEY); CREATE TABLE orphans(o REFERENCES o); INSERT INTO orphans VALUES (1)`;
+  await using server = await start({ files: { [dbPath]: { sql } }, options: WRITABLE });
+  const args = (sql) => ({ dbPath, sql, foreignKeys: false });
+  const refusal = async (sql) => (await server.failure("sqlite_execute", args(sql))).message;
+  const renamedFirst = "ALTER TABLE p RENAME TO old; CREATE TABLE p(id INTEGER PRIMARY KEY); DROP TABLE old";
+  assert.match(await refusal(renamedFirst), /"c" to "old" would refer to a table that is gone/);
+  assert.match(await refusal("INSERT INTO orphans VALUES (2)"), /"orphans" to "o" would be broken in 2 rows/);
+  const renamedLast = "CREATE TABLE new(id INTEGER PRIMARY KEY); DROP TABLE p; ALTER TABLE new RENAME TO p";
+  await server.value("sqlite_execute", args(renamedLast));
+
+  const twice = "INSERT INTO p VALUES (1) RETURNING id; INSERT INTO c VALUES (1) RETURNING p";
+  const { columns, notes } = await server.value("sqlite_execute", { dbPath, sql: twice });
+  assert.deepEqual(columns, ["p"]);
+  assert.match(notes[0], /only the last/);
+});

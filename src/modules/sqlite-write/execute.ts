@@ -10,7 +10,7 @@ import type { RowPage } from "../sqlite/rows.ts";
 import type { Source } from "../sqlite/selection.ts";
 import { foldCase } from "../sqlite/sql_text.ts";
 import { openForWriting } from "./database.ts";
-import { countOrphans, hasDeferredKeys, refuseOrphans } from "./foreign_keys.ts";
+import { hasDeferredKeys, watchKeys } from "./foreign_keys.ts";
 import { leaveToCommit, STEP } from "./handshake.ts";
 import { type BoundStatement, readScript } from "./script.ts";
 import { runStatement } from "./statement.ts";
@@ -73,19 +73,21 @@ function runScript(
   const rules = { foreignKeys, fileTables: new Set(tables.map(foldCase)) };
   // SQLite checks deferred keys at the commit, which a dry run never reaches. Ending the deferral forgets them.
   const isDeferred = /defer_foreign_keys/i.test(sql) || (dryRun && (/deferred/i.test(sql) || hasDeferredKeys(db)));
-  const orphans = foreignKeys && isDeferred ? countOrphans(db) : undefined;
+  const checkKeys = !foreignKeys || isDeferred ? watchKeys(db) : undefined;
   const before = counters(db);
-  let changes = 0, page: RowPage | undefined;
+  let changes = 0, dropsRows = false, page: RowPage | undefined;
   for (const statement of script) {
     const result = runStatement(db, statement, rules);
     changes += result.changes;
+    dropsRows ||= Boolean(result.page && page?.rowCount);
     page = result.page ?? page;
   }
-  if (!foreignKeys || orphans) refuseOrphans(db, orphans);
+  checkKeys?.();
 
   const after = counters(db);
   const cut = page?.truncated ? ["The rows are cut, but every change was made. Read the rest with sqlite_query"] : [];
-  const allNotes = [...notes, ...page?.notes ?? [], ...cut];
+  const earlier = dropsRows ? ["Several statements gave rows, and these are only the last one's"] : [];
+  const allNotes = [...notes, ...page?.notes ?? [], ...cut, ...earlier];
   return {
     changes,
     totalChanges: Number(after.total - before.total),

@@ -70,7 +70,8 @@ export function explain(thrown: unknown, { db, shown, policy, tables = [] }: Cir
 }
 
 function hintFor(message: string, db: DatabaseSync, tables: string[]): string | undefined {
-  const [, kind, quoted, bare] = /^no such (table|column|function): (?:"(.*)" - should.*|(.*))$/s.exec(message) ?? [];
+  const [, kind, quoted, bare] =
+    /(?:^|: )no such (table|column|function): (?:"(.*)" - should.*|(.*))$/s.exec(message) ?? [];
   const name = quoted ?? bare?.split(".").pop();
   if (kind === "function") return "sqlite_manual lists the functions added to SQLite's own";
   // "FROM sales 2024" and "FROM q-1" are syntax errors.
@@ -91,12 +92,13 @@ function hintFor(message: string, db: DatabaseSync, tables: string[]): string | 
   });
   const holders = columns.filter((column) => column.name.toLowerCase() === name.toLowerCase());
   if (holders.length) return `That column is in: ${holders.slice(0, 8).map(({ table }) => table).join(", ")}`;
-  const quoting = "SELECT name FROM sqlite_master WHERE type IN ('view', 'trigger') AND instr(sql, ?)";
-  const [stored] = quoted ? db.prepare(quoting).all(`"${quoted}"`) : [];
-  if (stored) {
-    return `The stored ${quote(String(stored.name))} has this text in double quotes, which mean a name here. ` +
-      "Read its SQL in sqlite_master, and write that out with single quotes";
-  }
   const near = didYouMean(name, columns.map(({ name }) => name), "Call sqlite_list_tables to see the columns.");
-  return quoted ? `${near} Text goes in single quotes` : near;
+  return quoted ? `${near} Text goes in single quotes${storedQuoting(db, quoted)}` : near;
+}
+
+/** Other programs take a name in double quotes for text where no column has it, so old schemas may rely on that. */
+function storedQuoting(db: DatabaseSync, text: string): string {
+  const [stored] = db.prepare("SELECT type, name FROM sqlite_master WHERE instr(sql, ?)").all(`"${text}"`);
+  if (!stored) return "";
+  return `. If it is not in your SQL, the ${stored.type} ${quote(String(stored.name))} has it: see sqlite_master`;
 }
