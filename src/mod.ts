@@ -6,6 +6,7 @@
 import { COMMANDS, exitAfter, runCommand, SERVE } from "./cli/commands.ts";
 import { parseCommandLine } from "./cli/options.ts";
 import type { HostOptions, OwnServer } from "./cli/with_host.ts";
+import { logUnhandled } from "./core/log.ts";
 import type { Module } from "./core/module.ts";
 import { findBuiltIn } from "./modules/mod.ts";
 import { readEnv } from "./sandbox/permissions.ts";
@@ -47,6 +48,8 @@ const OWN_COMMANDS = ["http", "call", "tools"];
 
 /** Serves the modules on stdio, or runs the command that `args` names. It then closes them, and ends the process. */
 export function serve({ args = Deno.args, ...own }: ServerSpec): Promise<never> {
+  // As in a cell: a promise that a handler forgot must not end every other call.
+  addEventListener("unhandledrejection", logUnhandled);
   return exitAfter(own.name, async () => {
     const line = parseCommandLine(args, OWN_COMMANDS, readEnv);
     const options: HostOptions = { ...line.options, own };

@@ -3,6 +3,8 @@ import "./sandbox/worker_guards.ts";
 import { findBuiltIn } from "./modules/mod.ts";
 import { runCellWorker } from "./sandbox/cell_worker.ts";
 
+export { narrowProcessEnv } from "./sandbox/permissions.ts";
+
 export function serveCell(place: "child" | "host", plugins: { default?: unknown }[]): void {
   if (!plugins.length) return runCellWorker(place, findBuiltIn);
   const guest = import("./sandbox/plugin_guest.ts").then(({ loadGuest }) => loadGuest(plugins));

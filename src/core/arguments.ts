@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { ToolError } from "./errors.ts";
+import { messageOf, StartupError, ToolError } from "./errors.ts";
 import { fieldName, isDeeperThan, isRecord, MAX_JSON_DEPTH, quote } from "./json.ts";
 import { lazy } from "./module.ts";
 import { type Input, isZod, type JsonSchema } from "./schema.ts";
@@ -11,6 +11,7 @@ const jsonSchema = lazy(() => import("./json_schema.ts"));
 
 /** Checks a call's arguments against `input`, of which `schema` is the portable form, and fills in defaults. */
 export function argumentParser(input: Input | undefined, schema: JsonSchema): ArgumentParser {
+  if (input && !isZod(input)) checkPatterns(schema);
   const names = Object.keys(schema.properties ?? {});
   const hint = names.length ? `The arguments are: ${names.join(", ")}` : "The tool takes no arguments";
   const invalid = (message: string) => new ToolError("invalid_input", message, { hint });
@@ -39,6 +40,21 @@ export function argumentParser(input: Input | undefined, schema: JsonSchema): Ar
     if (parsed.success) return parsed.data;
     throw invalid(parsed.error.issues.slice(0, 3).map((issue) => describe(issue, [])).join("; "));
   };
+}
+
+/** The validator would find a faulty pattern only in the middle of a call. */
+function checkPatterns(schema: unknown): void {
+  for (const [key, part] of typeof schema === "object" ? Object.entries(schema ?? {}) : []) {
+    if (key !== "pattern" || typeof part !== "string") {
+      if (!["default", "const", "enum", "examples"].includes(key)) checkPatterns(part);
+      continue;
+    }
+    try {
+      new RegExp(part, "u");
+    } catch (error) {
+      throw new StartupError(`JSON Schema reads a pattern in Unicode mode. ${messageOf(error)}`);
+    }
+  }
 }
 
 function describe(issue: z.core.$ZodIssue, above: PropertyKey[]): string {

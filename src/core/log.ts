@@ -1,3 +1,4 @@
+import { messageOf } from "./errors.ts";
 import { LOG_LEVELS, type LogLevel } from "./policy.ts";
 import { Outlet } from "./outlet.ts";
 
@@ -16,6 +17,11 @@ export function setLogLevel(level: LogLevel): void {
 export function log(level: LogLevel, fields: Record<string, unknown>): void {
   if (LOG_LEVELS.indexOf(level) < threshold) return;
   logText(JSON.stringify({ time: new Date().toISOString(), level, ...fields }));
+}
+
+export function logUnhandled(event: PromiseRejectionEvent): void {
+  event.preventDefault();
+  log("warn", { unhandled: messageOf(event.reason) });
 }
 
 /** The time since a reading of `performance.now()`, as logs give it. */

@@ -14,6 +14,8 @@ export interface Connection {
 
 const ignore = () => {};
 const NUDGE = 0.001;
+/** The 1.x client drops progress that it reads together with the result, so the result keeps this far behind. */
+const AFTER_PROGRESS_MS = 20;
 
 /** Runs a handler for one request, with a line back to its client. What it throws becomes the protocol's error. */
 export async function withCaller(
@@ -23,6 +25,7 @@ export async function withCaller(
 ): Promise<Loose> {
   const { mcpReq } = ctx;
   const revision = revisionOf(server, ctx);
+  let reportedAt = -Infinity;
   try {
     const round = era === "modern" ? new Round(mcpReq) : undefined;
     const outcome = handler({
@@ -31,11 +34,14 @@ export async function withCaller(
       ask: (question, request) =>
         round?.ask(question, request) ?? askDirectly(server, mcpReq, question, inRevision(revision, request)),
       log: (level, data) => sendLog(mcpReq, level, data),
-      progress: progressSender(mcpReq),
+      progress: progressSender(mcpReq, () => reportedAt = performance.now()),
     });
     return inRevision(revision, await (round?.finish(outcome) ?? outcome));
   } catch (error) {
     throw toProtocolError(error);
+  } finally {
+    const gapMs = reportedAt + AFTER_PROGRESS_MS - performance.now();
+    if (gapMs > 0 && era === "legacy") await new Promise((resolve) => setTimeout(resolve, gapMs));
   }
 }
 
@@ -47,7 +53,7 @@ function sendLog(mcpReq: ServerContext["mcpReq"], given: unknown, data: unknown)
 }
 
 /** The protocol has progress only rise, while a call may have several phases that each count from zero. */
-function progressSender(mcpReq: ServerContext["mcpReq"]): Caller["progress"] {
+function progressSender(mcpReq: ServerContext["mcpReq"], onSent: () => void): Caller["progress"] {
   const progressToken = mcpReq._meta?.progressToken;
   let last = -Infinity;
   return (report) => {
@@ -60,5 +66,6 @@ function progressSender(mcpReq: ServerContext["mcpReq"]): Caller["progress"] {
     const total = rises && Number.isFinite(report.total) ? report.total : undefined;
     const params = { progressToken, progress: last, total, message: report.message?.toString() };
     mcpReq.notify({ method: "notifications/progress", params }).catch(ignore);
+    onSent();
   };
 }

@@ -1,9 +1,9 @@
 import type { Line } from "../core/call.ts";
-import { framesOf, fromFailure, isToolError, messageOf, toFailure } from "../core/errors.ts";
+import { framesOf, fromFailure, isToolError, toFailure } from "../core/errors.ts";
 import { Events } from "../core/events.ts";
 import { Instances, moduleContext, type Target } from "../core/instances.ts";
 import { LineSplitter } from "../core/lines.ts";
-import { flushLog, log, setLogLevel } from "../core/log.ts";
+import { flushLog, log, logUnhandled, setLogLevel } from "../core/log.ts";
 import type { Catalog } from "../core/order.ts";
 import type { Policy } from "../core/policy.ts";
 import { type FromCell, residentMb, type Settled, type ToCell, writeMessage } from "./messages.ts";
@@ -92,10 +92,7 @@ export function runCellWorker(place: "child" | "host", builtIns: Catalog, guest?
     }
   }
 
-  addEventListener("unhandledrejection", (event) => {
-    event.preventDefault();
-    log("warn", { unhandled: messageOf(event.reason) });
-  });
+  addEventListener("unhandledrejection", logUnhandled);
   if (place === "host") scope.onmessage = ({ data }) => receive(JSON.parse(data));
   else {
     const decoder = new TextDecoder();

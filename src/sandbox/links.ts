@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
 import { LineSplitter } from "../core/lines.ts";
 import { logText } from "../core/log.ts";
+import { NETWORK_VARIABLES } from "../core/network_variables.ts";
 import { MARK } from "./messages.ts";
 import { readEnv } from "./permissions.ts";
 import { homeFolder } from "./policy.ts";
@@ -25,6 +26,8 @@ export type Connect = (handlers: LinkHandlers) => Link;
 
 export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 const BASE_VARIABLES = ["SystemRoot", "TEMP", "TMP", "TMPDIR", "TZ"];
+/** Deno downloads a plug-in's imports by these. The plug-in itself may not read them. */
+const DOWNLOAD_VARIABLES = [...NETWORK_VARIABLES, "NPM_CONFIG_REGISTRY", "JSR_URL"];
 const READ_BYTES = 65_536;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -32,7 +35,8 @@ const decoder = new TextDecoder();
 /** Reads the environment now, so that the host can give up that permission before the first cell starts. */
 export function childProcesses(spec: WorkerSpec): Connect {
   const [program, ...args] = selfCommand();
-  const named = [...BASE_VARIABLES, ...spec.grant.env].map((name) => [name, readEnv(name)]);
+  const names = [...BASE_VARIABLES, ...spec.grant.env, ...spec.plugins.length ? DOWNLOAD_VARIABLES : []];
+  const named = names.map((name) => [name, readEnv(name)]);
   const env = [...named, ["DENO_DIR", denoDir()], ["DENO_NO_UPDATE_CHECK", "1"], ["NO_COLOR", "1"]];
   const command = new Deno.Command(program, {
     args: [...args, "__cell", JSON.stringify({ ...spec, parent: Deno.pid })],

@@ -16,6 +16,13 @@ export function keepOnly(...kept: Kind[]): void {
   for (const name of KINDS) if (!kept.includes(name)) Deno.permissions.revokeSync({ name });
 }
 
+/** Packages probe and list `process.env` as they load. To them, a variable that is not granted is simply unset. */
+export function narrowProcessEnv(granted: string[]): void {
+  globalThis.process.env = Object.fromEntries(
+    granted.map((name) => [name, readEnv(name)]).filter(([, value]) => value),
+  );
+}
+
 /** A variable's value, or undefined where it is empty or Deno's flags hide it. */
 export function readEnv(variable: string): string | undefined {
   if (Deno.permissions.querySync({ name: "env", variable }).state !== "granted") return undefined;

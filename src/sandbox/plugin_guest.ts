@@ -22,12 +22,11 @@ export async function loadGuest(files: { default?: unknown }[]): Promise<Guest> 
     log("warn", { module: own.name, uncaught: event.message });
   });
 
-  function parse(module: Module, name: string, args: unknown): unknown {
-    if (!parsers.has(name)) {
+  function parserFor(module: Module, name: string): ArgumentParser {
+    return parsers.getOrInsertComputed(name, () => {
       const input = module.tools!.find((tool) => tool.name === name)?.input;
-      parsers.set(name, argumentParser(input, portableSchema(name, input)));
-    }
-    return parsers.get(name)!(args);
+      return argumentParser(input, portableSchema(name, input));
+    });
   }
 
   return {
@@ -36,11 +35,13 @@ export async function loadGuest(files: { default?: unknown }[]): Promise<Guest> 
       if (!instances) return { name: own.name, depends: own.depends, needs: own.needs };
       const started = await instances.start(own.name).catch(withPlace);
       checkShape(started);
+      // So that a faulty schema stops start-up.
+      for (const { name } of started.tools ?? []) parserFor(started, name);
       return declarations(started, policy);
     },
     async invoke(instances, target, input, line) {
       if (target.kind !== "tool") return instances.invoke(target, input, line);
-      const args = await parse(await instances.start(target.module), target.name, input);
+      const args = await parserFor(await instances.start(target.module), target.name)(input);
       return exactJson(await instances.invoke(target, args, line));
     },
   };

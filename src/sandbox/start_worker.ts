@@ -29,19 +29,26 @@ export function startWorker({ entry, chunks, grant, plugins }: WorkerSpec, place
     ffi: false,
     import: false,
   };
+  const narrowing = `import { narrowProcessEnv } from ${JSON.stringify(entry)};
+    narrowProcessEnv(${JSON.stringify(grant.env)});`;
   // Static imports load with the parent's permissions, so a plug-in needs no right to read its own files.
   // Likewise the list of chunks: inside the host, a right to read the bundle would be one to read all that it can.
   const source = [
     `import { serveCell } from ${JSON.stringify(entry)};`,
     ...chunks && place === "host" ? [`import ${JSON.stringify(chunks.list)};`] : [],
+    ...plugins.length ? [`import ${JSON.stringify(moduleUrl(narrowing))};`] : [],
     ...plugins.map((url, index) => `import * as plugin${index} from ${JSON.stringify(url)};`),
     `serveCell("${place}", [${plugins.map((_, index) => `plugin${index}`)}]);`,
   ].join("\n");
-  return new Worker(`data:text/javascript,${encodeURIComponent(source)}`, {
+  return new Worker(moduleUrl(source), {
     type: "module",
     name: place,
     deno: { permissions },
   });
+}
+
+function moduleUrl(source: string): string {
+  return `data:text/javascript,${encodeURIComponent(source)}`;
 }
 
 export function crashMessage(event: ErrorEvent): string {

@@ -57,6 +57,11 @@ Deno.test("an input that would check nothing is refused", () => {
   for (const input of inputs) assert.throws(() => portableSchema("t", input), /Cannot register tool "t"/);
 });
 
+Deno.test("a pattern that the validator cannot read is refused before any call", () => {
+  const input = { type: "object", properties: { pattern: { type: "string", pattern: "^[\\w-.]+$" } } };
+  assert.throws(() => argumentParser(input, portableSchema("t", input)), /Unicode mode/);
+});
+
 Deno.test("each JSON Schema keyword holds, with or without a type beside it, and the error names the field", async () => {
   const rules = [
     [{ type: "integer" }, 1, 1.5],

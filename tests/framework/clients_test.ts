@@ -36,10 +36,9 @@ const TALKER = pluginOf(
     blot: (_, ctx) => ctx.content(["text", { type: "image", data: "AP8=" }]),
     stream: async function* (_, ctx) {
       ctx.progress(50, 100, "begun");
-      for (const part of ["a", "b", "c"]) {
-        yield part;
-        await new Promise((resolve) => setTimeout(resolve, 30));
-      }
+      yield* ["a", "b", "c"];
+      // A client that a busy machine holds up would read the last piece together with the result.
+      await new Promise((resolve) => setTimeout(resolve, 400));
     },
     picture: (_, ctx) => ctx.content([{ type: "image", data: new Uint8Array([0, 255]), mimeType: "image/png" }]),
     touch: ({ uri }, ctx) => ctx.resourceUpdated(uri),

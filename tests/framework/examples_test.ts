@@ -59,7 +59,7 @@ Deno.test("the library exports every built-in module", () => {
 Deno.test("a server on the bundled library needs no config, and its modules keep the host's permissions", async () => {
   using place = scratch({
     "server.js": `import { serve, sqlite } from "${pathToFileURL(join(BUNDLE, "mod.js"))}";
-      const tools = [{ name: "peek", description: "Peeks", run: () => [Deno.env.get("TZ"), NaN] }];
+      const tools = [{ name: "peek", description: "Peeks", run: () => (Promise.reject("forgotten"), [Deno.env.get("TZ"), NaN]) }];
       await serve({ name: "own", version: "1", modules: [sqlite, () => ({ name: "own", tools })] });`,
   });
   assert.ok(existsSync(join(BUNDLE, "mod.js")), "src/mod.ts must be an entry of the bundle");

@@ -112,6 +112,36 @@ Deno.test("a plug-in reaches only what it needs and the operator granted", async
   for (const [tool, args] of refused) assert.equal((await server.failure(tool, args)).code, "permission_denied", tool);
 });
 
+Deno.test("process.env holds only the granted variables, so that a package may probe it as it loads", async () => {
+  const source = pluginOf("needy", { seen: () => globalThis.seen }, `needs: { env: ["MINE", "UNSET"] },`);
+  await using server = await startWith(
+    { "needy.js": `globalThis.seen = { ...process.env, debug: process.env.DEBUG ?? "off" };\n${source}` },
+    { env: { MINE: "mine", DEBUG: "on", HTTPS_PROXY: "http://127.0.0.1:1" } },
+  );
+  assert.deepEqual(await server.value("seen"), { MINE: "mine", debug: "off" });
+});
+
+Deno.test("a plug-in's packages come from the operator's registry", async () => {
+  const asked = [];
+  await using registry = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
+    asked.push(new URL(url).pathname);
+    return new Response(null, { status: 404 });
+  });
+  using place = scratch({ "own.js": 'import "npm:our-own-package";' });
+  const env = { NPM_CONFIG_REGISTRY: `http://127.0.0.1:${registry.addr.port}/` };
+  await runCli(["tools", "--plugin", "own.js"], { root: place.root, env: { ...place.env, ...env } });
+  assert.equal(asked[0], "/our-own-package");
+});
+
+Deno.test("a result keeps behind its progress, which the 1.x client would otherwise drop", async () => {
+  await using server = await startWith({ "quick.js": pluginOf("quick", { quick: (_, ctx) => ctx.progress(1) }) });
+  for (let round = 0; round < 5; round++) {
+    const started = performance.now();
+    await server.call("quick", {}, { onprogress() {} });
+    assert.ok(performance.now() - started > 15);
+  }
+});
+
 Deno.test("events cross between cells, also after one was killed, and modules close at exit", async () => {
   const spin = () => {
     while (true);

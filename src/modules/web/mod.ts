@@ -1,5 +1,5 @@
 import { defineModule } from "../../core/module.ts";
-import { NETWORK_VARIABLES } from "./fetch/variables.ts";
+import { NETWORK_VARIABLES } from "../../core/network_variables.ts";
 import { parseRules } from "./guard/rules.ts";
 import { extract } from "./tools/extract.ts";
 
