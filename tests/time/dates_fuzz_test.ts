@@ -25,6 +25,18 @@ Deno.test("a date as Intl writes it is read back in that locale", () => {
   );
 });
 
+Deno.test("a Thai, Persian or Arabic date as Intl writes it is read back as the Gregorian day", () => {
+  const days = fc.integer({ min: -10_000, max: 55_000 });
+  const styles = fc.constantFrom({ dateStyle: "long" }, {});
+  fc.assert(
+    fc.property(days, fc.constantFrom("th-TH", "fa-IR", "fa-AF", "ar-EG"), styles, (day, locale, style) => {
+      const date = new Date(day * DAY).toLocaleDateString(locale, { ...style, timeZone: "UTC" });
+      assert.equal(result({ op: "parse", date, locale }), iso(day));
+    }),
+    how,
+  );
+});
+
 Deno.test("an instant as JavaScript writes it is read back", () => {
   const forms = fc.constantFrom("toISOString", "toUTCString", "toString");
   fc.assert(

@@ -18,7 +18,37 @@ const SPELLINGS = {
     "7 марта 2025 г.",
     "2025-W10-5",
     "2025-066",
+    "2025-03-07Z",
+    "2025-03-07+14:00",
+    "2025:03:07",
+    "二〇二五年三月七日",
+    "٢٠٢٥-٠٣-٠٧",
   ],
+  "2025-12-20": ["二零二五年十二月二十日 星期六"],
+  "2025-03-07T15:00:00+08:00": [
+    "2025年3月7日 下午三点",
+    "2025年3月7日周五十五点",
+    "2025年3月7日 午後3時",
+    "2025. 3. 7. 오후 3:00",
+    "2025-03-07T15",
+    "2025-W10-5T15",
+    "15点 7 March 2025",
+    "2025:03:07 15:00:00",
+    "7 mars 2025 à 15h",
+  ],
+  "2025-03-07T14:30:00+08:00": [
+    "7 mars 2025 à 14h30",
+    "7 mars 2025, 14 h 30",
+    "2025년 3월 7일 오후 2시 30분",
+    "2025年3月7日下午两点半",
+    "2025-03-07T1430",
+    "2025-03-07T143000",
+  ],
+  "2025-03-07T00:30:00+08:00": ["2025年3月7日 凌晨12点半", "2025. 3. 7. 오전 12:30", "2025年3月7日 午前0時30分"],
+  "2025-03-07T09:00:00+03:00": ["2025-03-07 09:00 MSK", "2025-03-07T09+03"],
+  "2012-03-07T09:00:00+04:00": ["2012-03-07 09:00 MSK"],
+  "2025-07-07T09:00:00+12:00": ["2025-07-07 09:00 NZST"],
+  "2025-07-07T09:00:00+09:30": ["2025-07-07 09:00 ACST"],
   "2025-09-30": ["30 Sept 2025", "9/30/2025", "30.09.2025"],
   "2025-03-07T21:30:00+08:00": [
     "March 7, 2025 at 9:30 p.m.",
@@ -37,7 +67,13 @@ const SPELLINGS = {
     "1741354200",
     "1741354200000",
   ],
-  "2025-03-07T09:00:00+00:00": ["Fri, 07 Mar 2025 09:00:00 GMT", "Fri Mar  7 09:00:00 UTC 2025", "20250307T0900Z"],
+  "2025-03-07T09:00:00+00:00": [
+    "Fri, 07 Mar 2025 09:00:00 GMT",
+    "Fri Mar  7 09:00:00 UTC 2025",
+    "20250307T0900Z",
+    "2025-03-07T09Z",
+    "20250307T09Z",
+  ],
   "2025-03-07T09:00:00-05:00": ["7 March 2025 9am EST", "2025-03-07 09:00 America/New_York", "2025-03-07T09:00-05"],
   "2025-03-07T00:00:00+08:00": ["2025-03-07 12am", "2025-03-06T24:00"],
   "2025-03-07T09:00:00.123456+08:00": ["2025-03-07T09:00:00.123456", "1741309200.123456"],
@@ -59,8 +95,41 @@ const REFUSALS = {
   "2025-03-07 09:00 CST": /America\/Chicago.*Asia\/Shanghai|Asia\/Shanghai.*America\//,
   "2025-07-07T09:00-05:00[America/New_York]": /another offset/,
   "2025-03-07 09:00 - 10:00": /Cannot read/,
-  "7 March 2025 BC": /no month or weekday/,
+  "7 March 2025 BC": /"bc" cannot be read/,
+  "2025-03-07T9Z": /"t9z" after the day/,
+  "2025-03-07T09.5": /Cannot read/,
+  "2025-03-07-05:00": /a time or an offset/,
+  "2025-03-07+25:00": /Unknown time zone/,
+  "2025年3月7日 午前12時": /ambiguous/,
+  "2025年3月7日 下午三点一刻": /Cannot read/,
+  "二〇二五年三月初七": /Cannot read/,
+  "۱۴۰۳/۱۲/۱۷": /another calendar/,
 };
+
+/** A date, its locale, and the Gregorian day or why there is none. */
+const IN_LOCALES = [
+  ["7 มีนาคม 2568", "th-TH", "2025-03-07"],
+  ["๗ มีนาคม พ.ศ. ๒๕๖๘", "th", "2025-03-07"],
+  ["29/2/2567", "th-TH", "2024-02-29"],
+  ["7 มีนาคม 2025", "th-TH", "2025-03-07"],
+  ["2568-03-07", "th-u-ca-gregory", "2568-03-07"],
+  ["1403/12/17", "fa-IR", "2025-03-07"],
+  ["۱۷ اسفند ۱۴۰۳", "fa-IR", "2025-03-07"],
+  ["1403/12/30", "fa-IR", "2025-03-20"],
+  ["1404/02/31", "fa-IR", "2025-05-21"],
+  ["2025-03-07", "fa-IR", "2025-03-07"],
+  ["7 مارس 2025", "fa-IR", "2025-03-07"],
+  ["٧ مارس ٢٠٢٥", "ar-EG", "2025-03-07"],
+  ["الجمعة، ٧ مارس ٢٠٢٥", "ar-EG", "2025-03-07"],
+  ["2025-03-07", "am-u-ca-ethiopic", "2025-03-07"],
+  ["29/2/2568", "th-TH", /28 days/],
+  ["1/2/2480", "th-TH", /buddhist calendar.*th-TH-u-ca-gregory/],
+  ["1404/12/30", "fa-IR", /29 days/],
+  ["7 March 1403", "fa-IR", /"march" cannot be read/],
+  ["17 اسفند 2025", "fa-IR", /cannot be read/],
+  ["1446/09/07", "ar-SA", /islamic calendar/],
+  ["28/6/2017", "am-u-ca-ethiopic", /ethiopic calendar/],
+];
 
 Deno.test("date_calc", async (t) => {
   await using server = await start({ options: ["--modules", "time"], env: { TZ: "Asia/Shanghai" } });
@@ -84,6 +153,17 @@ Deno.test("date_calc", async (t) => {
   await t.step("names the cause where a date is impossible or ambiguous", async () => {
     for (const [date, cause] of Object.entries(REFUSALS)) assert.match(await refusal({ op: "parse", date }), cause);
     assert.match(await refusal({ op: "parse", date: "03/04/2025", locale: "zh-CN" }), /ambiguous/);
+  });
+
+  await t.step("converts a year of the locale's own calendar, or says why not", async () => {
+    for (const [date, locale, expected] of IN_LOCALES) {
+      if (expected instanceof RegExp) assert.match(await refusal({ op: "parse", date, locale }), expected);
+      else assert.equal(await result({ op: "parse", date, locale }), expected, date);
+    }
+    const { notes } = await server.value("date_calc", { op: "parse", date: "1403/12/17", locale: "fa" });
+    assert.match(notes[0], /1403 was read as a year of the persian calendar/);
+    assert.match(await refusal({ op: "is_leap_year", year: 2567, locale: "th" }), /buddhist calendar/);
+    assert.equal(await result({ op: "is_leap_year", year: 2024, locale: "th" }), true);
   });
 
   await t.step("refuses an argument that the op would pass over, unless it is blank", async () => {

@@ -1,5 +1,6 @@
 import { invalid, ToolError } from "../../core/errors.ts";
 import { BusinessDays } from "./business_days.ts";
+import { otherCalendar } from "./calendar.ts";
 import { weekdayName } from "./locale.ts";
 import { atInstant, onDate, show } from "./moment.ts";
 import { Reader } from "./reader.ts";
@@ -22,8 +23,11 @@ const OPERATIONS: Record<DateRequest["op"], Operation> = {
   parse: { needs: ["date"], run: ({ date }, reader) => show(reader.read(date)) },
   weekday: { needs: ["date"], run: ({ date }, reader) => weekdayName(reader.read(date).date, reader.locale) },
   iso_week: { needs: ["date"], run: ({ date }, reader) => isoWeek(reader.read(date).date) },
-  is_leap_year: { needs: ["year"], run: ({ year }) => firstOf(year, 1).inLeapYear },
-  days_in_month: { needs: ["year", "month"], run: ({ year, month }) => firstOf(year, month).daysInMonth },
+  is_leap_year: { needs: ["year"], run: ({ year }, { locale }) => firstOf(year, 1, locale).inLeapYear },
+  days_in_month: {
+    needs: ["year", "month"],
+    run: ({ year, month }, { locale }) => firstOf(year, month, locale).daysInMonth,
+  },
   convert: { needs: ["date", "toTimezone"], run: convert },
   add_days: { needs: ["date", "days"], run: addAmounts },
   add: { needs: ["date"], may: UNITS, run: addAmounts },
@@ -107,7 +111,14 @@ function isoWeek({ yearOfWeek, weekOfYear }: Temporal.PlainDate): string {
 }
 
 /** The calendar repeats every 400 years, so this serves any year. */
-function firstOf(year: number, month: number): Temporal.PlainDate {
+function firstOf(year: number, month: number, locale?: string): Temporal.PlainDate {
+  const other = otherCalendar(year, locale);
+  if (other) {
+    throw invalid(
+      `With the locale "${locale}", ${year} may be a year of the ${other} calendar`,
+      "Give a Gregorian year, and no locale",
+    );
+  }
   if (month < 1 || month > 12) throw invalid(`There is no month ${month}`, "January is 1 and December is 12");
   return new Temporal.PlainDate(2000 + year % 400, month, 1);
 }

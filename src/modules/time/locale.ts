@@ -9,6 +9,7 @@ export interface Names {
 
 const MAX_KEPT = 64;
 const kept = new Map<string, Names>();
+const calendars = new Map<string, string>();
 
 /** Intl would quietly answer an unknown locale in the machine's language. */
 export function checkLocale(typed: string): string {
@@ -30,24 +31,32 @@ export function leadingField(locale: string): "day" | "month" | undefined {
   return type === "day" || type === "month" ? type : undefined;
 }
 
-export function namesIn(locale: string): Names {
-  if (kept.size > MAX_KEPT) kept.clear();
-  if (!kept.has(locale)) kept.set(locale, collectNames(locale));
-  return kept.get(locale)!;
+export function calendarOf(locale: string): string {
+  if (calendars.size > MAX_KEPT) calendars.clear();
+  if (!calendars.has(locale)) calendars.set(locale, new Intl.DateTimeFormat(locale).resolvedOptions().calendar);
+  return calendars.get(locale)!;
 }
 
-function collectNames(locale: string): Names {
+export function namesIn(locale: string, calendar: string): Names {
+  const key = `${locale} ${calendar}`;
+  if (kept.size > MAX_KEPT) kept.clear();
+  if (!kept.has(key)) kept.set(key, collectNames(locale, calendar));
+  return kept.get(key)!;
+}
+
+function collectNames(locale: string, calendar: string): Names {
   const names: Names = { months: new Map(), weekdays: new Map() };
   for (const width of ["long", "short"] as const) {
     // Many languages decline a month's name when a day stands beside it.
     for (const beside of [{}, { day: "numeric" } as const]) {
-      const format = formatter(locale, { month: width, weekday: width, ...beside });
+      const format = formatter(locale, { calendar, month: width, weekday: width, ...beside });
       // 2024 began on a Monday, and the firsts of its months fall on every weekday.
       for (let month = 1; month <= 12; month++) {
+        const date = new Temporal.PlainDate(2024, month, 1, calendar);
         for (const { type, value } of format.formatToParts(Date.UTC(2024, month - 1, 1))) {
           const name = value.normalize("NFKC").toLowerCase().replace(/\.$|-feira$/, "");
-          if (type === "month") names.months.set(name, month);
-          if (type === "weekday") names.weekdays.set(name, new Temporal.PlainDate(2024, month, 1).dayOfWeek);
+          if (type === "month") names.months.set(name, date.month);
+          if (type === "weekday") names.weekdays.set(name, date.dayOfWeek);
         }
       }
     }

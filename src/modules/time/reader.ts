@@ -1,8 +1,10 @@
 import { invalid } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
+import { isPlainlyGregorian } from "./calendar.ts";
 import { Unreadable } from "./faults.ts";
 import { checkLocale } from "./locale.ts";
 import { atClock, atInstant, type Moment } from "./moment.ts";
+import { fromEasternDigits, fromHanNumerals } from "./numerals.ts";
 import { readDay } from "./read_day.ts";
 import { splitTime } from "./read_time.ts";
 import type { Zone } from "./zone.ts";
@@ -40,7 +42,12 @@ export class Reader {
     try {
       if (typed.length > MAX_LENGTH) throw new Unreadable("it is too long");
       const text = typed.normalize("NFKC").toLowerCase().replace(/\p{Cf}/gu, "").replace(/[‐-–−]/g, "-");
-      return this.#read(text.replace(/\s+/g, " ").trim());
+      const inAscii = fromEasternDigits(text);
+      const moment = this.#read(fromHanNumerals(inAscii).replace(/\s+/g, " ").trim());
+      if (inAscii !== text && !isPlainlyGregorian(moment.date.year)) {
+        throw new Unreadable("its digits and year suggest another calendar", "Pass locale, such as fa-IR or th-TH");
+      }
+      return moment;
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       throw invalid(`Cannot read the date ${quote(typed)}: ${error.message}`, error.hint);
@@ -56,6 +63,7 @@ export class Reader {
     const named = bracketed ? findZone(bracketed, this.notes) : undefined;
     const own = written ? findZone(written, this.notes) : named;
     const date = this.#readDay(rest, own);
+    if (!time && written) this.notes.add("A date with no time is the same in every zone, so its zone was left out");
     if (!time) return { date };
 
     const moment = atClock(date.toPlainDateTime().add(time), own ?? this.zone, this.notes);
@@ -74,7 +82,7 @@ export class Reader {
   /** "Tomorrow 9am Asia/Tokyo" counts from Tokyo's today. */
   #readDay(text: string, own?: Zone): Temporal.PlainDate {
     const days = DAYS_FROM_TODAY.get(text.replace(/\bat\b/, "").trim());
-    if (days === undefined) return readDay(text, this.locale);
+    if (days === undefined) return readDay(text, this.locale, this.notes);
     return (own ?? this.zone).clockAt(this.now).toPlainDate().add({ days });
   }
 
