@@ -204,6 +204,24 @@ test("every long list is paged, or says that it was cut", async (server, place) 
   assert.equal((await server.value("graph_snapshots")).count, 0);
 });
 
+test("a node's first page shows both its edges and its notes, and counts them", async (server, place) => {
+  using graph = openGraph(place);
+  const ids = Array.from({ length: 120 }, (_, at) => `n${at}`);
+  graph.patterns.scanned.replaceFile("a.ts", {
+    nodes: ["hub", ...ids].map((id) => node(id)),
+    edges: ids.map((id) => edge("hub", id)),
+  });
+  graph.patterns.addNote("hub", "busy");
+  for (const id of ids) graph.patterns.addNote("n0", id);
+  const counts = async (nodeId) =>
+    (await pages(server, "patterns_query", { nodeId }))
+      .map((
+        { results: [{ edges, notes, totalEdges, totalNotes }] },
+      ) => [edges.length, notes.length, totalEdges, totalNotes]);
+  assert.deepEqual(await counts("n0"), [[1, 99, 1, 120], [0, 21, 1, 120]]);
+  assert.deepEqual(await counts("hub"), [[99, 1, 120, 1], [21, 0, 120, 1]]);
+});
+
 test("query_find reads nested fields, sorts what is missing last, and points out a slip", async (server) => {
   await server.value("patterns_add_node", node("a", { size: { kb: 2 }, tags: ["red"], name: "inner", due: null }));
   await server.value("patterns_add_node", node("b", { size: { kb: "9" }, tags: ["reddish"] }));

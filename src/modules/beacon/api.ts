@@ -59,22 +59,38 @@ export class Beacon {
   }
 }
 
-interface Ranking {
-  ranked: { rowid: number; bm25: number }[];
-  terms: string[];
+interface Hit {
+  rowid: number;
+  bm25: number;
 }
 
-function rank(db: Db, query: string, types: readonly Kind[], limit: number): Ranking {
+function rank(db: Db, query: string, types: readonly Kind[], limit: number): { ranked: Hit[]; terms: string[] } {
   const kinds = ofKinds(types);
-  const { expression, terms } = matchFor(db, query, kinds);
-  if (!expression) return { ranked: [], terms };
+  const { tiers, terms } = matchFor(db, query, kinds);
+  let ranked: Hit[] = [];
+  for (const expression of tiers) {
+    if (ranked.length === limit) break;
+    const hits = bestEntries(db, expression, kinds, limit);
+    // Scores of two expressions do not compare, so a lower tier's start at half of the last one above.
+    const scale = ranked.length && hits.length ? ranked.at(-1)!.bm25 / hits[0].bm25 / 2 : 1;
+    for (const hit of hits) hit.bm25 *= scale;
+    ranked = ranked.length ? firstOfEachEntry([...ranked, ...hits], limit) : hits;
+  }
+  return { ranked, terms };
+}
+
+function bestEntries(db: Db, expression: string, kinds: string, limit: number): Hit[] {
   // Among equals, the newest comes first.
   const sql = `SELECT rowid, ${RANK} AS bm25 FROM search WHERE search MATCH ? AND ${kinds} ORDER BY 2, 1 DESC LIMIT ?`;
   // An entry ranks by its best section. Most have one, so the top sections usually hold enough entries.
   for (let most = limit;; most = -1) {
-    const sections: Ranking["ranked"] = db.all(sql, expression, BigInt(most));
-    const ranked = [...Map.groupBy(sections, ({ rowid }) => Math.floor(rowid / MOST_SECTIONS)).values()];
-    if (sections.length === most && ranked.length < most) continue;
-    return { ranked: ranked.slice(0, limit < 0 ? undefined : limit).map(([best]) => best), terms };
+    const sections = db.all<Hit>(sql, expression, BigInt(most));
+    const entries = firstOfEachEntry(sections, limit);
+    if (sections.length !== most || entries.length === most) return entries;
   }
+}
+
+function firstOfEachEntry(sections: Hit[], limit: number): Hit[] {
+  const entries = [...Map.groupBy(sections, ({ rowid }) => Math.floor(rowid / MOST_SECTIONS)).values()];
+  return entries.slice(0, limit < 0 ? undefined : limit).map(([first]) => first);
 }

@@ -1,7 +1,9 @@
-// Turns plain words into an FTS5 expression. Only terms reach it, in quotes, so no text is ever taken for an operator.
+// Turns plain words into FTS5 expressions.
 import { ToolError } from "../../core/errors.ts";
 import type { Db } from "../store/db.ts";
 import { termsOfWord, type Word, wordsOf } from "../store/words.ts";
+import { articleForms } from "./affixes.ts";
+import { allNearly, exactly, loosely, pairsIn } from "./clauses.ts";
 
 const MAX_QUERY_LENGTH = 2000;
 const LEAST_PREFIX = 4;
@@ -9,15 +11,16 @@ const LEAST_PREFIX = 4;
 const LONGEST_STEMMED = 64;
 
 export interface Match {
-  /** Empty if the text has no words. */
-  expression: string;
+  /** What one expression matches ranks above all that the next does. Empty if nothing could match. */
+  tiers: string[];
   /** What a snippet should show. */
   terms: string[];
 }
 
 /**
  * Any one piece of the text is enough for a match, and ranking favours those with more. A piece is what stands between
- * spaces, such as `OPS-417` or a Chinese sentence. It is sought whole, and only if nothing has it, by its parts.
+ * spaces, such as `OPS-417` or a Chinese sentence. It is sought whole and nearly whole. Single parts would flood
+ * the results, so they are sought only if nothing has it whole.
  */
 export function matchFor(db: Db, text: string, kinds: string): Match {
   if (text.length > MAX_QUERY_LENGTH) {
@@ -25,34 +28,38 @@ export function matchFor(db: Db, text: string, kinds: string): Match {
       hint: "Search for a few telling words",
     });
   }
-  const pieces = text.split(/\s+/).map((piece) => [...wordsOf(piece)]).filter((words) => words.length);
   const isFound = (expression: string) =>
     db.get(`SELECT 1 FROM search WHERE search MATCH ? AND ${kinds} LIMIT 1`, expression);
   const startingWith = (start: string) => isFound(`"${start}"*`) ? [`"${start}"*`] : completions(db, start, kinds);
-  const clauses = pieces.flatMap((words) => {
+  const best = new Set<string>();
+  const lesser = new Set<string>();
+  const terms = new Set<string>();
+  for (const piece of text.split(/\s+/)) {
+    const words = [...wordsOf(piece)];
+    if (!words.length) continue;
     const whole = `(${words.map(exactly).join(" AND ")})`;
-    if (!isFound(whole)) {
-      return words.flatMap((word) => mayBeCutShort(word) ? startingWith(word.whole!) : loosely(word));
+    const near = allNearly(words, piece);
+    if (isFound(whole)) {
+      best.add(whole);
+      // The same words in the same order count for more, which puts 10.0.0.1 ahead of 10.0.1.0.
+      if (words.length > 1) best.add(`"${words.map(termsOfWord).join(" ")}"`);
+      if (near) lesser.add(near);
+    } else {
+      const isNear = near && isFound(near);
+      if (isNear) best.add(near);
+      for (const word of words) {
+        const clauses = mayBeCutShort(word) ? startingWith(word.whole!) : loosely(word, piece.slice(word.index));
+        for (const clause of clauses) (isNear ? lesser : best).add(clause);
+      }
     }
-    // The same words in the same order count for more, which puts 10.0.0.1 ahead of 10.0.1.0.
-    return words.length > 1 ? [whole, `"${words.map(termsOfWord).join(" ")}"`] : [whole];
-  });
-  const terms = pieces.flat().flatMap((word) => word.whole ? [word.whole, ...word.parts] : pairsIn(word));
-  return { expression: [...new Set(clauses)].join(" OR "), terms: [...new Set(terms)] };
+    for (const term of words.flatMap(termsToShow)) terms.add(term);
+  }
+  const [first, second] = [best, lesser].map((clauses) => [...clauses].join(" OR "));
+  return { tiers: [first, second && `(${second}) NOT (${first})`].filter(Boolean), terms: [...terms] };
 }
 
-function exactly(word: Word): string {
-  const { whole, parts } = word;
-  if (whole) return parts.length > 1 ? `("${whole}" OR "${parts.join(" ")}")` : `"${whole}"`;
-  // A single letter starts a pair, or ends a run.
-  return parts.length === 1 ? `"${parts[0]}"*` : `"${pairsIn(word).join(" ")}"`;
-}
-
-function loosely(word: Word): string[] {
-  const { whole, parts } = word;
-  // Three letters are one word, which half of it does not stand for.
-  if (!whole && parts.length > 3) return pairsIn(word).map((pair) => `"${pair}"`);
-  return [exactly(word)];
+function termsToShow(word: Word): string[] {
+  return word.whole ? [word.whole, ...word.parts, ...articleForms(word.whole)] : pairsIn(word);
 }
 
 function mayBeCutShort({ whole = "", parts }: Word): boolean {
@@ -72,8 +79,4 @@ function completions(db: Db, start: string, kinds: string): string[] {
     ` ${start}`,
   );
   return texts.map((text) => `"${text.split(" ")[0]}"`);
-}
-
-function pairsIn({ parts }: Word): string[] {
-  return parts.length > 1 ? parts.slice(0, -1) : parts;
 }

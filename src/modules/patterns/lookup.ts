@@ -16,6 +16,9 @@ export interface Details {
   node: Node;
   edges: Edge[];
   notes: Note[];
+  /** On all pages together. */
+  totalEdges: number;
+  totalNotes: number;
 }
 
 export type Found = Page<Node | Edge | Details> & {
@@ -51,20 +54,27 @@ export function neighbors(db: Db, id: string, options: Way & Partial<Paging>): {
   return { nodes: results, ...cut };
 }
 
-/** Pages through the node's notes and then its edges, as one list. */
+/** Pages through the node's edges and notes as one list. They take turns, so that neither crowds the other out. */
 function details(db: Db, id: string, { type, relationship }: Lookup, paging: Paging): Found {
   const node = findNode(db, id);
   if (node && type !== undefined && node.type !== type) return { results: [], count: 0, truncated: false };
   const notes = db.column<number>("SELECT num FROM notes WHERE entity = ? ORDER BY num", id);
   const edges = node ? stepsFrom(db, id, { relationship }).map(({ edge }) => toEdge(edge)) : [];
   const { results, count: _, ...cut } = fill(
-    [...notes, ...edges].slice(paging.offset),
+    inTurns(edges, notes).slice(paging.offset),
     paging,
     (item) => typeof item === "number" ? loadNote(db, item) : item,
   );
   const shown = { edges: results.filter((item) => "from" in item), notes: results.filter((item) => "note" in item) };
-  if (node) return { results: [{ node, ...shown }], count: 1, ...cut };
+  if (node) {
+    return { results: [{ node, ...shown, totalEdges: edges.length, totalNotes: notes.length }], count: 1, ...cut };
+  }
   return { results: [], count: 0, ...cut, ...notes.length ? { detachedNotes: shown.notes } : {} };
+}
+
+function inTurns<A, B>(first: A[], second: B[]): (A | B)[] {
+  const paired = first.flatMap((item, at) => at < second.length ? [item, second[at]] : [item]);
+  return [...paired, ...second.slice(first.length)];
 }
 
 function loadNote(db: Db, noteId: number): Note {
