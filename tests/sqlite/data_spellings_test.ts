@@ -9,6 +9,8 @@ const respell = (days, amounts, mark = ";") =>
   [COLUMNS, ...ROWS.map(([name], at) => [name, days?.[at] ?? ROWS[at][1], amounts?.[at] ?? ROWS[at][2]])]
     .map((row) => row.join(mark)).join("\n");
 const objects = ROWS.map((row) => Object.fromEntries(COLUMNS.map((name, at) => [name, row[at]])));
+const byColumn = (shape) =>
+  JSON.stringify(Object.fromEntries(COLUMNS.map((name, at) => [name, shape(ROWS.map((row) => row[at]))])));
 
 const SAME = {
   "bom.csv": `\ufeff${CLEAN}`,
@@ -29,6 +31,11 @@ const SAME = {
   "details.csv": `Account,Main\nExported,2025-12-31\nCurrency,EUR\nOwner,Cy\nPages,1\n\n${CLEAN}`,
   "comments.csv": `# made by a script, on Friday\n${CLEAN}`,
   "units.csv": CLEAN.replace("\n", "\n,-,EUR\n"),
+  "qualtrics.csv": CLEAN.replace(
+    "\n",
+    `\nWho?,"When,\nroughly?",Cost\n${COLUMNS.map((id) => `"{""ImportId"":""${id}""}"`)}\n`,
+  ),
+  "margins.csv": `${CLEAN}All,,1242.75\n`,
   "total.csv": `${CLEAN}Total,,1242.75\n`,
   "bare_total.csv": `${CLEAN},,1242.75\n`,
   "total_and_remarks.csv": `${CLEAN}Total,,1242.75\nAverage,,414.25\n\nAsk Cy before editing,,\n`,
@@ -40,6 +47,13 @@ const SAME = {
   "eastern.csv": respell(["2025/3/25", "2025年4月3日", "2025.12.01"], ["１２３４．５", "-.75", "9"]),
   "array.json": `\ufeff${JSON.stringify(objects, null, 2).replaceAll("\n", "\r\n")}`,
   "wrapped.json": JSON.stringify({ count: 3, data: objects }),
+  "nested.json": JSON.stringify({ ok: true, result: { items: objects } }),
+  "arrays.json": JSON.stringify([COLUMNS, ...ROWS]),
+  "arrays.jsonl": [COLUMNS, ...ROWS].map((one) => JSON.stringify(one)).join("\n"),
+  "sheets.json": JSON.stringify({ range: "A1:C4", values: [COLUMNS, ...ROWS] }),
+  "split.json": JSON.stringify({ columns: COLUMNS, index: [0, 1, 2], data: ROWS }),
+  "pandas.json": byColumn((values) => ({ ...values })),
+  "lists.json": byColumn((values) => values),
   "lines.json": objects.map((one) => JSON.stringify(one)).join("\n"),
   "array.jsonl": JSON.stringify(objects),
   "blank.ndjson": objects.map((one) => JSON.stringify(one)).join("\r\n \r\n"),
@@ -59,6 +73,23 @@ const JUDGED = {
   "short.csv": ['a,b\n"x\ny",1\nz\n', [["x\ny", 1], ["z", null]], /Line 4/],
   "firm.csv": ["firm,n\nBP,1\nShell,2\nTotal,7\n", [["BP", 1], ["Shell", 2], ["Total", 7]], /was kept/],
   "firm_by_chance.csv": ["firm,n\nBP,1\nShell,2\nTotal,3\n", [["BP", 1], ["Shell", 2]], /"keepFooter": true/],
+  "film.csv": [
+    "title,year,oscars\nAlien,1979,1\nUp,2009,0\nTotal Recall,1990,1\n",
+    [["Alien", 1979, 1], ["Up", 2009, 0], ["Total Recall", 1990, 1]],
+    /was kept/,
+  ],
+  "fees.csv": ["k,amount,fee\na,10,10\nb,25,10\n,7,20\n", [["a", 10, 10], ["b", 25, 10], [null, 7, 20]], /was kept/],
+  "sensor.csv": ["k,heat,on\na,21,1\nb,22,0\n,21.5,1\n", [["a", 21, 1], ["b", 22, 0], [null, 21.5, 1]], /was kept/],
+  "small_sum.csv": ["k,n\na,1\nb,1\n,2\n", [["a", 1], ["b", 1], [null, 2]], /was kept/],
+  "total_rate.csv": ["k,n,rate\na,10,0.5\nb,30,0.1\nTotal,40,0.2\n", [["a", 10, 0.5], ["b", 30, 0.1]], /left out/],
+  "total_mean.csv": ["k,n,age\na,10,20\nb,30,25\n,40,22.5\n", [["a", 10, 20], ["b", 30, 25]], /left out/],
+  "total_of_one.csv": ["k,n\na,5\nb,0\nTotal,5\n", [["a", 5], ["b", 0]], /left out/],
+  "total_denied.csv": ["k,m,n\na,1,5\nb,2,6\nTotal,3,90\n", [["a", 1, 5], ["b", 2, 6], ["Total", 3, 90]], /was kept/],
+  "mean_margins.csv": ["r,v\nN,3\nS,7\nAll,5\n", [["N", 3], ["S", 7], ["All", 5]], /"All" was kept/],
+  "inches.tsv": ['t\ty\n"Heroes\t1\nLow\t2\n12"\t3\n', [["Heroes\t1\nLow\t2\n12", 3]], /lines 2 to 4.*"quotes": false/],
+  "inches.csv": ['t,y\r\n"Heroes,1\r\n12",3\r\n', [["Heroes,1\r\n12", 3]], /"quotes": false/],
+  "address.csv": ['k,to\n1,"Elm St, 4\nRome"\n', [[1, "Elm St, 4\nRome"]]],
+  "questions.csv": ["id,Q1\nWho,Age\n1,34\n2,9\n", [["Who", "Age"], ["1", "34"], ["2", "9"]], /"dataRow": 3/],
   "versions.csv": ["python\n3.9\n3.10\n3.1\n", [["3.9"], ["3.10"], ["3.1"]], /"decimal"/],
   "named_versions.csv": ["Version\n3.9\n3.10\n", [["3.9"], ["3.10"]], /version/],
   "prices.csv": ["price\n3.9\n3.10\n", [[3.9], [3.1]]],
@@ -98,6 +129,20 @@ const JUDGED = {
   "times.csv": ["d\n3/25/2025 12:05 AM\n3/4/2025 1:30:15 pm\n", [["2025-03-25 00:05:00"], ["2025-03-04 13:30:15"]]],
   "quoted.json": ['[{"n": "12"}]', [["12"]], /quotes/],
   "digits.json": ['[{"n": 12345678901234567890, "o": {"n": 1.0}}]', [["12345678901234567890", '{"n":1.0}']]],
+  "words.json": ['[["k", "v"], ["a", "b"]]', [["k", "v"], ["a", "b"]], /"headerRow": 1/],
+  "pairs.json": ['[["a", 1], ["b", 2]]', [["a", 1], ["b", 2]]],
+  "keyed.json": ['{"u1": {"n": "Ash", "a": 1}, "u2": {"n": "Bo"}}', [["u1", "Ash", 1], ["u2", "Bo", null]], /"orient"/],
+  "indexed.json": ['{"a": {"7": 1, "9": 2}, "b": {"7": "x", "9": "y"}}', [[7, 1, "x"], [9, 2, "y"]], /"orient"/],
+  "labelled.json": ['{"columns": ["a"], "index": ["x", "y"], "data": [[1], [2]]}', [["x", 1], ["y", 2]]],
+  "two_lists.json": [
+    '{"r": {"a": [{"n": 1}], "b": [{"n": 2}]}}',
+    [['{"a":[{"n":1}],"b":[{"n":2}]}']],
+    /"r.a" or "r.b"/,
+  ],
+  "inner.json": ['{"ok": 1, "by": {"t": [1, 2], "v": [3, 4]}}', [[1, '{"t":[1,2],"v":[3,4]}']], /"sheet": "by"/],
+  "record.json": ['{"a": 1, "b": "x"}', [[1, "x"]]],
+  "none.json": ["[]", [], /no rows/],
+  "none.jsonl": ["", [], /no rows/],
   "scalars.json": ["[1, 2.5]", [[1], [2.5]]],
 };
 
@@ -106,6 +151,7 @@ const REFUSED = {
   "reopened.csv": ['a,b\n1,"one\n2,"two"\n', /quote.*line 2/],
   "long.csv": ["a,b\n1,2\n\n3,4,5\n6,7\n", /line 4 has 3 cells/],
   "empty.csv": ["", /empty/],
+  "empty.json": ["", /empty/],
   "wide16.csv": [new Uint8Array([97, 0, 44, 0, 98, 0, 10, 0]), /encoding/],
   "torn.jsonl": ['{"a":1}\r\n\r\n{"a":\r\n', /line 3/],
   "torn.json": ['[\n{"a":1},\n{"a":2,\n"b" 3}\n]', /line 4/],
@@ -150,8 +196,39 @@ Deno.test("data files read as a person reads them", async (t) => {
     assert.deepEqual(await read("either_day.csv", { dateOrder: "mdy" }), [["2025-03-04"]]);
     assert.deepEqual(await read("maybe_headless.csv", { headerRow: "0" }), [[1, "Ash"], [2, "Bo"]]);
     assert.deepEqual(await read("corner.csv", { headerRow: 2, delimiter: ";" }), [["y,Bo"]]);
+    for (const file of ["inches.tsv", "inches.csv"]) {
+      const rows = await read(file, { quotes: false });
+      assert.deepEqual([rows[0], rows.at(-1)], [['"Heroes', 1], ['12"', 3]]);
+    }
+    assert.deepEqual(await read("questions.csv", { dataRow: 3 }), [[1, 34], [2, 9]]);
+    assert.deepEqual(await read("words.json", { headerRow: 1 }), [["a", "b"]]);
+    assert.deepEqual(await read("keyed.json", { orient: "columns" }), [["n", "Ash", "Bo"], ["a", "1", null]]);
+    assert.deepEqual(await read("two_lists.json", { sheet: "r.b" }), [[2]]);
+    assert.deepEqual(await read("inner.json", { sheet: "by" }), [[1, 3], [2, 4]]);
+    await assert.rejects(read("scalars.json", { headerRow: 1 }), /not an array of names/);
     const { message } = await server.failure("sqlite_query", query("a.csv", CLEAN, [{ path: "a.csv", sep: ";" }]));
     assert.match(message, /"sep".*delimiter/);
+  });
+
+  await t.step("a numbered column is named for its place in the file", async () => {
+    const { columns } = await server.value("sqlite_query", query("bank.csv", "1,2.5,*,,a\n2,3.5,*,,b\n"));
+    assert.deepEqual(columns, ["column_1", "column_2", "column_3", "column_5"]);
+  });
+
+  await t.step("the hint for one file's encoding leaves its neighbours alone", async () => {
+    lay(server.root, { "both/new.csv": "w\né\n", "both/old.csv": new Uint8Array([119, 10, 0xe9, 10]) });
+    const call = { dbPath: "both", sql: "SELECT * FROM new, old" };
+    const { hint } = await server.failure("sqlite_query", call);
+    const files = JSON.parse(/files: (\[.*\])/.exec(hint)[1]);
+    assert.deepEqual((await server.value("sqlite_query", { ...call, files })).rows, [["é", "é"]]);
+  });
+
+  await t.step("a long column keeps its note, and dataRow reaches past the first rows", async () => {
+    const long = `d,cost\n${"15 janv. 2025,$5\n".repeat(9000)}`;
+    const { notes } = await server.value("sqlite_query", query("long.csv", long));
+    assert.match(notes.join("\n"), /"d" stays as typed.*\n.*"cost".*units/);
+    const files = [{ path: "long.csv", dataRow: 9000 }];
+    assert.equal((await server.value("sqlite_query", query("long.csv", long, files))).rowCount, 2);
   });
 
   await t.step("a late row decides types, day order and columns", async () => {

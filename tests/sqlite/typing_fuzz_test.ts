@@ -77,6 +77,78 @@ fuzz("a locale's dates are read rightly, or a note asks", [days, calendar], asyn
   if (notes.length) assert.ok(days.every((day) => day.getUTCDate() <= 12));
 });
 
+const TEN = "2025-01-15 10:00:00";
+const TIMES = {
+  [`${TEN} -0500`]: `${TEN}-05:00`,
+  [`${TEN} UTC`]: `${TEN}+00:00`,
+  [`${TEN}.25+00`]: `${TEN}.25+00:00`,
+  [`${TEN},250`]: `${TEN}.250`,
+  [`${TEN} -0500 EST`]: `${TEN}-05:00`,
+  "2025-01-15T10:00:00+0000": `${TEN}+00:00`,
+  "2025-01-15T10:00:00+01:00[Europe/Paris]": `${TEN}+01:00`,
+  "2025/01/15 1:05:22 PM GMT+1": "2025-01-15 13:05:22+01:00",
+  "1/15/2025 10:00 AM UTC+5:30": `${TEN}+05:30`,
+  "Wed, 15 Jan 2025 10:00:00 GMT": `${TEN}+00:00`,
+  "15/Jan/2025:10:00:00 +0000": `${TEN}+00:00`,
+  "January 15, 2025 at 1:05\u202fPM": "2025-01-15 13:05:00",
+  "Wed Jan 15 2025 10:00:00 GMT-0500 (Eastern Standard Time)": `${TEN}-05:00`,
+  "Wed Jan 15 10:00:00 +0000 2025": `${TEN}+00:00`,
+  "Sun Jan  5 10:00:00 2025": "2025-01-05 10:00:00",
+  "2025-01-15T10:00:00Z": "2025-01-15T10:00:00Z",
+  "2025-01-15T10:00-05:00": "2025-01-15T10:00-05:00",
+};
+const UNREAD = [
+  ["Jan 15, 2025 1:05:22 PM PST"],
+  [`${TEN} CET`],
+  [`${TEN} +2500`],
+  ["Wed Jan 15 10:00:00 EST 2025"],
+  ["1/15/2025 10:00-11:00"],
+  ["15. März 2025", "3. April 2025", "4. August 2025"],
+  ["15 janv. 2025"],
+  ["miércoles, 15 de enero de 2025"],
+  ["20250115T100000Z"],
+  ["Jan 15 10:00:00"],
+  ["Jan 2025"],
+  ["15-Okt-25"],
+];
+
+Deno.test("a time keeps its clock and its offset, in a form that SQLite reads", async () => {
+  using place = scratch();
+  using db = new DatabaseSync(":memory:");
+  for (const [typed, iso] of Object.entries(TIMES)) {
+    assert.deepEqual(await load(place, [typed]), { values: [iso], notes: [] });
+    assert.ok(db.prepare("SELECT unixepoch(?) AS at").all(iso)[0].at, iso);
+  }
+  const { notes } = await load(place, ["2025-01-15T10:00:00Z", `${TEN} -0500`]);
+  assert.match(notes[0].text, /offsets \+00:00 and -05:00/);
+});
+
+Deno.test("what only looks like a date stays as typed with a note, and other text gets none", async () => {
+  using place = scratch();
+  for (const cells of UNREAD) {
+    const { values, notes } = await load(place, cells);
+    assert.deepEqual(values, cells);
+    assert.match(notes[0]?.text ?? cells[0], /stays as typed/);
+  }
+  for (const text of ["12 Elm Street", "Windows 2000", "1.2.25", "John 3:16", "10.0.0.1:8080", "Room 12 2025"]) {
+    assert.deepEqual(await load(place, [text]), { values: [text], notes: [] });
+  }
+});
+
+Deno.test("a two-digit year is completed only by a dateOrder that fits", async () => {
+  using place = scratch();
+  const cells = ["1/15/25", "12/31/68", "1-2-69 1:05 PM", "15-Jan-00"];
+  const { values } = await load(place, cells, { dateOrder: "mdy" });
+  assert.deepEqual(values, ["2025-01-15", "2068-12-31", "1969-01-02 13:05:00", "2000-01-15"]);
+  for (const dateOrder of [undefined, "dmy"]) {
+    const { values, notes } = await load(place, cells, { dateOrder });
+    assert.deepEqual(values, cells);
+    assert.match(notes[0].text, /"dateOrder": "mdy"/);
+  }
+  const yearFirst = ["99/12/31", "01/02/03"];
+  assert.deepEqual((await load(place, yearFirst, { dateOrder: "dmy" })).values, yearFirst);
+});
+
 const junk = column(fc.string({ unit: fc.constantFrom(..."0112.,-+ e()/$", "NA", "000", "2025"), maxLength: 7 }));
 fuzz("the order of the rows decides nothing", [junk, delimiter], async (place, cells, delimiter) => {
   const { values } = await load(place, cells, { delimiter });

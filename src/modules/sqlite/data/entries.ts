@@ -15,8 +15,11 @@ const ENTRY = z.strictObject({
   as: z.string().regex(/^[^\0]+$/, "give a name").optional(),
   sheet: z.union([z.string(), z.int().transform(String)]).optional(),
   headerRow: z.int().min(0).optional(),
+  dataRow: z.int().min(1).optional(),
   delimiter: z.string().transform((mark) => /^(\\t|tab)$/i.test(mark) ? "\t" : mark)
     .pipe(z.string().regex(/^[^"\r\n\ufeff]$/, "give one character that is not a quote or a line end")).optional(),
+  quotes: z.boolean().optional(),
+  orient: z.enum(["index", "columns"]).optional(),
   decimal: z.enum([".", ","]).optional(),
   dateOrder: z.enum(["dmy", "mdy"]).optional(),
   keepFooter: z.boolean().optional(),

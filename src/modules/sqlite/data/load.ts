@@ -8,7 +8,7 @@ import { isLarge } from "./cache.ts";
 import { type Format, MAX_COLUMNS } from "./formats.ts";
 import { Inserter } from "./inserter.ts";
 import { type Cell, type Note, type Progress, type Reader, setting, type TableSpec, unreadable } from "./table.ts";
-import { footerNote, footerOf, TAIL_ROWS, totalLabel } from "./totals.ts";
+import { footerOf, judgeFooter, TAIL_ROWS, totalLabel } from "./totals.ts";
 import { convert } from "./typing/convert.ts";
 import { Evidence } from "./typing/evidence.ts";
 import { type ColumnPlan, planColumns } from "./typing/plan.ts";
@@ -66,9 +66,11 @@ export async function loadTable(
   const { keepFooter = false } = spec.options;
   let result = fill(pass(spec, read, keepFooter).plan, keepFooter);
   if (result.filled && result.footer.length) {
-    const text = footerNote(db, table, result.plan, result.footer);
-    if (text) result.notes.push({ text: `${text}. If that is data: ${setting(spec, '"keepFooter": true')}` });
-    else result = fill(result.plan, true);
+    const { isData, note } = judgeFooter(db, table, result.plan, result.footer);
+    if (isData) result = fill(result.plan, true);
+    if (note) {
+      result.notes.push({ text: isData ? note : `${note}. If that is data: ${setting(spec, '"keepFooter": true')}` });
+    }
   }
   if (!result.filled || versionOf(spec.path) !== spec.version) throw changedWhileRead(spec);
   return result.notes;

@@ -5,12 +5,19 @@ import type { Format } from "./formats.ts";
 
 export type Decimal = "." | ",";
 export type DateOrder = "dmy" | "mdy";
+/** In pandas' words: each key of a JSON object is a row, or a column. */
+export type Orient = "index" | "columns";
 
 export interface ReadOptions {
   sheet?: string;
   /** The header's line, from 1, or 0 for none. */
   headerRow?: number;
+  /** The first line of data, from 1. */
+  dataRow?: number;
   delimiter?: string;
+  /** False where a quote is a character like any other. */
+  quotes?: boolean;
+  orient?: Orient;
   decimal?: Decimal;
   dateOrder?: DateOrder;
   /** Reads a last row of totals, and remarks, as data. */

@@ -9,10 +9,14 @@ const DATA_FILES =
   `Data files: csv, tsv, json, jsonl and xlsx, to 1 GB, as dbPath, in a folder that is dbPath, or in files. \
 Each is a table named after its stem (stem_sheet if a workbook has several). Double-quote a name with spaces or dashes.
 files adds data files, or another database's tables, for one call. An entry is a path, or {path} with any of: \
-as (table name), sheet (a sheet, a database's table or a JSON key), headerRow (from 1; 0 for none), delimiter, \
-decimal ("." or ","), dateOrder ("dmy" or "mdy"), keepFooter (a last row of totals), encoding. To set these for dbPath itself, name it in files too.
+as (table name), sheet (a sheet, a database's table or a JSON path such as result.items), headerRow (from 1; 0 for none), \
+dataRow (the first line of data), delimiter, quotes (false if they are plain text), \
+orient ("index" or "columns": each key of a JSON object is a row, or a column), \
+decimal ("." or ","), dateOrder ("dmy" or "mdy"; it also reads two-digit years, as 1969 to 2068), \
+keepFooter (a last row of totals), encoding. To set these for dbPath itself, name it in files too.
 Text is UTF-8 unless encoding names another. Types come from every row: a column is numeric only if nothing is lost, \
-and dates become ISO text where day and month are certain. Nested JSON is JSON text: use ->>. Read the notes in a reply: \
+and dates become ISO text where day and month are certain. A time keeps its offset: date functions give UTC, \
+and substr(x, 1, 10) the local day. Nested JSON is JSON text: use ->>. Read the notes in a reply: \
 they name what was skipped or left as text.`;
 const WRITING =
   `Writing: sqlite_execute runs its statements in one transaction, all or none; with several, name the params. \

@@ -24,22 +24,26 @@ export function open(spec: TableSpec, progress: Progress): Reader {
       text: `${quote(delimiter)} was taken as the separator, but ${quote(rival)} fits too. For that: ${other}`,
     });
   }
-  return () => ({ ...readGrid(spec, rowsOf(spec, delimiter, progress), [...notes]), delimiter });
+  return () => {
+    const own = [...notes];
+    return { ...readGrid(spec, rowsOf(spec, delimiter, progress, own), own), delimiter };
+  };
 }
 
 function choose(spec: TableSpec, start: string): ReturnType<typeof chooseDelimiter> {
   if (spec.format === "tsv" && start.includes("\t")) return { delimiter: "\t" };
-  const choice = chooseDelimiter(start);
+  const choice = chooseDelimiter(start, spec.options.quotes);
   // A file named .tsv has one column sooner than commas that only some lines hold.
   const isLone = spec.format === "tsv" && !start.split(/[\r\n]/, 1)[0].includes(choice.delimiter);
   return isLone ? { delimiter: NO_DELIMITER } : choice;
 }
 
-function* rowsOf(spec: TableSpec, delimiter: string, progress: Progress): Generator<Row[]> {
-  const splitter = new RowSplitter(delimiter);
+function* rowsOf(spec: TableSpec, delimiter: string, progress: Progress, notes: Note[]): Generator<Row[]> {
+  const splitter = new RowSplitter(delimiter, spec.options.quotes);
+  const ifPlain = `If quotes in this file are plain text: ${setting(spec, '"quotes": false')}`;
   const badQuote = (line: number, fault: string) =>
     unreadable(spec, `a quote in the row on line ${line} ${fault}`, {
-      hint: `Mend that line: a quote inside a quoted cell is written twice. Or set ${setting(spec, '"delimiter": …')}`,
+      hint: `Mend that line: a quote inside a quoted cell is written twice. ${ifPlain}. Or set "delimiter" there`,
     });
   let isFirst = true, isFenced = false;
   for (const lines of wholeLines(spec, progress, () => splitter.held.length)) {
@@ -51,4 +55,8 @@ function* rowsOf(spec: TableSpec, delimiter: string, progress: Progress): Genera
     isFirst = false;
   }
   if (splitter.held) throw badQuote(splitter.line, "is never closed");
+  if (splitter.swallowing) {
+    const { from, to } = splitter.swallowing;
+    notes.push({ text: `Quotes make lines ${from} to ${to} one row, though each looks like a row. ${ifPlain}` });
+  }
 }

@@ -17,10 +17,12 @@ export class RowSplitter {
   /** The line on which the next row starts. */
   line = 1;
   held = "";
+  /** The first row whose quotes may be strays, which have swallowed the rows between them. */
+  swallowing?: { from: number; to: number };
   #padding: RegExp;
   #strayQuotes: RegExp;
 
-  constructor(private delimiter: string) {
+  constructor(private delimiter: string, private quotes = true) {
     const mark = RegExp.escape(delimiter);
     const start = `(?<=^|[${mark}\\r\\n])`;
     const spaces = delimiter === " " ? "" : `|${start} +|(?<! ) +(?=[${mark}\\r\\n])`;
@@ -29,6 +31,7 @@ export class RowSplitter {
   }
 
   split(lines: string): Split {
+    if (!this.quotes) return { rows: this.#splitPlainly(lines) };
     let text = this.#even(this.held + lines);
     let parsed = this.#parse(text);
     if (parsed.errors.length) {
@@ -42,9 +45,25 @@ export class RowSplitter {
     const rows = (error ? data.slice(0, error.row) : data).map((cells) => {
       const row = { cells, line: this.line++ };
       if (spansLines) this.line += countLineEnds(cells.join(""));
+      if (this.line > row.line + 1 && !this.swallowing && this.#holdsRows(cells)) {
+        this.swallowing = { from: row.line, to: this.line - 1 };
+      }
       return row;
     });
     return { rows, badQuote: error && this.line };
+  }
+
+  #splitPlainly(lines: string): Row[] {
+    return lines.split(/\r\n?|\n/).slice(0, -1)
+      .map((line) => ({ cells: line.split(this.delimiter).map((cell) => cell.trim()), line: this.line++ }));
+  }
+
+  /** Whether each line of a row would be a whole row by itself. Prose has commas, but seldom a tab. */
+  #holdsRows(cells: string[]): boolean {
+    const { delimiter } = this;
+    if (!cells.some((cell) => cell.includes(delimiter) && cell.includes("\n"))) return false;
+    const widths = cells.join(delimiter).split("\n").filter(Boolean).map((line) => line.split(delimiter).length);
+    return delimiter === "\t" || widths.every((width) => width === widths[0] && width >= cells.length);
   }
 
   /** Outside quotes, drops the spaces around cells and makes every line end LF. */

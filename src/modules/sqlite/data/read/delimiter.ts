@@ -15,16 +15,16 @@ export interface DelimiterChoice {
 }
 
 /** The separator that gives the most rows of one width, judged from the file's first lines. */
-export function chooseDelimiter(start: string): DelimiterChoice {
-  const [best, second] = CANDIDATES.map((delimiter) => ({ delimiter, fit: fitOf(delimiter, start) }))
+export function chooseDelimiter(start: string, quotes?: boolean): DelimiterChoice {
+  const [best, second] = CANDIDATES.map((delimiter) => ({ delimiter, fit: fitOf(delimiter, start, quotes) }))
     .sort((a, b) => b.fit - a.fit);
   if (!best.fit) return { delimiter: NO_DELIMITER };
   return { delimiter: best.delimiter, rival: second.fit === best.fit ? second.delimiter : undefined };
 }
 
-function fitOf(delimiter: string, start: string): number {
+function fitOf(delimiter: string, start: string, quotes?: boolean): number {
   if (!start.includes(delimiter)) return 0;
-  const split = new RowSplitter(delimiter).split(start);
+  const split = new RowSplitter(delimiter, quotes).split(start);
   const rows = split.rows.map(({ cells }) => cells).filter((cells) => cells.length > 1 || !isEmpty(cells[0]))
     .slice(0, SAMPLE_ROWS);
   const divided = rows.filter((cells) => cells.length > 1);

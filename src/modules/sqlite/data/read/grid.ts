@@ -1,7 +1,7 @@
 // Turns the rows of a text file or a sheet into a table: names from the header, and the rows below it.
 import { quote } from "../../../../core/json.ts";
 import { type Cell, isEmpty, type Note, type Reading, setting, type TableSpec, textOf, unreadable } from "../table.ts";
-import { findHeader, isUnitsRow, joinedHeader, type Row } from "./header.ts";
+import { findHeader, isUnitsRow, joinedHeader, type Row, surveyRows, wordyRows } from "./header.ts";
 
 const SAMPLE_ROWS = 60;
 const SAMPLE_CHARACTERS = 1 << 20;
@@ -12,7 +12,7 @@ export function readGrid(spec: TableSpec, batches: Iterable<Row[]>, notes: Note[
 }
 
 function* body(spec: TableSpec, batches: Iterable<Row[]>, names: string[], notes: Note[]): Generator<Cell[][]> {
-  const isSheet = spec.format === "xlsx", { headerRow = 0 } = spec.options;
+  const isSheet = spec.format === "xlsx", { headerRow = 0, dataRow = 0 } = spec.options;
   let sample: Row[] | undefined = [], sampled = 0, hasHeader = false, shortRows = 0, firstShort = 0, named = 0;
 
   function start(sample: Row[]): Cell[][] {
@@ -20,7 +20,7 @@ function* body(spec: TableSpec, batches: Iterable<Row[]>, names: string[], notes
     for (const cell of header?.cells ?? []) names.push(textOf(cell));
     hasHeader = Boolean(header);
     named = names.findLastIndex(Boolean) + 1;
-    return below.map(fit);
+    return below.filter(({ line }) => line >= dataRow).map(fit);
   }
 
   function fit({ cells, line }: Row): Cell[] {
@@ -38,7 +38,8 @@ function* body(spec: TableSpec, batches: Iterable<Row[]>, names: string[], notes
   }
 
   for (const batch of batches) {
-    const rows = batch.filter(({ cells, line }) => line >= headerRow && !cells.every(isEmpty));
+    const from: number = sample ? headerRow : dataRow;
+    const rows = batch.filter(({ cells, line }) => line >= from && !cells.every(isEmpty));
     if (!sample) {
       yield rows.map(fit);
       continue;
@@ -57,7 +58,7 @@ function* body(spec: TableSpec, batches: Iterable<Row[]>, names: string[], notes
 }
 
 function takeHeader(spec: TableSpec, sample: Row[], notes: Note[]): { header?: Row; below: Row[] } {
-  const { headerRow } = spec.options;
+  const { headerRow, dataRow } = spec.options;
   const unit = spec.format === "xlsx" ? "row" : "line";
   if (headerRow && sample[0]?.line !== headerRow) {
     throw unreadable(spec, `headerRow is ${headerRow}, but that ${unit} holds nothing`, { hint: "Count from 1" });
@@ -83,12 +84,29 @@ function takeHeader(spec: TableSpec, sample: Row[], notes: Note[]): { header?: R
     return { header: { ...lower, cells: joinedAt(top) as string[] }, below: sample.slice(top + 2) };
   }
   if (holds === "either") note(`The header on ${unit} ${line} looks like data. If the file has no header:`, 0);
-  if (holds === "names" && isUnitsRow(sample.slice(at + 1, at + SAMPLE_ROWS))) {
-    const units = sample[at + 1].cells.map(textOf).filter(Boolean).join(" ");
-    note(`The units below the header, ${quote(units, 60)}, were skipped. To keep them as a row:`, line);
-    return { header: sample[at], below: sample.slice(at + 2) };
+  if (holds !== "values") {
+    const below = sample.slice(at + 1);
+    return { header: sample[at], below: dataRow ? below : below.slice(subheaderRows(spec, below, notes)) };
   }
-  if (holds !== "values") return { header: sample[at], below: sample.slice(at + 1) };
   note(`There seems to be no header, so the columns are numbered. If ${unit} ${line} is one:`, line);
   return { below: sample.slice(at) };
+}
+
+/** How many of the rows under the header are certainly no data. */
+function subheaderRows(spec: TableSpec, below: Row[], notes: Note[]): number {
+  const sample = below.slice(0, SAMPLE_ROWS);
+  const note = (text: string, { line }: Row) => notes.push({ text: `${text}: ${setting(spec, `"dataRow": ${line}`)}` });
+  const shown = () => quote(sample[0].cells.map(textOf).filter(Boolean).join(" "), 60);
+  const survey = surveyRows(sample);
+  if (survey) {
+    note("The survey's questions and ids below the header were skipped. To keep them as rows", sample[0]);
+    return survey;
+  }
+  if (isUnitsRow(sample)) {
+    note(`The units below the header, ${shown()}, were skipped. To keep them as a row`, sample[0]);
+    return 1;
+  }
+  const wordy = wordyRows(sample);
+  if (wordy) note(`The header may go on with ${shown()}, which makes columns text. To start below that`, sample[wordy]);
+  return 0;
 }

@@ -17,6 +17,7 @@ export interface HeaderChoice {
   holds: "names" | "values" | "either";
 }
 
+const MAX_WORDY_ROWS = 4;
 const YEAR = /^(19|20)\d\d$/;
 
 const UNIT =
@@ -25,7 +26,7 @@ const UNIT =
 const filled = ({ cells }: Row) => cells.filter((cell) => !isEmpty(cell));
 
 /** A number or a date. A year is as likely to name a column. */
-function isValue(cell: Cell): boolean {
+export function isValue(cell: Cell): boolean {
   const text = textOf(cell).trim();
   return !YEAR.test(text) && Boolean(canonicalNumber(text, ".") ?? canonicalNumber(text, ",") ?? readDate(text));
 }
@@ -53,6 +54,24 @@ export function isUnitsRow([row, ...below]: Row[]): boolean {
   const isOverValues = (column: number) => below.some(({ cells }) => isValue(cells[column]));
 
   return places.every(isOverValues) && !below.some(({ cells }) => places.some((at) => UNIT.test(textOf(cells[at]))));
+}
+
+/** How many rows under the header are Qualtrics' own: the questions, and then an id for each. */
+export function surveyRows(below: Row[]): number {
+  return below.slice(0, 2).findIndex((row) => filled(row).every((cell) => textOf(cell).startsWith('{"ImportId":'))) + 1;
+}
+
+/** How many rows under the header have words wherever the rest have values, as more rows of a header would. */
+export function wordyRows(rows: Row[]): number {
+  const count = rows.findIndex((row) => filled(row).some(isValue));
+  if (count < 1 || count > MAX_WORDY_ROWS || rows.length < count + 2) return 0;
+  const isMissing = (cell: Cell) => MISSING.test(textOf(cell));
+  const [above, below] = [rows.slice(0, count), rows.slice(count)];
+  const columns = below[0].cells.flatMap((cell, at) =>
+    isValue(cell) && below.every(({ cells }) => isValue(cells[at]) || isMissing(cells[at])) ? [at] : []
+  );
+  const isWord = (cell: Cell) => !isMissing(cell) && !/^[-+]?\d/.test(textOf(cell));
+  return above.every(({ cells }) => columns.some((at) => isWord(cells[at]))) ? count : 0;
 }
 
 /** The names of a header in two rows, such as "Q1" across "Target" and "Actual", if that is what these rows start with. */

@@ -1,6 +1,4 @@
 import { messageOf } from "../../../../core/errors.ts";
-import { isRecord, quote } from "../../../../core/json.ts";
-import { didYouMean } from "../../../../core/near.ts";
 import { MAX_COLUMNS } from "../formats.ts";
 import {
   type Cell,
@@ -10,27 +8,27 @@ import {
   type Reader,
   setting,
   type TableSpec,
+  textOf,
   unreadable,
 } from "../table.ts";
+import { MISSING } from "../typing/evidence.ts";
+import { isValue } from "./header.ts";
 import { type Item, lineItems, UNWRAP_HINT, valueItems } from "./json_items.ts";
+import { isObject, isRawJSON, rawJSON, type Records } from "./json_layouts.ts";
+import { unwrap } from "./json_unwrap.ts";
 import { textChunks, wrongEncoding } from "./text.ts";
 
-/** TypeScript does not declare these yet. */
-const { rawJSON, isRawJSON } = JSON as unknown as {
-  rawJSON(text: string): unknown;
-  isRawJSON(value: unknown): boolean;
-};
 /** A number that might not survive as a JavaScript one: long, huge, or whole but written as a real. */
 const DELICATE = /[\d.]{16}|\d[eE][-+]?\d{3}|\.0+\s*[,}\]]/;
 /** Each part of a parsed value takes a few hundred bytes, however short it is. */
 const MAX_PARTS = 1_000_000;
-const WHOLE_FILE = "$";
-
-const isObject = (value: unknown): value is Record<string, unknown> => isRecord(value) && !isRawJSON(value);
+const SAMPLE_ROWS = 20;
 
 export function open(spec: TableSpec, progress: Progress): Reader {
   const [start = ""] = textChunks(spec, () => {});
   if (start.slice(0, 2).includes("\0")) throw wrongEncoding(spec);
+  // No rows are no bytes in JSON Lines, but "[]" in JSON.
+  if (!start && spec.format === "json") throw unreadable(spec, "it is empty");
   // Either kind of file is often saved under the other's extension.
   const isArray = (spec.format === "json" ? /^\s*\[/ : /^\s*\[\s*[{\r\n]/).test(start);
   const items = () =>
@@ -38,8 +36,8 @@ export function open(spec: TableSpec, progress: Progress): Reader {
   return () => {
     const names: string[] = [], notes: Note[] = [];
     const values = items().map((item) => parse(spec, item));
-    const records = spec.format === "json" && !isArray ? unwrap(spec, values, notes) : values;
-    return { names, notes, typed: true, batches: rowsOf(records, names) };
+    const records = spec.format === "json" && !isArray ? recordsIn(spec, values, notes) : { rows: values };
+    return { names, notes, typed: true, batches: rowsOf(withHeader(spec, records, notes), names, notes) };
   };
 }
 
@@ -63,35 +61,51 @@ function keepDigits(_key: string, value: unknown, context?: { source: string }):
   return Math.abs(value) < 2 ** 53 && String(value) === context!.source ? value : rawJSON(context!.source);
 }
 
-/** A file that is one object, such as `{"data": [{…}]}`, has its rows in its list of objects. */
-function* unwrap(spec: TableSpec, values: IteratorObject<unknown>, notes: Note[]): Generator<unknown> {
-  const first = [values.next(), values.next()].filter(({ done }) => !done).map(({ value }) => value);
-  const [whole] = first, { sheet } = spec.options;
-  if (first.length !== 1 || !isObject(whole) || sheet === WHOLE_FILE) {
+/** The first `count` items, and all of them still to be read. */
+function peek(items: Iterable<unknown>, count: number): [unknown[], Generator<unknown>] {
+  const rest = Iterator.from(items), first: unknown[] = [];
+  for (let next; first.length < count && !(next = rest.next()).done;) first.push(next.value);
+  function* all() {
     yield* first;
-    return yield* values;
+    yield* rest;
   }
-  const lists = Object.keys(whole).filter((key) => Array.isArray(whole[key]));
-  if (sheet !== undefined && !lists.includes(sheet)) {
-    const hint = didYouMean(sheet, lists, `"sheet" names a key that holds a list, or is "${WHOLE_FILE}"`);
-    throw unreadable(spec, `it has no list ${quote(sheet)}`, { code: "not_found", hint });
-  }
-  const tables = sheet === undefined ? lists.filter((key) => isObject((whole[key] as unknown[])[0])) : [sheet];
-  if (tables.length !== 1) {
-    const how = setting(spec, `"sheet": ${quote(tables[0] ?? "")}`);
-    if (tables.length) notes.push({ text: `It is one object, so one row. For the rows of one of its lists: ${how}` });
-    return yield whole;
-  }
-  if (sheet === undefined && Object.keys(whole).length > 1) {
-    const how = setting(spec, `"sheet": "${WHOLE_FILE}"`);
-    notes.push({ text: `The rows are the list ${quote(tables[0], 40)}. For the keys beside it: ${how}` });
-  }
-  yield* whole[tables[0]] as unknown[];
+  return [first, all()];
 }
 
-function* rowsOf(records: Iterable<unknown>, names: string[]): Generator<Cell[][]> {
-  const places = new Map<string, number>();
-  for (const record of records) {
+function recordsIn(spec: TableSpec, values: Iterable<unknown>, notes: Note[]): Records {
+  const [first, rows] = peek(values, 2);
+  return first.length === 1 && isObject(first[0]) ? unwrap(spec, first[0], notes) : { rows };
+}
+
+/** Where the rows are arrays, one of them may hold the names. */
+function withHeader(spec: TableSpec, records: Records, notes: Note[]): Records {
+  const { headerRow } = spec.options;
+  if (records.header || headerRow === 0) return records;
+  const [[first], rows] = peek(headerRow ? Iterator.from(records.rows).drop(headerRow - 1) : records.rows, 1);
+  if (!Array.isArray(first)) {
+    if (!headerRow) return { rows };
+    throw unreadable(spec, `headerRow is ${headerRow}, but that item is not an array of names`, {
+      hint: "Leave it out: the keys of objects name their columns",
+    });
+  }
+  const header = first.map((name) => textOf(toCell(name)));
+  if (headerRow) return { header, rows: rows.drop(1) };
+  if (!first.some((name) => typeof name === "string") || header.some(isValue)) return { rows };
+
+  const [[, ...below], all] = peek(rows, SAMPLE_ROWS);
+  const isHeader = header.some((name, at) => {
+    const under = below.map((row) => Array.isArray(row) ? toCell(row[at]) : null).filter((cell) => !isEmpty(cell));
+    const isOverValues = under.length && under.every((cell) => typeof cell === "number" || isValue(cell));
+    return typeof first[at] === "string" && !MISSING.test(name) && isOverValues;
+  });
+  const text = isHeader ? "The first array names the columns. If it is data" : "If the first array names the columns";
+  notes.push({ text: `${text}: ${setting(spec, `"headerRow": ${isHeader ? 0 : 1}`)}` });
+  return isHeader ? { header, rows: all.drop(1) } : { rows: all };
+}
+
+function* rowsOf({ header = [], rows }: Records, names: string[], notes: Note[]): Generator<Cell[][]> {
+  const places = new Map(header.map((name, at) => [`column_${at + 1}`, names.push(name) - 1]));
+  for (const record of rows) {
     const fields = isObject(record)
       ? record
       : Array.isArray(record)
@@ -104,6 +118,10 @@ function* rowsOf(records: Iterable<unknown>, names: string[]): Generator<Cell[][
     }
     if (!cells.every(isEmpty)) yield [cells];
   }
+  if (names.length) return;
+  // An export of no rows is a fair answer, but SQLite has no table without a column.
+  names.push("value");
+  notes.push({ text: 'It has no rows, so its columns are not known. "value" stands in for them' });
 }
 
 function toCell(value: unknown): Cell {

@@ -1,5 +1,5 @@
 import { quote } from "../../../../core/json.ts";
-import { type Progress, type TableSpec, unreadable } from "../table.ts";
+import { type Progress, setting, type TableSpec, unreadable } from "../table.ts";
 
 /** The first piece is the sample that a separator is judged by. Small later ones die young, which saves memory. */
 const [FIRST_CHUNK_BYTES, CHUNK_BYTES] = [64 * 1024, 16 * 1024];
@@ -33,7 +33,9 @@ export function* textChunks(spec: TableSpec, progress: Progress, held = () => 0)
 
 export function wrongEncoding(spec: TableSpec): Error {
   return unreadable(spec, `it is not text in the encoding ${spec.options.encoding ?? "UTF-8"}`, {
-    hint: 'Pass its encoding, such as "windows-1252", "utf-16le", "gbk" or "shift_jis"',
+    // The call's own `encoding` would garble any other file that it reads.
+    hint: `Name this file's encoding: ${setting(spec, '"encoding": "windows-1252"')}. ` +
+      'Others are "utf-16le", "gbk" and "shift_jis"',
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Cell, DateOrder, Decimal } from "../table.ts";
-import { ISO_DATE, readDate } from "./dates.ts";
+import { ISO_DATE, looksLikeDate, readDate } from "./dates.ts";
 import { canonicalNumber, isDoubtful, isWhole, plainNumber, valueOf } from "./numbers.ts";
+import { offsetOf } from "./times.ts";
 
 /** What stands for no value in a column of numbers. */
 export const MISSING = /^\s*(?:NA|N\/A|#N\/A|NaN|null|-|)\s*$/i;
@@ -25,6 +26,8 @@ export class Evidence {
   dates = 0;
   /** Values that are none of the above. */
   words = 0;
+  /** Words that came after the column was plainly text. */
+  unexamined = 0;
   examples = new Set<string>();
   padded?: string;
 
@@ -43,11 +46,17 @@ export class Evidence {
   /** The numbers with a point, for as long as each could be a version. */
   versions?: Set<string> = new Set();
 
-  onlyOrder: Partial<Record<DateOrder, string>> = {};
+  /** A date that cannot be read in this order. */
+  misfit: Partial<Record<DateOrder, string>> = {};
   twoDays?: string;
   shortYear?: string;
   /** Whether any date is not ISO already. */
   respelt = false;
+  /** Words that look like dates. */
+  unreadDates = 0;
+  unreadDate?: string;
+  offset?: string;
+  otherOffset?: string;
 
   /** Takes the short way for text that is a plain number, and gives its value. For any other cell it gives NaN. */
   see(cell: Cell): number {
@@ -86,8 +95,10 @@ export class Evidence {
   }
 
   #seeText(text: string): void {
-    if (this.words > PLAINLY_TEXT && this.words > this.values * 0.9) return void this.words++;
-    if (ISO_DATE.test(text)) this.dates++;
+    if (this.words > PLAINLY_TEXT && this.words > this.values * 0.9) {
+      this.words++;
+      this.unexamined++;
+    } else if (ISO_DATE.test(text)) this.#countDate(text);
     else if (MISSING.test(text)) this.missing++;
     else if (!this.#seeNumber(text) && !this.#seeDate(text)) this.#seeWord(text);
   }
@@ -112,18 +123,26 @@ export class Evidence {
   #seeDate(text: string): boolean {
     const readings = readDate(text);
     if (!readings) return false;
-    const { dmy, mdy } = readings;
-    this.dates++;
+    const { dmy, mdy, shortYear } = readings;
+    this.#countDate(dmy ?? mdy ?? "");
     this.respelt = true;
-    if (!dmy && !mdy) this.shortYear ??= text;
-    else if (!dmy || !mdy) this.onlyOrder[dmy ? "dmy" : "mdy"] ??= text;
-    else if (dmy !== mdy) this.twoDays ??= text;
+    if (shortYear) this.shortYear ??= text;
+    if (!dmy) this.misfit.dmy ??= text;
+    if (!mdy) this.misfit.mdy ??= text;
+    if (dmy !== mdy) this.twoDays ??= text;
     return true;
+  }
+
+  #countDate(iso: string): void {
+    this.dates++;
+    const offset = offsetOf(iso);
+    if (offset && offset !== (this.offset ??= offset)) this.otherOffset ??= offset;
   }
 
   #seeWord(text: string): void {
     this.words++;
     if (text.length < 40 && WITH_UNIT.test(text)) this.withUnit++;
+    else if (looksLikeDate(text) && !this.unreadDates++) this.unreadDate = text;
     if (this.examples.size < EXAMPLES) this.examples.add(text);
     if (text.startsWith(" ") || text.endsWith(" ")) this.padded ??= text;
   }

@@ -36,7 +36,7 @@ export function planColumns(
   const columns = reading.names
     .map((name, at) => ({ name: tidy(name), at, evidence: seen[at] ?? new Evidence() }))
     .filter(({ name, evidence }) => name || evidence.values);
-  const names = distinctNames(columns.map(({ name }, index) => name || `column_${index + 1}`));
+  const names = distinctNames(columns.map(({ name, at }) => name || `column_${at + 1}`));
   const marks = new Set(seen.filter(isNumeric).flatMap(({ only }) => Object.keys(only) as Decimal[]));
   const fileDecimal = marks.size === 1 ? [...marks][0] : undefined;
   const notes: Note[] = [];
@@ -110,28 +110,51 @@ function markFromFile(evidence: Evidence, { spec, reading, fileDecimal, note }: 
 }
 
 function asText(evidence: Evidence, how: Setting): Typing {
-  const { numbers, withUnit, dates, words, examples, padded } = evidence;
+  const { numbers, withUnit, dates, unreadDates, words, examples, padded } = evidence;
+  const examined = evidence.values - evidence.unexamined;
   const offenders = [...examples].map(short).join(", ") || "dates";
-  if (dates > words + numbers) return asDates(evidence, how);
+  if ((dates + unreadDates) * 2 > examined - evidence.missing) return asDates(evidence, how);
   if (numbers && numbers >= words + dates) {
     how.note(
       `is text, so it does not sort or add as numbers: ${words + dates} of its values, like ${offenders}, are not`,
     );
-  } else if (withUnit && (withUnit + numbers) * 2 > evidence.values) {
+  } else if (withUnit && (withUnit + numbers) * 2 > examined) {
     how.note(`is text, so it does not sort or add as numbers: it has units, as in ${offenders}. Use replace and CAST`);
   } else if (padded) how.note(`has spaces around values, as in ${short(padded)}. Compare with trim()`);
   return TEXT;
 }
 
-function asDates({ respelt, onlyOrder, twoDays, shortYear, examples }: Evidence, { spec, note }: Setting): Typing {
+function asDates(evidence: Evidence, { spec, note }: Setting): Typing {
+  const { respelt, misfit, twoDays, shortYear, examples, offset, otherOffset } = evidence;
   const keepText = (reason: string) => (note(`stays as typed, so it does not sort as dates: ${reason}`), TEXT);
+  // A few are slips. More are the column's own spelling, of which only some, such as "3. April 2025", would convert.
+  if (evidence.unreadDates * 20 > evidence.dates) {
+    return keepText(
+      `${quote(evidence.unreadDate!, 60)} is not read, and date functions give NULL for it. ` +
+        "That takes a whole date, English month names, and UTC or an offset as the zone. Use substr and replace",
+    );
+  }
   if (examples.size) note(`has values that are not dates, like ${[...examples].map(short).join(", ")}`);
-  if (!respelt) return TEXT;
-  if (shortYear) return keepText(`${short(shortYear)} does not say which part is the year, or its century`);
-  const { dmy, mdy } = onlyOrder, { dateOrder: given } = spec.options;
-  if (dmy && mdy) return keepText(`${short(dmy)} has the day first and ${short(mdy)} the month`);
-  const dateOrder = dmy ? "dmy" : mdy ? "mdy" : given ?? (twoDays ? undefined : "dmy");
-  if (dateOrder) return { type: "TEXT", dateOrder };
+  const { dateOrder: given } = spec.options;
   const choice = setting(spec, '"dateOrder": "dmy" or "mdy"');
-  return keepText(`${short(twoDays!)} may have the day or the month first. Settle it with ${choice}`);
+  if (misfit.dmy && misfit.mdy) {
+    return keepText(
+      misfit.dmy === misfit.mdy
+        ? `${short(misfit.dmy)} does not start with a day and a month`
+        : `${short(misfit.mdy)} has the day first and ${short(misfit.dmy)} the month`,
+    );
+  }
+  const shown = misfit.dmy ? "mdy" : misfit.mdy ? "dmy" : undefined;
+  // The year may be the first part, so the column cannot overrule the caller.
+  if (shortYear && (!given || misfit[given])) {
+    const fix = shown ? setting(spec, `"dateOrder": "${shown}"`) : choice;
+    return keepText(
+      `${short(shortYear)} does not say which part is the year, or its century. ` +
+        `If it is the last, and from 1969 to 2068: ${fix}`,
+    );
+  }
+  const dateOrder = shown ?? given ?? (twoDays ? undefined : "dmy");
+  if (!dateOrder) return keepText(`${short(twoDays!)} may have the day or the month first. Settle it with ${choice}`);
+  if (otherOffset) note(`mixes the offsets ${offset} and ${otherOffset}. Sort and compare by datetime(), which is UTC`);
+  return respelt ? { type: "TEXT", dateOrder } : TEXT;
 }

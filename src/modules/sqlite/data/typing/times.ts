@@ -1,0 +1,44 @@
+// The time of day and the zone that follow a date.
+
+const TIME = /^(.+?)(,? +at +|,? +|T|(?<=\/\d{4}):)(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)?(?:\s*([ap])\.?m\b\.?)?(.*)$/i;
+/** An abbreviation alone settles nothing: CST is in Chicago, Havana and Shanghai. After an offset it is ignored. */
+const ZONE = /^\s*(?:Z|UTC?|GMT|(?:UTC|GMT)? ?([-+−])(\d\d?)(?::?([0-5]\d))?(?: [A-Z]{2,5}| \(.+\)|\[.+\])?)$/i;
+/** Unix puts the year after the time. */
+const LATE_YEAR = / \d{4}$/;
+const MAX_OFFSET_HOURS = 14;
+
+/**
+ * The text of the day, and the rest in SQLite's own form, such as ` 13:05:00-05:00`, so that it compares with
+ * `datetime()`. Nothing if what follows the day is not certain.
+ */
+export function splitTime(text: string): { day: string; time: string } | undefined {
+  const found = text.includes(":") && TIME.exec(text);
+  if (!found) return { day: text, time: "" };
+  const [, day, joint, hours, minutes, seconds, half, rest] = found;
+  if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59) return undefined;
+  // 10:00-11:00 is a span of time.
+  if (!seconds && joint !== "T" && /^ ?-\d\d?(?::|$)/.test(rest)) return undefined;
+  const year = rest && (LATE_YEAR.exec(rest)?.[0] ?? "");
+  const offset = isoOffset(rest.slice(0, rest.length - year.length));
+  if (offset === undefined) return undefined;
+  const hour = half ? Number(hours) % 12 + (half.toLowerCase() === "p" ? 12 : 0) : Number(hours);
+  const clock = `${String(hour).padStart(2, "0")}:${minutes}${seconds?.replace(",", ".") ?? ":00"}`;
+  return { day: day + year, time: ` ${clock}${offset}` };
+}
+
+function isoOffset(zone: string): string | undefined {
+  if (!zone) return "";
+  const found = ZONE.exec(zone);
+  if (!found) return undefined;
+  const [, sign = "+", hours = "0", minutes = "00"] = found;
+  if (Number(hours) > MAX_OFFSET_HOURS) return undefined;
+  return `${sign === "+" ? "+" : "-"}${hours.padStart(2, "0")}:${minutes}`;
+}
+
+/** The offset that ends an ISO date, if it has one. */
+export function offsetOf(iso: string): string | undefined {
+  if (iso.length <= "2025-01-15 10:00".length) return undefined;
+  if (iso[iso.length - 1] === "Z") return "+00:00";
+  const sign = iso[iso.length - 6];
+  return sign === "+" || sign === "-" ? iso.slice(-6) : undefined;
+}
