@@ -1,14 +1,17 @@
 // Finds where a new name would clash with, hide or be hidden by another.
-import { type Facts, isSymbolId, OUTSIDE, type Token, type Use } from "../scanner/facts.ts";
+import { type Facts, isSymbolId, Meaning, OUTSIDE, type Token, type Use } from "../scanner/facts.ts";
 import { checkNames } from "../scanner/index/check_step.ts";
 import { ImportGraph } from "../scanner/index/import_graph.ts";
 import type { Run } from "../scanner/index/run.ts";
+import { withSubtypes } from "../scanner/kin.ts";
 import { Lines } from "../scanner/lines.ts";
 import type { Entity } from "../scanner/link/entities.ts";
 import { idOf } from "../scanner/link/link_file.ts";
 import { isSymbol, type Linker } from "../scanner/link/linker.ts";
-import { ownersOf } from "../scanner/link/overrides.ts";
+import { hasField, ownersOf } from "../scanner/link/overrides.ts";
+import type { Related } from "../scanner/related.ts";
 import { type CodeSymbol, fileOf, symbolsIn } from "../scanner/symbols.ts";
+import { inDoubt, outOfSight, whyKept } from "./reach.ts";
 import type { Renamed } from "./rename.ts";
 
 export interface Conflict {
@@ -17,9 +20,9 @@ export interface Conflict {
   message: string;
 }
 
-interface Plan {
+export interface Plan {
   symbol: CodeSymbol;
-  family: Set<string>;
+  related: Related;
   renamed: Renamed[];
   newName: string;
 }
@@ -34,6 +37,7 @@ export async function conflictsOf(run: Run, plan: Plan): Promise<Conflict[]> {
       found.push(...inScopes(run, linker, file, renamed, plan));
     }
   }
+  for (const more of [outOfSight(run, linker, plan), inDoubt(linker, plan)]) for (const one of more) found.push(one);
   return [...new Map(found.map((conflict) => [`${conflict.file}\0${conflict.message}`, conflict])).values()];
 }
 
@@ -41,8 +45,9 @@ const nameOf = (entity: Entity) =>
   isSymbol(entity) ? idOf(entity) : entity.kind === "module" ? entity.file : entity.name;
 const isInProject = ({ kind }: Entity) => kind === "symbol" || kind === "module";
 
-function* atDeclarations(run: Run, linker: Linker, { symbol, family, newName }: Plan): Generator<Conflict> {
-  for (const id of family) {
+function* atDeclarations(run: Run, linker: Linker, plan: Plan): Generator<Conflict> {
+  const { symbol, related, newName } = plan;
+  for (const id of related.family) {
     if (id.startsWith(OUTSIDE)) {
       const where = id.slice(OUTSIDE.length, id.lastIndexOf(":"));
       yield { file: symbol.file, message: `It must keep the name of a member in ${where}, which cannot be renamed` };
@@ -51,18 +56,25 @@ function* atDeclarations(run: Run, linker: Linker, { symbol, family, newName }: 
     if (!file) continue;
     const { site, definition: { key } } = symbolsIn(run, file).find((one) => one.id === id)!;
     const definition = linker.project.contents(file).byKey.get(key)!;
-    const holders = ownersOf({ kind: "symbol", file, definition }, linker);
+    const entity = { kind: "symbol" as const, file, definition }, [[line]] = site.tokens;
+    const kept = whyKept(entity, linker, plan);
+    if (kept) yield { file, line, message: kept };
+    const holders = ownersOf(entity, linker)
+      .flatMap((owner) => linker.language.checked ? [owner] : withSubtypes(run, linker, owner));
+    for (const holder of holders.filter((one) => !linker.language.checked && hasField(one, newName, linker))) {
+      yield { file, line, message: `${idOf(holder)} already has a field "${newName}"` };
+    }
     const others = holders.length
       ? holders.flatMap((holder) => linker.member(holder, newName))
       : linker.resolve(file, { names: [newName] });
     for (const other of others.filter(isInProject)) {
-      yield { file, line: site.tokens[0][0], message: `"${newName}" already names ${nameOf(other)}` };
+      yield { file, line, message: `"${newName}" already names ${nameOf(other)}` };
     }
   }
 }
 
 /** A member of the new name in a class of the family, or in one that it extends or is extended by. */
-async function amongMembers(run: Run, { family, newName }: Plan): Promise<Conflict[]> {
+async function amongMembers(run: Run, { related: { family }, newName }: Plan): Promise<Conflict[]> {
   const holders = new Set([...family].filter(isSymbolId).map((id) => id.replace(/\.[^.]+$/, "")));
   const kin = (from: string, to: string) => {
     const found = new Set(holders),
@@ -125,8 +137,8 @@ function* inScopes(run: Run, linker: Linker, file: string, renamed: Renamed[], p
 }
 
 /** Whether a use starts with a name that is looked up in the file's scope. */
-function isBare({ tokens: [first], receiver, relationship }: Use, lines: Lines): boolean {
-  if (!first || receiver || relationship === "exports") return false;
+function isBare({ tokens: [first], receiver, relationship, meaning }: Use, lines: Lines): boolean {
+  if (!first || receiver || meaning === Meaning.field || relationship === "exports") return false;
   const [line, column, name] = first, end = lines.offset(line, column) + name.length;
   // `import { name as other }` brings in only the other.
   return relationship !== "imports" || !/^\s+as\s/.test(lines.text.slice(end, end + 8));

@@ -2,11 +2,12 @@ import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { type Cut, page, type Paging } from "../../core/paging.ts";
 import { withFreshIndex } from "../scanner/api.ts";
+import { isSymbolId, Meaning } from "../scanner/facts.ts";
 import { type FileMention, inFileOrder } from "../scanner/index/records.ts";
 import type { Run, ScannerContext } from "../scanner/index/run.ts";
 import { languageNameOf, languageOf } from "../scanner/languages/mod.ts";
-import { isConstructor, relatedTo } from "../scanner/related.ts";
-import { type CodeSymbol, findSymbol, symbolsIn } from "../scanner/symbols.ts";
+import { isConstructor, type Related, relatedTo } from "../scanner/related.ts";
+import { type CodeSymbol, fileOf, findSymbol, symbolsIn } from "../scanner/symbols.ts";
 import { type Conflict, conflictsOf } from "./conflicts.ts";
 import { type Confidence, type Doubts, doubtsOf, type Place, placeOf } from "./references.ts";
 
@@ -29,17 +30,14 @@ export function renameImpact(ctx: ScannerContext, args: { symbol: string; newNam
   return withFreshIndex(ctx, async (run) => {
     const symbol = findSymbol(run, args.symbol), { newName } = args, oldName = symbol.definition.name;
     await checkName(symbol, newName);
-    const symbols = withTwins(run, symbol), related = [];
-    for (const one of symbols) related.push(await relatedTo(run, one, { whole: true }));
-    const declarations = symbols.flatMap(({ file, site }) => site.tokens.map((token) => ({ file, token })));
+    const each = [];
+    for (const one of withTwins(run, symbol)) each.push(await relatedTo(run, one, { whole: true }));
+    const related = each.reduce(joined);
     // A token under another name is an alias, which stays.
-    const tokens = [...declarations, ...related.flatMap(({ mentions }) => mentions)].filter(({ token }) =>
-      token[2] === oldName
-    );
+    const tokens = [...declarationsOf(run, related), ...related.mentions].filter(({ token }) => token[2] === oldName);
     const renamed = Map.groupBy(tokens, ({ file, token }) => `${file}\0${token}`).values()
       .map((same) => spell(same, oldName, newName)).toArray().sort(inFileOrder);
-    const family = new Set(related.flatMap((one) => [...one.family]));
-    const conflicts = await conflictsOf(run, { symbol, family, renamed, newName });
+    const conflicts = await conflictsOf(run, { symbol, related, renamed, newName });
     const { items, ...cut } = page(renamed, args);
     return {
       symbol: symbol.id,
@@ -54,9 +52,27 @@ export function renameImpact(ctx: ScannerContext, args: { symbol: string; newNam
       count: items.length,
       total: renamed.length,
       ...cut,
-      ...doubtsOf(run, symbol, related[0]),
+      ...doubtsOf(run, symbol, related),
     };
   });
+}
+
+/** Twins have one name, and so the same doubts. */
+function joined(a: Related, b: Related): Related {
+  const [family, certain] = [a.family.union(b.family), a.certain.union(b.certain)];
+  return { ...a, family, certain, mentions: [...a.mentions, ...b.mentions] };
+}
+
+function declarationsOf(run: Run, { family, certain, mentions }: Related): Omit<Renamed, "newText">[] {
+  const mentioned = new Set(mentions.map(({ file, token }) => `${file}\0${token}`));
+  const [own] = family, byFile = Map.groupBy([...family].filter(isSymbolId), (id) => fileOf(run, id));
+  return [...byFile.keys()].flatMap((file) => file ? symbolsIn(run, file) : []).filter(({ id }) => family.has(id))
+    .flatMap(({ id, file, site: { tokens, shorthand } }) => {
+      // A Go type implements an interface only as far as names can tell.
+      const guessed = !certain.has(id) || (id !== own && languageNameOf(file) === "go");
+      return tokens.filter((token) => id === own || !mentioned.has(`${file}\0${token}`))
+        .map((token) => ({ file, token, shorthand, guessed }));
+    });
 }
 
 async function checkName({ id, file, definition }: CodeSymbol, newName: string): Promise<void> {
@@ -80,13 +96,18 @@ async function checkName({ id, file, definition }: CodeSymbol, newName: string):
   if (newName === definition.name) refuse("that is its name already", "Choose another name");
 }
 
-/** A value and a type of one name share their imports, a Python property has a setter, and a Java class constructors. */
+/**
+ * A value and a type of one name share their imports, a Python property has a setter, a Java class has constructors,
+ * and a record's component may have its accessor written out.
+ */
 function withTwins(run: Run, symbol: CodeSymbol): CodeSymbol[] {
   const { file, definition: own } = symbol, language = languageNameOf(file);
-  const twins = symbolsIn(run, file).filter(({ definition: { key, name, parent, member } }) =>
+  const twins = symbolsIn(run, file).filter(({ definition: { key, name, parent, member, meaning, arity } }) =>
     key !== own.key && name === own.name &&
     (language === "java"
-      ? parent === own.key
+      ? (parent === own.key && !meaning) ||
+        (parent === own.parent && arity === own.arity && (meaning | own.meaning) & Meaning.field &&
+          meaning & own.meaning)
       : parent === own.parent && (language === "python" || !(member || own.member)))
   );
   return [symbol, ...twins];

@@ -33,6 +33,10 @@ export interface Definition {
   holds?: Path;
   /** How many arguments it takes, where that tells overloads apart. */
   arity?: number;
+  /** The language or its library finds it by this very name, as with `main`. */
+  pinned?: boolean;
+  /** It says that it overrides or implements something. */
+  overrides?: boolean;
   /** Keys under which files that do not import it can find it. */
   tags?: string[];
 }
@@ -43,7 +47,7 @@ export interface Outline {
   bindings: [name: string, path: Path][];
   /** Modules all of whose names it offers. */
   stars: Path[];
-  /** Its Java package. */
+  /** Its Java or Go package. */
   package?: string;
 }
 
@@ -71,6 +75,8 @@ export interface Site {
   key: string;
   /** Its name, in each overload. */
   tokens: Token[];
+  /** Its name is also a key, as in `const { total } = cart`. */
+  shorthand?: Shorthand;
   /** Its source, from its leading comment on, as offsets. */
   span: [start: number, end: number];
   metadata: Metadata;
@@ -93,6 +99,12 @@ export interface Use extends Path {
   arity?: number;
   /** The names follow a value whose type is declared, guessed from its initializer, or not known at all. */
   receiver?: "declared" | "inferred" | "unknown";
+  /** A type whose member the first name is, if it has one. With `Meaning.field` the name is a key, as in `T{a: 1}`. */
+  inside?: Path;
+  /** It may not be a name at all. */
+  guessed?: boolean;
+  /** It is the `f` of `f[x]()`, which is a call only if `f` is a function. */
+  indexed?: boolean;
 }
 
 export interface Import extends Path {

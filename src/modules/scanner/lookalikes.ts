@@ -4,16 +4,13 @@ import type { FileMention, Records } from "./index/records.ts";
 
 export type Kinship = Pick<FileMention, "declares" | "targets">;
 
-/** One shared name says too little about two types. */
-const FEWEST_METHODS = 2;
-
 const METHODS_OF = `
   WITH RECURSIVE types(id) AS (SELECT ? UNION SELECT target FROM edges, types WHERE source = id AND relationship = 'extends')
   SELECT name FROM types CROSS JOIN edges ON source = types.id CROSS JOIN nodes ON nodes.id = target
   WHERE relationship = 'has_method' AND name <> 'constructor'`;
 
 /** Pairs each declared method of a class with that of every interface all of whose method names the class has. */
-export function lookalikes(records: Records, mentions: FileMention[]): Kinship[] {
+export function lookalikes(records: Records, mentions: FileMention[]): (Kinship & { slight: boolean })[] {
   const methods = [...new Set(mentions.flatMap(({ declares }) => declares ?? []))].filter(isSymbolId).flatMap((
     method,
   ) =>
@@ -22,9 +19,10 @@ export function lookalikes(records: Records, mentions: FileMention[]): Kinship[]
       method,
     ).map(({ id, type }) => ({ method, type, names: new Set(records.column(METHODS_OF, id)) }))
   );
-  const interfaces = methods.filter(({ type, names }) => type === "interface" && names.size >= FEWEST_METHODS);
-  return methods.filter(({ type }) => type === "class").map(({ method, names }) => ({
-    declares: method,
-    targets: interfaces.filter((wanted) => wanted.names.isSubsetOf(names)).map((wanted) => wanted.method),
-  }));
+  const interfaces = methods.filter(({ type }) => type === "interface");
+  return methods.filter(({ type }) => type === "class").flatMap(({ method, names }) =>
+    interfaces.filter((wanted) => wanted.names.isSubsetOf(names))
+      // One shared name says too little about two types.
+      .map((wanted) => ({ declares: method, targets: [wanted.method], slight: wanted.names.size < 2 }))
+  );
 }

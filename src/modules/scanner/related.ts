@@ -1,9 +1,10 @@
 // Finds what refers to a symbol, or to the methods that it is related to.
-import { type Definition, isSymbolId, OUTSIDE, symbolId } from "./facts.ts";
+import { type Definition, isSymbolId, Meaning, OUTSIDE, symbolId } from "./facts.ts";
 import { checkNames } from "./index/check_step.ts";
 import { ImportGraph } from "./index/import_graph.ts";
 import type { FileMention } from "./index/records.ts";
 import type { Run } from "./index/run.ts";
+import { kinOf } from "./kin.ts";
 import { languageNameOf } from "./languages/mod.ts";
 import { type Kinship, lookalikes } from "./lookalikes.ts";
 import type { CodeSymbol } from "./symbols.ts";
@@ -15,6 +16,10 @@ export interface Related {
   mentions: FileMention[];
   /** Members of this name whose receiver has no known type. */
   unresolved: FileMention[];
+  /** The part of the family that declarations join, and not a likeness. */
+  certain: Set<string>;
+  /** Methods outside the family that one of it may stand for, or that may stand for one of it. */
+  doubles: string[];
 }
 
 /** Whether `new` or a call of the class is what runs this method. */
@@ -51,23 +56,28 @@ export async function relatedTo(run: Run, symbol: CodeSymbol, { whole = false } 
   const all = names.flatMap(read).filter((one) => !isOwn(one));
 
   const certain = familyOf(id, all, whole);
-  const family = whole && language === "typescript"
-    ? familyOf(id, [...all, ...lookalikes(run.records, all)], whole)
-    : certain;
+  const alike = whole && language === "typescript" ? lookalikes(run.records, all) : [];
+  const hasKin = language !== "typescript" && symbol.definition.member && !isConstructor(symbol.definition, file);
+  const kin = hasKin ? kinOf(run, await run.linker(file), name) : alike.filter(({ slight }) => !slight);
+  const family = familyOf(id, [...all, ...kin], whole);
+  const doubles = alike.map(({ declares, targets }) => [declares!, ...targets])
+    .filter((pair) => pair.some((one) => family.has(one))).flat().filter((one) => !family.has(one));
   for (const one of all) {
     const members = one.declares ? [one.declares] : one.targets;
     if (members.length && !members.some((member) => certain.has(member))) one.guessed = true;
   }
   const isFamily = (other?: string) => family.has(other!);
-  const isUnknown = ({ targets, declares }: FileMention) =>
-    !targets.length && !declares && Boolean(symbol.definition.member);
+  // An embedded Go type is a field as well.
+  const wanted = symbol.definition.member ? symbol.definition.meaning : language === "go" ? Meaning.type : 0;
+  const isUnknown = ({ targets, declares, meaning = Meaning.any }: FileMention) =>
+    !targets.length && !declares && Boolean(meaning & wanted & symbol.definition.meaning);
   const mentions = all.filter((one) =>
     one.declares
       ? one.declares !== id && isFamily(one.declares)
       : one.targets.some(isFamily) || (one.guessed && isUnknown(one))
   );
   if (isConstructor(symbol.definition, file)) mentions.push(...constructions(run, symbol));
-  return { family, mentions, unresolved: all.filter((one) => isUnknown(one) && !one.guessed) };
+  return { family, certain, doubles, mentions, unresolved: all.filter((one) => isUnknown(one) && !one.guessed) };
 }
 
 /** A top-level symbol needs the checker only where its module is passed around as a value. */

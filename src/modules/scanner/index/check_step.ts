@@ -1,7 +1,7 @@
 // Resolves members with the type checker. That costs more than all the rest, so it is done only for the names that a
 // call asks about, and kept until a type may have changed.
 import { isSymbolId } from "../facts.ts";
-import { methodTag } from "../link/entities.ts";
+import { memberTag } from "../link/entities.ts";
 import { ImportGraph, SMALL_PROJECT_BYTES } from "./import_graph.ts";
 import { distinct, edgesOf } from "./link_step.ts";
 import { packMentions, unpackMentions } from "./packing.ts";
@@ -67,7 +67,7 @@ export function symbolNameTest({ records }: Run): (file: string, name: string) =
   const exports = new Set(exposed.values().flatMap((file) => records.outline(file).bindings.map(([name]) => name)));
   return (file, name) =>
     (holders.has(file) && exports.has(name)) ||
-    isMethod.getOrInsertComputed(name, () => records.filesTagged(methodTag("typescript", name)).length > 0);
+    isMethod.getOrInsertComputed(name, () => records.filesTagged(memberTag("typescript", name)).length > 0);
 }
 
 function forgetStaleTypes({ records }: Run): void {

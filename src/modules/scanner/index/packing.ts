@@ -11,27 +11,33 @@ function trimmed(values: unknown[]): Packed {
 }
 
 export function packUse(use: Use): Packed {
-  const { names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver } = use;
-  return trimmed([names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver]);
+  const { names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver, inside, guessed, indexed } =
+    use;
+  const rare = inside || guessed || indexed ? { inside, guessed, indexed } : undefined;
+  return trimmed([names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver, rare]);
 }
 
 export function unpackUse(packed: Packed): Use {
-  const [names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver] = packed.map(orUndefined);
-  return { names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver };
+  const [names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver, rare] = packed.map(
+    orUndefined,
+  );
+  return { names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver, ...rare };
 }
 
 export function packMentions(mentions: Mention[]): string {
   return JSON.stringify(
-    mentions.map(({ token, relationship, targets, owner, guessed, shorthand, declares, literal }) =>
-      trimmed([token, relationship, targets, owner, guessed, shorthand, declares, literal])
+    mentions.map(({ token, relationship, targets, owner, guessed, shorthand, declares, literal, meaning }) =>
+      trimmed([token, relationship, targets, owner, guessed, shorthand, declares, literal, meaning])
     ),
   );
 }
 
 export function unpackMentions(text: string): Mention[] {
   return JSON.parse(text).map((packed: Packed) => {
-    const [token, relationship, targets, owner, guessed, shorthand, declares, literal] = packed.map(orUndefined);
-    return { token, relationship, targets, owner, guessed, shorthand, declares, literal };
+    const [token, relationship, targets, owner, guessed, shorthand, declares, literal, meaning] = packed.map(
+      orUndefined,
+    );
+    return { token, relationship, targets, owner, guessed, shorthand, declares, literal, meaning };
   });
 }
 

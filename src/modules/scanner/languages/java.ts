@@ -29,9 +29,30 @@ function declareType(node: Syntax, walker: Walker): void {
       walker.local("super", walker.typed(parents[0]));
       parents.forEach((base) => walker.inherit(base, "extends"));
       interfaces.forEach((base) => walker.inherit(base, "implements"));
-      node.ofType("modifiers", "type_parameters", "formal_parameters", "permits").forEach(walker.visit);
-      walker.visit(node.field("body"));
+      node.ofType("modifiers", "type_parameters", "permits").forEach(walker.visit);
+      for (const component of node.field("parameters")?.parts ?? []) declareComponent(component, walker);
+      inheriting(definition ? undefined : bases[0], walker, () => walker.visit(node.field("body")));
     },
+  );
+}
+
+/** Walks the body of a class that is no symbol, whose code can still name what it inherits. */
+function inheriting(base: Path | undefined, walker: Walker, walk: () => void): void {
+  const outer = walker.inherited;
+  walker.inherited = base ?? outer;
+  walk();
+  walker.inherited = outer;
+}
+
+/** A record's component is both a field and the method that reads it. */
+function declareComponent(node: Syntax, walker: Walker): void {
+  const name = node.field("name");
+  if (!name || walker.inCode) return walker.visit(node);
+  const traits = { holds: walker.typePath(node.field("type")), meaning: Meaning.field | Meaning.value, arity: 0 };
+  walker.declare(
+    node,
+    { name, exported: true, member: true, ...traits, type: "variable" },
+    () => walker.visitExcept(node, "name"),
   );
 }
 
@@ -40,9 +61,13 @@ function declareMethod(node: Syntax, walker: Walker): void {
   const arity = params.some(({ type }) => type === "spread_parameter") ? undefined : params.length;
   // A constructor is found through its class, never by its own name.
   const traits = { params, arity, returnType: node.field("type"), member: true, meaning: isMethod ? Meaning.value : 0 };
+  const name = node.field("name")!.text;
+  const pinned = /^(main\/1|toString\/0|hashCode\/0|equals\/1)$/.test(`${name}/${params.length}`) ||
+    (name === "value" && node.type.startsWith("annotation")) || undefined;
+  const overrides = /@Override\b/.test(node.ofType("modifiers")[0]?.text ?? "") || undefined;
   walker.declare(
     node,
-    { ...common(node, walker), ...traits, type: "function" },
+    { ...common(node, walker), ...traits, pinned, overrides, type: "function" },
     () => walker.visitExcept(node, "name"),
   );
 }
@@ -57,7 +82,7 @@ function declareVariables(node: Syntax, walker: Walker): void {
     const inside = () =>
       [...index ? [] : node.children.filter(({ role }) => role !== "declarator"), value].forEach(walker.visit);
     if (isField) {
-      const traits = { holds: walker.typePath(type), meaning: Meaning.field };
+      const traits = { holds: walker.typePath(type), meaning: Meaning.field, member: true };
       return walker.declare(node, { ...common(node, walker, name), ...traits, type: "variable" }, inside);
     }
     inside();
@@ -122,7 +147,12 @@ const rules: Rules = {
     break_statement() {},
     continue_statement() {},
     labeled_statement: (node, walker) => node.parts.slice(1).forEach(walker.visit),
-    element_value_pair: (node, walker) => walker.visit(node.field("value")),
+    element_value_pair(node, walker) {
+      walker.referThrough(node.parent!.parent!.field("name"), node.field("key"), "references", {
+        meaning: Meaning.value,
+      });
+      walker.visit(node.field("value"));
+    },
     type_parameter(node, walker) {
       walker.local(node.ofType("type_identifier")[0].text);
       node.ofType("type_bound").forEach(walker.visit);
@@ -139,12 +169,25 @@ const rules: Rules = {
       const traits = { exported: true, holds: { names: [walker.holders.at(-1)?.name ?? ""] }, meaning: Meaning.field };
       walker.declare(
         node,
-        { ...traits, name: node.field("name")!, type: "variable" },
-        () => walker.visitExcept(node, "name"),
+        { ...traits, name: node.field("name")!, type: "variable", member: !walker.inCode },
+        (own) => inheriting(own && node.field("body") && traits.holds, walker, () => walker.visitExcept(node, "name")),
       );
     },
     switch_label(node, walker) {
-      if (node.parts.length) walker.out.branch("case", () => node.children.forEach(walker.visit));
+      if (!node.parts.length) return;
+      const subject = node.parent!.parent!.parent!.field("condition")?.parts[0];
+      const inside = subject && walker.lookUp(subject.text)?.path,
+        extra = { meaning: Meaning.field | Meaning.namespace };
+      walker.out.branch("case", () => {
+        for (const label of node.parts) {
+          if (label.type !== "identifier") walker.visit(label);
+          else {
+            // An enum's constant needs no import here. The guess gives way if the scope has the name.
+            if (!inside) walker.referTo([label], "references", { ...extra, receiver: "unknown" });
+            walker.referTo([label], "references", { ...extra, ...inside && { inside } });
+          }
+        }
+      });
     },
     lambda_expression(node, walker) {
       const parameters = node.field("parameters")!;
@@ -165,9 +208,11 @@ const rules: Rules = {
     },
     object_creation_expression(node, walker) {
       walker.inherit(node.field("type")!, "calls");
-      if (node.ofType("class_body").length) {
-        walker.scoped(() => (walker.local("this"), walker.visitExcept(node, "type")));
-      } else walker.visitExcept(node, "type");
+      const [body] = node.ofType("class_body");
+      for (const child of node.children) if (child.role !== "type" && child !== body) walker.visit(child);
+      if (!body) return;
+      const base = walker.typePath(node.field("type"));
+      walker.scoped(() => (walker.local("this"), inheriting(base, walker, () => walker.visit(body))));
     },
   },
 };

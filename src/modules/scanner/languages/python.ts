@@ -1,9 +1,10 @@
 import wasm from "tree-sitter-python/tree-sitter-python.wasm" with { type: "bytes" };
 import { Meaning } from "../facts.ts";
-import type { Language } from "../link/entities.ts";
+import { fieldTag, type Language } from "../link/entities.ts";
 import { pythonResolver } from "./python_modules.ts";
+import { namesInString } from "./python_strings.ts";
 import { parserFor, type Syntax } from "./syntax.ts";
-import { type Local, readWith, type Rules, UNKNOWN, type Walker, words } from "./walker.ts";
+import { type Declaration, type Local, readWith, type Rules, UNKNOWN, type Walker, words } from "./walker.ts";
 
 const COMPREHENSIONS = words("list_comprehension set_comprehension dictionary_comprehension generator_expression");
 const OWN_SCOPE = [...COMPREHENSIONS, "function_definition", "class_definition", "lambda"];
@@ -48,8 +49,37 @@ function enterFunction(node: Syntax, walker: Walker, self?: Local): void {
       index === 0 && self && /^(self|cls)$/.test(name.text) ? self : walker.typed(parameter.field("type")),
     );
   });
+  const { deep } = walker;
+  walker.deep = true;
   declareLocals(node.field("body") ?? node, walker, names);
   walker.visit(node.field("body"));
+  walker.deep = deep;
+}
+
+/** Declares a symbol. In a class it is a member, which the rest of the class's body can name without a prefix. */
+function declare(
+  node: Syntax,
+  walker: Walker,
+  declaration: Declaration,
+  inside: Parameters<Walker["declare"]>[2],
+): void {
+  const { text } = declaration.name, member = !walker.inCode && walker.holders.length > 0;
+  // A method of a class inside a function may override any of its name.
+  const isLocalMethod = walker.inCode && declaration.type === "function" && blockOf(node)?.type === "class_definition";
+  const pinned = /^__\w+__$/.test(text) || undefined;
+  walker.declare(node, { ...declaration, member: member || isLocalMethod, pinned, meaning: Meaning.any }, inside);
+  if (member) walker.local(text, { path: { names: [...walker.holders.map(({ name }) => name), text] }, shallow: true });
+}
+
+const blockOf = ({ parent }: Syntax) => (parent!.type === "decorated_definition" ? parent!.parent! : parent!).parent;
+
+/** Notes each `self.name` that is assigned, since such a field is no symbol. */
+function noteFields(target: Syntax, walker: Walker): void {
+  if (target.type === "pattern_list") return target.parts.forEach((one) => noteFields(one, walker));
+  if (target.type !== "attribute" || target.field("object")!.text !== "self") return;
+  const tags = walker.holders.findLast(({ type }) => type === "class")?.tags;
+  const tag = fieldTag("python", target.field("attribute")!.text);
+  if (tags && !tags.includes(tag)) tags.push(tag);
 }
 
 function common(
@@ -106,45 +136,52 @@ const rules: Rules = {
     import_from_statement: importNames,
     future_import_statement() {},
     lambda: enterFunction,
-    decorator(node, walker) {
-      const [used] = node.parts, property = used.field("object");
-      if (!property || !/^(getter|setter|deleter)$/.test(used.field("attribute")?.text ?? "")) {
-        return walker.visit(used);
+    keyword_argument(node, walker) {
+      // `Point(x=1)` names a field of a dataclass or a model.
+      const callee = node.parent!.parent!.field("function");
+      const inside = callee && /^(cls|([\w.]+\.)?_*[A-Z]\w*)$/.test(callee.text) && walker.typePath(callee);
+      if (inside) {
+        walker.referTo([node.field("name")!], "references", { inside, meaning: Meaning.field }, { locals: false });
       }
-      walker.referTo([property], "references", { names: [...walker.holders.map(({ name }) => name), property.text] });
+      walker.visit(node.field("value"));
     },
-    keyword_argument: (node, walker) => walker.visit(node.field("value")),
+    dotted_name: (node, walker) => walker.referTo(node.parts, "references"),
+    keyword_pattern(node, walker) {
+      const [key, ...rest] = node.parts, type = node.parent!.parent!.ofType("dotted_name")[0];
+      if (type) walker.referTo([...type.parts, key], "references");
+      rest.forEach(walker.visit);
+    },
     function_definition(node, walker) {
-      const holder = walker.holders.at(-1), member = holder?.type === "class";
-      const self: Local | undefined = member
+      const self: Local | undefined = walker.holders.at(-1)?.type === "class"
         ? { path: { names: walker.holders.map(({ name }) => name) }, receiver: "declared" }
         : undefined;
       const traits = {
         params: node.field("parameters")?.parts,
         returnType: node.field("return_type"),
         async: node.text.startsWith("async"),
+        overrides: node.parent!.ofType("decorator").some(({ text }) => /[@.]override$/.test(text)) || undefined,
       };
-      walker.declare(
-        node,
-        { ...common(node), ...traits, type: "function", member, meaning: Meaning.any },
-        () => enterFunction(node, walker, self),
-      );
+      declare(node, walker, { ...common(node), ...traits, type: "function" }, () => enterFunction(node, walker, self));
     },
     class_definition(node, walker) {
       const supers = node.field("superclasses")?.parts ?? [],
         bases = supers.flatMap((base) => walker.typePath(base) ?? []);
-      walker.declare(node, { ...common(node), type: "class", bases }, () => {
+      declare(node, walker, { ...common(node), type: "class", bases }, (own) => {
         for (const base of supers) walker.inherit(base, "extends");
         walker.visit(node.field("body"));
+        // What the class's body declares is a symbol, even if its methods assign it too.
+        const field = fieldTag("python", "");
+        if (own) own.tags = own.tags!.filter((tag) => !walker.defined.has(tag.replace(field, `${own.key}.`)));
       });
     },
     assignment(node, walker) {
       const name = node.field("left")!, holder = walker.holders.at(-1);
+      noteFields(name, walker);
       const isNew = !walker.defined.has(holder ? `${holder.key}.${name.text}` : name.text);
       if (walker.inCode || name.type !== "identifier" || !isNew) return node.children.forEach(walker.visit);
       const made = node.field("right")?.type === "call" ? node.field("right")!.field("function") : undefined;
       const holds = walker.typePath(node.field("type") ?? made);
-      walker.declare(node, { ...common(node), type: "variable", holds }, () => walker.visitExcept(node, "left"));
+      declare(node, walker, { ...common(node), type: "variable", holds }, () => walker.visitExcept(node, "left"));
     },
     type_alias_statement(node, walker) {
       const [left] = node.field("left")!.children, name = left.type === "generic_type" ? left.children[0] : left;
@@ -169,14 +206,7 @@ const rules: Rules = {
       }
       walker.call(callee, args);
     },
-    string(node, walker) {
-      // The entries of `__all__` and quoted annotations are names, and a rename must change them.
-      const [content] = node.ofType("string_content"), listed = node.parent!.parent?.field("left")?.text === "__all__";
-      if (content && (listed || node.parent!.type === "type")) {
-        walker.referTo([content], listed ? "exports" : "references");
-      }
-      node.ofType("interpolation").forEach(walker.visit);
-    },
+    string: namesInString,
   },
 };
 

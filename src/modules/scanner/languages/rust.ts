@@ -1,11 +1,10 @@
 import wasm from "tree-sitter-rust/tree-sitter-rust.wasm" with { type: "bytes" };
 import { Meaning, type Path } from "../facts.ts";
 import type { Language } from "../link/entities.ts";
+import { attribute, NAMES, tokenTree } from "./rust_macros.ts";
 import { rustResolver } from "./rust_modules.ts";
 import { parserFor, type Syntax } from "./syntax.ts";
 import { type Declaration, type Local, readWith, type Rules, UNKNOWN, type Walker, words } from "./walker.ts";
-
-const NAMES = words("identifier type_identifier self super crate");
 
 function common(node: Syntax): Pick<Declaration, "name" | "exported"> {
   return { name: node.field("name")!, exported: node.ofType("visibility_modifier").length > 0 };
@@ -16,15 +15,18 @@ function becomeSelf(path: Path | undefined, walker: Walker): void {
   walker.local("Self", path ? { path, receiver: "declared" } : UNKNOWN);
 }
 
+/** What an item takes from the `impl` or the trait that it is in. */
+function membership(node: Syntax, walker: Walker): Partial<Declaration> {
+  const holder = node.parent!.parent;
+  if (holder?.type !== "impl_item") return { member: holder?.type === "trait_item" };
+  const trait = walker.typePath(holder.field("trait")), receiver = walker.lookUp("Self")?.path ?? { names: ["impl"] };
+  return { member: true, receiver, bases: trait && [trait], overrides: trait && true };
+}
+
 function declareFunction(node: Syntax, walker: Walker): void {
-  const holder = node.parent!.parent,
-    inImpl = holder?.type === "impl_item",
-    member = inImpl || holder?.type === "trait_item";
-  const trait = inImpl ? walker.typePath(holder.field("trait")) : undefined;
   const traits = {
-    member,
-    receiver: inImpl ? walker.lookUp("Self")?.path ?? { names: ["impl"] } : undefined,
-    bases: trait && [trait],
+    ...membership(node, walker),
+    pinned: (node.field("name")!.text === "main" && !node.parent!.parent) || undefined,
     params: node.field("parameters")?.parts,
     returnType: node.field("return_type"),
     async: node.ofType("function_modifiers").some(({ text }) => text.includes("async")),
@@ -33,10 +35,12 @@ function declareFunction(node: Syntax, walker: Walker): void {
 }
 
 const declareAs = (type: Declaration["type"]) => (node: Syntax, walker: Walker): void => {
-  const receiver = node.parent!.parent?.type === "impl_item" ? walker.lookUp("Self")?.path : undefined;
   const bases = node.field("bounds")?.parts.flatMap((bound) => walker.typePath(bound) ?? []);
-  const traits = { receiver, bases, encloses: node.type === "mod_item", holds: walker.typePath(node.field("type")) };
-  walker.declare(node, { ...common(node), ...traits, type }, (definition) => {
+  const traits = { bases, encloses: node.type === "mod_item", holds: walker.typePath(node.field("type")) };
+  walker.declare(node, { ...common(node), ...traits, ...membership(node, walker), type }, (definition) => {
+    if (definition?.encloses) {
+      walker.local("super", { path: { names: [...walker.holders.map(({ name }) => name), "super"] } });
+    }
     if (type === "interface" || type === "class") becomeSelf(definition && { names: [definition.name] }, walker);
     walker.visitExcept(node, "name");
   });
@@ -81,24 +85,6 @@ function useTree(node: Syntax, prefix: Syntax[], statement: Syntax, walker: Walk
   else walker.bind((alias ?? written.at(-1)!).text, path, statement);
 }
 
-/** A macro's arguments are only tokens, so paths and calls are told by what stands between them. */
-function tokenTree(node: Syntax, walker: Walker): void {
-  const { parts } = node,
-    between = (index: number) =>
-      walker.out.text.slice(parts[index - 1]?.end ?? node.start, parts[index]?.start ?? node.end).trim();
-  for (let index = 0; index < parts.length; index++) {
-    if (!NAMES.includes(parts[index].type)) {
-      walker.visit(parts[index]);
-      continue;
-    }
-    const follows = /(?<!\.)\.$|::$/.test(between(index)), chain = [parts[index]];
-    while (NAMES.includes(parts[index + 1]?.type) && /^(\.|::)$/.test(between(index + 1))) chain.push(parts[++index]);
-    if (/^(:(?!:)|=(?![=>]))/.test(between(index + 1)) && chain.length === 1) continue;
-    const calls = parts[index + 1]?.text.startsWith("(") && /^!?$/.test(between(index + 1));
-    walker.referTo(chain, calls ? "calls" : "references", follows ? { receiver: "unknown" } : {});
-  }
-}
-
 const rules: Rules = {
   name: "rust",
   identifiers: NAMES,
@@ -109,7 +95,7 @@ const rules: Rules = {
   bareType(node) {
     const inner = node.field("type") ?? node.field("trait");
     // A pointer has the methods of what it points to.
-    if (/^(Box|Rc|Arc)$/.test(inner?.text ?? "")) {
+    if (/^(Box|Rc|Arc|Ref|RefMut|\w+Guard)$/.test(inner?.text ?? "")) {
       return rules.bareType(node.field("type_arguments")?.parts[0] ?? inner!);
     }
     return /^(generic|reference|dynamic|abstract)_type/.test(node.type) && inner ? rules.bareType(inner) : node;
@@ -126,8 +112,13 @@ const rules: Rules = {
     ...{ trait_item: declareAs("interface"), type_item: declareAs("type"), macro_definition: declareAs("function") },
     ...{ const_item: declareAs("variable"), static_item: declareAs("variable"), enum_variant: declareAs("variable") },
     ...{ let_declaration: bindAfter, let_condition: bindAfter, for_expression: bindAfter, parameter: bindAfter },
-    ...{ token_tree: tokenTree, token_repetition: tokenTree, attribute_item() {}, inner_attribute_item() {} },
+    ...{ token_tree: tokenTree, token_repetition: tokenTree, attribute_item: attribute, inner_attribute_item() {} },
     ...{ lifetime() {}, label() {}, visibility_modifier() {}, token_tree_pattern() {} },
+    associated_type: declareAs("type"),
+    type_binding(node, walker) {
+      walker.referTo([node.field("name")!], "references", { receiver: "unknown", meaning: Meaning.type });
+      walker.visitExcept(node, "name");
+    },
     use_declaration: (node, walker) => useTree(node.field("argument")!, [], node, walker),
     self_parameter: (_node, walker) => walker.local("self", walker.lookUp("Self")),
     closure_parameters: (node, walker) => node.parts.forEach((parameter) => bindPattern(parameter, walker)),
@@ -173,6 +164,7 @@ export async function load(): Promise<Language> {
   );
   return {
     name: "rust",
+    extendsLibraries: true,
     reserved: new Set(reserved),
     resolver: rustResolver,
     read: (file, text) => readWith(rules, file, text, parse(text)),

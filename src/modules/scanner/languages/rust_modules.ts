@@ -44,8 +44,13 @@ export function rustResolver(settings: Settings): Resolver {
       const paths = [folderOf(file), file.slice(0, -".rs".length)].map((folder) => posix.join(folder, name));
       return moduleAt(paths.flatMap((path) => [`${path}.rs`, `${path}/mod.rs`]), project);
     },
-    inside: (holder, name, project) =>
-      holder.kind === "module" && name === "super" ? parentOf(holder.file, project) : [],
+    inside(holder, name, project) {
+      if (name !== "super") return [];
+      if (holder.kind !== "symbol") return holder.kind === "module" ? parentOf(holder.file, project) : [];
+      const { file, definition: { parent } } = holder;
+      const definition = project.outline(file).definitions.find(({ key }) => key === parent);
+      return [definition ? { kind: "symbol", file, definition } : { kind: "module", file }];
+    },
     around(file, name, project) {
       if (name === "crate") return crateOf(file, project);
       if (name === "super") return parentOf(file, project);

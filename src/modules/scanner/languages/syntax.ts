@@ -36,6 +36,13 @@ export class Syntax {
     return this.children.filter((child) => types.includes(child.type));
   }
 
+  /** Each match in its text, as a name of its own. */
+  pieces(pattern: RegExp): Syntax[] {
+    return [...this.text.matchAll(pattern)].map(({ index, 0: { length } }) =>
+      new Syntax("identifier", null, this.start + index, this.start + index + length, this, this.source)
+    );
+  }
+
   /** The children that are code. */
   get parts(): Syntax[] {
     return this.children.filter((child) => !child.type.endsWith("comment"));

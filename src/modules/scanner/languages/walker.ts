@@ -1,7 +1,7 @@
 // The walk that Python, Go, Rust and Java share. Each language says what its syntax means, and the walker keeps scopes.
 import { type Definition, type Facts, Meaning, type Path, type Relationship, type Site, type Use } from "../facts.ts";
 import { type Branch, Gatherer, keyMaker, oneLine } from "../gatherer.ts";
-import { methodTag, receiverTag } from "../link/entities.ts";
+import { memberTag, receiverTag } from "../link/entities.ts";
 import { commentAbove } from "./comments.ts";
 import type { Parsed, Syntax } from "./syntax.ts";
 
@@ -23,6 +23,8 @@ export interface Rules {
 export interface Local {
   path?: Path;
   receiver?: Use["receiver"];
+  /** It belongs to a Python class's body, which the bodies of its methods cannot see. */
+  shallow?: boolean;
 }
 
 export interface Declaration extends Partial<Omit<Definition, "key" | "name" | "type">> {
@@ -50,6 +52,10 @@ export class Walker {
   readonly holders: Definition[] = [];
   /** The symbols so far, by key. */
   readonly defined = new Map<string, Definition>();
+  /** Whether `shallow` names are out of sight. */
+  deep = false;
+  /** What the Java class around the walk extends, if that class is no symbol. */
+  inherited?: Path;
   #scopes: Map<string, Local>[] = [];
   #keyFor = keyMaker();
 
@@ -95,7 +101,7 @@ export class Walker {
   }
 
   lookUp(name: string): Local | undefined {
-    return this.#scopes.findLast((scope) => scope.has(name))?.get(name);
+    return this.#scopes.findLast((scope) => scope.has(name) && !(this.deep && scope.get(name)!.shallow))?.get(name);
   }
 
   /** A variable that is declared with a type, or that is given what may be a new instance of one. */
@@ -115,15 +121,22 @@ export class Walker {
   declare(node: Syntax, declaration: Declaration, inside: (definition?: Definition) => void): void {
     const { name, exported, description, params, returnType, async, ...traits } = declaration;
     if (this.inCode) {
-      // A method of a local or anonymous class may override any of its name.
-      if (traits.member) this.referTo([name], "references", { receiver: "unknown", meaning: Meaning.value });
-      else this.local(name.text);
+      // A method of a local or anonymous class overrides its base's. With no known base, it may override any of its name.
+      const base = this.inherited;
+      const through = base && { ...base, names: [...base.names, name.text], receiver: "declared" as const };
+      if (!traits.member) this.local(name.text);
+      else {this.referTo([name], "references", {
+          receiver: "unknown",
+          meaning: Meaning.value,
+          arity: traits.arity,
+          ...through,
+        });}
       return this.scoped(inside);
     }
     const parent = this.holders.at(-1)?.key, owner = traits.receiver?.names.at(-1);
     const key = this.#keyFor([parent?.replace(/#\d+$/, ""), owner, name.text].filter(Boolean).join("."));
     const tags = [...traits.tags ?? []];
-    if (traits.member && traits.type === "function") tags.push(methodTag(this.rules.name, name.text));
+    if (traits.member) tags.push(memberTag(this.rules.name, name.text));
     if (owner) tags.push(receiverTag(this.rules.name, owner, name.text));
     const meaning = traits.type === "function" ? Meaning.value : Meaning.any;
     const definition = { key, name: name.text, parent, meaning, ...traits, tags };
@@ -165,7 +178,8 @@ export class Walker {
   referTo(written: Syntax[], relationship: Relationship, extra: Partial<Use> = {}, { locals = true } = {}): void {
     if (!written.length) return;
     let names = written.map(({ text }) => text);
-    const local = !locals || extra.receiver || extra.module !== undefined ? undefined : this.lookUp(names[0]);
+    const isBare = !extra.receiver && extra.module === undefined;
+    const local = locals && isBare ? this.lookUp(names[0]) : undefined;
     // A variable's own token refers to nothing that is indexed.
     if (local?.receiver) written = written.slice(1);
     if (!written.length) return;
@@ -178,6 +192,7 @@ export class Walker {
       relationship,
       meaning: Meaning.any,
       receiver: local?.receiver,
+      inside: isBare && !local ? this.inherited : undefined,
       ...extra,
     });
   }
@@ -203,8 +218,10 @@ export class Walker {
 
   /** Brings a name into the file, or into the scope at hand. */
   bind(name: string, path: Path, statement: Syntax): void {
-    if (this.holders.length) return this.local(name, { path });
-    const { outline, importLines } = this.out.facts;
+    const { outline, importLines } = this.out.facts, holder = this.holders.at(-1);
+    // A Rust module that is written inline offers its imports as a file does.
+    if (holder?.encloses) outline.bindings.push([`${holder.key}.${name}`, path]);
+    if (holder) return this.local(name, { path });
     outline.bindings.push([name, path]);
     if (importLines.at(-1)?.span[0] !== statement.start) {
       importLines.push({ span: [statement.start, statement.end], names: [] });

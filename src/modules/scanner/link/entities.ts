@@ -51,6 +51,8 @@ export interface Language {
   importsPackages?: boolean;
   /** A type has an interface's methods without saying so. */
   structural?: boolean;
+  /** The project can give methods to a library's types, by traits. */
+  extendsLibraries?: boolean;
   /** Words that cannot name a symbol. */
   reserved: Set<string>;
   read(file: string, text: string): Facts;
@@ -62,7 +64,11 @@ export function moduleAt(candidates: string[], project: Project): Entity | undef
   return file === undefined ? undefined : { kind: "module", file };
 }
 
-/** Finds a method wherever its receiver is not known. */
-export const methodTag = (language: string, name: string): string => `${language} .${name}`;
+/** Finds a member wherever its receiver is not known. */
+export const memberTag = (language: string, name: string): string => `${language} .${name}`;
+/** Finds the types that have a field of this name, where fields are no symbols. */
+export const fieldTag = (language: string, name: string): string => `${language} field ${name}`;
+/** Finds the Go structs that embed a type of this name. */
+export const embedTag = (name: string): string => `go embeds ${name}`;
 /** Finds a method that is declared apart from its type. */
 export const receiverTag = (language: string, type: string, name: string): string => `${language} ${type}::${name}`;

@@ -4,13 +4,15 @@ import {
   type Facts,
   type Import,
   Meaning,
+  type Path,
   type Relationship,
   type Shorthand,
   symbolId,
   type Token,
   type Use,
 } from "../facts.ts";
-import { type Entity, methodTag, type SymbolEntity } from "./entities.ts";
+import type { Entity, SymbolEntity } from "./entities.ts";
+import { guesses } from "./guesses.ts";
 import { isSymbol, type Linker } from "./linker.ts";
 import { overridden, ownersOf } from "./overrides.ts";
 
@@ -27,6 +29,8 @@ export interface Mention {
   declares?: string;
   /** It declares that in an object literal. */
   literal?: boolean;
+  /** What kinds of symbol a guess may mean. */
+  meaning?: number;
 }
 
 export type Edge = [from: string, relationship: string, to: string, guessed?: boolean];
@@ -60,12 +64,12 @@ class FileLinker {
     this.links = { mentions: new Map(), edges: [], members, imports: new Set(), exposes: new Set(), needs };
     for (const [owner, effect] of facts.effects) this.#edge(owner, "has_effect", `effect:${effect}`);
     for (const one of facts.imports) this.#import(one);
-    for (const use of facts.uses) this.#use(use);
+    for (const use of facts.uses) use.inside ? this.#useInside(use, use.inside) : this.#use(use);
     linker.project.outline(file).definitions.forEach((definition, index) => {
       const symbol: SymbolEntity = { kind: "symbol", file, definition }, { metadata, tokens } = facts.sites[index];
       this.#edge(undefined, "defines", idOf(symbol));
       if (metadata.exported && !definition.parent && !definition.member) this.#edge(undefined, "exports", idOf(symbol));
-      if (definition.member && definition.type === "function") this.#method(symbol, tokens[0]);
+      if (definition.member) this.#member(symbol, tokens[0]);
     });
   }
 
@@ -77,9 +81,10 @@ class FileLinker {
     this.links.mentions.getOrInsert(name, []).push(mention);
   }
 
-  #method(method: SymbolEntity, token: Token): void {
-    for (const owner of ownersOf(method, this.linker)) this.links.edges.push([idOf(owner), "has_method", idOf(method)]);
-    if (this.linker.language.checked) return;
+  #member(method: SymbolEntity, token: Token): void {
+    const owners = method.definition.type === "function" ? ownersOf(method, this.linker) : [];
+    for (const owner of owners) this.links.edges.push([idOf(owner), "has_method", idOf(method)]);
+    if (this.linker.language.checked || !(method.definition.meaning & Meaning.value)) return;
     const { key, name } = method.definition, { bases, guessed } = overridden(method, this.linker);
     if (!bases.length) return;
     const targets = bases.map(idOf);
@@ -102,6 +107,17 @@ class FileLinker {
     } else if (linker.language.importsPackages && !steps.some(isSymbol) && path.names.length) {
       this.#edge(undefined, relationship, `package:${path.names.filter((name) => /^\p{Ll}/u.test(name)).join(".")}`);
     }
+  }
+
+  #useInside(use: Use, inside: Path): void {
+    const { linker } = this, { names, owner, meaning } = use, isKey = meaning === Meaning.field;
+    const type = linker.resolve(this.file, { ...inside, owner, meaning: Meaning.type }).find(isSymbol);
+    // A Python class with a constructor of its own names its keywords there.
+    const isMember = type && !(isKey && linker.member(type, "__init__").length) &&
+      linker.member(type, names[0], names.length > 1 ? Meaning.any : meaning).length;
+    if (isMember) this.#use({ ...use, ...inside, names: [...inside.names, ...names], receiver: "declared" });
+    // The keys of a Go map or array are values, whatever the type is called.
+    else if (!isKey || type?.definition.type === "type") this.#use(use);
   }
 
   #use(use: Use): void {
@@ -131,8 +147,8 @@ class FileLinker {
       // A package's own types may lead back to the project's, as in `box.value.open()`.
       const settled = outside ? Math.max(hidden, 0) + 1 : trail.length;
       for (const name of names.slice(Math.max(settled, hidden))) this.links.members.add(name);
-    } else if (!passesOn && tokens.length && (!complete || (outside && use.receiver === "inferred"))) {
-      this.#guess(use, trail.length === names.length - 1);
+    } else if (!passesOn) {
+      for (const guess of guesses(file, use, trail, linker)) this.#mention(guess.token[2], guess);
     }
   }
 
@@ -140,31 +156,17 @@ class FileLinker {
     if (!found.length) return;
     const fitting = found.filter(({ definition: { arity } }) => !isLast || (arity ?? use.arity) === use.arity);
     const symbols = fitting.length ? fitting : found;
-    this.#mention(symbols[0].definition.name, {
+    const [{ file, definition }] = symbols, { language } = this.linker;
+    // In Python a name that is defined twice in one place, as a property with a setter is, is still one thing.
+    const isOne = symbols.every((other) => other === symbols[0] || (language.name === "python" && other.file === file));
+    const relationship = use.indexed && definition.type === "function" ? "calls" : use.relationship;
+    this.#mention(definition.name, {
       token,
       owner: use.owner,
-      relationship: isLast || use.relationship === "imports" ? use.relationship : "references",
+      relationship: isLast || relationship === "imports" ? relationship : "references",
       targets: symbols.map(idOf),
-      guessed: (!this.linker.language.checked && symbols.length > 1) || undefined,
+      guessed: use.guessed || (!language.checked && !isOne) || undefined,
       shorthand: use.shorthand,
-    });
-  }
-
-  /** A member of an unknown receiver may be any method of that name. It makes an edge where there is only one. */
-  #guess({ tokens, owner, relationship, meaning }: Use, holderIsKnown: boolean): void {
-    const { language, project } = this.linker, token = tokens.at(-1)!;
-    // Python reads a property as it does a field.
-    const mayBeMethod = relationship === "calls" || meaning === Meaning.value ||
-      (language.name === "python" && !holderIsKnown);
-    if (!mayBeMethod) return;
-    const methods = project.tagged(methodTag(language.name, token[2]));
-    if (!methods.length) return;
-    this.#mention(token[2], {
-      token,
-      owner,
-      relationship,
-      targets: methods.length === 1 ? [idOf(methods[0])] : [],
-      guessed: true,
     });
   }
 

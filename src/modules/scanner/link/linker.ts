@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Definition, Meaning, type Path } from "../facts.ts";
-import { type Entity, type Language, receiverTag, type Resolver, type SymbolEntity } from "./entities.ts";
+import { embedTag, type Entity, type Language, receiverTag, type Resolver, type SymbolEntity } from "./entities.ts";
 import type { Tracker } from "./tracker.ts";
 
 /** The binding under which a CommonJS module or `export =` offers one value as the whole module. */
@@ -76,6 +76,14 @@ export class Linker {
     return paths.flatMap((path) => path ? this.resolve(file, { ...path, ...from }) : []).filter(isSymbol);
   }
 
+  /** The type behind a Go struct's embedded field, which has that type's name. */
+  embedded(holder: SymbolEntity, name: string): SymbolEntity[] {
+    const { tags, bases } = holder.definition;
+    return tags?.includes(embedTag(name))
+      ? this.related(holder, bases!.filter(({ names }) => names.at(-1) === name))
+      : [];
+  }
+
   #leadMeaning(last: number): number {
     if (!this.language.checked) return Meaning.any & ~Meaning.value;
     return last === Meaning.type ? Meaning.namespace : last;
@@ -115,12 +123,12 @@ export class Linker {
     return whole.length ? whole : [module];
   }
 
-  #bound(file: string, name: string, meaning: number): Entity[] {
+  #bound(file: string, name: string, meaning: number, owner?: string): Entity[] {
     const bindings = this.project.contents(file).bindings.get(name);
     const key = `${file}\0${name}`;
     if (!bindings || this.#open.has(key)) return [];
     this.#open.add(key);
-    const found = bindings.flatMap(([, path]) => this.resolve(file, { ...path, meaning }));
+    const found = bindings.flatMap(([, path]) => this.resolve(file, { ...path, meaning, owner }));
     this.#open.delete(key);
     return found;
   }
@@ -150,12 +158,16 @@ export class Linker {
         this.related(method, [method.definition.receiver]).some((type) => type.definition === definition)
       );
     if (own.length + apart.length) return [...own, ...apart];
+    const offered = definition.encloses
+      ? this.#bound(file, `${definition.key}.${name}`, meaning, definition.key)
+      : this.embedded(holder, name);
+    if (offered.length) return offered;
     const further = definition.type === "function" ? [] : [definition.holds, ...definition.bases ?? []];
     for (const base of this.related(holder, further)) {
       const found = this.member(base, name, meaning);
       if (found.length) return found;
     }
-    return [];
+    return this.resolver.inside?.(holder, name, this.project) ?? [];
   }
 
   #inNamespace(file: string, { key }: Definition, name: string, meaning: number): Entity[] {

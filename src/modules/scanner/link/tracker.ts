@@ -76,6 +76,11 @@ export class Tracker implements Project {
     );
   }
 
+  hasTag(tag: string): boolean {
+    this.needs.add(tag);
+    return this.remember(`any\0${tag}`, () => this.shelf.filesTagged(tag).length > 0);
+  }
+
   /** Computes a value once. Whoever asks for it later takes on the same needs. */
   remember<T>(key: string, compute: () => T): T {
     let known = this.#remembered.get(key);

@@ -48,6 +48,9 @@ export function nameOf(node: ts.Node): ts.Identifier | ts.PrivateIdentifier | ts
   const name = ts.isBinaryExpression(node) && commonJsTarget(node.left) !== "whole"
     ? (node.left as ts.PropertyAccessExpression).name
     : ((ts.isBinaryExpression(node) ? valueOf(node) : node) as ts.NamedDeclaration).name;
+  if (name && ts.isComputedPropertyName(name)) {
+    return ts.isStringLiteralLike(name.expression) ? name.expression : undefined;
+  }
   return name && (ts.isMemberName(name) || ts.isStringLiteralLike(name)) ? name : undefined;
 }
 

@@ -50,6 +50,12 @@ export function describe(
       ),
   });
   site.tokens = tokens;
+  if (
+    ts.isBindingElement(first) && ts.isObjectBindingPattern(first.parent) && !first.propertyName &&
+    !first.dotDotDotToken
+  ) {
+    site.shorthand = "value";
+  }
   return site;
 }
 

@@ -5,6 +5,7 @@ import { Lines } from "../lines.ts";
 import type { Mention } from "../link/link_file.ts";
 import { declarationsOf, type Declared, isAssignment, scopeOfThis } from "./declarations.ts";
 import { commonJsTarget } from "./imports.ts";
+import { keyedBy, keysOf } from "./keys.ts";
 import { namesMember, relationshipOf } from "./roles.ts";
 
 type Name = ts.Identifier | ts.PrivateIdentifier | ts.StringLiteralLike;
@@ -38,7 +39,8 @@ export class MemberResolver {
     const found = new Map<string, Mention[]>(), lines = new Lines(source.text);
     const visit = (node: ts.Node): void => {
       if (!ts.isMemberName(node) && !ts.isStringLiteralLike(node)) return ts.forEachChild(node, visit);
-      const { text } = node, meant = names.has(text) && namesMember(node) && this.#resolve(node);
+      const { text } = node,
+        meant = names.has(text) && (namesMember(node) || ts.isStringLiteralLike(node)) && this.#resolve(node);
       if (!meant) return;
       const start = node.getStart(source) + (ts.isStringLiteralLike(node) ? 1 : 0);
       const owner = declared(ts.findAncestor(node, (above) => Boolean(declared(above))) ?? source)?.definition.key;
@@ -58,7 +60,9 @@ export class MemberResolver {
   }
 
   #meaningOf(name: Name): Meant | undefined {
-    const { checker } = this, { parent, text } = name;
+    if (!namesMember(name)) return this.#key(name as ts.StringLiteralLike);
+    const key = ts.isComputedPropertyName(name.parent) ? name.parent : name;
+    const { checker } = this, { text } = name, { parent } = key;
     if (ts.isBindingElement(parent)) {
       const use = this.#use(checker.getTypeAtLocation(parent.parent), text, "references");
       return use && { ...use, shorthand: parent.propertyName ? undefined : "key" };
@@ -68,7 +72,7 @@ export class MemberResolver {
       return targets.length ? { targets, relationship: "references" } : undefined;
     }
     if (
-      ts.isObjectLiteralExpression(parent.parent) && (parent as ts.NamedDeclaration).name === name &&
+      ts.isObjectLiteralExpression(parent.parent) && (parent as ts.NamedDeclaration).name === key &&
       ts.isObjectLiteralElement(parent)
     ) {
       return this.#inLiteral(parent, parent.parent, text);
@@ -76,7 +80,7 @@ export class MemberResolver {
     if (ts.isClassElement(parent) || ts.isTypeElement(parent) || ts.isParameter(parent)) {
       return { declares: this.#idOf(parent), targets: this.#overridden(parent, text), relationship: "overrides" };
     }
-    const relationship = ts.isLiteralTypeNode(parent) ? "references" : relationshipOf(parent);
+    const relationship = relationshipOf(parent);
     const targets = this.#idsOf(checker.getSymbolAtLocation(name));
     if (targets.length) return { targets, relationship };
     const { expression } = parent as ts.PropertyAccessExpression;
@@ -87,6 +91,14 @@ export class MemberResolver {
     const isOpen = name.flags & ts.NodeFlags.JavaScriptFile;
     return this.#use(checker.getTypeAtLocation(expression), text, relationship) ??
       (isOpen ? { targets: [], relationship } : undefined);
+  }
+
+  /** A string that its place makes the name of a member. With no targets, it only may be. */
+  #key(node: ts.StringLiteralLike): Meant | undefined {
+    const { types, doubtful } = keyedBy(node, this.checker);
+    const targets = [...new Set(types.flatMap((type) => this.#properties(type, node.text)))];
+    if (targets.every((id) => id.startsWith(OUTSIDE))) return;
+    return { targets: doubtful ? [] : targets, relationship: "references" };
   }
 
   /** A member of a receiver. With no targets, the receiver could be anything. */
@@ -143,7 +155,20 @@ export class MemberResolver {
 
   #properties(type: ts.Type, name: string): string[] {
     const apparent = this.checker.getApparentType(type), parts = apparent.isUnion() ? apparent.types : [apparent];
-    return [...new Set(parts.flatMap((part) => this.#idsOf(this.checker.getPropertyOfType(part, name))))];
+    return [
+      ...new Set(parts.flatMap((part) => {
+        const property = this.checker.getPropertyOfType(part, name), ids = this.#idsOf(property);
+        return property && !ids.length ? this.#mappedFrom(part, name) : ids;
+      })),
+    ];
+  }
+
+  /** The members of `Record<keyof Door, …>` have no declarations, but take their names from the door's. */
+  #mappedFrom({ aliasTypeArguments = [] }: ts.Type, name: string): string[] {
+    return aliasTypeArguments.slice(0, 1).flatMap((given) => [
+      ...keysOf(given, this.checker).flatMap((type) => this.#properties(type, name)),
+      ...this.#mappedFrom(given, name),
+    ]);
   }
 
   #idsOf(symbol?: ts.Symbol): string[] {

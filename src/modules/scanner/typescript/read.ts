@@ -1,7 +1,7 @@
 import ts from "typescript";
 import { type Facts, Meaning, type Site } from "../facts.ts";
 import { Gatherer } from "../gatherer.ts";
-import { methodTag } from "../link/entities.ts";
+import { memberTag } from "../link/entities.ts";
 import { declarationsOf } from "./declarations.ts";
 import { describe } from "./describe.ts";
 import { exportsOf } from "./exports.ts";
@@ -43,7 +43,7 @@ export function readTypeScript(file: string, text: string): Facts {
       definition.tags = [globalTag(definition.name)];
     }
     if (definition.parent && definition.meaning & Meaning.value) {
-      definition.tags = [methodTag("typescript", definition.name)];
+      definition.tags = [memberTag("typescript", definition.name)];
     }
     const hidden = ts.getCombinedModifierFlags(nodes[0] as ts.Declaration) & ts.ModifierFlags.Private;
     const site = describe(symbol, exported.has(path[0]) && !hidden && !definition.name.startsWith("#"), source, out);

@@ -106,8 +106,8 @@ export function namesMember(node: ts.Node): boolean {
     case Kind.BinaryExpression:
       // `#name in value`
       return node.kind === Kind.PrivateIdentifier;
-    case Kind.LiteralType:
-      return parent.parent.kind === Kind.IndexedAccessType;
+    case Kind.ComputedPropertyName:
+      return node.kind !== Kind.Identifier && namesMember(parent);
     default:
       return parent.name === node && HAS_MEMBER_NAME.has(parent.kind);
   }

@@ -5,6 +5,7 @@ import type { Gatherer } from "../gatherer.ts";
 import { assignmentsIn, headOf, isAssignment, nameOf, valueOf } from "./declarations.ts";
 import { exportedBy, usesOwnExport } from "./exports.ts";
 import { commonJsTarget, importedBy, loadedBy } from "./imports.ts";
+import { mayBeKey } from "./keys.ts";
 import { branchOf, isLookedUp, meaningOf, namesMember, relationshipOf } from "./roles.ts";
 import type { Scopes } from "./scope.ts";
 
@@ -28,7 +29,9 @@ export class UseWalker {
     const { kind } = node;
     if (kind === Kind.Identifier) return this.#identifier(node as ts.Identifier);
     if (ts.isStringLiteralLike(node) || kind === Kind.PrivateIdentifier) {
-      if (namesMember(node)) this.members.add((node as ts.StringLiteral).text);
+      if (namesMember(node) || (ts.isStringLiteralLike(node) && mayBeKey(node))) {
+        this.members.add((node as ts.StringLiteral).text);
+      }
       return;
     }
     const site = this.sites.get(node);

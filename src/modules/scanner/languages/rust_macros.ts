@@ -1,0 +1,81 @@
+// A macro's arguments are only tokens, so paths and calls are told by what stands between them.
+import { Meaning } from "../facts.ts";
+import type { Syntax } from "./syntax.ts";
+import { type Walker, words } from "./walker.ts";
+
+export const NAMES = words("identifier type_identifier self super crate");
+
+const FORMATS =
+  /^(e?print(ln)?|write(ln)?|format(_args)?|panic|todo|unimplemented|unreachable|(debug_)?assert(_eq|_ne)?|trace|debug|info|warn|error|log|anyhow|bail|ensure)$/;
+const TAKES_PLAIN_TEXT = /^(vec|concat|matches|stringify|dbg|env|include\w*|json|cfg)$/;
+
+/** The text before a node's part of this index. */
+function gapsOf(node: Syntax, parts: Syntax[], { out }: Walker): (index: number) => string {
+  return (index) => out.text.slice(parts[index - 1]?.end ?? node.start, parts[index]?.start ?? node.end).trim();
+}
+
+export function tokenTree(node: Syntax, walker: Walker): void {
+  const parts = node.parts.map((part) => part.type === "metavariable" && part.pieces(/(?<=^\$)crate$/g)[0] || part);
+  const before = gapsOf(node, parts, walker), opener = node.parent!.children[node.index - 1];
+  const lead = opener && walker.out.text.slice(opener.end, node.start + 1).replace(/\s/g, "");
+  if (lead?.startsWith("!")) formatArguments(node, (opener.field("name") ?? opener).text, walker);
+  const isStruct = lead === "{" && NAMES.includes(opener.type) && /^\p{Lu}(?!\P{Ll}+$)/u.test(opener.text);
+  for (let index = 0; index < parts.length; index++) {
+    if (!NAMES.includes(parts[index].type)) {
+      walker.visit(parts[index]);
+      continue;
+    }
+    const first = index, chain = [parts[index]], follows = /(?<!\.)\.$|::$/.test(before(index));
+    while (NAMES.includes(parts[index + 1]?.type) && /^(\.|::)$/.test(before(index + 1))) chain.push(parts[++index]);
+    const after = before(index + 1), isAlone = chain.length === 1;
+    if (/^(:(?!:)|=(?![=>]))/.test(after) && isAlone) continue;
+    const isMember = (at: number) => /(?<!\.)\.$/.test(before(at));
+    const calls = (parts[index + 1]?.text.startsWith("(") && /^!?$/.test(after)) ||
+      (isMember(index) && after.startsWith("::"));
+    // Without a call, `a.b` is a field.
+    while (!calls && chain.length && isMember(first + chain.length - 1)) chain.pop();
+    walker.referTo(chain, calls ? "calls" : "references", {
+      ...follows && { receiver: "unknown" },
+      ...calls && { meaning: Meaning.value },
+      ...isStruct && isAlone && /[{,]$/.test(before(first)) && /^[,}]/.test(after) && { shorthand: "value" },
+    });
+  }
+}
+
+/** The names in `"{name:width$}"`. In a macro that is not known to format its text, they are guesses. */
+function formatArguments(node: Syntax, macro: string, walker: Walker): void {
+  if (TAKES_PLAIN_TEXT.test(macro)) return;
+  const { parts } = node, before = gapsOf(node, parts, walker);
+  let skipped = /assert_(eq|ne)$/.test(macro) ? 2 : 0;
+  const format = parts.find(({ type }, index) => {
+    if (before(index).includes(",")) skipped--;
+    return skipped <= 0 && type.endsWith("string_literal") && /[([{,;]$/.test(before(index));
+  });
+  if (!format) return;
+  const named = parts.filter((_, index) => /^=(?!=)/.test(before(index + 1))).map(({ text }) => text);
+  const escape = format.type === "string_literal" ? /\\u\{\w*\}|\\.|\{\{|\{[^{}]*\}/gs : /\{\{|\{[^{}]*\}/g;
+  for (const hole of format.pieces(escape).filter(({ text }) => text.startsWith("{"))) {
+    for (const name of hole.pieces(/(?<=^\{)[\p{L}_][\p{L}\w]*|[\p{L}_][\p{L}\w]*(?=\$)/gu)) {
+      if (named.includes(name.text)) continue;
+      walker.referTo([name], "references", { guessed: !FORMATS.test(macro) || undefined });
+    }
+  }
+}
+
+/** Attributes name code after `=`, as in `#[arg(default_value_t = LIMIT)]` and `#[serde(default = "zero")]`. */
+export function attribute(node: Syntax, walker: Walker): void {
+  const list = node.parts[0]?.field("arguments");
+  if (!list) return;
+  const { parts } = list, before = gapsOf(list, parts, walker);
+  for (const [index, part] of parts.entries()) {
+    if (!before(index).endsWith("=")) continue;
+    // The grammar takes `default` for a keyword, which is no part.
+    const key = before(index).slice(0, -1).trim() || parts[index - 1]?.text;
+    if (NAMES.includes(part.type)) {
+      const end = parts.findIndex((_, at) => at >= index && before(at + 1) !== "::");
+      walker.referTo(parts.slice(index, end + 1), "references");
+    } else if (node.parts[0].text.startsWith("serde") && /(default|with|_if)$/.test(key)) {
+      walker.referTo(part.pieces(/\w+/g), "references");
+    }
+  }
+}

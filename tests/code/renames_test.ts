@@ -1,0 +1,213 @@
+import assert from "node:assert/strict";
+import { codeServer, lines } from "./support.ts";
+
+/** Renames each symbol to `zz`. `«old»` marks a token that must become that, and `«old|text»` one that becomes the text. */
+function renames(title, marked, symbols, more = async () => {}) {
+  const MARK = /«([^»|]+)(?:\|([^»]+))?»/g;
+  const filled = (fill) => Object.entries(marked).map(([file, text]) => [file, text.replace(MARK, fill)]);
+  Deno.test(title, async (test) => {
+    const files = Object.fromEntries(filled((_, old) => old));
+    await using server = await codeServer(files);
+    assert.deepEqual((await server.value("scanner_scan")).errors, []);
+    for (const symbol of symbols) {
+      const name = symbol.split(/[.:]/).at(-1), newName = /^[A-Z]/.test(name) ? "Zz" : "zz";
+      const edited = filled((_, old, text) => old === name ? text ?? newName : old)
+        .filter(([file, text]) => text !== files[file]);
+      await test.step(symbol, async () => {
+        assert.deepEqual(await server.renamed(symbol, newName), { conflicts: [], ...Object.fromEntries(edited) });
+      });
+    }
+    await test.step("doubts and conflicts", () => more(server));
+  });
+}
+
+renames(
+  "a rename in TypeScript and JavaScript keeps keys and what names them in step",
+  {
+    "bind.ts": "export const { «get|get: zz», «b|b: zz» = 1, a: { «deep|deep: zz» }, r: «own», ...«rest» } = make();\n",
+    "bind.js": "const { «put|put: zz» } = make();\nmodule.exports = { «put» };\n",
+    "k.ts": lines(
+      "export class K { «add»() {} sub() {} ['«m»']() {} doubt() {} }",
+      'type A = Pick<K, "«add»" | "sub"> | Omit<K, "«add»"> | K["«add»" | "sub"] | Exclude<keyof K, "«add»">;',
+      'type B = Record<"add", K> | Pick<{ add: 1 }, "add">;',
+      'function only(key: keyof K) { switch (key) { case "«add»": } return key === "«m»"; }',
+      "declare function spy<T, N extends keyof T>(on: T, key: N): void;",
+      "declare class Bus<T> { on<N extends keyof T>(key: N): void }",
+      'const k = new K(), keys: (keyof K)[] = ["«add»"], table: Partial<Record<keyof K, 1>> = { «add»: 1 };',
+      'only("«add»"); spy(k, "«add»"); new Bus<K>().on("«add»"); "«add»" in k; k.«m»(); console.log("add");',
+      'Reflect.get(k, "doubt");',
+      'class Lone { «one»() {} }\nconst lone: keyof Lone = "«one»";',
+      "interface Walks { walk(): void }\nclass Dog { walk() {} }",
+    ),
+  },
+  ["get", "b", "deep", "own", "rest", "put", "K.add", "K.m", "Lone.one"],
+  async (server) => {
+    assert.match(await server.conflicts("K.doubt", "zz"), /^k.ts: "doubt" at line 9 may mean it, and is not edited$/);
+    assert.match(await server.conflicts("Dog.walk", "zz"), /k.ts:Walks.walk keeps its name/);
+  },
+);
+
+renames(
+  "a rename in Go takes interfaces, embedded fields and method values along",
+  {
+    "go.mod": "module ex.com/m\n",
+    "u/u.go": lines(
+      "package util",
+      "type R interface { «Read»() int }",
+      "type Wide interface { Read(n int) int }",
+      "type «F» struct{ Size int }",
+      "func (f *«F») «Read»() int { return 1 }",
+      "func (f «F») «Open»() {}",
+      "type G struct{ *«F» }",
+      "func (G) Shut() {}",
+      "type Door interface { «Open»(); Shut() }",
+      "type «Kind» int",
+      "const «First» «Kind» = 0",
+      "type Names map[«Kind»]string",
+      "type Num interface{ ~float64 | «Kind» }",
+      'var a, b = Names{«First»: ""}, []map[«Kind»]int{{«First»: 1}}',
+      'func (k «Kind») String() string { return "" }',
+      "func (k «Kind») Size() int { return 1 }",
+      "func «Help»[A, B any](a A) {}",
+    ),
+    "main.go": lines(
+      "package main",
+      'import "ex.com/m/u"',
+      "func use(r util.R, g util.G) { r.«Read»(); keep(g.«F», util.G{«F»: nil}, find().«F», find().«Open», find().Size) }",
+      "func ask(it any) { it.(interface{ «Open»() }).«Open»() }",
+      "func one() { util.«Help»[int](1) }",
+      "func two() { util.«Help»[int, int](1) }",
+      "var table []func()",
+      "func three() { table[0]() }",
+    ),
+  },
+  ["F.Read", "R.Read", "F.Open", "F", "Kind", "First", "Help"],
+  async (server) => {
+    assert.match(await server.conflicts("Help", "help"), /^main.go: "help" is not exported/);
+    assert.equal(await server.conflicts("First", "first"), "");
+    assert.match(await server.conflicts("Kind.String", "Text"), /looks for the name "String"/);
+    assert.match(await server.conflicts("F.Open", "Size"), /u\/u.go:F already has a field "Size"/);
+    assert.deepEqual((await server.value("refactor_refs", { symbol: "Kind.Size" })).unresolvedAt.length, 1);
+    assert.deepEqual((await server.edges("calls")).filter((edge) => /Help|table/.test(edge)), [
+      "main.go:one > u/u.go:Help",
+      "main.go:two > u/u.go:Help",
+    ]);
+  },
+);
+
+renames(
+  "a rename in Python follows attributes, class bodies and the strings that name code",
+  {
+    "core.py": lines(
+      "class Base:",
+      "    «kind» = 1",
+      "    twice = «kind» * 2",
+      "    def «run»(self): return kind",
+      "class Mixin:",
+      "    def «run»(self): pass",
+      "class «Node»(Base, Mixin):",
+      "    «kind» = 2",
+      "    @property",
+      "    def «ro»(self): return 1",
+      "    @property",
+      "    def «v»(self): return 1",
+      "    @«v».setter",
+      "    def «v»(self, x): pass",
+      '    def «m»(self) -> "Optional[«Node»]": pass',
+      '    def «read»(self, how: Literal["Node"]): pass',
+      "    alias = «m»",
+      "class Reader(Protocol):",
+      "    def «read»(self, how): ...",
+      "class Point:",
+      "    «px»: int",
+      "class Own:",
+      "    «size» = 1",
+      "    def __init__(self, size): self.«size» = size",
+      "class Enc(json.JSONEncoder):",
+      "    def default(self, o): pass",
+      "class Cat:\n    def speak(self): pass",
+      "class Dog:\n    def speak(self): pass",
+      "def «mk»(): return «Node»()",
+    ),
+    "main.py": lines(
+      "from core import *",
+      "def use(x, r: Reader):",
+      '    x.«v» = «Node»().«ro» + «mk»().«ro» + x.«ro».real + getattr(x, "«ro»")',
+      "    cb = x.«m»",
+      "    r.«read»(x.«kind», x.speak(), Own(size=1), Point(«px»=1))",
+      "    match x:",
+      "        case Point(«px»=0): pass",
+      "for each in []: each.«m»()",
+      'patch("core.«mk»")',
+    ),
+  },
+  ["Node.ro", "Node.m", "core.py:Node.v", "Node.kind", "Mixin.run", "Node.read", "Node", "px", "size", "mk"],
+  async (server) => {
+    assert.deepEqual(await server.refs("Node.ro"), Array(4).fill("main.py:3?"));
+    assert.match(
+      await server.conflicts("Cat.speak", "zz"),
+      /^main.py: .* line 5 is edited, but may mean core.py:Dog.speak$/,
+    );
+    assert.match(await server.conflicts("Enc.default", "zz"), /may override a member of json.JSONEncoder/);
+    assert.match(await server.conflicts("mk", "_mk"), /"import \*" would not bring in "_mk"/);
+  },
+);
+
+renames(
+  "a rename in Rust reaches format strings, macros and all of a trait's items",
+  {
+    "src/main.rs": lines(
+      "const «LIMIT»: usize = 3;",
+      "trait Area { const «SIDES»: u32; type «Out»; fn «area»(&self) -> Self::«Out»; }",
+      "struct Sq { side: u32 }",
+      "impl Area for Sq { const «SIDES»: u32 = 4; type «Out» = u32; fn «area»(&self) -> u32 { 1 } }",
+      "impl<T> Area for Vec<T> { const «SIDES»: u32 = 0; type «Out» = u32; fn «area»(&self) -> u32 { 1 } }",
+      "impl Sq { fn «side»(&self) {} }",
+      "impl Drop for Sq { fn drop(&mut self) {} }",
+      "fn «help»() {}",
+      "macro_rules! most { () => { $crate::«LIMIT» } }",
+      "mod a { pub fn «deep»() {} pub mod b { pub use super::«deep»; fn up() { super::super::«help»() } } }",
+      'struct Args { #[arg(default_value_t = «LIMIT»)] #[serde(default = "«help»")] n: usize }',
+      "fn go<T: Area<«Out» = u32>>(x: u8, s: Sq, v: Vec<u8>) {",
+      '    println!("{«LIMIT»} {{LIMIT}} {{{«LIMIT»:?}}} {x:>«LIMIT»$} {:.«LIMIT»$} {}", 1.0, "{LIMIT}");',
+      '    println!("{LIMIT}", LIMIT = 1);',
+      '    assert_eq!(x, "{LIMIT}", r#"{«LIMIT»}"#);',
+      '    vec!["{LIMIT}", format!("{«LIMIT»}"), s.side, s.«side»(), Holder { «help|help: zz» }];',
+      "    keep(<Sq as Area>::«area», T::«SIDES», v.«area»(), a::b::«deep»);",
+      "}",
+    ),
+  },
+  ["LIMIT", "Sq.area", "Sq.SIDES", "Area.Out", "side", "help", "deep"],
+  async (server) => {
+    assert.match(await server.conflicts("Sq.drop", "zz"), /library's member that it overrides/);
+  },
+);
+
+renames(
+  "a rename in Java takes interfaces, fields of unknown receivers and enum labels along",
+  {
+    "Lib.java": lines(
+      "interface Sized { int «size»(); }",
+      "class Plain { int «held»; public int «size»() { return 1; } int held() { return 1; } void «run»() {} }",
+      "class Both extends Plain implements Sized { @Override protected void finalize() {} }",
+      "interface HasX { int «x»(); }",
+      "record Pt(int «x») implements HasX { int twice() { return «x» + «x»(); } }",
+      "enum Color { «RED» }",
+      "@interface Tag { int «level»(); }",
+    ),
+    "App.java": lines(
+      "@Tag(«level» = 1) class App {",
+      "  void go(Color color) {",
+      "    switch (color) { case «RED»: }",
+      "    switch (find()) { case «RED»: }",
+      "    keep(find().«held», find().held(), find()::«size», Sized::«size»);",
+      "    keep(new Plain() { void «run»() { keep(«held»); } }, new Runnable() { public void run() {} });",
+      "  }",
+      "}",
+    ),
+  },
+  ["Plain.size", "Lib.java:Plain.held", "Plain.run", "HasX.x", "RED", "level"],
+  async (server) => {
+    assert.match(await server.conflicts("finalize", "zz"), /library's member that it overrides/);
+  },
+);
