@@ -116,6 +116,7 @@ renames(
       '    def «m»(self) -> "Optional[«Node»]": pass',
       '    def «read»(self, how: Literal["Node"]): pass',
       "    alias = «m»",
+      "    def __init__(self): super(«Node», self).__init__()",
       "class Reader(Protocol):",
       "    def «read»(self, how): ...",
       "class Point:",

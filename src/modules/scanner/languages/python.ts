@@ -198,7 +198,7 @@ const rules: Rules = {
       ) {
         const name = callee.field("attribute")!;
         walker.referTo([name], "calls", { ...base, names: [...base.names, name.text], receiver: "declared" });
-        return walker.visit(args);
+        return [callee.field("object")!.field("arguments"), args].forEach(walker.visit);
       }
       if (callee.text === "open" && !walker.lookUp("open")) {
         const writes = args?.parts.slice(1).some(({ text }) => /^(mode\s*=\s*)?["'][rbt]*[wax+][bt+]*["']$/.test(text));
