@@ -42,7 +42,8 @@ renames(
   },
   ["get", "b", "deep", "own", "rest", "put", "K.add", "K.m", "Lone.one"],
   async (server) => {
-    assert.match(await server.conflicts("K.doubt", "zz"), /^k.ts: "doubt" at line 9 may mean it, and is not edited$/);
+    const { unresolvedAt } = await server.value("refactor_rename_impact", { symbol: "K.doubt", newName: "zz" });
+    assert.deepEqual(unresolvedAt, ["k.ts:9:17"]);
     assert.match(await server.conflicts("Dog.walk", "zz"), /k.ts:Walks.walk keeps its name/);
   },
 );

@@ -31,12 +31,9 @@ export function whyKept(symbol: SymbolEntity, linker: Linker, { related }: Plan)
   }
 }
 
-/** Uses that may or may not be this symbol's. */
+/** Edits that may reach too far or not far enough. Unresolved uses have a field of their own in the reply. */
 export function* inDoubt(linker: Linker, { symbol, related }: Plan): Generator<Conflict> {
-  const { name } = symbol.definition, { family, mentions, unresolved, doubles } = related;
-  for (const { file, token: [line] } of unresolved) {
-    yield { file, line, message: `"${name}" at line ${line} may mean it, and is not edited` };
-  }
+  const { name } = symbol.definition, { family, mentions, doubles } = related;
   for (const id of doubles.filter(isSymbolId)) {
     yield { file: symbol.file, message: `One type may stand for the other, and ${id} keeps its name` };
   }
