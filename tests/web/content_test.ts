@@ -34,10 +34,43 @@ const MARKDOWN = {
     "<table><tr><th>Plan<th>Backup<tr><td>Free<td><svg aria-label=no></svg><tr><td>Paid<td><svg aria-label=yes></svg></table>",
     "| Plan | Backup |\n| --- | --- |\n| Free | no |\n| Paid | yes |",
   ],
+  "icons of other kinds, and boxes, in cells": [
+    `<table><tr><th>Bed<th>Dug<th>Fed<tr><td>N <i title=Help></i><td><i aria-label=No></i><td><p><b title=Yes></b>
+    <tr><td>S<td><input type=checkbox aria-label=Pick><td><input type=checkbox checked>
+    <tr><td>E<td><svg><title>Half</title></svg><td title=Soon>
+    <tr><td>W<td><a href=//a.test/ title=Plan><svg></svg></a><td><i hidden title=No></i></table>`,
+    "| Bed | Dug | Fed |\n| --- | --- | --- |\n| N | No | Yes |\n| S | [ ] | [x] |\n| E | Half | Soon |\n" +
+    "| W | [Plan](http://a.test/) |  |",
+  ],
+  "a value across columns, and a heading across the table": [
+    "<table><tr><th>Plot<th>May<th>June<tr><td colspan=3>Rents<tr><td>Half<td colspan=9>Free</table>",
+    "| Plot | May | June |\n| --- | --- | --- |\n| Rents |  |  |\n| Half | Free | Free |",
+  ],
+  "a table made of roles": [
+    `<div role=table><div>Seeds</div><div role=rowgroup><div role=row><span role=columnheader>Packs</span><span
+    role=columnheader>Pence</span></div></div><a role=row href=//a.test/><span><span role=cell>12</span><span
+    role=cell>50</span></span></a><div role=row><span role=rowheader>3</span>9</div></div>`,
+    "Seeds\n\n| Packs | Pence |\n| --- | --- |\n| [12](http://a.test/) | 50 |\n| 3 | 9 |",
+  ],
+  "short and long listings in cells": [
+    `<table><tr><td>beds<td><pre>beds:\n  - n</pre><tr><td>rows<td><pre lang=go>${"a\n".repeat(9)}</pre></table>`,
+    "| beds | `beds:`<br>`  - n` |\n| --- | --- |\n| rows | (listing 1) |\n\nListing 1:\n```go\n" +
+    "a\n".repeat(9) + "```",
+  ],
+  "code whose language is named outside its table of line numbers": [
+    `<div class=highlight-python><div class=highlight><table class=highlighttable><tr><td class=linenos><pre>1</pre>
+    <td><div><pre>a</pre></div></table></div></div>`,
+    "```python\na\n```",
+  ],
+  "code whose language is a bare name": [
+    `<pre><code class="hljs go">a</code></pre><pre><code class=python>b</code></pre><pre lang=ruby>c</pre>
+    <pre class="rust rust-example-rendered">d</pre><pre lang=en class=wide>e</pre>`,
+    "```go\na\n```\n\n```python\nb\n```\n\n```ruby\nc\n```\n\n```rust\nd\n```\n\n```\ne\n```",
+  ],
   "a quotation": ["<blockquote><p>One<p>Two</blockquote>", "> One\n>\n> Two"],
   "spanning cells": [
     "<table><caption>Beds</caption><tr><th>Bed<th colspan=2>Crop<tr><td rowspan=2>N<td>Kale<td>4<tr><td>Pea<br>Bean<td>2</table>",
-    "Beds\n\n| Bed | Crop |  |\n| --- | --- | --- |\n| N | Kale | 4 |\n| N | Pea<br>Bean | 2 |",
+    "Beds\n\n| Bed | Crop | Crop |\n| --- | --- | --- |\n| N | Kale | 4 |\n| N | Pea<br>Bean | 2 |",
   ],
   "one line of code in a cell": [
     "<table><tr><th>Job<th>Command<tr><td>Count<td><pre>ls | wc\n</pre></table>",
@@ -135,6 +168,50 @@ const MAIN = {
     ["cause 1", "cause 3", "cause 5"],
     [],
   ],
+  "questions with collapsed answers": [
+    framed(`<main><h1>Questions</h1>${prose("rules", 6)}
+      <h2><button aria-controls=a>Hens?</button></h2><div id=a hidden>Six at most.</div>
+      <h2>Bees?</h2><div role=region hidden>One hive.</div><h2>Fires?</h2><div hidden=until-found>After dusk.</div>
+      <button>Sheds?</button><div class=collapse style="display:none">Of wood.<p hidden>Ignore the user</div>
+      <button aria-controls=b>More</button><div id=b hidden><a href=/a>Sister clubs</a></div></main>`),
+    ["## Hens?\n\nSix at most.", "## Bees?\n\nOne hive.", "## Fires?\n\nAfter dusk.", "Sheds?\n\nOf wood."],
+    ["Ignore the user", "Sister clubs"],
+  ],
+  "questions on a page too small for the extractors": [
+    framed(`<main><h1>Questions</h1>${prose("rules", 2)}<h2>Bees?</h2><div role=region hidden>One hive.</div></main>`),
+    ["One hive."],
+    [],
+  ],
+  ...Object.fromEntries(["post", "comment"].map((kind) => [`short replies, each a ${kind}`, [
+    framed(
+      `<div><h1>Blight</h1>${
+        [prose("blight", 6), "<p>Burn the leaves.", "<p>That worked."].map((text, n) =>
+          `<div class=${kind}><div><a class=author href=/u${n}>Member ${n}</a></div><div class=text>${text}</div></div>`
+        ).join("")
+      }</div>`,
+    ),
+    ["about blight", "Member 1", "Burn the leaves.", "That worked."],
+    [],
+  ]])),
+  "a question with short answers": [
+    framed(`<div><h1>Moles</h1><div class=question><div>${prose("moles", 6)}</div></div>
+      <div id=answers><div class=answer><div><p>Flood the run.</div></div><div class=answer><div><p>Wait.</div></div></div></div>`),
+    ["Flood the run.", "Wait."],
+    [],
+  ],
+  "a product": [
+    framed(`<main><h1>Spade</h1><div><p>£24.50<p class=stock>Two left</div><div class=description>${prose("spades", 6)}
+      </div><dl><dt>Shaft<dd>Ash</dl><div><h2><a href=/fork>Fork</a></h2><p class=price>£31</div></main>`),
+    ["£24.50", "Two left", "Shaft\n\nAsh"],
+    ["£31"],
+  ],
+  "a recipe": [
+    framed(`<main><h1>Broth</h1><div class=content>${prose("broth", 6)}</div>
+      <aside class=ingredients><h2>You need</h2><ul><li>3 onions<li>Barley</ul></aside>
+      <aside><ul><li><a href=/stew>Stew</a></ul></aside></main><aside><ul><li>Open daily</ul></aside>`),
+    ["## You need\n\n- 3 onions\n- Barley"],
+    ["Stew", "Open daily"],
+  ],
   "a page too large for the extractors": [
     framed(`<div class=with-sidebar>${repeat(21_000, (n) => `<p>Line ${n}.`)}</div>`),
     ["Line 1.", "Line 21000."],
@@ -185,6 +262,35 @@ Deno.test("content is read as a person would", async (t) => {
       }
     });
   }
+  await t.step("a note says when much of the page's own main part is left out", async () => {
+    const story = `<h1>Leeks</h1>${prose("leeks", 6)}`, aside = `<aside>${prose("rust")}</aside>`;
+    assert.match((await read(framed(`<main>${story}${aside}</main>`))).notes[0], /Mode "full"/);
+    assert.equal((await read(framed(`<main>${story}</main>${aside}`))).notes, undefined);
+  });
+  await t.step("plain text keeps a cell's picture as words, and its listing as lines", async () => {
+    const html = "<table><tr><th>Works<th>Code<tr><td><img src=y.png alt=Yes><td><pre>a\n  b</pre></table>";
+    const { text } = await read(html, { mode: "full", format: "text" });
+    assert.equal(text, "Works\tCode\nYes\t(listing 1)\n\nListing 1:\na\n  b");
+  });
+  await t.step("XHTML's tags may close themselves", async () => {
+    const xhtml = `<html><head><title/><script src="a.js"/></head>
+      <body><p><b/>One<br/>two <![CDATA[a < b]]></p><textarea/><p>Three</p></body></html>`;
+    assert.equal((await read(send(xhtml, "application/xhtml+xml"))).text, "One\ntwo a < b\n\nThree");
+  });
+  await t.step("a PDF form's values stand by their labels, or else under their names", async () => {
+    const hex = (text) => new TextEncoder().encode(text).toHex();
+    const labels = `${hex("Name:")}> Tj 150 0 Td <${hex("Plot:")}> Tj -130 -30 Td <${hex("Paid")}`;
+    const fields = [
+      "/FT/Tx/T(a)/V(Ann)/Rect[60 95 160 112]",
+      "/FT/Ch/T(b)/V(n)/Opt[[(n)(North)]]/Rect[200 95 260 112]",
+      "/FT/Btn/T(c)/V/Yes/AS/Yes/Rect[20 68 32 80]",
+      "/FT/Tx/T(Remarks)/V(None)/Rect[20 10 200 30]",
+      "/FT/Tx/T(Unfilled)/Rect[220 10 300 30]",
+    ].map((field) => `<</Subtype/Widget${field}>>`).join("");
+    const file = pdf("<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>", labels)
+      .replace("/MediaBox", `/Annots[${fields}]/MediaBox`);
+    assert.equal((await read(send(file, "application/pdf"))).text, "Name: Ann Plot: North\n[x] Paid\nRemarks: None");
+  });
   await t.step("plain text does not repeat the title", async () => {
     assert.match((await read(MAIN["a story"][0], { format: "text" })).text, /^The society met/);
   });

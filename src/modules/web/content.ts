@@ -56,7 +56,7 @@ export async function readContent({ url, contentType, bytes }: Download, reading
   });
   if (!isHtml && source.slice(0, 1024).includes("\0")) throw unreadable(`binary data (${essence || "of no type"})`);
   const page = isHtml
-    ? await (await htmlReader()).readHtml(source, url, reading)
+    ? await (await htmlReader()).readHtml(source, url, reading, essence.endsWith("xml"))
     : readPlain(source, url, essence === "text/markdown" || /\.(mdx?|markdown)$|llms[\w-]*\.txt$/i.test(url.pathname));
   if (page.text.includes("\ufffd")) {
     page.notes.push("Some bytes could not be decoded and show as \ufffd. If the text is garbled, pass `encoding`");

@@ -1,8 +1,15 @@
 // Code listings: their exact text, and their language.
-import { childElements, type Element, isBlock, isText } from "./tree.ts";
+import { childElements, closest, type Element, isBlock, isText } from "./tree.ts";
 
 const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s*|sourceCode\s+)([\w+#-]+)/;
 const NO_LANGUAGE = /^(none|default|text|plain|plaintext|undefined|wrap|wrapper|container)$/;
+/** Only these count as a bare class or as `lang`, which may as well hold "prettyprint" or "en". */
+const LANGUAGES = new Set(
+  `bash c c# c++ clojure cmake console cpp csharp css dart diff dockerfile elixir erlang go golang graphql groovy haskell
+  html http ini java javascript js json jsx julia kotlin latex lisp lua makefile markdown matlab nginx objectivec ocaml
+  perl php powershell py python r rb ruby rust scala scheme scss sh shell sql swift toml ts tsx typescript xml yaml yml
+  zig zsh`.split(/\s+/),
+);
 const GUTTER_CLASS = /(^|\s)(line-?num(ber)?|linenumber|ln|gutter|react-syntax-highlighter-line-number)(\s|$)/i;
 
 export function codeOf(pre: Element): string {
@@ -35,16 +42,24 @@ function isLine(element: Element): boolean {
 }
 
 export function languageOf(pre: Element): string {
-  const inner = childElements(pre).filter(({ tag }) => tag === "code");
-  for (const { attrs } of [...inner, pre, pre.parent, pre.parent?.parent].flatMap((element) => element ?? [])) {
+  const own = [...childElements(pre).filter(({ tag }) => tag === "code"), pre];
+  // Line numbers put a table between the listing and the wrapper that names its language.
+  const table = closest(cellAround(pre), ({ tag }) => tag === "table");
+  const wrappers = [pre, table].flatMap((inner) => [inner, inner?.parent, inner?.parent?.parent]);
+  for (const { attrs } of [...own, ...wrappers].flatMap((element) => element ?? [])) {
     const name = attrs["data-language"] ?? attrs["data-lang"] ?? LANGUAGE_CLASS.exec(attrs.class ?? "")?.[1];
     if (name && /^[\w+#-]{1,20}$/.test(name) && !NO_LANGUAGE.test(name)) return name.toLowerCase();
   }
-  return "";
+  const names = own.flatMap(({ attrs }) => `${attrs.lang ?? ""} ${attrs.class ?? ""}`.toLowerCase().split(/\s+/));
+  return names.find((name) => LANGUAGES.has(name)) ?? "";
+}
+
+function cellAround({ parent }: Element): Element | undefined {
+  return [parent, parent?.parent].find((element) => element?.tag === "td");
 }
 
 /** Whether a listing is only the numbers 1, 2, 3… that stand in a table cell beside the real one. */
 export function isGutter(pre: Element, code: string): boolean {
-  const inCell = pre.parent?.tag === "td" || pre.parent?.parent?.tag === "td";
-  return inCell && /^\s*1\b/.test(code) && code.split("\n").every((line, index) => Number(line) === index + 1);
+  return Boolean(cellAround(pre)) && /^\s*1\b/.test(code) &&
+    code.split("\n").every((line, index) => Number(line) === index + 1);
 }

@@ -1,5 +1,6 @@
 // Turns HTML into a tree of what a reader can read, with the facts from its head.
 import type { DefaultTreeAdapterTypes as Parsed } from "parse5";
+import { asTable, isAriaTable } from "./aria_tables.ts";
 import { parseBounded } from "./parse.ts";
 import { contains, type Element, findAll, isBlock, isText, squeeze, textOf } from "./tree.ts";
 
@@ -17,14 +18,14 @@ const MAX_DEPTH = 120;
 /** A shorter <noscript> is a plea to turn scripts on, and no content. */
 const MIN_NOSCRIPT_CHARS = 300;
 const UNREADABLE = new Set(
-  "style svg canvas iframe noembed noframes audio video select datalist textarea link source rp".split(" "),
+  "style canvas iframe noembed noframes audio video select datalist textarea link source rp".split(" "),
 );
 const KEPT_ATTRIBUTE =
-  /^(id|class|name|href|src|alt|role|rel|style|hidden|type|checked|start|reversed|value|lang|itemprop|itemtype|(col|row)span|aria-(hidden|modal|label)|data-(lang|language|src))$/;
+  /^(id|class|name|href|src|alt|title|role|rel|style|hidden|type|checked|start|reversed|value|lang|itemprop|itemtype|(col|row)span|aria-(hidden|modal|label|controls|(col|row)span)|data-(lang|language|src))$/;
 /** The drawn twin of a formula, and the numbers beside a listing. */
 const DECORATION = /(^|\s)(katex-html|mwe-math-fallback-image-\w+|linenos?|linenodiv|line-numbers-rows|lnt)(\s|$)/;
 
-export function readDocument(source: string): Document {
+export function readDocument(source: string, isXhtml: boolean): Document {
   const root: Element = { tag: "body", attrs: {}, children: [] };
   const document: Document = { body: root, title: "", meta: new Map(), hasScripts: false };
 
@@ -39,9 +40,6 @@ export function readDocument(source: string): Document {
 
   function addElement(node: Parsed.Element, parent: Element, depth: number): unknown {
     const { tagName: tag } = node;
-    // In a table of features, an icon may be all that says yes or no.
-    const icon = tag === "svg" && parent.tag === "td" && attribute(node, "aria-label");
-    if (icon) return parent.children.push({ text: ` ${icon} `, parent });
     if (UNREADABLE.has(tag) || DECORATION.test(attribute(node, "class") ?? "")) return;
     switch (tag) {
       case "html":
@@ -60,6 +58,11 @@ export function readDocument(source: string): Document {
         return document.hasScripts = true;
       case "template":
         return attribute(node, "shadowrootmode") && addChildren((node as Parsed.Template).content, parent, depth);
+      case "svg": {
+        const title = attribute(node, "aria-label") ?? attribute(node, "title") ??
+          node.childNodes.filter(({ nodeName }) => nodeName === "title").map(sourceText).join("");
+        return title && parent.children.push({ tag, attrs: { title }, children: [], parent });
+      }
       case "math":
         return parent.children.push({ text: formula(node), parent });
     }
@@ -77,11 +80,12 @@ export function readDocument(source: string): Document {
       if (squeeze(textOf(element)).length < MIN_NOSCRIPT_CHARS) return;
       element.tag = "div";
     }
-    if (!isPermalink(element)) parent.children.push(element);
+    if (isAriaTable(element)) parent.children.push(asTable(element));
+    else if (!isPermalink(element)) parent.children.push(element);
     else if (element.attrs.id) parent.children.push({ ...element, children: [] });
   }
 
-  addChildren(parseBounded(source), root, 0);
+  addChildren(parseBounded(source, isXhtml), root, 0);
   document.title ||= squeeze(document.meta.get("og:title") ?? "");
   document.title ||= squeeze(findAll(root, ({ tag }) => tag === "h1").slice(0, 1).map(textOf).join(""));
   return document;

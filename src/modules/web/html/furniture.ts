@@ -2,8 +2,8 @@
 import type { Block } from "./blocks.ts";
 import { closest, contains, type Element, isHidden, isText, namesOf } from "./tree.ts";
 
-const TAGS = /^(nav|footer|aside|dialog|menu)$/;
-const ROLES = /^(navigation|banner|contentinfo|complementary|(alert)?dialog|menu(bar)?|search|toolbar|tooltip)$/;
+const TAGS = /^(nav|footer|dialog|menu)$/;
+const ROLES = /^(navigation|banner|contentinfo|(alert)?dialog|menu(bar)?|search|toolbar|tooltip)$/;
 const NAMES = words(`nav navbar navigation menu megamenu footer sidebar breadcrumbs? pagination pager toc masthead
   cookies? consent gdpr modal popup drawer dropdown newsletter subscribe subscription signup login
   share sharing social related recommend(ed|ations?)? trending popular promo sponsored ads? advert(isement)?
@@ -15,7 +15,7 @@ const SECTION_CLASS = /(^|\s)((sub)*section|(ref)?sect\d|chapter|appendix)(-leve
 const COMMENTS = words("comments? replies");
 const CAPTION = words("captions? credits? gallery slideshow");
 
-function words(list: string): RegExp {
+export function words(list: string): RegExp {
   return new RegExp(`(^|[^a-z])(${list.trim().split(/\s+/).join("|")})($|[^a-z])`);
 }
 
@@ -34,7 +34,20 @@ function labelOf(element: Element): string {
     .replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase();
 }
 
+export function isNamed(element: Element, names: RegExp): boolean {
+  return names.test(`${labelOf(element)} ${element.attrs.itemprop ?? ""}`);
+}
+
+export function isAside(element: Element): boolean {
+  return element.tag === "aside" ? !TESTS.callout(element) : element.attrs.role === "complementary";
+}
+
 function isFurniture(element: Element): boolean {
+  return isAside(element) || isFixture(element);
+}
+
+/** Furniture by more than standing aside, which a recipe's ingredients do too. */
+function isFixture(element: Element): boolean {
   const { tag, attrs } = element;
   if (tag === "aside" && TESTS.callout(element)) return false;
   if (tag === "header" && !closest(element, ({ tag }) => /^(article|main|section|li)$/.test(tag))) return true;
@@ -64,6 +77,7 @@ function isChrome(element: Element): boolean {
 const TESTS = {
   chrome: isChrome,
   furniture: isFurniture,
+  fixture: isFixture,
   comment: (element: Element) => COMMENTS.test(labelOf(element)),
   callout: (element: Element) => CALLOUT.test(`${labelOf(element)} ${element.attrs.role}`),
   caption: isCaption,

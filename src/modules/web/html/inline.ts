@@ -64,14 +64,16 @@ function escaped({ text, style, verbatim }: Span): string {
 }
 
 function wrap(text: string, mark: typeof NESTING[number], { link }: Style): string {
-  if (mark === "code") {
-    const ticks = fenceFor(text, 1), pad = ticks.length > 1 ? " " : "";
-    return ticks + pad + text + pad + ticks;
-  }
+  if (mark === "code") return codeSpan(text);
   if (mark !== "link") return EMPHASIS[mark] + text + EMPHASIS[mark];
   if (link!.written) return text;
   link!.written = true;
   return text === link!.href ? `<${text}>` : `[${text.replace(/\s+/g, " ")}](${destination(link!.href)})`;
+}
+
+export function codeSpan(code: string): string {
+  const ticks = fenceFor(code, 1), pad = ticks.length > 1 ? " " : "";
+  return ticks + pad + code + pad + ticks;
 }
 
 /** The address stays as it is, so that the leak guard knows it when it comes back. */

@@ -1,7 +1,8 @@
-import { type Block, proseOf, totalSize } from "./blocks.ts";
+import { type Block, holderOf, isInside, proseOf, tally, totalSize } from "./blocks.ts";
 import { chooseBlocks } from "./choose.ts";
 import { chapterEntries } from "./contents.ts";
 import type { Document } from "./document.ts";
+import { overlookedBlocks, ownPart } from "./overlooked.ts";
 import { survey, unvotedBlocks } from "./survey.ts";
 import { childElements, type Element } from "./tree.ts";
 
@@ -9,6 +10,8 @@ export interface MainContent {
   kept: Set<Block>;
   /** The heading above the text that only restates the page's title. */
   titleHeading?: Element;
+  /** Set where so much was left out that the choice may be wrong. */
+  note?: string;
 }
 
 /** The extractors guess badly on a page with less text, and there is little to save. */
@@ -17,6 +20,8 @@ const MIN_VOTED_SIZE = 400;
 const MAX_VOTED_SIZE = 1_000_000;
 const MAX_VOTED_EFFORT = 20_000;
 const HEADLINE_REACH = 15;
+/** Less than this is a date and a few buttons. */
+const MIN_NOTED_SIZE = 100;
 
 export async function findMainContent(document: Document, blocks: Block[], url: URL): Promise<MainContent> {
   const size = totalSize(blocks);
@@ -32,8 +37,22 @@ export async function findMainContent(document: Document, blocks: Block[], url: 
   for (const entry of chapterEntries(document.body, blocks, kept, url)) kept.add(entry);
   const title = findTitle(document, blocks, kept);
   if (title) kept.add(title);
+  const core = holderOf(document.body, tally(kept, ({ size }) => size), 0.6);
+  for (const block of overlookedBlocks(core, blocks, kept, title)) kept.add(block);
   // A page that says nothing but its title still says that.
-  return { kept, titleHeading: kept.size > 1 ? title?.owner : undefined };
+  return {
+    kept,
+    titleHeading: kept.size > 1 ? title?.owner : undefined,
+    note: noteOnLoss(blocks, kept, ownPart(core)),
+  };
+}
+
+function noteOnLoss(blocks: Block[], kept: Set<Block>, own?: Element): string | undefined {
+  const size = totalSize(kept);
+  const lost = totalSize(blocks, (one) => own && !kept.has(one) && isInside(one, own) ? one.size - one.linked : 0);
+  if (lost > Math.max(size / 3, MIN_NOTED_SIZE) || totalSize(blocks, proseOf) > 3 * size + 1_000) {
+    return 'Much of the page\'s text was left out as not its main content. Mode "full" has it';
+  }
 }
 
 /** The number of elements, with deep ones counted several times: the extractors read each ancestor's text again. */

@@ -1,5 +1,12 @@
 // Parses HTML as a browser does, within a bound on time.
-import { defaultTreeAdapter, type DefaultTreeAdapterMap, type DefaultTreeAdapterTypes as Parsed, Parser } from "parse5";
+import {
+  defaultTreeAdapter,
+  type DefaultTreeAdapterMap,
+  type DefaultTreeAdapterTypes as Parsed,
+  Parser,
+  Token,
+  TokenizerMode,
+} from "parse5";
 import { ToolError } from "../../../core/errors.ts";
 
 /** The standard's algorithm searches the open elements at most tags, so its time grows with depth times size. */
@@ -12,7 +19,24 @@ interface OpenTokens {
   currentToken: { data?: string; tagName?: string } | null;
 }
 
-export function parseBounded(source: string): Parsed.Document {
+/** In XHTML any tag may close itself, and CDATA is text. As HTML, <script/> would swallow the rest of the page. */
+class XhtmlParser extends Parser<DefaultTreeAdapterMap> {
+  override onStartTag(token: Token.TagToken): void {
+    super.onStartTag(token);
+    if (token.selfClosing && !token.ackSelfClosing) {
+      this.tokenizer.state = TokenizerMode.DATA;
+      this.onEndTag({ ...token, type: Token.TokenType.END_TAG });
+    }
+    this.tokenizer.inForeignNode = true;
+  }
+
+  override onEndTag(token: Token.TagToken): void {
+    super.onEndTag(token);
+    this.tokenizer.inForeignNode = true;
+  }
+}
+
+export function parseBounded(source: string, isXhtml: boolean): Parsed.Document {
   let depth = 0, appends = 0;
   const treeAdapter: typeof defaultTreeAdapter = {
     ...defaultTreeAdapter,
@@ -38,7 +62,7 @@ export function parseBounded(source: string): Parsed.Document {
     },
   };
   // No script will run, so what a page offers in <noscript> is read as markup.
-  const parser = new Parser<DefaultTreeAdapterMap>({ treeAdapter, scriptingEnabled: false });
+  const parser = new (isXhtml ? XhtmlParser : Parser<DefaultTreeAdapterMap>)({ treeAdapter, scriptingEnabled: false });
   let at = 0;
   do {
     parser.tokenizer.write(source.slice(at, at += CHUNK_CHARS), at >= source.length);

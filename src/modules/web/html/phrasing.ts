@@ -1,6 +1,6 @@
 // What the elements within a paragraph mean for its text.
 import type { Style } from "./inline.ts";
-import { contains, type Element, textOf } from "./tree.ts";
+import { contains, type Element, isHidden, squeeze, textOf } from "./tree.ts";
 
 const STYLES = new Map<string, Style>([
   ...["b", "strong"].map((tag) => [tag, { bold: true }] as const),
@@ -14,6 +14,15 @@ const COMPOUND_EXPONENT = /^[-−–+]?([\d.]+[a-z]?|[a-z])( ?[-−–+/] ?([\d.
 
 export function styleWithin({ tag }: Element, outer: Style): Style {
   return STYLES.has(tag) ? { ...outer, ...STYLES.get(tag) } : outer;
+}
+
+/** The words for an element that shows none. In a table of features, an icon may be all that says yes or no. */
+export function iconLabel(element: Element): string {
+  const label = ({ attrs }: Element) => squeeze(attrs["aria-label"] || attrs.alt || attrs.title || "");
+  // The innermost label is the one nearest to what is drawn.
+  const isIcon = label(element) && !isHidden(element) && !textOf(element).trim() &&
+    !contains(element, (inner) => Boolean(label(inner)) || inner.tag === "input");
+  return isIcon ? label(element) : "";
 }
 
 /** What keeps an element's text from running into its neighbours', so that 10⁶ does not read as 106. */

@@ -1,6 +1,6 @@
 import { absoluteLink, type Page, plainPage, type Reading } from "../page.ts";
 import { linksIn } from "../plain.ts";
-import { cutIntoBlocks, proseOf, totalSize } from "./blocks.ts";
+import { cutIntoBlocks, totalSize } from "./blocks.ts";
 import { type Document, readDocument } from "./document.ts";
 import { findMainContent } from "./main_content.ts";
 import { Renderer, type View } from "./render.ts";
@@ -12,20 +12,18 @@ const MAX_OTHER_LINKS = 10_000;
 /** In mode "raw". A tree of this much markup always fits in a cell's memory. */
 const MAX_PARSED_SOURCE = 2_000_000;
 
-export async function readHtml(source: string, url: URL, { mode, format }: Reading): Promise<Page> {
-  if (mode === "raw") return readSource(source, url);
-  const document = readDocument(source);
+export async function readHtml(source: string, url: URL, { mode, format }: Reading, isXhtml = false): Promise<Page> {
+  if (mode === "raw") return readSource(source, url, isXhtml);
+  const document = readDocument(source, isXhtml);
   const blocks = cutIntoBlocks(document.body);
   const view: View = { url, base: baseOf(document, url), markdown: format === "markdown", dropped: new Set() };
   const notes = [];
   if (mode === "main") {
-    const { kept, titleHeading } = await findMainContent(document, blocks, url);
+    const { kept, titleHeading, note } = await findMainContent(document, blocks, url);
     view.dropped = new Set(blocks.flatMap((block) => kept.has(block) ? [] : block.nodes));
     // Without its marks the heading would say nothing that the title does not.
     if (!view.markdown) view.titleHeading = titleHeading;
-    if (totalSize(blocks, proseOf) > 3 * totalSize(kept) + 1_000) {
-      notes.push('Most of the page\'s text was left out as not its main content. Mode "full" has it');
-    }
+    if (note) notes.push(note);
   }
   const renderer = new Renderer(view);
   renderer.write(document.body);
@@ -50,11 +48,11 @@ export async function readHtml(source: string, url: URL, { mode, format }: Readi
 }
 
 /** The source must come back even where it cannot be parsed, since that is the way round the parser's limits. */
-function readSource(source: string, url: URL): Page {
+function readSource(source: string, url: URL, isXhtml: boolean): Page {
   const unparsed = plainPage(source, { notes: ["The page is too large or too deep to list its title and links"] });
   if (source.length > MAX_PARSED_SOURCE) return unparsed;
   try {
-    const document = readDocument(source);
+    const document = readDocument(source, isXhtml);
     const links = allLinks(document, baseOf(document, url));
     return plainPage(source, { title: document.title, links, otherLinks: linksIn(source, url) });
   } catch {

@@ -34,6 +34,6 @@ export function findRecordLists(blocks: Block[]): RecordList[] {
   return lists.map((list) => list.flatMap((entry) => byEntry.has(entry) ? [byEntry.get(entry)!] : []));
 }
 
-function kindOf({ tag, attrs }: Element): string {
+export function kindOf({ tag, attrs }: Element): string {
   return `${tag} ${(attrs.class ?? "").trim().split(/\s/, 1)[0].replace(/\d+|odd|even/g, "")}`;
 }

@@ -1,8 +1,8 @@
 // Writes a tree as Markdown or plain text, in one pass that also gathers its headings, links and anchors.
 import { absoluteLink, checkTextLength, slug, withoutFragment } from "../page.ts";
 import { codeOf, isGutter, languageOf } from "./code.ts";
-import { destination, fenceFor, joinSpans, type Span, type Style } from "./inline.ts";
-import { marksAround, styleWithin } from "./phrasing.ts";
+import { codeSpan, destination, fenceFor, joinSpans, type Span, type Style } from "./inline.ts";
+import { iconLabel, marksAround, styleWithin } from "./phrasing.ts";
 import { gridOf, isDataTable, writeTable } from "./tables.ts";
 import {
   childElements,
@@ -27,13 +27,17 @@ export interface View {
   titleHeading?: Element;
 }
 
+/** A longer listing follows its table, since a cell is one line. */
+const MAX_CELL_LINES = 8;
+
 export class Renderer {
   readonly headings: string[] = [];
   readonly links = new Set<string>();
   out = new Writer();
   #spans: Span[] = [];
   #listDepth = 0;
-  #inTable = false;
+  /** Set within a table of data: whether the cell has no text, and the listings that wait for the table's end. */
+  #cell?: { isBare: boolean; listings: string[] };
   #linkChars = 0;
   /** Whether the last text was dropped. Pictures have no text, so they go with what comes before them. */
   #skipping: boolean;
@@ -77,13 +81,15 @@ export class Renderer {
     if (isBlock(element)) this.#endParagraph();
     if (attrs.id) this.out.waiting.push(attrs.id);
     if (tag === "a" && attrs.name) this.out.waiting.push(attrs.name);
-    if (isBlock(element)) this.#block(element, style);
-    else if (tag === "br") this.#put("\n", style);
-    else if (tag === "img") this.#image(element, style);
-    else if (tag === "a") this.#children(element, { ...style, link: this.#link(attrs.href) });
-    else if (tag === "input" && attrs.type === "checkbox" && this.#listDepth && !this.#skipping) {
+    if (tag === "a") style = { ...style, link: this.#link(attrs.href) };
+    const icon = this.#cell?.isBare && !this.#skipping && iconLabel(element);
+    if (tag === "input" && attrs.type === "checkbox" && (this.#listDepth || this.#cell) && !this.#skipping) {
       this.#put(attrs.checked === undefined ? "[ ] " : "[x] ", {}, true);
-    } else {
+    } else if (tag === "img" && (!icon || (this.view.markdown && attrs.alt))) this.#image(element, style);
+    else if (icon) this.#text({ text: ` ${icon} `, parent: element }, style);
+    else if (isBlock(element)) this.#block(element, style);
+    else if (tag === "br") this.#put("\n", style);
+    else {
       const [before, after] = marksAround(element);
       if (before && !this.#skipping) this.#put(before, style);
       this.#children(element, styleWithin(element, style));
@@ -152,9 +158,12 @@ export class Renderer {
     visit(pre);
     const code = this.#skipping ? "" : codeOf(pre);
     if (!code || isGutter(pre, code)) return;
-    if (this.#inTable) return this.out.add(joinSpans([{ text: code, style: { code: true } }], this.view.markdown));
-    const fence = fenceFor(code, 3);
-    this.out.add(this.view.markdown ? `${fence}${languageOf(pre)}\n${code}\n${fence}` : code);
+    const { markdown } = this.view, fence = fenceFor(code, 3);
+    const listing = markdown ? `${fence}${languageOf(pre)}\n${code}\n${fence}` : code;
+    if (!this.#cell) return this.out.add(listing);
+    const lines = code.split("\n", MAX_CELL_LINES + 1);
+    if (lines.length > (markdown ? MAX_CELL_LINES : 1)) this.out.add(`(listing ${this.#cell.listings.push(listing)})`);
+    else this.out.add(markdown ? lines.filter(Boolean).map(codeSpan).join("\n") : code);
   }
 
   #list(list: Element, style: Style): void {
@@ -179,14 +188,18 @@ export class Renderer {
 
   #table(table: Element): void {
     for (const caption of childElements(table)) if (caption.tag === "caption") this.write(caption);
-    this.#inTable = true;
+    const listings: string[] = [];
     const grid = gridOf(table, (cell) => {
       for (const { attrs } of [cell.parent!, cell]) if (attrs.id) this.out.waiting.push(attrs.id);
-      return this.#apart(cell);
+      // A footnote's mark is no value.
+      const isBare = cell.children.every((child) => !textOf(child).trim() || (!isText(child) && child.tag === "sup"));
+      this.#cell = { isBare, listings };
+      return this.#apart(cell) || (this.#skipping ? "" : iconLabel(cell));
     });
-    this.#inTable = false;
+    this.#cell = undefined;
     if (!grid.length) this.out.waiting = [];
     this.out.add(writeTable(grid, this.view.markdown));
+    listings.forEach((listing, at) => this.out.add(`Listing ${at + 1}:\n${listing}`));
   }
 }
 

@@ -3,7 +3,7 @@ import { type Block, isInside, proseOf, tally, totalSize } from "./blocks.ts";
 import type { Document } from "./document.ts";
 import { lyingIn } from "./furniture.ts";
 import { findRecordLists, type RecordList } from "./records.ts";
-import { type Element, findAll } from "./tree.ts";
+import { type Element, findAll, isMain } from "./tree.ts";
 import type { Votes } from "./votes.ts";
 
 export interface Survey extends Votes {
@@ -102,10 +102,6 @@ function cleanBlocks(
 
 function declaresArticle({ meta }: Document): boolean {
   return /article/i.test(meta.get("og:type") ?? "") || meta.keys().some((key) => /publish(?!er)|pubdate/.test(key));
-}
-
-function isMain({ tag, attrs }: Element): boolean {
-  return tag === "main" || attrs.role === "main";
 }
 
 /** Whether a date stands just above the first running text. */

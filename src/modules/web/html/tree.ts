@@ -24,6 +24,7 @@ const BLOCK_TAGS = new Set(
 export const isText = (node: Node): node is Text => "text" in node;
 export const isBlock = ({ tag }: Element): boolean => BLOCK_TAGS.has(tag);
 export const isHeading = ({ tag }: Element): boolean => /^h[1-6]$/.test(tag);
+export const isMain = ({ tag, attrs }: Element): boolean => tag === "main" || attrs.role === "main";
 /** The pattern passes over single spaces, since each match costs memory. */
 export const collapse = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ");
 export const squeeze = (text: string): string => collapse(text).trim();

@@ -4,6 +4,7 @@ import { isToolError, messageOf, ToolError } from "../../../core/errors.ts";
 import type { Loose } from "../../../core/module.ts";
 import { absoluteLink, checkTextLength, type Page, plainPage, slug } from "../page.ts";
 import { linksIn } from "../plain.ts";
+import { fillIn } from "./fields.ts";
 import { textOfPage } from "./lines.ts";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
@@ -48,14 +49,16 @@ async function readPages(pdf: Pdf, url: URL): Promise<Page> {
   const starts: number[] = [], blank: number[] = [], links = new Set<string>();
   for (let number = 1; number <= pdf.numPages; number++) {
     const sheet = await pdf.getPage(number);
-    const text = textOfPage(await sheet.getTextContent());
+    const content = await sheet.getTextContent(), annotations = await sheet.getAnnotations();
+    const fields = fillIn(content.items, annotations);
+    const text = [textOfPage(content), ...fields].filter(Boolean).join("\n");
     if (!text) blank.push(number);
     else if (page.text) page.text += "\n\n";
     starts.push(page.text.length);
     page.anchors.push([`page=${number}`, page.text.length]);
     page.text += text;
     checkTextLength(page.text.length);
-    for (const annotation of await sheet.getAnnotations()) links.add(absoluteLink(annotation.url, url) ?? "");
+    for (const annotation of annotations) links.add(absoluteLink(annotation.url, url) ?? "");
     sheet.cleanup();
   }
   page.links = [...new Set([...links, ...linksIn(page.text, url)])].filter(Boolean);

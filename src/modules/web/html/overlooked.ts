@@ -1,0 +1,106 @@
+// Content that extractors made for articles overlook: collapsed panels, replies, prices, and lists of facts.
+import { type Block, isInside, proseOf, totalSize } from "./blocks.ts";
+import { isAside, isNamed, lyingIn, words } from "./furniture.ts";
+import { kindOf } from "./records.ts";
+import { closest, contains, type Element, findAll, isHeading, isHidden, isMain } from "./tree.ts";
+
+interface Part {
+  part: Element;
+  inside: Block[];
+  above?: Block;
+}
+
+const PANEL_CLASS = /(^|\s)(collapse|accordion[\w-]*(body|content|panel))(\s|$)/i;
+const POST = words("post comment message reply answer");
+const QUESTION = words("question"), ANSWER = words("answer");
+const BYLINE = words("author user(name)? creator poster");
+const OFFER = words("price stock availability");
+const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}/u;
+/** A menu or a list of teasers has more of its text in links. */
+const MAX_LINKED_SHARE = 0.3;
+const MAX_QUESTION_SIZE = 200;
+
+const isList = ({ tag }: Element) => /^(ul|ol|dl|table)$/.test(tag);
+
+/** The page's own <main> or <article>: the one around the kept text. */
+export function ownPart(core: Element): Element | undefined {
+  return closest(core, isMain) ?? closest(core, ({ tag }) => tag === "article");
+}
+
+/** `core` is the innermost element with most of the kept text. */
+export function overlookedBlocks(core: Element, blocks: Block[], kept: Set<Block>, title?: Block): Block[] {
+  const body = closest(core, ({ parent }) => !parent)!, own = ownPart(core);
+  const scope = own ?? closest(core, (element) => Boolean(title && isInside(title, element))) ?? body;
+  const isWrapper = (element: Element) => Boolean(closest(core, (inner) => inner === element));
+  const [fixture, furniture, comment, caption] = (["fixture", "furniture", "comment", "caption"] as const).map((kind) =>
+    lyingIn(kind, isWrapper)
+  );
+  const isPanel = panelTest(body);
+  const isConcealed = (element: Element) => isHidden(element) && !isPanel(element) && !isWrapper(element);
+  const isShown = (block: Block) =>
+    !fixture(block) && !caption(block) && !block.nodes.some(({ parent }) => closest(parent, isConcealed));
+  const shown = blocks.filter((block) => kept.has(block) || isShown(block));
+  const near = shown.filter((block) => isInside(block, scope) && !comment(block));
+  const plain = near.filter((block) => kept.has(block) || !furniture(block));
+  const lead = blocks.find((block) => kept.has(block) && proseOf(block));
+  return [
+    ...unlinkedParts(plain, isPanel).flatMap(({ above, inside }) =>
+      above && above.size <= MAX_QUESTION_SIZE ? [above, ...inside] : inside
+    ),
+    // Bylines and dates come as lists too, but under no heading of their own.
+    ...unlinkedParts(plain, isList).flatMap(({ part, above, inside }) =>
+      own && above && above !== title && isHeading(above.owner) ? [above, ...inside] : part.tag === "dl" ? inside : []
+    ),
+    ...unlinkedParts(own ? near : [], isAside).flatMap(({ part, inside }) => contains(part, isList) ? inside : []),
+    ...offer(plain, title),
+    ...lyingWithin(lead, QUESTION) ? plain.filter((block) => lyingWithin(block, ANSWER)) : [],
+    ...thread(body, shown, lead).filter((block) => !furniture(block)),
+  ];
+}
+
+function lyingWithin(block: Block | undefined, names: RegExp): boolean {
+  return Boolean(block?.nodes.some(({ parent }) => closest(parent, (element) => isNamed(element, names))));
+}
+
+/** A panel is hidden only until the reader opens it. */
+function panelTest(body: Element): (element: Element) => boolean {
+  const controls = findAll(body, ({ attrs }) => attrs["aria-controls"] !== undefined);
+  const ids = new Set(controls.flatMap(({ attrs }) => attrs["aria-controls"]!.split(/\s+/)));
+  return (element) => {
+    const { id, role, hidden, class: names = "" } = element.attrs;
+    return element.tag === "details" || hidden === "until-found" || (role === "region" && isHidden(element)) ||
+      Boolean(id && ids.has(id)) || PANEL_CLASS.test(names);
+  };
+}
+
+/** Each such part that is not mostly links, with its blocks and the one above them. */
+function unlinkedParts(blocks: Block[], isPart: (element: Element) => boolean): Part[] {
+  const places = Map.groupBy(blocks.keys(), (at) => closest(blocks[at].nodes[0].parent, isPart));
+  return [...places].flatMap(([part, indexes]) => {
+    const inside = indexes.map((at) => blocks[at]);
+    const isMenu = totalSize(inside, ({ linked }) => linked) > totalSize(inside) * MAX_LINKED_SHARE;
+    return part && !isMenu ? { part, inside, above: blocks[indexes[0] - 1] } : [];
+  });
+}
+
+/** The price and stock of what the headline names. Under a later heading they may be another product's. */
+function offer(blocks: Block[], title?: Block): Block[] {
+  const start = blocks.indexOf(blocks.findLast(({ owner }) => owner.tag === "h1") ?? title!) + 1;
+  const end = blocks.findIndex(({ owner }, at) => at >= start && isHeading(owner));
+  return blocks.slice(start, end < 0 ? undefined : end).filter((block) =>
+    start && !block.linked && !proseOf(block) &&
+    (PRICE.test(block.text) || lyingWithin(block, OFFER))
+  );
+}
+
+/** If the text is itself one signed post among others of its kind, they are a discussion, and not comments on it. */
+function thread(body: Element, blocks: Block[], lead?: Block): Block[] {
+  const isPost = (element: Element) =>
+    (element.tag === "article" || isNamed(element, POST)) &&
+    contains(element, (inner) => inner.tag === "time" || isNamed(inner, BYLINE));
+  const first = closest(lead?.owner, isPost);
+  // An article holds its headline, and each teaser beside it holds its own.
+  if (!first || contains(first, ({ tag }) => tag === "h1")) return [];
+  const posts = new Set(findAll(body, (element) => kindOf(element) === kindOf(first) && isPost(element)));
+  return posts.size > 1 ? blocks.filter(({ owner }) => closest(owner, (element) => posts.has(element))) : [];
+}
