@@ -44,16 +44,18 @@ export function argumentParser(input: Input | undefined, schema: JsonSchema): Ar
 
 /** The validator would find a faulty pattern only in the middle of a call. */
 function checkPatterns(schema: unknown): void {
-  for (const [key, part] of typeof schema === "object" ? Object.entries(schema ?? {}) : []) {
-    if (key !== "pattern" || typeof part !== "string") {
-      if (!["default", "const", "enum", "examples"].includes(key)) checkPatterns(part);
-      continue;
-    }
-    try {
-      new RegExp(part, "u");
-    } catch (error) {
-      throw new StartupError(`JSON Schema reads a pattern in Unicode mode. ${messageOf(error)}`);
-    }
+  if (typeof schema !== "object" || schema === null) return;
+  for (const [key, part] of Object.entries(schema)) {
+    if (key === "pattern" && typeof part === "string") checkPattern(part);
+    else if (!["default", "const", "enum", "examples"].includes(key)) checkPatterns(part);
+  }
+}
+
+function checkPattern(pattern: string): void {
+  try {
+    new RegExp(pattern, "u");
+  } catch (error) {
+    throw new StartupError(`JSON Schema reads a pattern in Unicode mode. ${messageOf(error)}`);
   }
 }
 

@@ -1,6 +1,6 @@
 import { ProtocolError, ProtocolErrorCode, type Server } from "@modelcontextprotocol/server";
 
-const LISTS = ["tools/list", "resources/list", "resources/templates/list", "prompts/list"];
+export const LISTS = ["tools/list", "resources/list", "resources/templates/list", "prompts/list"];
 
 /** Every list comes whole, so no cursor is ours. An empty one passes, since it can only mean the start. */
 export function refuseCursors(server: Server): void {

@@ -1,11 +1,15 @@
-import { type JSONRPCMessage, parseJSONRPCMessage, type Transport } from "@modelcontextprotocol/server";
+import {
+  INVALID_REQUEST,
+  type JSONRPCMessage,
+  PARSE_ERROR,
+  parseJSONRPCMessage,
+  type Transport,
+} from "@modelcontextprotocol/server";
 import { isDeeperThan, isRecord, MAX_JSON_DEPTH, MAX_MESSAGE_BYTES, MAX_MESSAGE_DEPTH } from "../core/json.ts";
 import { LineSplitter } from "../core/lines.ts";
 import { Outlet } from "../core/outlet.ts";
 import { mend } from "./mend.ts";
 
-const PARSE_ERROR = -32700;
-const INVALID_REQUEST = -32600;
 /** As in the SDK's HTTP transport. */
 const MAX_BATCH = 100;
 

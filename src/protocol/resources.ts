@@ -1,6 +1,6 @@
 import { ResourceNotFoundError, UriTemplate } from "@modelcontextprotocol/server";
 import { RESOURCE_UPDATED } from "../core/context.ts";
-import { isToolError, ToolError } from "../core/errors.ts";
+import { invalid, isToolError, ToolError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { quote } from "../core/json.ts";
 import { type Connection, withCaller } from "./caller.ts";
@@ -80,7 +80,7 @@ function match({ registry }: Host, uri: string) {
       const variables = UriTemplate.isTemplate(entry.resource.uri) && variablesIn(uri, entry.resource.uri);
       if (variables) return { ...entry, variables };
     } catch {
-      throw new ToolError("invalid_input", `The URI ${quote(uri)} has a broken % escape`);
+      throw invalid(`The URI ${quote(uri)} has a broken % escape`);
     }
   }
   throw new ResourceNotFoundError(uri);

@@ -8,20 +8,11 @@ import {
 } from "@modelcontextprotocol/server";
 import type { Loose } from "../core/module.ts";
 import type { Block } from "../core/result.ts";
+import { LISTS } from "./cursors.ts";
 
 const AUDIO_SINCE = "2025-03-26";
 const LINKS_SINCE = "2025-06-18";
-const METHODS = [
-  "server/discover",
-  "tools/list",
-  "tools/call",
-  "resources/list",
-  "resources/templates/list",
-  "resources/read",
-  "prompts/list",
-  "prompts/get",
-  "completion/complete",
-];
+const METHODS = [...LISTS, "server/discover", "tools/call", "resources/read", "prompts/get", "completion/complete"];
 
 /** From 2026 each request names its revision, but on stdio the SDK checks only the first. */
 export function refuseOtherRevisions(server: Server): void {

@@ -1,4 +1,4 @@
-import { joinsOf, wordsOf } from "../store/words.ts";
+import { formsOf, wordsOf } from "../store/words.ts";
 
 const LENGTH = 200;
 /** How much is shown before the first word found. */
@@ -39,8 +39,8 @@ function bestPlace(text: string, terms: string[]): number | undefined {
 function* hitsIn(text: string, terms: string[]): Generator<Hit> {
   const byInitial = Map.groupBy(terms, (term) => term[0]);
   for (const word of wordsOf(text)) {
-    const { index, whole, parts } = word;
-    for (const [place, found] of (whole ? [whole, ...parts, ...joinsOf(word)] : parts).entries()) {
+    const { index, whole } = word;
+    for (const [place, found] of formsOf(word).entries()) {
       for (const term of byInitial.get(found[0]) ?? []) {
         const weight = likeness(found, term);
         if (weight) yield { at: whole ? index : index + place, term, weight };

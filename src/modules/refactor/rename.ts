@@ -65,8 +65,8 @@ function joined(a: Related, b: Related): Related {
 
 function declarationsOf(run: Run, { family, certain, mentions }: Related): Omit<Renamed, "newText">[] {
   const mentioned = new Set(mentions.map(({ file, token }) => `${file}\0${token}`));
-  const [own] = family, byFile = Map.groupBy([...family].filter(isSymbolId), (id) => fileOf(run, id));
-  return [...byFile.keys()].flatMap((file) => file ? symbolsIn(run, file) : []).filter(({ id }) => family.has(id))
+  const [own] = family, files = new Set([...family].filter(isSymbolId).map((id) => fileOf(run, id)));
+  return [...files].flatMap((file) => file ? symbolsIn(run, file) : []).filter(({ id }) => family.has(id))
     .flatMap(({ id, file, site: { tokens, shorthand } }) => {
       // A Go type implements an interface only as far as names can tell.
       const guessed = !certain.has(id) || (id !== own && languageNameOf(file) === "go");

@@ -1,5 +1,5 @@
 import type { DatabaseSync } from "node:sqlite";
-import { ToolError } from "../../core/errors.ts";
+import { invalid } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 
 const REBUILD = "To rebuild one, fill a new table, drop the old one, and give the new one its name";
@@ -11,9 +11,10 @@ export function refuseDropOfParent(db: DatabaseSync, table: string): void {
      WHERE m.type = 'table' AND k."table" = ?1 COLLATE NOCASE AND m.name <> ?1 COLLATE NOCASE LIMIT 1`,
   ).all(table);
   if (!child) return;
-  throw new ToolError("invalid_input", `Cannot drop ${quote(table)}: ${quote(String(child.name))} refers to it`, {
-    hint: `Pass foreignKeys: false, which stops cascades and checks the keys before the commit. ${REBUILD}`,
-  });
+  throw invalid(
+    `Cannot drop ${quote(table)}: ${quote(String(child.name))} refers to it`,
+    `Pass foreignKeys: false, which stops cascades and checks the keys before the commit. ${REBUILD}`,
+  );
 }
 
 export function hasDeferredKeys(db: DatabaseSync): boolean {
@@ -22,7 +23,9 @@ export function hasDeferredKeys(db: DatabaseSync): boolean {
 
 /** Notes how the keys stand. The function that it gives throws if they have got worse since. */
 export function watchKeys(db: DatabaseSync): () => void {
-  const before = new Set(keysOf(db).flatMap(({ child, parent }) => [child, pair(child, parent)]));
+  const before = keysOf(db);
+  const children = new Set(before.map(({ child }) => child));
+  const pairs = new Set(before.map(({ child, parent }) => pair(child, parent)));
   let allowed = new Map<string, number>();
   try {
     allowed = countOrphans(db);
@@ -31,19 +34,21 @@ export function watchKeys(db: DatabaseSync): () => void {
   }
   return () => {
     const stray = keysOf(db).find(({ child, parent, dangles }) =>
-      dangles && before.has(child) && !before.has(pair(child, parent))
+      dangles && children.has(child) && !pairs.has(pair(child, parent))
     );
     if (stray) {
       const key = pair(stray.child, stray.parent);
-      throw new ToolError("invalid_input", `The foreign key from ${key} would refer to a table that is gone`, {
-        hint: `Nothing was changed. A key follows a table that is renamed. ${REBUILD}`,
-      });
+      throw invalid(
+        `The foreign key from ${key} would refer to a table that is gone`,
+        `Nothing was changed. A key follows a table that is renamed. ${REBUILD}`,
+      );
     }
     for (const [key, count] of countOrphans(db)) {
       if (count <= (allowed.get(key) ?? 0)) continue;
-      throw new ToolError("invalid_input", `The foreign key from ${key} would be broken in ${count} rows`, {
-        hint: "Nothing was changed. Mend or delete those rows in the same call",
-      });
+      throw invalid(
+        `The foreign key from ${key} would be broken in ${count} rows`,
+        "Nothing was changed. Mend or delete those rows in the same call",
+      );
     }
   };
 }

@@ -62,13 +62,17 @@ export function termsOf(text: string): string {
 }
 
 export function termsOfWord(word: Word): string {
+  return word.parts.length ? formsOf(word).join(" ") : word.whole!;
+}
+
+/** Every term by which the word is found. */
+export function formsOf(word: Word): string[] {
   const { whole, parts } = word;
-  if (!parts.length) return whole!;
-  return (whole ? [whole, ...parts, ...joinsOf(word)] : parts).join(" ");
+  return whole ? [whole, ...parts, ...joinsOf(word)] : parts;
 }
 
 /** Each two to four adjacent parts of an identifier as one word, so that `websocket` finds openWebSocket. */
-export function joinsOf({ whole, parts }: Word): string[] {
+function joinsOf({ whole, parts }: Word): string[] {
   const joins: string[] = [];
   if (!whole || parts.length < 3 || parts.length > MOST_PARTS_JOINED || /^[\da-f]+$/.test(whole)) return joins;
   for (let size = 2; size <= 4 && size < parts.length; size++) {

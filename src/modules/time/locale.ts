@@ -32,16 +32,17 @@ export function leadingField(locale: string): "day" | "month" | undefined {
 }
 
 export function calendarOf(locale: string): string {
-  if (calendars.size > MAX_KEPT) calendars.clear();
-  if (!calendars.has(locale)) calendars.set(locale, new Intl.DateTimeFormat(locale).resolvedOptions().calendar);
-  return calendars.get(locale)!;
+  return keep(calendars, locale, () => new Intl.DateTimeFormat(locale).resolvedOptions().calendar);
 }
 
 export function namesIn(locale: string, calendar: string): Names {
-  const key = `${locale} ${calendar}`;
-  if (kept.size > MAX_KEPT) kept.clear();
-  if (!kept.has(key)) kept.set(key, collectNames(locale, calendar));
-  return kept.get(key)!;
+  return keep(kept, `${locale} ${calendar}`, () => collectNames(locale, calendar));
+}
+
+function keep<T>(cache: Map<string, T>, key: string, compute: () => T): T {
+  if (cache.size > MAX_KEPT) cache.clear();
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key)!;
 }
 
 function collectNames(locale: string, calendar: string): Names {

@@ -124,13 +124,14 @@ export class Walker {
       // A method of a local or anonymous class overrides its base's. With no known base, it may override any of its name.
       const base = this.inherited;
       const through = base && { ...base, names: [...base.names, name.text], receiver: "declared" as const };
-      if (!traits.member) this.local(name.text);
-      else {this.referTo([name], "references", {
+      if (traits.member) {
+        this.referTo([name], "references", {
           receiver: "unknown",
           meaning: Meaning.value,
           arity: traits.arity,
           ...through,
-        });}
+        });
+      } else this.local(name.text);
       return this.scoped(inside);
     }
     const parent = this.holders.at(-1)?.key, owner = traits.receiver?.names.at(-1);

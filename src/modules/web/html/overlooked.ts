@@ -31,7 +31,9 @@ export function ownPart(core: Element): Element | undefined {
 export function overlookedBlocks(core: Element, blocks: Block[], kept: Set<Block>, title?: Block): Block[] {
   const body = closest(core, ({ parent }) => !parent)!, own = ownPart(core);
   const scope = own ?? closest(core, (element) => Boolean(title && isInside(title, element))) ?? body;
-  const isWrapper = (element: Element) => Boolean(closest(core, (inner) => inner === element));
+  const wrappers = new Set<Element>();
+  for (let element: Element | undefined = core; element; element = element.parent) wrappers.add(element);
+  const isWrapper = (element: Element) => wrappers.has(element);
   const [fixture, furniture, comment, caption] = (["fixture", "furniture", "comment", "caption"] as const).map((kind) =>
     lyingIn(kind, isWrapper)
   );

@@ -27,6 +27,7 @@ interface Setting {
 
 const TEXT: Typing = { type: "TEXT" };
 const short = (text: string) => quote(text, 40);
+const withPoint = (spec: TableSpec) => setting(spec, '"decimal": "."');
 
 export function planColumns(
   spec: TableSpec,
@@ -63,11 +64,11 @@ function asNumbers(name: string, evidence: Evidence, how: Setting): Typing {
   const keepText = (reason: string) => (note(`is text, so it does not sort or add as numbers: ${reason}`), TEXT);
   if (reading.typed && !evidence.typedNumbers) return keepText("the file has them in quotes. CAST them");
   if (evidence.doubtful === evidence.numbers && !spec.options.decimal) {
-    return keepText(`its values may be codes. If they are numbers: ${setting(spec, '"decimal": "."')}`);
+    return keepText(`its values may be codes. If they are numbers: ${withPoint(spec)}`);
   }
   const version = !spec.options.decimal && versionIn(name, evidence);
   if (version) {
-    const fix = setting(spec, '"decimal": "."');
+    const fix = withPoint(spec);
     return keepText(`${short(version)} may be a version, and differ from ${Number(version)}. If it does not: ${fix}`);
   }
   const { only, twoWays } = evidence;
@@ -100,7 +101,7 @@ function versionIn(name: string, { versions }: Evidence): string | undefined {
 function markFromFile(evidence: Evidence, { spec, reading, fileDecimal, note }: Setting): Decimal | undefined {
   const hasPoint = evidence.twoWays!.includes(".");
   if (fileDecimal === "," && hasPoint) {
-    const other = setting(spec, '"decimal": "."');
+    const other = withPoint(spec);
     note(`has ${short(evidence.twoWays!)} read as thousands, since the file has decimal commas. Otherwise: ${other}`);
   }
   if (fileDecimal) return fileDecimal;
