@@ -2,12 +2,12 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { lay, scratch, start } from "./holdall.ts";
+import { caseFile, lay, scratch, start } from "./holdall.ts";
 import { mismatch } from "./match.ts";
 
 /** Windows allows no "?" in a name. */
 export function readCases(...files) {
-  return files.flatMap((file) => JSON.parse(Deno.readTextFileSync(new URL(`../cases/${file}`, import.meta.url))))
+  return files.flatMap((file) => JSON.parse(Deno.readTextFileSync(caseFile(file))))
     .filter(({ files = {} }) => Deno.build.os !== "windows" || !Object.keys(files).join().includes("?"));
 }
 
@@ -56,7 +56,9 @@ function servePages(pages, fill) {
     const page = fill(pages[new URL(request.url).pathname] ?? { status: 404, body: "no such page" });
     if (page.delayMs) await new Promise((done) => setTimeout(done, page.delayMs));
     const headers = page.headers ?? { "content-type": "text/html; charset=utf-8" };
-    const body = page.base64
+    const body = page.copy
+      ? Deno.readFileSync(caseFile(page.copy))
+      : page.base64
       ? Uint8Array.fromBase64(page.base64)
       : page.body
       ? new TextEncoder().encode(page.body)

@@ -1,19 +1,24 @@
 // Starts the built bundle as a host would, in a scratch folder, behind a real MCP client.
 import assert from "node:assert/strict";
+import { cpSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { Client as ModernClient } from "@modelcontextprotocol/client";
 import { StdioClientTransport as ModernTransport } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { BUNDLE, BUNDLED } from "../../scripts/lib/project.ts";
+import { BUNDLE, BUNDLED, PROJECT } from "../../scripts/lib/project.ts";
 
 export const MAIN = join(BUNDLE, "main.js");
 export const HOLDALL = BUNDLED;
 export const ENDLESS = "WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s) SELECT count(*) FROM s";
 export const PETS = { sql: "CREATE TABLE pets(id INTEGER PRIMARY KEY, name TEXT); INSERT INTO pets VALUES (1, 'Ash')" };
 
-/** Writes files given as text, bytes, `{base64}`, `{symlink}` or `{sql}`. */
+export function caseFile(path) {
+  return join(PROJECT, "tests", "cases", path);
+}
+
+/** Writes files given as text, bytes, `{base64}`, `{symlink}`, `{sql}`, or `{copy}` of a path in tests/cases. */
 export function lay(root, files = {}) {
   for (const [name, spec] of Object.entries(files)) {
     const path = join(root, name);
@@ -21,7 +26,8 @@ export function lay(root, files = {}) {
     if (typeof spec === "string") Deno.writeTextFileSync(path, spec);
     else if (spec instanceof Uint8Array) Deno.writeFileSync(path, spec);
     else if (spec.base64 !== undefined) Deno.writeFileSync(path, Uint8Array.fromBase64(spec.base64));
-    else if (spec.symlink) Deno.symlinkSync(spec.symlink, path);
+    else if (spec.symlink) symlinkSync(spec.symlink, path);
+    else if (spec.copy) cpSync(caseFile(spec.copy), path, { recursive: true });
     else {
       const db = new DatabaseSync(path);
       db.exec(spec.sql);
