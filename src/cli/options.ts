@@ -34,7 +34,7 @@ export const OPTIONS: Record<string, Option> = {
   "modules": { value: "a,b|all", repeats: true, help: "Whose tools are listed" },
   "plugin": { value: "FILE", repeats: true, help: "Load a module from a .ts or .js file" },
   "data-dir": { value: "DIR", help: "Where memory and the graph live (default: the user data folder)" },
-  "store": { value: "NAME", help: "Which store to use there (default: one for each first root)" },
+  "store": { value: "NAME", help: "Which store to use there (default: one for each first root or --db)" },
   "timeout": { value: "SECONDS", help: "Deadline for one call (default 30)" },
   "log-level": { value: "LEVEL", help: "debug, info, warn or error (default info)" },
   "port": { value: "N", also: "PORT", command: "http", help: "Port to listen on (default 3000)" },

@@ -1,4 +1,4 @@
-import type * as z from "zod";
+import * as z from "zod";
 import { messageOf, StartupError, ToolError } from "./errors.ts";
 import { fieldName, isDeeperThan, isRecord, MAX_JSON_DEPTH, quote } from "./json.ts";
 import { lazy } from "./module.ts";
@@ -17,7 +17,7 @@ export function argumentParser(input: Input | undefined, schema: JsonSchema): Ar
   const invalid = (message: string) => new ToolError("invalid_input", message, { hint });
 
   return (given = {}) => {
-    const args = mend(given, schema);
+    const args = mend(given, schema, { failed: false });
     if (!isRecord(args)) throw invalid("The arguments must be an object");
     if (isDeeperThan(args, MAX_JSON_DEPTH + 1)) {
       throw new ToolError("too_large", `An argument is nested more than ${MAX_JSON_DEPTH} deep`);
@@ -36,10 +36,19 @@ export function argumentParser(input: Input | undefined, schema: JsonSchema): Ar
         return withDefaults(args, schema);
       });
     }
-    const parsed = input.safeParse(args);
-    if (parsed.success) return parsed.data;
-    throw invalid(parsed.error.issues.slice(0, 3).map((issue) => describe(issue, [])).join("; "));
+    const { value, faults } = parseWithZod(input, args);
+    if (faults.length) throw invalid(faults.join("; "));
+    return value;
   };
+}
+
+/** `safeParse` would describe every wrong item of a list, which for millions takes seconds and gigabytes. */
+function parseWithZod(input: z.ZodType, args: unknown): { value: unknown; faults: string[] } {
+  const how = { async: false, abortEarly: true };
+  const parsed = input._zod.run({ value: args, issues: [] }, how);
+  if (parsed instanceof Promise) throw new TypeError("A tool's input may have no asynchronous check");
+  const issues = parsed.issues.slice(0, 3).map((issue) => z.core.util.finalizeIssue(issue, how, z.config()));
+  return { value: parsed.value, faults: issues.map((issue) => describe(issue, [])) };
 }
 
 /** The validator would find a faulty pattern only in the middle of a call. */
@@ -86,26 +95,35 @@ function allows(schema: JsonSchema, type: string): boolean {
   );
 }
 
-/** Undoes two habits of clients: other values sent as strings, and null sent for an argument left out. */
-function mend(value: unknown, schema: JsonSchema | boolean | undefined): unknown {
-  if (typeof schema !== "object") return value;
-  if (typeof value === "string" && !allows(schema, "string")) {
+/**
+ * Undoes two habits of clients: other values sent as strings, and null sent for an argument left out. It gives up at
+ * the first string that it cannot mend, since the call is then refused and each failed parse is slow.
+ */
+function mend(value: unknown, schema: JsonSchema | boolean | undefined, state: { failed: boolean }): unknown {
+  if (typeof schema !== "object" || state.failed) return value;
+  if (typeof value === "string" && schema.type !== "string" && !allows(schema, "string")) {
     try {
       value = JSON.parse(value);
     } catch {
+      state.failed = true;
       return value;
     }
   }
   if (typeof value !== "object" || value === null) return value;
   const shape = branches(schema).find(({ type }) => type === (Array.isArray(value) ? "array" : "object"));
-  if (Array.isArray(value)) return shape ? value.map((item) => mend(item, shape.items)) : value;
+  if (Array.isArray(value)) return shape ? value.map((item) => mend(item, shape.items, state)) : value;
   if (!shape?.properties) return value;
-  const { properties, required } = shape;
-  return Object.fromEntries(
-    Object.entries(value).flatMap(([name, inner]) => {
-      const part = Object.hasOwn(properties, name) ? properties[name] : undefined;
-      const leftOut = inner === null && part && !allows(part, "null") && !required?.includes(name);
-      return leftOut ? [] : [[name, mend(inner, part)]];
-    }),
-  );
+  let mended = value as Record<string, unknown>;
+  for (const name in shape.properties) {
+    if (!Object.hasOwn(mended, name)) continue;
+    const [given, part] = [mended[name], shape.properties[name]];
+    if (given === null && !allows(part, "null") && !shape.required?.includes(name)) {
+      const { [name]: _, ...rest } = mended;
+      mended = rest;
+      continue;
+    }
+    const inner = mend(given, part, state);
+    if (inner !== given) mended = { ...mended, [name]: inner };
+  }
+  return mended;
 }

@@ -50,13 +50,13 @@ export class Call implements Line {
   #clockStarted = performance.now();
   #slowStretches = 0;
   #ended = false;
-  #cancel = () => this.#abort.abort(new ToolError("cancelled", "The call was cancelled"));
+  readonly cancel = () => this.#abort.abort(new ToolError("cancelled", "The call was cancelled"));
   readonly signal = this.#abort.signal;
 
   /** `onOutput` runs before anything of the handler's reaches the caller. */
   constructor(private caller: Caller, private timeoutMs: number, private onOutput?: () => void) {
-    if (caller.signal?.aborted) this.#cancel();
-    caller.signal?.addEventListener("abort", this.#cancel);
+    if (caller.signal?.aborted) this.cancel();
+    caller.signal?.addEventListener("abort", this.cancel);
     if (timeoutMs < Infinity) this.#watchClock(timeoutMs);
   }
 
@@ -88,7 +88,7 @@ export class Call implements Line {
   end(): void {
     this.#ended = true;
     clearTimeout(this.#timer);
-    this.caller.signal?.removeEventListener("abort", this.#cancel);
+    this.caller.signal?.removeEventListener("abort", this.cancel);
   }
 
   #limitMs(): number {

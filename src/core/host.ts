@@ -8,7 +8,10 @@ import { log, msSince } from "./log.ts";
 import type { HostHandler, Loose } from "./module.ts";
 import { didYouMean } from "./near.ts";
 import type { Placed, Registry, ToolEntry } from "./registry.ts";
+import { sizeChecked } from "./reply_size.ts";
 import { renderFailure, renderValue, type ToolResult } from "./result.ts";
+
+const CLEAN_UP_MS = 10_000;
 
 export interface HostParts {
   name: string;
@@ -25,24 +28,24 @@ export class Host {
   readonly server: HostContext["server"];
   readonly registry: Registry;
   readonly events: Events;
-  readonly close: () => Promise<void>;
+  #closeModules: () => Promise<void>;
   #base: ModuleContext;
   #process = new Keeper();
   #disclosed = false;
-  #running = 0;
+  #running = new Set<Call>();
 
   constructor({ name, version, registry, events, base, close }: HostParts) {
     const modules = registry.modules.filter(({ listed }) => listed).map(({ module }) => module.name);
     this.server = { name, version, modules };
     this.registry = registry;
     this.events = events;
-    this.close = close;
+    this.#closeModules = close;
     this.#base = base;
   }
 
   /** How many calls have begun and not ended. */
   get running(): number {
-    return this.#running;
+    return this.#running.size;
   }
 
   /** Starts the cells that are certain to be used. A failure here shows in the first real call. */
@@ -93,7 +96,17 @@ export class Host {
   /** Runs a resource's or prompt's handler under the same rules as a tool's. It throws what that throws. */
   perform(owner: Placed, target: Omit<Target, "module">, input: unknown, caller: Caller = {}): Promise<unknown> {
     const wrapper = target.kind === "resource" ? this.registry.resources.get(target.name)?.resource.host : undefined;
-    return this.#within(owner, caller, true, (call, host) => run<Loose>(owner, target, input, call, host, wrapper));
+    return this.#within(owner, caller, true, (call, host) => run<Loose>(owner, target, input, call, host, wrapper))
+      .then(sizeChecked);
+  }
+
+  /** Stops the running calls and lets them clean up, which takes cells, before the cells and modules close. */
+  async close(): Promise<void> {
+    for (const call of this.#running) call.cancel();
+    for (const until = performance.now() + CLEAN_UP_MS; this.#running.size && performance.now() < until;) {
+      await new Promise((resolve) => setTimeout(resolve, 10));
+    }
+    await this.#closeModules();
   }
 
   async #within<T>(
@@ -106,11 +119,11 @@ export class Host {
     const arm = () => void (this.#disclosed ||= discloses && Boolean(needs.read || needs.write || needs.state));
     const call = new Call(caller, this.#base.policy.timeoutMs, arm);
     let host: HostContext | undefined;
-    this.#running++;
+    this.#running.add(call);
     try {
       return await work(call, () => host ??= this.#hostContext(call, caller));
     } finally {
-      this.#running--;
+      this.#running.delete(call);
       arm();
       call.end();
     }

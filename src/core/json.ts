@@ -9,12 +9,20 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 export function isDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return depth === 0 || Object.values(value).some((inner) => isDeeperThan(inner, depth - 1));
+  if (depth === 0) return true;
+  for (const inner of Array.isArray(value) ? value : Object.values(value)) {
+    if (isDeeperThan(inner, depth - 1)) return true;
+  }
+  return false;
 }
 
 /** Quotes a caller's text for a message, cut short so that an error never floods the reply. */
 export function quote(text: string, maxLength = 200): string {
-  return JSON.stringify(text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text);
+  return JSON.stringify(clip(text, maxLength));
+}
+
+export function clip(text: string, maxLength: number): string {
+  return text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text;
 }
 
 /** A place in a value, as in `posts[2].id`. */

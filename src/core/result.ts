@@ -1,6 +1,7 @@
 import type { Failure } from "./errors.ts";
-import { isRecord, quote } from "./json.ts";
+import { clip, isRecord, quote } from "./json.ts";
 import type { PromptMessages } from "./module.ts";
+import { bytesInReply, checkReplySize, sizeChecked } from "./reply_size.ts";
 
 /** One of MCP's content blocks, such as `{type: "image", data, mimeType}`. */
 export interface Block {
@@ -26,6 +27,9 @@ const BLOCK_KINDS = new Map<string, { needs: string; fits(block: Block): boolean
 ]);
 
 const BLOCKS = "holdall:content";
+/** Text this short fits in a reply, whatever its characters. */
+const SURELY_SMALL = 1_000_000;
+const MAX_FAILURE_CHARS = 2500;
 
 /** Plain data, so that it crosses from a cell unchanged. */
 export interface Content {
@@ -87,12 +91,16 @@ function isBase64(value: unknown): boolean {
 
 /** Some clients show the model only the text and some only the structure, so a result carries both. */
 export function renderValue(value: unknown): ToolResult {
-  if (isRecord(value) && BLOCKS in value) return { content: value[BLOCKS] as Block[] };
+  if (isRecord(value) && BLOCKS in value) return { content: sizeChecked(value[BLOCKS] as Block[]) };
   const structuredContent = isRecord(value) && !("toJSON" in value) ? value : { result: value ?? null };
-  return { content: [{ type: "text", text: JSON.stringify(structuredContent) }], structuredContent };
+  const text = JSON.stringify(structuredContent);
+  if (text.length > SURELY_SMALL) checkReplySize(bytesInReply(text));
+  return { content: [{ type: "text", text }], structuredContent };
 }
 
-export function renderFailure(failure: Failure): ToolResult {
+export function renderFailure({ code, message, hint }: Failure): ToolResult {
+  // An engine's message may repeat the caller's whole input.
+  const failure = { code, message: clip(message, MAX_FAILURE_CHARS), hint: hint && clip(hint, MAX_FAILURE_CHARS) };
   return { content: [{ type: "text", text: JSON.stringify(failure) }], isError: true };
 }
 

@@ -21,6 +21,7 @@ export async function serveOnStdio(host: Host, stopped: Promise<unknown>): Promi
     onerror: (error) => log("debug", { protocol: error.name }),
   });
   await Promise.race([transport.ended, stopped]);
-  await transport.drain(DRAIN_MS);
+  // A client that closes the input and then signals is about to kill, and clean-up needs the time that is left.
+  await Promise.race([transport.drain(DRAIN_MS), Promise.all([transport.ended, stopped])]);
   await serving.close();
 }

@@ -55,7 +55,7 @@ export function createPolicy(settings: Settings, { shared = false } = {}): Polic
     trustHosts: settings.trustHost ?? [],
     web: oneOf("--web", settings.web ?? "guarded", ["guarded", "open"]),
     dataDir,
-    storeDir: system.join(dataDir, "stores", storeName(settings.store, roots[0]?.real)),
+    storeDir: system.join(dataDir, "stores", storeName(settings.store, (roots[0] ?? db)?.real)),
     cacheDir: system.join(dataDir, "cache"),
     timeoutMs: timeout * 1000,
     logLevel: oneOf("--log-level", settings.logLevel ?? "info", LOG_LEVELS),
@@ -91,15 +91,15 @@ function userDataFolder(home: string): string {
 }
 
 /** Stores are found again by this name, so the way it is made can never change. */
-function storeName(given: string | undefined, root: string | undefined): string {
+function storeName(given: string | undefined, path: string | undefined): string {
   if (given !== undefined) {
     if (/^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,79}$/u.test(given)) return given;
     throw new StartupError(`--store takes a name of letters, digits, "_", "." and "-", not "${given}"`);
   }
-  if (root === undefined) return "default";
+  if (path === undefined) return "default";
   // 64-bit FNV-1a.
   let hash = 0xcbf29ce484222325n;
-  for (const byte of new TextEncoder().encode(root)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  const label = [...system.basename(root).replace(/[^\p{L}\p{N}_-]+/gu, "_")].slice(0, 40).join("");
+  for (const byte of new TextEncoder().encode(path)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  const label = [...system.basename(path).replace(/[^\p{L}\p{N}_-]+/gu, "_")].slice(0, 40).join("");
   return `${label}-${hash.toString(16).padStart(16, "0")}`;
 }

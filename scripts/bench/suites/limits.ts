@@ -10,6 +10,15 @@ const MB = 2 ** 20;
 const SERIES = "WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s)";
 const nested = (depth: number) => "[".repeat(depth) + "]".repeat(depth);
 
+const REFUSALS: Record<string, [string, () => Json]> = {
+  "3 M holidays of the wrong type": ["date_calc", () => ({ op: "today", holidays: Array(3e6).fill(1) })],
+  "3 M posts that are broken JSON": ["travel_hotspot_rank", () => ({ locations: [], posts: Array(3e6).fill("{") })],
+  "500,000 ratings out of range": [
+    "travel_hotspot_rank",
+    () => ({ locations: [], posts: Array(5e5).fill({ locationId: 1, rating: -1 }) }),
+  ],
+};
+
 /** Plain text of as many megabytes as the path says, compressed. */
 function serveText(): Deno.HttpServer<Deno.NetAddr> {
   const megabyte = gzipSync("a line of text.\n".repeat(MB / 16));
@@ -86,6 +95,16 @@ export default async function ({ holdall, scratch }: Bench): Promise<Figure[]> {
       holdall: peak,
       target: { atMost: 800 },
     });
+  }
+  for (const [name, [tool, args]] of Object.entries(REFUSALS)) {
+    const line = JSON.stringify({
+      jsonrpc: "2.0",
+      id: 0,
+      method: "tools/call",
+      params: { name: tool, arguments: args() },
+    });
+    const holdall = await timeMs(() => (server.child.stdin.write(line + "\n"), server.request("ping")));
+    figures.push({ name: `Refusing ${name}`, unit: "ms", holdall, target: { atMost: 500 } });
   }
   await server.stop();
   return figures;
