@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Patterns } from "../../../src/modules/patterns/api.ts";
+import { createPaths } from "../../../src/sandbox/paths.ts";
 import { createPolicy } from "../../../src/sandbox/policy.ts";
 import { Server } from "../../lib/bare_client.ts";
 import { type Bench, type Figure, median, medianMs, modernNode, npmPackage, timeMs } from "../harness.ts";
@@ -100,7 +101,8 @@ async function memoryFigures(bench: Bench): Promise<Figure[]> {
 /** Every node has three edges out, so a walk of depth 3 meets at most 40 nodes whatever the size. */
 function startOnGraph({ holdall, scratch }: Bench, size: number): Promise<Server> {
   const store = `g${size}`;
-  const patterns = new Patterns({ policy: createPolicy({ dataDir: scratch, store }), emit() {} });
+  const policy = createPolicy({ dataDir: scratch, store });
+  const patterns = new Patterns({ policy, paths: createPaths(policy), emit() {} });
   const ids = Array.from({ length: size }, (_, at) => `n${at}`);
   patterns.scanned.replaceFile("all", {
     nodes: ids.map((id) => ({ id, type: "step", name: id })),

@@ -9,6 +9,7 @@ import { Scanned } from "./scanned.ts";
 import { type Traversal, traverse, type TraverseOptions } from "./traverse.ts";
 import type { Edge, EdgeKey, Metadata, Node, Way } from "./types.ts";
 import { shortestPath } from "./walk.ts";
+import { onlyGranted } from "./withdrawn.ts";
 
 /** `ctx.patterns`. Every method is synchronous, and a list is whole unless a `limit` is given. */
 export class Patterns {
@@ -16,8 +17,9 @@ export class Patterns {
   readonly store: Store;
   readonly scanned: Scanned;
 
-  constructor(private ctx: Pick<ModuleContext, "policy" | "emit">) {
+  constructor(private ctx: Pick<ModuleContext, "policy" | "paths" | "emit">) {
     this.store = storeFor(ctx.policy);
+    this.store.rule = onlyGranted(ctx.paths);
     this.scanned = new Scanned(this.store);
   }
 

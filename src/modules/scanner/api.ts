@@ -90,11 +90,14 @@ export function withFreshIndex<T>(ctx: ScannerContext, answer: (run: Run) => Pro
     for (const { id } of missing) run.write((db) => db.run("INSERT INTO code_folders VALUES (?, '[]')", id));
     run.flush();
     await (missing.length ? run.announced("scan", () => update(run)) : update(run));
-    return await answer(run);
+    const result = await answer(run);
+    run.checkRoots();
+    return result;
   });
 }
 
 async function update(run: Run, force?: string): Promise<Changes & { problems: Problem[] }> {
+  run.claimRoots();
   const listing = walk(run.workspace, run.records.folders());
   const changes = await readChanged(run, listing, force);
   await linkChanged(run, listing);

@@ -1,4 +1,5 @@
 // Runs in the host, before every tool: one that reads the graph must see the files as they are now.
+import { messageOf } from "../../core/errors.ts";
 import type { Module } from "../../core/module.ts";
 import { unwatch, watch } from "./tools/watch.ts";
 import { inTurn, takingTurns } from "./turns.ts";
@@ -18,7 +19,11 @@ export const refreshFirst: Module["beforeCall"] = async ({ tool, args, uses, not
     // The memory cell can say this, which saves starting the code cell. Only a yes lasts: another process may scan.
     known.scanned ||= await host.job<boolean>("patterns", "isScanned");
     return !known.scanned || await host.job("scanner", "refresh", { types });
-  }, { impatient: true, types });
+  }, { impatient: true, types }).catch((error) => {
+    // What was saved must stay within reach whatever befalls the scanner.
+    if (host.signal.aborted) throw error;
+    return notes.push(`Scanned code may be out of date here, since it could not be read again: ${messageOf(error)}`);
+  });
   if (!isFresh) notes.push(DURING_SCAN);
 };
 

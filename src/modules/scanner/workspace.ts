@@ -8,7 +8,7 @@ import type { Paths, Policy } from "../../core/policy.ts";
 export const MAX_SOURCE_BYTES = 2 * 1024 * 1024;
 
 /** The compiler spells every path with `/`, on Windows too. */
-const slashed = (path: string) => path.split(sep).join("/");
+export const slashed = (path: string) => path.split(sep).join("/");
 
 /** The way from a folder down to a path, if there is one. */
 function below(folder: string, path: string): string | undefined {
@@ -33,8 +33,10 @@ export function isWithin(folder: string, id: string): boolean {
 /** The roots: how ids and real paths correspond, and the one way to read a file in them. */
 export class Workspace {
   readonly roots: { id: string; path: string }[] = [];
+  /** The granted places that lie in a root, with their real paths. One may let a secret folder through. */
+  readonly granted: { id: string; path: string }[];
 
-  constructor({ roots }: Policy, readonly paths: Paths) {
+  constructor({ roots, writable }: Policy, readonly paths: Paths) {
     const all = [...new Set(roots.map(({ real }) => slashed(real)))];
     for (const [index, path] of all.entries()) {
       if (index && all.some((other) => other !== path && below(other, path) !== undefined)) continue;
@@ -44,6 +46,10 @@ export class Workspace {
       for (let count = 2; index && isTaken(); count++) id = `${name}~${count}`;
       this.roots.push({ id, path });
     }
+    this.granted = [...roots, ...writable].flatMap(({ real }) => {
+      const id = this.idOf(slashed(real));
+      return id === undefined ? [] : { id, path: real };
+    });
   }
 
   rootOf(id: string): { id: string; path: string } {

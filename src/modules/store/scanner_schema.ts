@@ -26,3 +26,10 @@ CREATE TABLE code_mentions (file TEXT NOT NULL, name TEXT NOT NULL, typed INTEGE
 CREATE UNIQUE INDEX code_mentions_by_file ON code_mentions (file, typed, name);
 CREATE INDEX code_mentions_by_name ON code_mentions (name);
 `;
+
+/** Version 1 did not say where its files came from. The empty path is never granted, so they are scanned again. */
+export const SCANNER_VERSION_2 = `
+-- The granted folders that files were scanned from, by the id that their files' ids start with.
+CREATE TABLE code_roots (id TEXT PRIMARY KEY, path TEXT NOT NULL);
+INSERT INTO code_roots SELECT '', '' FROM code_files LIMIT 1;
+`;

@@ -1,5 +1,5 @@
 import type { Db } from "./db.ts";
-import { SCANNER_TABLES } from "./scanner_schema.ts";
+import { SCANNER_TABLES, SCANNER_VERSION_2 } from "./scanner_schema.ts";
 
 /** "Hold", in the file's header. It tells a store from any other database. */
 export const APPLICATION_ID = 0x486f6c64;
@@ -72,7 +72,7 @@ ${SCANNER_TABLES}`;
 export type Migration = (db: Db) => void;
 
 /** Step n takes a store from version n to n + 1. Once a step is released, change the schema only by adding another. */
-export const MIGRATIONS: Migration[] = [(db) => db.exec(VERSION_1)];
+export const MIGRATIONS: Migration[] = [(db) => db.exec(VERSION_1), (db) => db.exec(SCANNER_VERSION_2)];
 
 /** Runs inside a transaction, so a step that fails leaves the old version whole. */
 export function migrate(db: Db, from: number, migrations: Migration[]): void {

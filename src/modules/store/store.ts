@@ -9,6 +9,12 @@ type Place = Pick<Policy, "storeDir" | "timeoutMs">;
 /** The last two are writes, named for SQLite's `synchronous` setting. */
 type Mode = "read" | "FULL" | "NORMAL";
 
+/** Something that must be true of the store before any work sees it. */
+export interface Rule {
+  isBroken(db: Db): boolean;
+  mend(db: Db): void;
+}
+
 const stores = new Map<Place, Store>();
 const sleeper = new Int32Array(new SharedArrayBuffer(4));
 
@@ -29,6 +35,7 @@ export function closeStores(): void {
  */
 export class Store {
   readonly path: string;
+  rule?: Rule;
   #waitMs: number;
   #open?: { db: Db; inode: number | null | undefined; checked?: boolean; synchronous?: Mode };
   #mode?: Mode;
@@ -64,7 +71,7 @@ export class Store {
     if (this.#mode === "read" && mode !== "read") throw new Error("Cannot write to the store inside a read");
     if (this.#mode) return work(this.#open!.db);
     try {
-      const db = this.#whenUnlocked(() => this.#begin(mode));
+      const db = this.#whenUnlocked(() => this.#beginMended(mode));
       this.#mode = mode;
       const result = work(db);
       db.run("COMMIT");
@@ -75,6 +82,16 @@ export class Store {
       this.#mode = undefined;
       this.#rollBack();
     }
+  }
+
+  #beginMended(mode: Mode): Db {
+    const db = this.#begin(mode);
+    if (!this.rule?.isBroken(db)) return db;
+    this.#rollBack();
+    const writing = this.#begin("NORMAL");
+    this.rule.mend(writing);
+    writing.run("COMMIT");
+    return this.#beginMended(mode);
   }
 
   #begin(mode: Mode): Db {

@@ -1,11 +1,13 @@
 // Resolves members with the type checker. That costs more than all the rest, so it is done only for the names that a
 // call asks about, and kept until a type may have changed.
+import { typedOrigin } from "../../patterns/withdrawn.ts";
 import { isSymbolId } from "../facts.ts";
 import { memberTag } from "../link/entities.ts";
+import type { Mention } from "../link/link_file.ts";
+import { causeOf } from "../walk.ts";
 import { ImportGraph, SMALL_PROJECT_BYTES } from "./import_graph.ts";
 import { distinct, edgesOf } from "./link_step.ts";
 import { packMentions, unpackMentions } from "./packing.ts";
-import { typedOrigin } from "./read_step.ts";
 import type { Run } from "./run.ts";
 
 /** The most source that one program holds. Its syntax trees and types take some forty times as much memory. */
@@ -92,8 +94,14 @@ async function check(run: Run, wanted: Wanted): Promise<void> {
   const project = { modules: graph.modules, settings, linker, workspace: run.workspace };
   for (const { asked, files } of batchesOf(graph, new Set(wanted.keys()))) {
     await run.each("Resolving members", asked, (file) => {
-      const found = programFor(files, project).mentions(file, wanted.get(file)!);
+      let found = new Map<string, Mention[]>(), problem: string | undefined;
+      try {
+        found = programFor(files, project).mentions(file, wanted.get(file)!);
+      } catch (error) {
+        problem = `Its members could not be resolved: ${causeOf(error)}`;
+      }
       run.write((db) => {
+        if (problem) db.run("UPDATE code_files SET problem = ? WHERE id = ?", problem, file);
         for (const name of wanted.get(file)!) {
           const update = "UPDATE code_mentions SET mentions = ? WHERE file = ? AND typed = 1 AND name = ?";
           db.run(update, packMentions(found.get(name) ?? []), file, name);
@@ -107,6 +115,8 @@ interface Batch {
   asked: string[];
   files: Set<string>;
   bytes: number;
+  /** Some imports were left out. */
+  isFull?: boolean;
 }
 
 /** Groups files with what they import into programs that fit in memory. Imports past the limit are left out. */
@@ -121,12 +131,14 @@ function batchesOf(graph: ImportGraph, waiting: Set<string>): Batch[] {
     // A checker is slow to start, so small projects share one.
     if (batch.bytes && batch.bytes + graph.sizeOf(project) > SMALL_PROJECT_BYTES) batch = begin();
     for (const file of project.values().filter((file) => waiting.delete(file))) {
-      const needed = graph.withImports([file]).union(graph.withImports(ambient));
-      const extra = graph.sizeOf(needed.difference(batch.files));
-      if (batch.asked.length && batch.bytes + extra > MAX_PROGRAM_BYTES) batch = begin();
+      const missing = () => graph.withImports([file], batch.files).union(graph.withImports(ambient, batch.files));
+      if (batch.isFull || batch.asked.length && batch.bytes + graph.sizeOf(missing()) > MAX_PROGRAM_BYTES) {
+        batch = begin();
+      }
       batch.asked.push(file);
-      for (const one of needed.difference(batch.files)) {
-        if (batch.bytes + sizeOf(one) > MAX_PROGRAM_BYTES) break;
+      for (const one of missing()) {
+        batch.isFull = batch.bytes + sizeOf(one) > MAX_PROGRAM_BYTES;
+        if (batch.isFull) break;
         batch.files.add(one);
         batch.bytes += sizeOf(one);
       }

@@ -30,9 +30,10 @@ export class ImportGraph {
     return spread(files, (file) => this.#importers.get(file));
   }
 
-  /** Nearest first. */
-  withImports(files: Iterable<string>): Set<string> {
-    return spread(files, (file) => this.modules.get(file)?.imports);
+  /** Nearest first, and not through files that are `known` with all their imports. */
+  withImports(files: string[], known: Set<string>): Set<string> {
+    const isNew = (file: string) => !known.has(file) && this.modules.has(file);
+    return spread(files.filter(isNew), (file) => this.modules.get(file)!.imports.filter(isNew));
   }
 
   /** The files that imports join to this one, whichever way. */

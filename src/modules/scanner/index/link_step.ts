@@ -1,11 +1,16 @@
 // The second step of a refresh: resolves the names in each file that changed, or that rests on something that did.
 import type { Edge as GraphEdge, Graph } from "../../patterns/types.ts";
+import { sharedOrigin, typedOrigin } from "../../patterns/withdrawn.ts";
 import { symbolId } from "../facts.ts";
 import { type Edge, linkFile, type Links, type Mention } from "../link/link_file.ts";
-import type { Listing } from "../walk.ts";
+import { groupNeed } from "../link/tracker.ts";
+import { causeOf, type Listing } from "../walk.ts";
 import { packMentions } from "./packing.ts";
-import { sharedOrigin, typedOrigin } from "./read_step.ts";
 import { type Run, settingHash } from "./run.ts";
+
+const NOT_LINKED = "Its uses could not be resolved: ";
+
+const list = (set: Set<string>) => JSON.stringify([...set].sort());
 
 export async function linkChanged(run: Run, listing: Listing): Promise<void> {
   run.manifests = [...listing.manifests];
@@ -13,8 +18,23 @@ export async function linkChanged(run: Run, listing: Listing): Promise<void> {
   unlinkDependants(run);
   const files = run.records.column("SELECT id FROM code_files WHERE NOT linked ORDER BY id");
   await run.each("Resolving names", files, async (file) => {
-    keep(run, file, linkFile(file, run.records.facts(file), await run.linker(file)));
+    const linker = await run.linker(file);
+    try {
+      keep(run, file, linkFile(file, run.records.facts(file), linker));
+    } catch (error) {
+      keep(run, file, unlinked(linker.project.needs), `${NOT_LINKED}${causeOf(error)}`);
+      run.dropLinkers();
+    }
+    for (const [group, needs] of linker.project.groups) {
+      run.write((db) => db.run("INSERT OR REPLACE INTO code_needs VALUES (?, ?)", group, list(needs)));
+    }
+    linker.project.groups.clear();
   });
+}
+
+/** A file that failed keeps its symbols, and is tried again when it changes, or what it last looked at does. */
+function unlinked(needs: Set<string>): Links {
+  return { mentions: new Map(), edges: [], members: new Set(), imports: new Set(), exposes: new Set(), needs };
 }
 
 function unlinkOnNewSettings({ records, workspace }: Run, { manifests, packageFolders }: Listing): void {
@@ -39,23 +59,35 @@ function unlinkOnNewSettings({ records, workspace }: Run, { manifests, packageFo
 function unlinkDependants({ records }: Run): void {
   const changed = new Set(records.column("SELECT need FROM code_changes"));
   if (!changed.size) return;
-  const stale = records
-    .all<Record<string, string>>("SELECT file, needs FROM code_needs JOIN code_files ON id = file WHERE linked")
-    .filter(({ needs }) => (JSON.parse(needs) as string[]).some((need) => changed.has(need)));
+  const rows = records.all<Record<string, string>>("SELECT file, needs FROM code_needs")
+    .map(({ file, needs }) => ({ file, needs: JSON.parse(needs) as string[] }));
+  const stale = new Set<string>();
+  // A stale group is a change to all that need it, which may be other groups.
+  for (let known = 0; known < changed.size;) {
+    known = changed.size;
+    for (const { file, needs } of rows) {
+      if (stale.has(file) || !needs.some((need) => changed.has(need))) continue;
+      stale.add(file);
+      if (file.startsWith(groupNeed(""))) changed.add(file);
+    }
+  }
   records.store.writeDerived((db) => {
-    for (const { file } of stale) db.run("UPDATE code_files SET linked = 0 WHERE id = ?", file);
+    for (const file of stale) {
+      db.run("UPDATE code_files SET linked = 0 WHERE id = ?", file);
+      db.run("DELETE FROM code_needs WHERE file = ?", file);
+    }
     db.run("DELETE FROM code_changes");
   });
 }
 
-function keep(run: Run, file: string, links: Links): void {
-  const { scanned } = run.ctx.patterns, list = (set: Set<string>) => JSON.stringify([...set].sort());
+function keep(run: Run, file: string, links: Links, problem: string | null = null): void {
+  const { scanned } = run.ctx.patterns;
   const edges = distinct([...links.edges, ...edgesOf(file, [...links.mentions.values()].flat())]);
   run.write((db) => {
     db.run(
       `UPDATE code_files SET linked = 1, checked = ?4, reshaped = max(reshaped, shape IS NOT NULL AND imports <> ?2),
-        imports = ?2, exposes = ?3 WHERE id = ?1`,
-      ...[file, list(links.imports), list(links.exposes), Number(!links.members.size)],
+        imports = ?2, exposes = ?3, problem = coalesce(?5, iif(instr(problem, ?6) = 1, NULL, problem)) WHERE id = ?1`,
+      ...[file, list(links.imports), list(links.exposes), Number(!links.members.size), problem, NOT_LINKED],
     );
     db.run("INSERT OR REPLACE INTO code_needs VALUES (?, ?)", file, list(links.needs));
     db.run("DELETE FROM code_mentions WHERE file = ?", file);

@@ -11,9 +11,8 @@ function trimmed(values: unknown[]): Packed {
 }
 
 export function packUse(use: Use): Packed {
-  const { names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver, inside, guessed, indexed } =
-    use;
-  const rare = inside || guessed || indexed ? { inside, guessed, indexed } : undefined;
+  const { names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver, ...rest } = use;
+  const rare = Object.values(rest).some((value) => value !== undefined) ? rest : undefined;
   return trimmed([names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver, rare]);
 }
 

@@ -1,6 +1,7 @@
 // The first step of a refresh: reads each changed file by itself, and keeps its facts and nodes.
 import { posix } from "node:path";
 import type { Node } from "../../patterns/types.ts";
+import { dropFile } from "../../patterns/withdrawn.ts";
 import type { Db } from "../../store/db.ts";
 import { type Facts, symbolId } from "../facts.ts";
 import { languageNameOf, languageOf } from "../languages/mod.ts";
@@ -16,24 +17,27 @@ export interface Changes {
   removed: string[];
 }
 
-// What later steps add to the graph for a file has an origin of its own, so that each part can be replaced alone.
-export const sharedOrigin = (file: string): string => `${file}/shared`;
-export const typedOrigin = (file: string): string => `${file}/typed`;
+/** Raise it when reading or linking gives something new, so that what an older version stored is read again. */
+const INDEX_VERSION = 2;
 
 /** `force` names a folder whose files are read even if they seem unchanged. */
 export async function readChanged(run: Run, { sources }: Listing, force?: string): Promise<Changes> {
   const rows = run.records.all<Pick<FileRow, "id" | "stamp" | "hash">>("SELECT id, stamp, hash FROM code_files");
   const known = new Map(rows.map((row) => [row.id, row]));
   const changes: Changes = { parsed: [], removed: [...known.keys()].filter((file) => !sources.has(file)) };
-  await run.each("Removing files", changes.removed, (file) => run.write((db) => forget(run, db, file)));
+  await run.each("Removing files", changes.removed, (file) => run.write((db) => forget(db, file)));
 
   const isForced = (file: string) => force !== undefined && isWithin(force, file);
-  const suspects = [...sources].filter(([file, { stamp }]) =>
-    isForced(file) || !stamp || stamp !== known.get(file)?.stamp
-  );
-  await run.each("Reading files", suspects, async ([file, { stamp, size }]) => {
+  const suspects = [...sources].map(([file, { stamp, size }]) => ({
+    file,
+    size,
+    stamp: `${INDEX_VERSION} ${stamp}`,
+    young: !stamp,
+  }))
+    .filter(({ file, stamp, young }) => isForced(file) || young || stamp !== known.get(file)?.stamp);
+  await run.each("Reading files", suspects, async ({ file, stamp, size }) => {
     const { text, problem } = load(run, file, size), hash = hashOf(problem ?? text!), old = known.get(file);
-    if (hash === old?.hash && !isForced(file)) {
+    if (hash === old?.hash && old.stamp.startsWith(`${INDEX_VERSION} `) && !isForced(file)) {
       if (stamp !== old.stamp) run.write((db) => db.run("UPDATE code_files SET stamp = ? WHERE id = ?", stamp, file));
       return;
     }
@@ -43,7 +47,7 @@ export async function readChanged(run: Run, { sources }: Listing, force?: string
       return keep(run, { id: file, stamp, hash, size }, facts, text!);
     }
     run.write((db) => {
-      forget(run, db, file);
+      forget(db, file);
       const insert =
         "INSERT INTO code_files (id, stamp, hash, size, problem, linked, checked) VALUES (?, ?, ?, ?, ?, 1, 1)";
       db.run(insert, file, stamp, hash, size, facts);
@@ -113,12 +117,10 @@ function keep(run: Run, row: Pick<FileRow, "id" | "stamp" | "hash" | "size">, fa
   run.ctx.emit("scanner:fileScanned", { file, nodes: nodes.length });
 }
 
-function forget({ ctx: { patterns } }: Run, db: Db, file: string): void {
+function forget(db: Db, file: string): void {
   announce(db, file, true);
   if (db.value("SELECT ambient FROM code_files WHERE id = ?", file)) db.run("UPDATE code_files SET reshaped = 1");
-  db.run("DELETE FROM code_files WHERE id = ?", file);
-  for (const table of ["facts", "tags", "needs", "mentions"]) db.run(`DELETE FROM code_${table} WHERE file = ?`, file);
-  for (const origin of [file, sharedOrigin(file), typedOrigin(file)]) patterns.scanned.removeFile(origin);
+  dropFile(db, file);
 }
 
 /** Notes that whatever rests on this file's outline must be linked again. */

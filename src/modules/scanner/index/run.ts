@@ -1,5 +1,7 @@
 import type { Context, ModuleContext } from "../../../core/context.ts";
+import { ToolError } from "../../../core/errors.ts";
 import type { Patterns } from "../../patterns/api.ts";
+import { dropRoots, type ScannedRoot, scannedRoots } from "../../patterns/withdrawn.ts";
 import type { Db } from "../../store/db.ts";
 import { trimHeap } from "../heap.ts";
 import { languageOf } from "../languages/mod.ts";
@@ -7,7 +9,7 @@ import type { Settings } from "../link/entities.ts";
 import { Linker } from "../link/linker.ts";
 import { Tracker } from "../link/tracker.ts";
 import { LONG_WORK, type LongWork } from "../turns.ts";
-import { hashOf, Workspace } from "../workspace.ts";
+import { hashOf, slashed, Workspace } from "../workspace.ts";
 import { withLock } from "./lock.ts";
 import { Records } from "./records.ts";
 
@@ -22,6 +24,7 @@ export class Run {
   readonly records: Records;
   /** The ids of the manifests, as of this call's walk. */
   manifests: string[] = [];
+  #claimed: ScannedRoot[] = [];
   #tracker?: Tracker;
   #linkers = new Map<string, Linker>();
   #writes: ((db: Db) => void)[] = [];
@@ -35,6 +38,30 @@ export class Run {
     this.records = new Records(ctx.patterns.store);
   }
 
+  /** Notes where the files come from before any is stored, and drops those whose ids now mean another place. */
+  claimRoots(): void {
+    const { workspace, records } = this, scanned = new Set(records.folders().map(({ id }) => workspace.rootOf(id)));
+    const roots = workspace.granted.filter(({ id }) => scanned.has(workspace.rootOf(id)));
+    const known = records.store.read(scannedRoots);
+    const moved = known.filter(({ id, path }) => workspace.pathOf(id) !== slashed(path));
+    if (moved.length || !roots.every((root) => known.some(({ id }) => id === root.id))) {
+      records.store.writeDerived((db) => {
+        dropRoots(db, moved);
+        for (const { id, path } of roots) db.run("INSERT OR REPLACE INTO code_roots VALUES (?, ?)", id, path);
+      });
+    }
+    this.#claimed = roots;
+  }
+
+  /** A server that lacks one of our roots drops that root's files, and does not wait for the lock. */
+  checkRoots(): void {
+    const known = new Set(this.records.column("SELECT id FROM code_roots"));
+    if (this.#claimed.every(({ id }) => known.has(id))) return;
+    throw new ToolError("busy", "A server with other roots changed the code index during this call", {
+      hint: "Call again. If it recurs, have the operator give each server a --store of its own",
+    });
+  }
+
   /** Queues one file's writes, which commit together. */
   write(work: (db: Db) => void): void {
     this.#writes.push(work);
@@ -42,7 +69,12 @@ export class Run {
 
   flush(): void {
     const writes = this.#writes.splice(0);
-    if (writes.length) this.records.store.writeDerived((db) => writes.forEach((work) => work(db)));
+    if (writes.length) {
+      this.records.store.writeDerived((db) => {
+        this.checkRoots();
+        for (const work of writes) work(db);
+      });
+    }
     this.#flushed = performance.now();
   }
 
@@ -74,6 +106,12 @@ export class Run {
       language.name,
       () => new Linker(language, language.resolver(this.#settings()), tracker),
     );
+  }
+
+  /** A linker that threw may have left lookups open. */
+  dropLinkers(): void {
+    this.#linkers.clear();
+    this.#tracker = undefined;
   }
 
   #settings(): Settings {

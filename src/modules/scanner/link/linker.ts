@@ -1,10 +1,8 @@
 import { posix } from "node:path";
 import { type Definition, Meaning, type Path } from "../facts.ts";
 import { embedTag, type Entity, type Language, receiverTag, type Resolver, type SymbolEntity } from "./entities.ts";
+import { starIndex, WHOLE } from "./stars.ts";
 import type { Tracker } from "./tracker.ts";
-
-/** The binding under which a CommonJS module or `export =` offers one value as the whole module. */
-export const WHOLE = "export=";
 
 export const isSymbol = (entity: Entity): entity is SymbolEntity => entity.kind === "symbol";
 
@@ -139,7 +137,7 @@ export class Linker {
     if (this.#open.has(key)) return [];
     this.#open.add(key);
     let found: Entity[] = [];
-    for (const star of this.project.outline(file).stars) {
+    for (const star of this.#starsFor(file, name)) {
       if (star.module === undefined && star.names[0] === name) continue;
       found = this.resolve(file, star).flatMap((holder) => this.member(holder, name, meaning))
         .filter((entity) => entity.kind === "module" || isSymbol(entity));
@@ -147,6 +145,13 @@ export class Linker {
     }
     this.#open.delete(key);
     return found;
+  }
+
+  #starsFor(file: string, name: string): Path[] {
+    const { stars } = this.project.outline(file);
+    // In other languages a module also offers names that its outline does not list.
+    if (stars.length < 2 || !this.language.checked) return stars;
+    return this.project.shared(`stars of ${file}`, () => starIndex(file, this.project, this.locate.bind(this)))(name);
   }
 
   #inSymbol(holder: SymbolEntity, name: string, meaning: number): Entity[] {

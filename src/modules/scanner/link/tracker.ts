@@ -29,9 +29,14 @@ export function foldersAbove(file: string): string[] {
 
 export const folderNeed = (folder: string): string => `${folder}/`;
 
+/** No file's id starts with "/". */
+export const groupNeed = (key: string): string => `/${key}`;
+
 /** Answers questions about the project, and notes what each answer rests on: its needs. */
 export class Tracker implements Project {
   needs = new Set<string>();
+  /** The needs behind each shared value that is not stored yet, by the one need that stands for them. */
+  readonly groups = new Map<string, Set<string>>();
   #files: Set<string>;
   #folders?: Set<string>;
   #contents = new Map<string, Contents & { need: string }>();
@@ -91,6 +96,17 @@ export class Tracker implements Project {
     }
     for (const need of known.needs) this.needs.add(need);
     return known.value as T;
+  }
+
+  /** `remember` for a value that rests on many files: whoever asks takes on one need, which stands for them all. */
+  shared<T>(key: string, compute: () => T): T {
+    return this.remember(groupNeed(key), () => {
+      const value = compute();
+      this.groups.set(groupNeed(key), new Set(this.needs));
+      this.needs.clear();
+      this.needs.add(groupNeed(key));
+      return value;
+    });
   }
 }
 

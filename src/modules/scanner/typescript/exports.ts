@@ -1,7 +1,7 @@
 // The names that a file offers, in ES modules and CommonJS.
 import ts from "typescript";
 import type { Outline, Path } from "../facts.ts";
-import { WHOLE } from "../link/linker.ts";
+import { WHOLE } from "../link/stars.ts";
 import { assignmentsIn, type Declared, headOf, isAssignment, nameOf, scopeOfThis, valueOf } from "./declarations.ts";
 import { commonJsTarget, importedBy } from "./imports.ts";
 import type { Scopes } from "./scope.ts";

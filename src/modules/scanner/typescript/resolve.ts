@@ -26,8 +26,12 @@ export class ModuleResolver implements Resolver {
       directoryExists: (path) => !path.includes("/node_modules") || importer.includes("/node_modules"),
       readFile: (path) => this.settings.read(path),
     };
-    const find = (name: string, options = BASE_OPTIONS) =>
-      ts.resolveModuleName(name, importer, options, host).resolvedModule?.resolvedFileName;
+    const find = (name: string, options = BASE_OPTIONS) => {
+      const path = ts.resolveModuleName(name, importer, options, host).resolvedModule?.resolvedFileName;
+      const id = path && this.settings.idOf(path);
+      // A package.json exists for the compiler, but is no module of ours.
+      return id && project.has(id) ? id : undefined;
+    };
     const isRelative = ts.isExternalModuleNameRelative(specifier);
 
     const candidates = function* (this: ModuleResolver) {
@@ -36,7 +40,7 @@ export class ModuleResolver implements Resolver {
       if (!isRelative) yield* this.#inWorkspace(specifier).values().map((path) => find(path));
     };
     const found = candidates.call(this).find(Boolean);
-    if (found) return { kind: "module", file: this.settings.idOf(found)! };
+    if (found) return { kind: "module", file: found };
     return isRelative || !/^(@\w|\w)/.test(specifier) ? undefined : { kind: "external", name: specifier };
   }
 
