@@ -1,6 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import { ToolError } from "../../core/errors.ts";
 import { guarded } from "./faults.ts";
+import { percentile, type Statistic, variance } from "./sliding.ts";
 import { orNull, type SqlValue, toNumber } from "./values.ts";
 
 /** These values lie outside SQLite's heap, and so outside its limit. */
@@ -12,20 +13,23 @@ export function addStatistics(db: DatabaseSync, most = MAX_HELD): void {
   addStatistic(db, held, "median", (values) => percentile(values, 0.5));
   addStatistic(db, held, "percentile", percentile, 100);
   addStatistic(db, held, "percentile_cont", percentile, 1);
-  addStatistic(db, held, "percentile_disc", discretePercentile, 1);
+  addStatistic(db, held, "percentile_disc", (values, fraction) => percentile(values, fraction, Math.floor), 1);
   for (const name of ["stddev", "stdev", "stddev_samp"]) {
-    addStatistic(db, held, name, (all) => Math.sqrt(variance(all, 1)));
+    addStatistic(db, held, name, (values) => root(variance(values, 1)));
   }
-  addStatistic(db, held, "stddev_pop", (values) => Math.sqrt(variance(values, 0)));
+  addStatistic(db, held, "stddev_pop", (values) => root(variance(values, 0)));
   for (const name of ["variance", "var_samp"]) addStatistic(db, held, name, (values) => variance(values, 1));
   addStatistic(db, held, "var_pop", (values) => variance(values, 0));
 }
+
+const root = (statistic: Statistic): Statistic => (gone) => Math.sqrt(statistic(gone));
 
 interface Sample {
   values: number[];
   /** How many have left the window. */
   gone: number;
   fraction?: number;
+  statistic?: Statistic;
   /** How many it has added to the count of held values. */
   counted: number;
   /** A step cannot fail a statement, so its error waits for the result. */
@@ -37,7 +41,7 @@ function addStatistic(
   db: DatabaseSync,
   held: { count: number; most: number },
   name: string,
-  compute: (values: number[], fraction: number) => number,
+  follow: (values: number[], fraction: number) => Statistic,
   scale?: number,
 ): void {
   const add = (sample: Sample, value: SqlValue) => {
@@ -79,26 +83,7 @@ function addStatistic(
         held.count -= sample.counted;
         sample.counted = 0;
         if (fault) throw fault;
-        return orNull(compute(gone ? values.slice(gone) : values, fraction));
+        return gone === values.length ? null : orNull((sample.statistic ??= follow(values, fraction))(gone));
       }),
   } as never);
-}
-
-function percentile(values: number[], fraction: number): number {
-  const sorted = Float64Array.from(values).sort();
-  const at = fraction * (sorted.length - 1);
-  const [low, high] = [sorted[Math.floor(at)], sorted[Math.ceil(at)]];
-  return low === high ? low ?? NaN : low + (high - low) * (at - Math.floor(at));
-}
-
-/** SQLite takes the lower of the two values that `percentile` would lie between. */
-function discretePercentile(values: number[], fraction: number): number {
-  return Float64Array.from(values).sort()[Math.floor(fraction * (values.length - 1))] ?? NaN;
-}
-
-/** Two passes, since a sum of squares loses everything when the values are large and close. */
-function variance(values: number[], correction: number): number {
-  if (values.length <= correction) return NaN;
-  const mean = values.reduce((sum, value) => sum + (value - values[0]), 0) / values.length;
-  return values.reduce((sum, value) => sum + (value - values[0] - mean) ** 2, 0) / (values.length - correction);
 }
