@@ -7,6 +7,13 @@ import { VERSION } from "../../../core/version.ts";
 /** A smaller file is read again sooner than a loader could start. A workbook is packed about five to one. */
 const LARGE_BYTES = 2 << 20;
 
+/** What lies beside a table. */
+export interface Label {
+  /** The file that it is a copy of. */
+  source: Pick<TableSpec, "path" | "version">;
+  notes: Note[];
+}
+
 export interface Cached {
   path: string;
   notes: Note[];
@@ -27,7 +34,8 @@ export function findCached(cacheDir: string, spec: TableSpec): Cached | undefine
   const stem = join(cacheDir, cacheName(spec));
   try {
     Deno.statSync(`${stem}.db`);
-    return { path: `${stem}.db`, notes: JSON.parse(Deno.readTextFileSync(`${stem}.json`)) };
+    const { source, notes }: Label = JSON.parse(Deno.readTextFileSync(`${stem}.json`));
+    return source && { path: `${stem}.db`, notes };
   } catch {
     // Whatever is wrong with the entry, loading it again is the cure.
     return undefined;

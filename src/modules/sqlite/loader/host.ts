@@ -4,11 +4,13 @@ import type { HostContext } from "../../../core/context.ts";
 import { isToolError, toFailure, ToolError } from "../../../core/errors.ts";
 import { type TableSpec, unreadable } from "../data/table.ts";
 import type { Source } from "../selection.ts";
+import { orphansIn } from "./orphans.ts";
 import { LOADER, NO_CACHE, NOT_LOADED } from "./signals.ts";
 
 /** A file that is saved again during each load is given up on. */
 const MAX_LOADS = 3;
 const CLEAN_UP_MS = 5000;
+const SWEEP_MS = 1000;
 
 /** Loads run one at a time, which bounds memory, and lets a second call for a file find the first one's work. */
 function loadQueue(): { last: Promise<unknown> } {
@@ -16,6 +18,7 @@ function loadQueue(): { last: Promise<unknown> } {
 }
 
 export async function withLoading<T>(source: Source, host: HostContext, attempt: (source: Source) => Promise<T>) {
+  await sweep(host);
   const failedLoads: NonNullable<Source["failedLoads"]> = [];
   const loaded: string[] = [];
   for (;;) {
@@ -23,6 +26,7 @@ export async function withLoading<T>(source: Source, host: HostContext, attempt:
     try {
       return await attempt(failedLoads.length ? { ...source, failedLoads } : source);
     } catch (error) {
+      if (isToolError(error) && error.code === "not_found") await sweep(host, 0);
       if (!isToolError(error) || error.code !== NOT_LOADED) throw error;
       spec = JSON.parse(error.message);
     }
@@ -38,6 +42,19 @@ export async function withLoading<T>(source: Source, host: HostContext, attempt:
       if (failure.code !== "busy" || isLast) failedLoads.push({ name: spec.name, failure });
     }
   }
+}
+
+function lastSweep(): { at: number } {
+  return { at: -Infinity };
+}
+
+/** Has the copies of deleted and changed files removed. */
+async function sweep(host: HostContext, unlessWithinMs = SWEEP_MS): Promise<void> {
+  const last = host.process.keep(lastSweep);
+  if (performance.now() - last.at < unlessWithinMs) return;
+  last.at = performance.now();
+  const orphans = orphansIn(host.policy.cacheDir);
+  if (orphans.length) await host.job(LOADER, "sweep", { orphans }, { alone: true }).catch(() => {});
 }
 
 function load(spec: TableSpec, host: HostContext): Promise<unknown> {

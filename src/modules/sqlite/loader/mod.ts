@@ -1,4 +1,5 @@
 import { defineModule, lazy } from "../../../core/module.ts";
+import { orphansIn } from "./orphans.ts";
 import { LOADER } from "./signals.ts";
 
 const store = lazy(() => import("./store.ts"));
@@ -8,7 +9,9 @@ export default defineModule({
   name: LOADER,
   internal: true,
   needs: { read: true, cache: "write" },
+  warmUp: ({ cacheDir }) => orphansIn(cacheDir).length ? "sweep" : undefined,
   jobs: {
+    sweep: async (input, ctx) => (await store()).sweep(input, ctx),
     load: async (input, ctx) => (await store()).load(input, ctx),
     discard: async (input, ctx) => (await store()).discard(input, ctx),
   },

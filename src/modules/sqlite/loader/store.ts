@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import type { Context } from "../../../core/context.ts";
 import { messageOf, ToolError } from "../../../core/errors.ts";
-import { cacheName, findCached } from "../data/cache.ts";
+import { cacheName, findCached, type Label } from "../data/cache.ts";
 import { loadTable } from "../data/load.ts";
 import type { TableSpec } from "../data/table.ts";
 import { explain } from "../explain.ts";
 import { evict } from "./evict.ts";
+import { orphansIn } from "./orphans.ts";
 import { NO_CACHE } from "./signals.ts";
 
 export async function load({ spec, id }: { spec: TableSpec; id: string }, ctx: Context): Promise<void> {
@@ -23,8 +24,8 @@ export async function load({ spec, id }: { spec: TableSpec; id: string }, ctx: C
     throw new ToolError(NO_CACHE, messageOf(error));
   }
   try {
-    const notes = await fill(draft, spec, ctx);
-    Deno.writeTextFileSync(join(cacheDir, `${name}.json`), JSON.stringify(notes), { mode: 0o600 });
+    const label: Label = { source: { path: spec.path, version: spec.version }, notes: await fill(draft, spec, ctx) };
+    Deno.writeTextFileSync(join(cacheDir, `${name}.json`), JSON.stringify(label), { mode: 0o600 });
     Deno.renameSync(draft, join(cacheDir, `${name}.db`));
   } catch (error) {
     // Windows will not replace a table that another process loaded first and has open.
@@ -37,6 +38,13 @@ export async function load({ spec, id }: { spec: TableSpec; id: string }, ctx: C
 
 export function discard({ id }: { id: string }, { policy }: Context): void {
   rmSync(join(policy.cacheDir, `${id}.tmp`), { force: true });
+}
+
+/** The host names the orphans where it can, since it also sees the files that this server is not granted. */
+export function sweep({ orphans }: { orphans?: string[] }, { policy: { cacheDir } }: Context): void {
+  for (const stem of orphans ?? orphansIn(cacheDir)) {
+    for (const end of [".db", ".json"]) rmSync(join(cacheDir, stem + end), { force: true });
+  }
 }
 
 async function fill(path: string, spec: TableSpec, ctx: Context): ReturnType<typeof loadTable> {
