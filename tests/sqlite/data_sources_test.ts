@@ -154,3 +154,41 @@ Deno.test("--db takes a data file, with options for it in files", async () => {
   const { contents } = await server.client.readResource({ uri: "sqlite://schema" });
   assert.equal(contents[0].text, "t(k TEXT, n TEXT) 1 rows");
 });
+
+Deno.test("a cached copy is not served without its grant, and leaves the disk with its file", async () => {
+  using place = scratch({ "a/one.csv": large(1), "a/two.csv": large(2), "b/none.csv": "n\n1\n" });
+  const ask = (name) => ({ dbPath: join(place.root, "a", `${name}.csv`), sql: `SELECT max(n) FROM ${name}` });
+  {
+    await using server = await start({ place });
+    assert.deepEqual([await rowsOf(server, ask("one")), await rowsOf(server, ask("two"))], [[[1]], [[2]]]);
+    Deno.removeSync(ask("one").dbPath);
+    assert.equal((await server.failure("sqlite_query", ask("one"))).code, "not_found");
+    assert.equal(cached(place, "").length, 2);
+  }
+  {
+    await using server = await start({ place, options: ["--root", "b"] });
+    const copy = { dbPath: join(cacheOf(place), cached(place, ".db")[0]), sql: "SELECT * FROM two" };
+    for (const args of [ask("two"), copy]) {
+      assert.equal((await server.failure("sqlite_query", args)).code, "permission_denied");
+    }
+  }
+  Deno.removeSync(ask("two").dbPath);
+  await using _restarted = await start({ place });
+  await eventually(() => !cached(place, "").length, "the copy is gone");
+});
+
+Deno.test("a subquery that runs once a row searches by an index, which no other statement meets", async () => {
+  const sales = (rows) =>
+    `id,customer,state\n${Array.from({ length: rows }, (_, n) => `${n},${rows - n},paid\n`).join("")}`;
+  const files = { "customer.csv": "id\n1\n2\n0\n", "sale.csv": sales(100), "big.csv": sales(150_000) };
+  await using server = await start({ files });
+  const ask = (sql) => rowsOf(server, { dbPath: ".", sql });
+  for (const table of ["sale", "big"]) {
+    const sql = `SELECT id FROM customer c GROUP BY id
+      HAVING NOT EXISTS (SELECT 1 FROM ${table} AS s WHERE state = 'paid' AND s.customer = c.id)`;
+    assert.deepEqual(await ask(sql), [[0]]);
+    assert.match(JSON.stringify(await ask(`EXPLAIN QUERY PLAN ${sql}`)), /SEARCH s USING INDEX \S+ \(customer=\?\)/);
+    const [[first], [second]] = await ask(`SELECT customer FROM ${table} WHERE customer > 0 LIMIT 2`);
+    assert.equal(first - second, 1);
+  }
+});

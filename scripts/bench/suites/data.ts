@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Server } from "../../lib/bare_client.ts";
 import { peakMemoryMb } from "../../lib/processes.ts";
 import { exec } from "../../lib/project.ts";
-import { type Bench, condaProgram, type Figure, median, timeMs } from "../harness.ts";
+import { type Bench, condaProgram, type Figure, median, medianMs, timeMs } from "../harness.ts";
 
 const ROUNDS = 3;
 const ROWS = 1_000_000;
@@ -20,12 +20,19 @@ function writeSales(folder: string, rows: number): string {
   const line = (id: number) =>
     `${id},customer ${id * 7919 % 50_021},${CITIES[id % 7]},${days[id % 365]},${(id * 31 % 99_991 / 100).toFixed(2)}\n`;
   for (let done = 0; done < rows; done += 100_000) {
-    Deno.writeTextFileSync(path, Array.from({ length: 100_000 }, (_, at) => line(done + at + 1)).join(""), {
-      append: true,
-    });
+    Deno.writeTextFileSync(
+      path,
+      Array.from({ length: Math.min(rows, 100_000) }, (_, at) => line(done + at + 1)).join(""),
+      {
+        append: true,
+      },
+    );
   }
   return path;
 }
+
+/** What is loaded from a file is kept only once a second has passed since it was written. */
+const settled = () => new Promise((resolve) => setTimeout(resolve, 1100));
 
 /** A fresh server with an empty cache. Watching its memory slows it, so that takes a run of its own. */
 async function measure(
@@ -35,8 +42,7 @@ async function measure(
   watch = false,
 ): Promise<Record<string, number>> {
   const state = Deno.makeTempDirSync({ dir: scratch });
-  // A large file is not loaded until a second has passed since it was written.
-  await new Promise((resolve) => setTimeout(resolve, 1100));
+  await settled();
   const server = await Server.start([holdall, "--root", scratch, "--data-dir", state], { cwd: scratch });
   const ask = async () => {
     const { text } = (await server.call("sqlite_query", { dbPath, sql: QUERY }, PATIENCE_MS)).content[0];
@@ -56,6 +62,35 @@ async function writeWorkbook({ holdall, scratch }: Bench, csv: string): Promise<
   await server.call("sqlite_export", { dbPath: csv, sql: "SELECT * FROM sales", path }, PATIENCE_MS);
   await server.stop();
   return path;
+}
+
+/** How many times longer each statement takes on ten times the rows, once the files are loaded. */
+async function growth({ holdall, scratch }: Bench): Promise<Figure[]> {
+  const statements = {
+    "NOT EXISTS": "SELECT count(*) FROM sales a WHERE NOT EXISTS (SELECT 1 FROM other b WHERE b.id = a.id * 2)",
+    "A correlated subquery": "SELECT max((SELECT sum(amount) FROM other b WHERE b.customer = a.customer)) FROM sales a",
+    "A running median": "SELECT max(m) FROM (SELECT median(amount) OVER (ORDER BY id) AS m FROM sales)",
+    "A running variance": "SELECT max(v) FROM (SELECT variance(amount) OVER (ORDER BY id) AS v FROM sales)",
+  };
+  const [few, many] = [1000, 10_000].map((rows) => writeSales(join(scratch, `growth-${rows}`), rows));
+  await settled();
+  const server = await Server.start([holdall, "--root", scratch, "--data-dir", join(scratch, "state")], {
+    cwd: scratch,
+  });
+  const cost = (dbPath: string, sql: string) =>
+    medianMs(7, async (round) => {
+      // A statement that differs cannot use what was built for the last one.
+      const args = { dbPath, files: [{ path: dbPath, as: "other" }, dbPath], sql: `${sql} LIMIT ${round + 1}` };
+      const { text } = (await server.call("sqlite_query", args, PATIENCE_MS)).content[0];
+      assert.ok(JSON.parse(text).rows?.[0][0] > 0, text);
+    });
+  const figures: Figure[] = [];
+  for (const [name, sql] of Object.entries(statements)) {
+    const holdall = await cost(many, sql) / await cost(few, sql);
+    figures.push({ name: `${name}, 10,000 rows over 1,000`, unit: "×", holdall, target: { atMost: 15 } });
+  }
+  await server.stop();
+  return figures;
 }
 
 export default async function (bench: Bench): Promise<Figure[]> {
@@ -84,5 +119,6 @@ export default async function (bench: Bench): Promise<Figure[]> {
     { name: "Workbook of 100,000 rows, first answer", unit: "ms", holdall: sheet.first },
     { name: "Workbook, a second query", unit: "ms", holdall: sheet.second },
     { name: "Workbook, peak memory", unit: "MB", holdall: (await measure(bench, workbook, ROWS / 10, true)).peak },
+    ...await growth(bench),
   ];
 }

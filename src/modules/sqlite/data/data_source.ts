@@ -85,6 +85,7 @@ export class DataSource {
       }
       // A word taken for a table may be something else, so a query fails only on a table that SQLite misses.
       if (failures.size && (own || !mentions)) throw failures.values().next().value;
+      workspace.indexFor(mentions?.sql, home?.spec);
       if (mentions?.listsTables && (failures.size || db.prepare("SELECT 1 FROM sqlite_temp_master").all().length)) {
         notes.unshift(TEMPORARY_NOTE);
       }

@@ -2,6 +2,7 @@
 import { foldCase, tokensOf } from "../sql_text.ts";
 
 export interface Mentions {
+  sql: string;
   /** Names that stand where a table can, by `foldCase`. */
   tables: Set<string>;
   /** Every word and quoted name, likewise. */
@@ -15,6 +16,10 @@ export interface Mentions {
 const BEFORE_TABLE = new Set(["from", "join", "in", "into", "update", "table"]);
 const ENDS_FROM = new Set(["select", "where", "group", "order", "limit", "values", ";"]);
 
+export function unquoted(token: string): string {
+  return /^["'`[]/.test(token) ? token.slice(1, -1).replaceAll(token[0] + token[0], token[0]) : token;
+}
+
 export function mentionsOf(sql: string): Mentions {
   const tables = new Set<string>(), words = new Set<string>();
   /** For each open bracket, whether a FROM clause is under way there. */
@@ -22,7 +27,7 @@ export function mentionsOf(sql: string): Mentions {
   let previous = "", earlier = "", star = false;
   for (const token of tokensOf(sql)) {
     const word = foldCase(token);
-    const name = /^["'`[]/.test(word) ? word.slice(1, -1).replaceAll(word[0] + word[0], word[0]) : word;
+    const name = unquoted(word);
     const followsSchema = previous === "." && /^\W?(main|temp)\W?$/.test(earlier);
     const isListed = inFrom.at(-1) && (previous === "," || previous === "(");
     if (BEFORE_TABLE.has(previous) || followsSchema || isListed) tables.add(name);
@@ -36,5 +41,5 @@ export function mentionsOf(sql: string): Mentions {
   const says = (pattern: RegExp) => words.values().some((word) => pattern.test(word));
   const listsTables = says(/^sqlite_(temp_)?(master|schema)$|^(pragma_)?table_list$/);
   // A PRAGMA takes a table's name as an argument.
-  return { tables: says(/^pragma(_|$)/) ? words : tables, words, star, listsTables };
+  return { sql, tables: says(/^pragma(_|$)/) ? words : tables, words, star, listsTables };
 }

@@ -1,9 +1,10 @@
 import type { DatabaseSync } from "node:sqlite";
 import type { Context } from "../../../core/context.ts";
-import { quoteName } from "../sql_text.ts";
+import { foldCase, quoteName } from "../sql_text.ts";
 import type { Cached } from "./cache.ts";
 import type { Catalog } from "./catalog.ts";
 import { copyTable } from "./copy.ts";
+import { rescannedColumns } from "./lookups.ts";
 import type { Note, TableSpec } from "./table.ts";
 
 /** Past this, an in-memory database spills its tables to SQLite's temporary file. */
@@ -14,7 +15,9 @@ const identity = ({ name, options, version, once, shown }: TableSpec) =>
 
 /** A connection, and the tables of other files that have been put in it. */
 export class Workspace {
-  #held = new Map<string, { identity: string; table: string; notes: Note[] }>();
+  #held = new Map<string, { identity: string; schema: string; notes: Note[] }>();
+  /** The statement that has indexes, and the SQL that takes them away. */
+  #indexed?: { sql?: string; undo: string[] };
   /** Whether filling it again would be slow. */
   costly = false;
 
@@ -24,9 +27,9 @@ export class Workspace {
   /** Drops each table that this call does not have, or whose file has changed. */
   keepOnly(catalog: Catalog): void {
     const current = new Set(catalog.tables.values().flatMap((table) => "failure" in table ? [] : [identity(table)]));
-    for (const [name, { identity, table }] of this.#held) {
+    for (const [name, { identity, schema }] of this.#held) {
       if (current.has(identity)) continue;
-      this.db.prepare(`DROP TABLE ${table}`).run();
+      this.db.prepare(`DROP TABLE ${schema}.${quoteName(name)}`).run();
       this.#held.delete(name);
     }
   }
@@ -51,7 +54,33 @@ export class Workspace {
       if (db.isTransaction) db.exec("ROLLBACK");
     }
     this.costly ||= performance.now() - started > 200;
-    this.#held.set(spec.name, { identity: identity(spec), table: `${schema}.${quoteName(spec.name)}`, notes });
+    this.#held.set(spec.name, { identity: identity(spec), schema, notes });
+    if (this.#indexed) this.#indexed.sql = "";
+  }
+
+  /** Indexes what `sql` looks up row by row. An index changes the order of rows, so no other statement meets it. */
+  indexFor(sql: string | undefined, home?: TableSpec): void {
+    if (this.#indexed && this.#indexed.sql === sql) return;
+    const { db } = this;
+    db.exec(this.#indexed?.undo.join(";") ?? "");
+    const { undo } = this.#indexed = { sql, undo: [] as string[] };
+    for (const [folded, columns] of sql ? rescannedColumns(db, sql) : []) {
+      const name = quoteName(folded);
+      let schema = this.#held.entries().find(([held]) => foldCase(held) === folded)?.[1].schema;
+      if (home && foldCase(home.name) === folded) {
+        db.exec(`CREATE TEMP TABLE ${name} AS SELECT * FROM main.${name}`);
+        undo.push(`DROP TABLE temp.${name}`);
+        schema = "temp";
+      }
+      if (!schema) continue;
+      for (const column of columns) {
+        const index = `${schema}.${quoteName(`holdall:${undo.length}`)}`;
+        db.exec(`CREATE INDEX ${index} ON ${name} (${quoteName(column)})`);
+        undo.push(`DROP INDEX IF EXISTS ${index}`);
+      }
+      // The planner must learn which index narrows a search most. It remembers that without the tables.
+      db.exec(`ANALYZE ${schema}.${name}; DROP TABLE ${schema}.sqlite_stat1; DROP TABLE ${schema}.sqlite_stat4`);
+    }
   }
 
   #bytes(): number {
