@@ -106,11 +106,13 @@ function parameter(node: Syntax, walker: Walker): void {
 }
 
 /** The type of a literal's braces, which an inner literal takes from the outer one. */
-function literalType(braces: Syntax): Syntax | undefined {
-  const element = braces.parent!;
-  if (element.type === "composite_literal") return element.field("type");
+function literalType(braces: Syntax | undefined): Syntax | undefined {
+  const element = braces?.parent;
+  if (element?.type === "composite_literal") return element.field("type");
+  // After a syntax error, braces may stand anywhere.
+  if (element?.type !== "literal_element") return;
   const pair = element.parent!.type === "keyed_element" ? element.parent : undefined;
-  const outer = literalType((pair ?? element).parent!);
+  const outer = literalType((pair ?? element).parent);
   return outer?.field("element") ?? outer?.field(pair && !element.index ? "key" : "value");
 }
 

@@ -148,7 +148,7 @@ const rules: Rules = {
     continue_statement() {},
     labeled_statement: (node, walker) => node.parts.slice(1).forEach(walker.visit),
     element_value_pair(node, walker) {
-      walker.referThrough(node.parent!.parent!.field("name"), node.field("key"), "references", {
+      walker.referThrough(node.parent!.parent?.field("name"), node.field("key"), "references", {
         meaning: Meaning.value,
       });
       walker.visit(node.field("value"));
@@ -175,7 +175,7 @@ const rules: Rules = {
     },
     switch_label(node, walker) {
       if (!node.parts.length) return;
-      const subject = node.parent!.parent!.parent!.field("condition")?.parts[0];
+      const subject = node.parent!.parent?.parent?.field("condition")?.parts[0];
       const inside = subject && walker.lookUp(subject.text)?.path,
         extra = { meaning: Meaning.field | Meaning.namespace };
       walker.out.branch("case", () => {

@@ -138,7 +138,7 @@ const rules: Rules = {
     lambda: enterFunction,
     keyword_argument(node, walker) {
       // `Point(x=1)` names a field of a dataclass or a model.
-      const callee = node.parent!.parent!.field("function");
+      const callee = node.parent!.parent?.field("function");
       const inside = callee && /^(cls|([\w.]+\.)?_*[A-Z]\w*)$/.test(callee.text) && walker.typePath(callee);
       if (inside) {
         walker.referTo([node.field("name")!], "references", { inside, meaning: Meaning.field }, { locals: false });
@@ -147,7 +147,7 @@ const rules: Rules = {
     },
     dotted_name: (node, walker) => walker.referTo(node.parts, "references"),
     keyword_pattern(node, walker) {
-      const [key, ...rest] = node.parts, type = node.parent!.parent!.ofType("dotted_name")[0];
+      const [key, ...rest] = node.parts, type = node.parent!.parent?.ofType("dotted_name")[0];
       if (type) walker.referTo([...type.parts, key], "references");
       rest.forEach(walker.visit);
     },

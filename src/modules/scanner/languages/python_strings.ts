@@ -14,7 +14,7 @@ export function namesInString(node: Syntax, walker: Walker): void {
     return content.pieces(DOTTED).forEach((path) => walker.referTo(path.pieces(NAME), "references"));
   }
   if (parent.type !== "argument_list" || node.index > 1) return;
-  const callee = parent.parent!.field("function")?.text ?? "";
+  const callee = parent.parent?.field("function")?.text ?? "";
   if (node.index === 1 && /(^|\.)((get|set|has|del)attr|patch\.object)$/.test(callee)) {
     walker.referThrough(parent.parts[0], content, "references", {});
   } else if (node.index === 0 && /(^|\.)(patch|setattr)$/.test(callee) && /^\w+(\.\w+)+$/.test(content.text)) {
