@@ -2,8 +2,7 @@
 import { posix } from "node:path";
 import { isSymbolId, Meaning } from "../scanner/facts.ts";
 import type { Run } from "../scanner/index/run.ts";
-import { memberTag, type SymbolEntity } from "../scanner/link/entities.ts";
-import { idOf } from "../scanner/link/link_file.ts";
+import { idOf, memberTag, type SymbolEntity } from "../scanner/link/entities.ts";
 import type { Linker } from "../scanner/link/linker.ts";
 import { lineageOf, overridden, ownersOf } from "../scanner/link/overrides.ts";
 import type { Conflict, Plan } from "./conflicts.ts";

@@ -107,6 +107,23 @@ export interface Use extends Path {
   indexed?: boolean;
 }
 
+/** One token, and what it refers to. */
+export interface Mention {
+  token: Token;
+  owner?: string;
+  relationship: Relationship;
+  /** Symbol ids. With none, the receiver's type is not known. */
+  targets: string[];
+  guessed?: boolean;
+  shorthand?: Shorthand;
+  /** The token declares this member, which overrides or implements the targets. */
+  declares?: string;
+  /** It declares that in an object literal. */
+  literal?: boolean;
+  /** What kinds of symbol a guess may mean. */
+  meaning?: number;
+}
+
 export interface Import extends Path {
   dynamic?: boolean;
 }

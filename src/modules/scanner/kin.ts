@@ -1,8 +1,7 @@
 // Members that must share a name though neither overrides the other, in the languages that have no type checker here.
 import { Meaning } from "./facts.ts";
 import type { Run } from "./index/run.ts";
-import { memberTag, type SymbolEntity } from "./link/entities.ts";
-import { idOf } from "./link/link_file.ts";
+import { idOf, memberTag, type SymbolEntity } from "./link/entities.ts";
 import type { Linker } from "./link/linker.ts";
 import { fits, ownersOf } from "./link/overrides.ts";
 import type { Kinship } from "./lookalikes.ts";

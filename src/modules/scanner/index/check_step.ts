@@ -1,9 +1,8 @@
 // Resolves members with the type checker. That costs more than all the rest, so it is done only for the names that a
 // call asks about, and kept until a type may have changed.
 import { typedOrigin } from "../../patterns/withdrawn.ts";
-import { isSymbolId } from "../facts.ts";
+import { isSymbolId, type Mention } from "../facts.ts";
 import { memberTag } from "../link/entities.ts";
-import type { Mention } from "../link/link_file.ts";
 import { causeOf } from "../walk.ts";
 import { ImportGraph, SMALL_PROJECT_BYTES } from "./import_graph.ts";
 import { distinct, edgesOf } from "./link_step.ts";

@@ -1,8 +1,8 @@
 // The second step of a refresh: resolves the names in each file that changed, or that rests on something that did.
 import type { Edge as GraphEdge, Graph } from "../../patterns/types.ts";
 import { sharedOrigin, typedOrigin } from "../../patterns/withdrawn.ts";
-import { symbolId } from "../facts.ts";
-import { type Edge, linkFile, type Links, type Mention } from "../link/link_file.ts";
+import { type Mention, symbolId } from "../facts.ts";
+import { type Edge, linkFile, type Links } from "../link/link_file.ts";
 import { groupNeed } from "../link/tracker.ts";
 import { causeOf, type Listing } from "../walk.ts";
 import { packMentions } from "./packing.ts";

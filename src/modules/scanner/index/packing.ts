@@ -1,6 +1,5 @@
 // Uses and mentions are most of the store, so they are kept as lists of values, without their field names.
-import type { Use } from "../facts.ts";
-import type { Mention } from "../link/link_file.ts";
+import type { Mention, Use } from "../facts.ts";
 
 // deno-lint-ignore no-explicit-any
 type Packed = any[];

@@ -1,8 +1,7 @@
 // Reads what the scanner keeps in the store. The tables are in store/scanner_schema.ts.
 import type { Param } from "../../store/db.ts";
 import type { Store } from "../../store/store.ts";
-import type { Facts, Outline } from "../facts.ts";
-import type { Mention } from "../link/link_file.ts";
+import type { Facts, Mention, Outline } from "../facts.ts";
 import type { Shelf } from "../link/tracker.ts";
 import type { Folder } from "../walk.ts";
 import { unpackMentions, unpackUse } from "./packing.ts";

@@ -1,4 +1,4 @@
-import type { Definition, Facts, Outline } from "../facts.ts";
+import { type Definition, type Facts, type Outline, symbolId } from "../facts.ts";
 
 export interface SymbolEntity {
   kind: "symbol";
@@ -12,6 +12,10 @@ export type Entity =
   | { kind: "module"; file: string }
   | { kind: "package"; name: string }
   | { kind: "external"; name: string };
+
+export const isSymbol = (entity: Entity): entity is SymbolEntity => entity.kind === "symbol";
+
+export const idOf = ({ file, definition }: SymbolEntity): string => symbolId(file, definition.key);
 
 /** The scanned files, as a language may ask about them. Each question is noted, to ask again when its answer changes. */
 export interface Project {

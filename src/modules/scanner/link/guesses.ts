@@ -1,8 +1,7 @@
 // What the names in `a.b.c` may be where following them failed, in the languages that have no type checker here.
-import { Meaning, type Use } from "../facts.ts";
-import { embedTag, type Entity, fieldTag, memberTag, type SymbolEntity } from "./entities.ts";
-import { idOf, type Mention } from "./link_file.ts";
-import { isSymbol, type Linker } from "./linker.ts";
+import { Meaning, type Mention, type Use } from "../facts.ts";
+import { embedTag, type Entity, fieldTag, idOf, isSymbol, memberTag, type SymbolEntity } from "./entities.ts";
+import type { Linker } from "./linker.ts";
 import { hasField, ownersOf } from "./overrides.ts";
 
 /** `trail` is as far as the names could be followed. */

@@ -1,37 +1,10 @@
 import { posix } from "node:path";
 import { effectOf } from "../effects.ts";
-import {
-  type Facts,
-  type Import,
-  Meaning,
-  type Path,
-  type Relationship,
-  type Shorthand,
-  symbolId,
-  type Token,
-  type Use,
-} from "../facts.ts";
-import type { Entity, SymbolEntity } from "./entities.ts";
+import { type Facts, type Import, Meaning, type Mention, type Path, symbolId, type Token, type Use } from "../facts.ts";
+import { type Entity, idOf, isSymbol, type SymbolEntity } from "./entities.ts";
 import { guesses } from "./guesses.ts";
-import { isSymbol, type Linker } from "./linker.ts";
+import type { Linker } from "./linker.ts";
 import { overridden, ownersOf } from "./overrides.ts";
-
-/** One token, and what it refers to. */
-export interface Mention {
-  token: Token;
-  owner?: string;
-  relationship: Relationship;
-  /** Symbol ids. With none, the receiver's type is not known. */
-  targets: string[];
-  guessed?: boolean;
-  shorthand?: Shorthand;
-  /** The token declares this member, which overrides or implements the targets. */
-  declares?: string;
-  /** It declares that in an object literal. */
-  literal?: boolean;
-  /** What kinds of symbol a guess may mean. */
-  meaning?: number;
-}
 
 export type Edge = [from: string, relationship: string, to: string, guessed?: boolean];
 
@@ -47,8 +20,6 @@ export interface Links {
   exposes: Set<string>;
   needs: Set<string>;
 }
-
-export const idOf = ({ file, definition }: SymbolEntity): string => symbolId(file, definition.key);
 
 /** Resolves everything in one file that needs no types. */
 export function linkFile(file: string, facts: Facts, linker: Linker): Links {

@@ -1,10 +1,16 @@
 import { posix } from "node:path";
 import { type Definition, Meaning, type Path } from "../facts.ts";
-import { embedTag, type Entity, type Language, receiverTag, type Resolver, type SymbolEntity } from "./entities.ts";
+import {
+  embedTag,
+  type Entity,
+  isSymbol,
+  type Language,
+  receiverTag,
+  type Resolver,
+  type SymbolEntity,
+} from "./entities.ts";
 import { starIndex, WHOLE } from "./stars.ts";
 import type { Tracker } from "./tracker.ts";
-
-export const isSymbol = (entity: Entity): entity is SymbolEntity => entity.kind === "symbol";
 
 export interface Lookup extends Path {
   /** The key of the symbol that the names are written in. */

@@ -1,7 +1,7 @@
 // Method families in the languages that have no type checker here.
 import { Meaning } from "../facts.ts";
-import { fieldTag, memberTag, type SymbolEntity } from "./entities.ts";
-import { isSymbol, type Linker } from "./linker.ts";
+import { fieldTag, isSymbol, memberTag, type SymbolEntity } from "./entities.ts";
+import type { Linker } from "./linker.ts";
 
 /** The types that a method belongs to. */
 export function ownersOf(method: SymbolEntity, linker: Linker): SymbolEntity[] {

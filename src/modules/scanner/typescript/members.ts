@@ -1,8 +1,7 @@
 // Asks the type checker which declarations a member's name refers to, and which ones a member overrides.
 import ts from "typescript";
-import { OUTSIDE, symbolId } from "../facts.ts";
+import { type Mention, OUTSIDE, symbolId } from "../facts.ts";
 import { Lines } from "../lines.ts";
-import type { Mention } from "../link/link_file.ts";
 import { declarationsOf, type Declared, isAssignment, scopeOfThis } from "./declarations.ts";
 import { commonJsTarget } from "./imports.ts";
 import { keyedBy, keysOf } from "./keys.ts";

@@ -2,7 +2,7 @@
 import ts from "typescript";
 import { collectGarbage, trimHeap } from "../heap.ts";
 import type { Module } from "../index/import_graph.ts";
-import type { Mention } from "../link/link_file.ts";
+import type { Mention } from "../facts.ts";
 import type { Linker } from "../link/linker.ts";
 import { hashOf, type Workspace } from "../workspace.ts";
 import { BASE_OPTIONS } from "./configs.ts";
