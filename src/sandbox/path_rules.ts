@@ -3,7 +3,6 @@ import type { posix } from "node:path";
 /** The path functions of one system, passed in so that the rules for each can be tested anywhere. */
 type PlatformPath = typeof posix;
 
-const SECRET = /^(\.env.*|\.git|\.ssh|\.aws|\.npmrc|\.netrc|.*\.pem|.*\.key)$/is;
 const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\..*)?$/is;
 
 /** The names that lead from `base` down to `path`, or undefined where it lies outside. Windows ignores case. */
@@ -13,10 +12,6 @@ export function namesBelow(system: PlatformPath, base: string, path: string): st
   const way = system.relative(base, path);
   const names = way ? way.split(system.sep) : [];
   return names[0] === ".." || system.isAbsolute(way) ? undefined : names;
-}
-
-export function isSecretName(name: string): boolean {
-  return SECRET.test(name);
 }
 
 /** Why Windows would open something other than the plain file that this path seems to name. */

@@ -2,10 +2,14 @@ import system from "node:path";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/json.ts";
 import type { Paths, Place, Policy } from "../core/policy.ts";
-import { expandHome, isSecretName, namesBelow, windowsTrap } from "./path_rules.ts";
+import { isKeyFile } from "./key_files.ts";
+import { expandHome, namesBelow, windowsTrap } from "./path_rules.ts";
 import { realPath } from "./real_path.ts";
+import { isSecretFileName, isSecretPlace } from "./secret_names.ts";
 
 const MAX_PATH_LENGTH = 4096;
+/** A scan lists thousands of these at every call, so their content is judged only when they are read. */
+const SOURCE_CODE = /\.([cm]?[jt]sx?|pyi?|go|rs|java|vue|svelte|[ch](pp)?|cc|cs|rb)$/;
 
 export function readablePlaces({ roots, db, writable }: Policy): Place[] {
   return [...roots, ...db ? [db] : [], ...writable];
@@ -22,10 +26,20 @@ export function createPaths(policy: Policy): Paths {
     for (const { real } of places) {
       const names = namesBelow(system, real, path);
       if (!names) continue;
-      if (!names.some(isSecretName) && (inData(real) || !inData(path))) return "allowed";
+      const isSecret = names.some((name, at) => isSecretPlace(names[at - 1] ?? system.basename(real), name));
+      if (!isSecret && (inData(real) || !inData(path))) return "allowed";
       verdict = "secret";
     }
     return verdict;
+  }
+
+  /** Looks at the file itself, so the path must be inside a grant. */
+  function isSecretFile(places: Place[], path: string, typed = path): boolean {
+    if (places.some(({ real }) => namesBelow(system, real, path)?.length === 0)) return false;
+    const info = statOf(path);
+    if (info?.isDirectory) return false;
+    const byName = (one: string) => isSecretFileName(system.basename(system.dirname(one)), system.basename(one));
+    return byName(path) || byName(typed) || (info !== undefined && isKeyFile(path, info));
   }
 
   /** Respells a path that starts with a grant as the operator typed it. */
@@ -46,10 +60,11 @@ export function createPaths(policy: Policy): Paths {
     const trap = Deno.build.os === "windows" && windowsTrap(given);
     if (trap) throw deny(`it is ${trap}`);
     const places = verb === "read" ? readable : policy.writable;
+    const secret = () => deny("it may hold secrets", "The operator can name that very path in an option");
     const allow = (path: string) => {
       const verdict = judge(places, path);
       if (verdict === "allowed") return path;
-      if (verdict === "secret") throw deny("it may hold secrets", "The operator can name that very path in an option");
+      if (verdict === "secret") throw secret();
       const flag = verb === "read" ? "--root DIR" : "--writable PATH";
       const what = verb === "read" ? "root" : "writable path";
       if (!places.length) throw deny(`no ${what} is set`, `Have the operator start Holdall with ${flag}`);
@@ -58,17 +73,27 @@ export function createPaths(policy: Policy): Paths {
     };
     const typed = underRealPlace(system.resolve(policy.base, expandHome(system, given, policy.home)));
     const real = realPath(allow(typed));
-    return real === typed ? real : allow(real);
+    if (real !== typed) allow(real);
+    if (isSecretFile(places, real, typed)) throw secret();
+    return real;
   }
 
   return {
     read: (path) => check(path, "read"),
     write: (path) => check(path, "write"),
-    mayRead: (path) => judge(readable, path) === "allowed",
-    mayWrite: (path) => judge(policy.writable, path) === "allowed",
+    mayRead: (path) => judge(readable, path) === "allowed" && (SOURCE_CODE.test(path) || !isSecretFile(readable, path)),
+    mayWrite: (path) => judge(policy.writable, path) === "allowed" && !isSecretFile(policy.writable, path),
     show(path) {
       const way = namesBelow(system, policy.base, path)?.join("/");
       return way === undefined || way.startsWith("~") ? path : way || ".";
     },
   };
+}
+
+function statOf(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch {
+    return undefined;
+  }
 }

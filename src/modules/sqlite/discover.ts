@@ -20,14 +20,15 @@ export function discover(roots: Place[], paths: Paths): { available: string[]; t
     for (const entry of entriesOf(folder)) {
       const path = join(folder, entry.name);
       if (++visited > MAX_VISITED || databases.length > MAX_FOUND) return result(true);
-      if (SKIPPED.test(entry.name) || !paths.mayRead(path)) continue;
+      const format = formatOf(entry.name);
+      const mayBeData = entry.isDirectory || format || !entry.name.includes(".") || DATABASE.test(entry.name);
+      if (!mayBeData || SKIPPED.test(entry.name) || !paths.mayRead(path)) continue;
       if (entry.isDirectory) folders.add(path);
       if (!entry.isFile) continue;
-      const format = formatOf(entry.name);
       if (format === "json") {
         if (json.length <= MAX_FOUND && holdsRecords(path)) json.push(path);
       } else if (format) tables.push(path);
-      else if (isDatabase(path, entry.name)) databases.push(path);
+      else if (isDatabase(path)) databases.push(path);
     }
   }
   return result(false);
@@ -42,9 +43,9 @@ function entriesOf(folder: string): Deno.DirEntry[] {
   }
 }
 
-/** Browsers and other programs give their databases no extension, so the header decides. */
-function isDatabase(path: string, name: string): boolean {
-  return (!name.includes(".") || DATABASE.test(name)) && startOf(path).startsWith("SQLite format 3");
+/** Many programs give their databases no extension, so the header decides. */
+function isDatabase(path: string): boolean {
+  return startOf(path).startsWith("SQLite format 3");
 }
 
 /** Most JSON files are settings. Data starts with a list of objects, or has one near the top. */
