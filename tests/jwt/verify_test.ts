@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { createPublicKey } from "node:crypto";
+import { deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import * as jose from "jose";
 import { start } from "../support/holdall.ts";
@@ -122,5 +123,19 @@ Deno.test("jwt_decode", async (t) => {
     const { expired, notes } = await decode(`${part({ alg: "none" })}.${part({ exp: "2020-01-01" })}.`);
     assert.equal(expired, undefined);
     assert.match(notes[0], /not a number/);
+  });
+
+  await t.step("a packed payload is unpacked up to a bound, and a broken one is named", async () => {
+    const packed = (zip, bytes) => `${part({ alg: "HS256", zip })}.${jose.base64url.encode(bytes)}.`;
+    assert.deepEqual((await decode(packed("DEF", deflateSync('{"sub":"a"}')))).payload, { sub: "a" });
+    const huge = `{"a":"${"0".repeat(5e6)}"}`;
+    for (
+      const [zip, bytes, code] of [
+        ["DEF", deflateRawSync(huge), "too_large"],
+        ["GZIP", gzipSync(huge), "too_large"],
+        ["GZIP", gzipSync("{}").subarray(0, 12), "invalid_input"],
+        ["BR", "{}", "unsupported"],
+      ]
+    ) assert.equal((await server.failure("jwt_decode", { token: packed(zip, bytes) })).code, code, zip);
   });
 });

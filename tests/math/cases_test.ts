@@ -3,7 +3,7 @@
 import { readCases, runSteps } from "../support/cases.ts";
 import { lay, start } from "../support/holdall.ts";
 
-const all = readCases("utilities.json", "chunk.json");
+const all = readCases("utilities.json", "spellings.json", "chunk.json");
 
 for (const [name, cases] of Map.groupBy(all, ({ env = {} }) => JSON.stringify(env))) {
   Deno.test(`utilities, with the environment ${name}`, async (t) => {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import cldr from "cldr-core/supplemental/windowsZones.json" with { type: "json" };
 import fc from "fast-check";
 import moment from "moment-timezone";
 import { currentTime } from "../../src/modules/time/clock.ts";
@@ -58,4 +59,11 @@ Deno.test("every field of the current time follows the fresh rules", () => {
     is_dst: false,
     epoch: 1797319800,
   });
+});
+
+Deno.test("every Windows zone name is read, and a name for summer time points to its zone", () => {
+  for (const { mapZone } of cldr.supplemental.windowsZones.mapTimezones) findZone(mapZone._other, new Set());
+  assert.equal(findZone("india standard time", new Set()).name, "Asia/Kolkata");
+  assert.equal(findZone("UTC-11", new Set()).offsetAt(at(0)), -11 * 3600);
+  assert.throws(() => findZone("Pacific Daylight Time", new Set()), { hint: /America\/Los_Angeles/ });
 });

@@ -1,5 +1,6 @@
+import { gunzipSync, inflateRawSync, inflateSync } from "node:zlib";
 import { ToolError } from "../../core/errors.ts";
-import { isDeeperThan, isRecord, MAX_JSON_DEPTH } from "../../core/json.ts";
+import { isDeeperThan, isRecord, MAX_JSON_DEPTH, quote } from "../../core/json.ts";
 
 export interface Token {
   header: Record<string, unknown>;
@@ -25,16 +26,18 @@ export function readToken(pasted: string): Token {
   }
   const [header, payload, signature] = parts;
   if (!/^[\w-]*={0,2}$/.test(signature)) throw malformed("its signature is not base64url");
+  const fields = readObject(header, "header");
   return {
-    header: readObject(header, "header"),
-    payload: readObject(payload, "payload"),
+    header: fields,
+    payload: readObject(payload, "payload", fields.zip),
     signature,
     signed: `${header}.${payload}`,
   };
 }
 
-function readObject(part: string, name: string): Record<string, unknown> {
-  const bytes = attempt(() => Uint8Array.fromBase64(part, { alphabet: "base64url" }), `its ${name} is not base64url`);
+function readObject(part: string, name: string, zip?: unknown): Record<string, unknown> {
+  const sent = attempt(() => Uint8Array.fromBase64(part, { alphabet: "base64url" }), `its ${name} is not base64url`);
+  const bytes = zip === undefined ? sent : unpack(sent, zip);
   const json = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes), `its ${name} is not UTF-8 text`);
   const value = attempt(() => JSON.parse(json), `its ${name} is not JSON`);
   if (!isRecord(value)) throw malformed(`its ${name} is not a JSON object`);
@@ -42,6 +45,23 @@ function readObject(part: string, name: string): Record<string, unknown> {
     throw new ToolError("too_large", `The token's ${name} is nested more than ${MAX_JSON_DEPTH} deep`);
   }
   return JSON.parse(json, keepDigits);
+}
+
+function unpack(bytes: Uint8Array, zip: unknown): Uint8Array {
+  const method = String(zip).toUpperCase();
+  if (method !== "DEF" && method !== "GZIP") {
+    throw new ToolError("unsupported", `The token's payload is packed with ${quote(String(zip))}, not DEF or GZIP`);
+  }
+  // DEF is bare DEFLATE, but JJWT and others wrap it in zlib's header.
+  for (const inflate of method === "DEF" ? [inflateRawSync, inflateSync] : [gunzipSync]) {
+    try {
+      return inflate(bytes, { maxOutputLength: MAX_LENGTH });
+    } catch (error) {
+      if (!(error instanceof RangeError)) continue;
+      throw new ToolError("too_large", `The token's payload unpacks to more than ${MAX_LENGTH} bytes`);
+    }
+  }
+  throw malformed(`its payload is not the ${method} data that its header announces`);
 }
 
 function keepDigits(_key: string, value: unknown, { source = "" }: { source?: string } = {}): unknown {

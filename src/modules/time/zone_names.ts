@@ -1,3 +1,4 @@
+import cldr from "cldr-core/supplemental/windowsZones.json" with { type: "json" };
 import { invalid } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { nearMatches } from "../../core/near.ts";
@@ -5,6 +6,12 @@ import { Zone } from "./zone.ts";
 import { currentName, periodsOf, ZONE_NAMES, zonesCalled } from "./zone_data.ts";
 
 const BY_LOWER_CASE = new Map(ZONE_NAMES.map((name) => [name.toLowerCase(), name]));
+/** Each Windows zone's main IANA zone. Those named as an offset, such as UTC+12, are read as one. */
+const WINDOWS_NAMES = new Map(
+  cldr.supplemental.windowsZones.mapTimezones
+    .filter(({ mapZone }) => mapZone._territory === "001" && !mapZone._other.startsWith("UTC"))
+    .map(({ mapZone }) => [mapZone._other.toLowerCase(), currentName(mapZone._type)]),
+);
 const OFFSET = /^(?:utc|gmt)?\s*([+-])(\d\d?)(?::?([0-5]\d)(?::([0-5]\d))?)?$/;
 const MAX_OFFSET_HOURS = 18;
 /** Names in the database that people also use for a region's time in summer. */
@@ -14,11 +21,12 @@ const CITIES = new Map([["beijing", "Asia/Shanghai"], ["delhi", "Asia/Kolkata"],
 
 const unpacked = new Map<string, Zone>();
 
-/** Takes an IANA name in any letter case, or an offset. UTC+8 is east of Greenwich, as people mean it. */
+/** Takes an IANA or Windows name in any letter case, or an offset. UTC+8 is east of Greenwich, as people mean it. */
 export function findZone(typed: string, notes: Set<string>): Zone {
   const text = typed.trim().toLowerCase().replace("−", "-");
-  const name = BY_LOWER_CASE.get(text === "z" ? "utc" : text.replaceAll(" ", "_"));
+  const name = BY_LOWER_CASE.get(text === "z" ? "utc" : text.replaceAll(" ", "_")) ?? WINDOWS_NAMES.get(text);
   if (name) {
+    if (WINDOWS_NAMES.has(text)) notes.add(`The Windows zone ${quote(typed)} is ${name}, with any summer time it has`);
     const region = WINTER_ONLY.get(name);
     if (region) notes.add(`${name} has no summer time. For clocks that change, use ${region}`);
     if (!unpacked.has(name)) unpacked.set(name, new Zone(name, periodsOf(name)));
@@ -50,6 +58,10 @@ function nearZones(text: string): string[] {
     const meanings = Map.groupBy(called, (name) => findZone(name, new Set()).offsetAt(now));
     return [...new Set([...meanings.values()].map(([name]) => name).concat(called))].slice(0, 5);
   }
+  const windows = text.endsWith(" time")
+    ? nearMatches(text.replace(/daylight|summer/, "standard"), WINDOWS_NAMES.keys(), 1)
+    : [];
+  if (windows.length) return [WINDOWS_NAMES.get(windows[0])!];
   const city = (name: string) => name.slice(name.lastIndexOf("/") + 1);
   const known = CITIES.get(city(text).replace(/^new[ _]/, ""));
   if (known) return [known];
