@@ -2,11 +2,11 @@ import type { ModuleContext } from "../../core/context.ts";
 import type { Db } from "../store/db.ts";
 import { type Kind, KINDS } from "../store/declare.ts";
 import { fill, type Page } from "../store/pages.ts";
-import { locate, MOST_SECTIONS, ofKinds } from "../store/search_index.ts";
+import { type Address, loadEntry } from "../store/entries.ts";
+import { type Index, INDEXES, locate, MOST_SECTIONS, ofKinds, rebuildIndex } from "../store/search_index.ts";
 import { type Store, storeFor } from "../store/store.ts";
 import { matchFor } from "./match.ts";
 import { snippetOf } from "./snippet.ts";
-import { type Address, loadEntry, rebuildIndex } from "./sources.ts";
 
 export interface SearchOptions {
   maxResults?: number;
@@ -22,7 +22,7 @@ export interface Result extends Address {
 }
 
 /** A key or a name counts three times as much as the rest. Lower is better. */
-const RANK = "bm25(search, 3, 1)";
+const WEIGHTS = "3, 1";
 
 /** `ctx.beacon`. Every method is synchronous. */
 export class Beacon {
@@ -37,7 +37,7 @@ export class Beacon {
       const { ranked, terms } = rank(db, query, types?.length ? types : KINDS, offset + maxResults + 1);
       return fill(ranked.slice(offset), { limit: maxResults, offset }, ({ rowid, bm25 }) => {
         const { kind, num, start, end } = locate(rowid);
-        const { address, entry: { title, body } } = loadEntry(db, kind, num);
+        const { address, title, body } = loadEntry(db, kind, num);
         // A memory's title is its key, which the result shows anyway.
         const lead = kind === "node" && !start ? `${title}: ` : "";
         const snippet = snippetOf(lead + body, terms, start, lead.length + end);
@@ -66,11 +66,14 @@ interface Hit {
 
 function rank(db: Db, query: string, types: readonly Kind[], limit: number): { ranked: Hit[]; terms: string[] } {
   const kinds = ofKinds(types);
-  const { tiers, terms } = matchFor(db, query, kinds);
+  const matches = INDEXES.map((index) => ({ index, ...matchFor(db, index, query, kinds) }));
+  const { terms } = matches[0];
   let ranked: Hit[] = [];
-  for (const expression of tiers) {
+  for (
+    const [index, expression] of matches.flatMap(({ index, tiers }) => tiers.map((tier) => [index, tier] as const))
+  ) {
     if (ranked.length === limit) break;
-    const hits = bestEntries(db, expression, kinds, limit);
+    const hits = bestEntries(db, index, expression, kinds, limit);
     // Scores of two expressions do not compare, so a lower tier's start at half of the last one above.
     const scale = ranked.length && hits.length ? ranked.at(-1)!.bm25 / hits[0].bm25 / 2 : 1;
     for (const hit of hits) hit.bm25 *= scale;
@@ -79,9 +82,10 @@ function rank(db: Db, query: string, types: readonly Kind[], limit: number): { r
   return { ranked, terms };
 }
 
-function bestEntries(db: Db, expression: string, kinds: string, limit: number): Hit[] {
+function bestEntries(db: Db, index: Index, expression: string, kinds: string, limit: number): Hit[] {
   // Among equals, the newest comes first.
-  const sql = `SELECT rowid, ${RANK} AS bm25 FROM search WHERE search MATCH ? AND ${kinds} ORDER BY 2, 1 DESC LIMIT ?`;
+  const sql = `SELECT rowid, bm25(${index}, ${WEIGHTS}) AS bm25 FROM ${index}(?) WHERE ${kinds}
+    ORDER BY 2, 1 DESC LIMIT ?`;
   // An entry ranks by its best section. Most have one, so the top sections usually hold enough entries.
   for (let most = limit;; most = -1) {
     const sections = db.all<Hit>(sql, expression, BigInt(most));

@@ -1,6 +1,7 @@
 // Turns plain words into FTS5 expressions.
 import { ToolError } from "../../core/errors.ts";
 import type { Db } from "../store/db.ts";
+import type { Index } from "../store/search_index.ts";
 import { termsOfWord, type Word, wordsOf } from "../store/words.ts";
 import { articleForms } from "./affixes.ts";
 import { allNearly, exactly, loosely, pairsIn } from "./clauses.ts";
@@ -22,15 +23,15 @@ export interface Match {
  * spaces, such as `OPS-417` or a Chinese sentence. It is sought whole and nearly whole. Single parts would flood
  * the results, so they are sought only if nothing has it whole.
  */
-export function matchFor(db: Db, text: string, kinds: string): Match {
+export function matchFor(db: Db, index: Index, text: string, kinds: string): Match {
   if (text.length > MAX_QUERY_LENGTH) {
     throw new ToolError("too_large", `The search is longer than ${MAX_QUERY_LENGTH} characters`, {
       hint: "Search for a few telling words",
     });
   }
-  const isFound = (expression: string) =>
-    db.get(`SELECT 1 FROM search WHERE search MATCH ? AND ${kinds} LIMIT 1`, expression);
-  const startingWith = (start: string) => isFound(`"${start}"*`) ? [`"${start}"*`] : completions(db, start, kinds);
+  const isFound = (expression: string) => db.get(`SELECT 1 FROM ${index}(?) WHERE ${kinds} LIMIT 1`, expression);
+  const startingWith = (start: string) =>
+    isFound(`"${start}"*`) ? [`"${start}"*`] : completions(db, index, start, kinds);
   const best = new Set<string>();
   const lesser = new Set<string>();
   const terms = new Set<string>();
@@ -70,10 +71,10 @@ function mayBeCutShort({ whole = "", parts }: Word): boolean {
  * FTS5 stems a prefix and seeks it among stems, so `deploy*` misses "deployment", and `runn*` "running". Such words are
  * sought in the index's own text, which is not stemmed.
  */
-function completions(db: Db, start: string, kinds: string): string[] {
+function completions(db: Db, index: Index, start: string, kinds: string): string[] {
   const texts = db.column(
     `SELECT DISTINCT substr(text, instr(text, ?2) + 1, ${LONGEST_STEMMED})
-      FROM (SELECT ' ' || title || ' ' || body AS text FROM search WHERE search MATCH ?1 AND ${kinds})
+      FROM (SELECT ' ' || title || ' ' || body AS text FROM ${index}(?1) WHERE ${kinds})
       WHERE instr(text, ?2)`,
     `"${[...start].slice(0, LEAST_PREFIX - 1).join("")}"*`,
     ` ${start}`,

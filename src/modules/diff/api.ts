@@ -40,7 +40,7 @@ export class Diff {
   /** Replaces the snapshot of that name. */
   snapshot(name = "latest"): Snapshot {
     return this.#store.write((db) => {
-      this.deleteSnapshot(name);
+      removeSnapshot(db, name);
       const createdAt = new Date().toISOString();
       const num = db.value<number>("SELECT coalesce(max(num), 0) + 1 FROM snapshots")!;
       const nodes = db.run(`INSERT INTO snapshot_nodes SELECT ?, ${NODE_COLUMNS} FROM nodes ORDER BY id`, num).changes;
@@ -52,12 +52,7 @@ export class Diff {
 
   /** Whether there was one. */
   deleteSnapshot(name = "latest"): boolean {
-    return this.#store.write((db) => {
-      const num = db.value<number>("DELETE FROM snapshots WHERE name = ? RETURNING num", checkName("name", name));
-      if (num === undefined) return false;
-      for (const { then } of [NODES, EDGES]) db.run(`DELETE FROM ${then} WHERE snapshot = ?`, num);
-      return true;
-    });
+    return this.#store.erase("snapshots", (db) => removeSnapshot(db, name));
   }
 
   /** Newest first. */
@@ -103,4 +98,11 @@ function requireSnapshot(db: Db, name: string): { num: number; since: string } {
   throw new ToolError("not_found", `There is no snapshot named ${quote(name)}`, {
     hint: didYouMean(name, names, otherwise),
   });
+}
+
+function removeSnapshot(db: Db, name: string): boolean {
+  const num = db.value<number>("DELETE FROM snapshots WHERE name = ? RETURNING num", checkName("name", name));
+  if (num === undefined) return false;
+  for (const { then } of [NODES, EDGES]) db.run(`DELETE FROM ${then} WHERE snapshot = ?`, num);
+  return true;
 }

@@ -23,17 +23,21 @@ export class Patterns {
     this.scanned = new Scanned(this.store);
   }
 
-  /** Replaces the node of that id, and keeps its edges and notes. */
-  addNode(...args: [node: Node] | [id: string, type: string, name: string, metadata?: Metadata]): void {
+  /** Replaces the node of that id, and keeps its edges and notes. Gives the node that it replaced. */
+  addNode(...args: [node: Node] | [id: string, type: string, name: string, metadata?: Metadata]): Node | undefined {
     const node = args.length === 1 ? args[0] : { id: args[0], type: args[1], name: args[2], metadata: args[3] };
-    this.store.write((db) => saveNode(db, node));
+    const previous = this.store.write((db) => saveNode(db, node));
     this.ctx.emit("patterns:nodeAdded", node);
+    return previous;
   }
 
-  addEdge(...args: [edge: Edge] | [from: string, to: string, relationship: string, metadata?: Metadata]): void {
+  addEdge(
+    ...args: [edge: Edge] | [from: string, to: string, relationship: string, metadata?: Metadata]
+  ): Edge | undefined {
     const edge = args.length === 1 ? args[0] : { from: args[0], to: args[1], relationship: args[2], metadata: args[3] };
-    this.store.write((db) => saveEdge(db, edge));
+    const previous = this.store.write((db) => saveEdge(db, edge));
     this.ctx.emit("patterns:edgeAdded", edge);
+    return previous;
   }
 
   /** Gives the note's id. */
@@ -45,20 +49,20 @@ export class Patterns {
 
   /** Its saved edges and notes go with it. */
   deleteNode(id: string): { deleted: boolean; edges: number; notes: number } {
-    const { node, edges, notes } = this.store.write((db) => deleteNode(db, id));
+    const { node, edges, notes } = this.store.erase("graph", (db) => deleteNode(db, id));
     for (const edge of edges) this.ctx.emit("patterns:edgeRemoved", edge);
     if (node) this.ctx.emit("patterns:nodeRemoved", { id });
     return { deleted: node || edges.length + notes > 0, edges: edges.length, notes };
   }
 
   deleteEdge(edge: EdgeKey): boolean {
-    const deleted = this.store.write((db) => deleteEdge(db, edge));
+    const deleted = this.store.erase("graph", (db) => deleteEdge(db, edge));
     if (deleted) this.ctx.emit("patterns:edgeRemoved", edge);
     return deleted;
   }
 
   deleteNote(noteId: number): boolean {
-    return this.store.write((db) => deleteNote(db, noteId));
+    return this.store.erase("graph", (db) => deleteNote(db, noteId));
   }
 
   getNode(id: string): Node | undefined {

@@ -1,22 +1,40 @@
 // What people and plug-ins save in the graph, and delete from it.
+import { isDeepStrictEqual } from "node:util";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import type { Db } from "../store/db.ts";
-import { index, noteEntry, unindex } from "../store/search_index.ts";
+import { noteEntry } from "../store/entries.ts";
+import { index, unindex } from "../store/search_index.ts";
 import { checkName, toJson } from "../store/values.ts";
 import { edgeVersions, nodeVersions, SAVED } from "./origins.ts";
-import { checkedEdgeRow, checkedNodeRow, EDGE_COLUMNS, type EdgeRow, requireNode, toEdge } from "./rows.ts";
+import {
+  checkedEdgeRow,
+  checkedNodeRow,
+  EDGE_COLUMNS,
+  type EdgeRow,
+  findNode,
+  requireNode,
+  toEdge,
+  toNode,
+} from "./rows.ts";
 import type { Edge, EdgeKey, Node } from "./types.ts";
 
-export function saveNode(db: Db, node: Node): void {
-  nodeVersions.put(db, checkedNodeRow(node), SAVED);
+/** Gives the node that showed before, if it was another. */
+export function saveNode(db: Db, node: Node): Node | undefined {
+  const row = checkedNodeRow(node), previous = findNode(db, row.id);
+  nodeVersions.put(db, row, SAVED);
+  return isDeepStrictEqual(previous, toNode(row)) ? undefined : previous;
 }
 
-export function saveEdge(db: Db, edge: Edge): void {
+/** Gives the edge that showed before, if it was another. */
+export function saveEdge(db: Db, edge: Edge): Edge | undefined {
   const row = checkedEdgeRow(edge);
   requireNode(db, row.source);
   requireNode(db, row.target);
+  const sql = `SELECT ${EDGE_COLUMNS} FROM edges WHERE source = ? AND target = ? AND relationship = ?`;
+  const [previous] = db.all<EdgeRow>(sql, row.source, row.target, row.relationship).map(toEdge);
   edgeVersions.put(db, row, SAVED);
+  return isDeepStrictEqual(previous, toEdge(row)) ? undefined : previous;
 }
 
 /** Gives the note's id. A call that is repeated, as after a timeout, adds nothing. */
@@ -33,7 +51,7 @@ export function saveNote(db: Db, entity: string, text: string): number {
     now,
     note,
   );
-  index(db, "note", lastInsertRowid, noteEntry({ note }));
+  index(db, "note", lastInsertRowid, noteEntry({ num: lastInsertRowid, entity, note }));
   return lastInsertRowid;
 }
 

@@ -2,7 +2,8 @@
 // Each keeps its own version, and the origin that sorts first shows. So a saved one covers any scanned one, and the
 // graph does not depend on the order in which files were scanned.
 import type { Db } from "../store/db.ts";
-import { index, nodeEntry, unindex } from "../store/search_index.ts";
+import { nodeEntry } from "../store/entries.ts";
+import { index, unindex } from "../store/search_index.ts";
 import type { EdgeRow, NodeRow } from "./rows.ts";
 
 /** The origin of whatever was not scanned. */
@@ -99,7 +100,10 @@ class Versions<Row extends Record<string, string | null>> {
 
 export const nodeVersions = new Versions<NodeRow>("nodes", ["id"], ["type", "name", "metadata"], {
   shown: (db, row, num) => index(db, "node", num, nodeEntry(row)),
-  hiding: (db, { id }) => unindex(db, "node", db.value<number>("SELECT num FROM nodes WHERE id = ?", id!)!),
+  hiding: (db, { id }) => {
+    const { num, origin } = db.get<{ num: number; origin: string }>("SELECT num, origin FROM nodes WHERE id = ?", id!)!;
+    unindex(db, "node", num, origin !== SAVED);
+  },
 });
 
 export const edgeVersions = new Versions<EdgeRow>("edges", ["source", "target", "relationship"], ["metadata"]);

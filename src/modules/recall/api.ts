@@ -2,7 +2,8 @@ import type { ModuleContext } from "../../core/context.ts";
 import type { Paging } from "../../core/paging.ts";
 import type { Db } from "../store/db.ts";
 import { fill, limitParams, type Page, pagingOf } from "../store/pages.ts";
-import { index, memoryEntry, unindex } from "../store/search_index.ts";
+import { memoryEntry } from "../store/entries.ts";
+import { index, unindex } from "../store/search_index.ts";
 import { type Store, storeFor } from "../store/store.ts";
 import { checkName, toJson } from "../store/values.ts";
 
@@ -20,6 +21,17 @@ export interface Memories extends Page<Memory> {
   otherNamespaces?: string[];
 }
 
+export interface Version {
+  value: unknown;
+  updatedAt: string;
+}
+
+type Address = { namespace: string; key: string };
+type Stored = { num: number; value: string; updatedAt: string };
+
+const STORED = "num, value, updated_at AS updatedAt";
+const AT_KEY = "namespace = ? AND key = ?";
+const MOST_EARLIER = 10;
 const MOST_NAMESPACES = 50;
 /** An event is copied to the host whether or not anyone listens. */
 const LONGEST_IN_EVENT = 1_000_000;
@@ -32,10 +44,11 @@ export class Recall {
     this.#store = storeFor(ctx.policy);
   }
 
-  set(namespace: Namespace, key: string, value: unknown): void {
+  /** Gives the value that it replaced, if that was another. */
+  set(namespace: Namespace, key: string, value: unknown): unknown {
     const row = { ...address(namespace, key), value: toJson("value", value) };
-    this.#store.write((db) => {
-      remove(db, row);
+    const previous = this.#store.write((db) => {
+      const old = remove(db, row);
       const { lastInsertRowid } = db.run(
         "INSERT INTO memories (namespace, key, updated_at, value) VALUES (?, ?, ?, ?)",
         row.namespace,
@@ -44,24 +57,42 @@ export class Recall {
         row.value,
       );
       index(db, "recall", lastInsertRowid, memoryEntry(row));
+      if (!old || old.value === row.value) return undefined;
+      keepEarlier(db, row, old);
+      return JSON.parse(old.value);
     });
     const told = row.value.length <= LONGEST_IN_EVENT ? { value } : {};
     this.ctx.emit("recall:set", { namespace: row.namespace, key, ...told });
+    return previous;
   }
 
   /** Undefined if nothing is saved there. */
   get(namespace: Namespace, key: string): unknown {
     const where = address(namespace, key);
     const json = this.#store.read((db) =>
-      db.value<string>("SELECT value FROM memories WHERE namespace = ? AND key = ?", where.namespace, key)
+      db.value<string>(`SELECT value FROM memories WHERE ${AT_KEY}`, where.namespace, key)
     );
     return json === undefined ? undefined : JSON.parse(json);
   }
 
-  /** Whether there was something to delete. */
+  /** The key's values, newest first: the present one, and up to ten before it. */
+  history(namespace: Namespace, key: string, options: Partial<Paging> = {}): Page<Version> {
+    const where = address(namespace, key), paging = pagingOf(options);
+    const rows = this.#store.read((db) =>
+      ["memories", "earlier_values"].flatMap((table) =>
+        db.all<Stored>(`SELECT ${STORED} FROM ${table} WHERE ${AT_KEY} ORDER BY num DESC`, where.namespace, key)
+      )
+    );
+    return fill(rows.slice(paging.offset), paging, ({ value, updatedAt }) => ({ value: JSON.parse(value), updatedAt }));
+  }
+
+  /** Whether there was something to delete. The key's earlier values go too. */
   delete(namespace: Namespace, key: string): boolean {
     const where = address(namespace, key);
-    const deleted = this.#store.write((db) => remove(db, where));
+    const deleted = this.#store.erase("memories", (db) => {
+      db.run(`DELETE FROM earlier_values WHERE ${AT_KEY}`, where.namespace, key);
+      return remove(db, where) !== undefined;
+    });
     if (deleted) this.ctx.emit("recall:delete", where);
     return deleted;
   }
@@ -92,14 +123,20 @@ function checkNamespace(namespace: Namespace): string {
   return checkName("namespace", namespace ?? "", { mayBeEmpty: true });
 }
 
-function address(namespace: Namespace, key: string): { namespace: string; key: string } {
+function address(namespace: Namespace, key: string): Address {
   return { namespace: checkNamespace(namespace), key: checkName("key", key) };
 }
 
-function remove(db: Db, { namespace, key }: { namespace: string; key: string }): boolean {
-  const num = db.value<number>("DELETE FROM memories WHERE namespace = ? AND key = ? RETURNING num", namespace, key);
-  if (num !== undefined) unindex(db, "recall", num);
-  return num !== undefined;
+function remove(db: Db, { namespace, key }: Address): Stored | undefined {
+  const old = db.get<Stored>(`DELETE FROM memories WHERE ${AT_KEY} RETURNING ${STORED}`, namespace, key);
+  if (old) unindex(db, "recall", old.num);
+  return old;
+}
+
+function keepEarlier(db: Db, { namespace, key }: Address, { updatedAt, value }: Stored): void {
+  db.run("INSERT INTO earlier_values VALUES (NULL, ?, ?, ?, ?)", namespace, key, updatedAt, value);
+  const surplus = `SELECT num FROM earlier_values WHERE ${AT_KEY} ORDER BY num DESC LIMIT -1 OFFSET ${MOST_EARLIER}`;
+  db.run(`DELETE FROM earlier_values WHERE num IN (${surplus})`, namespace, key);
 }
 
 /** A new conversation does not know which namespaces an earlier one used. */

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import * as z from "zod";
 import type { Context } from "../../core/context.ts";
 import { defineTool } from "../../core/module.ts";
@@ -9,18 +10,21 @@ type RecallContext = Context & { recall: Recall };
 
 /** Whoever lists keys has not asked for megabytes. */
 const LONGEST_LISTED = 1_000_000;
+const LONGEST_PREVIOUS = 15_000;
 
 const key = z.string();
 const namespace = z.string().optional();
 
 export const save = defineTool({
   name: "recall_save",
-  description: "Remember any JSON value under a key, for later conversations too. Replaces the key's old value.",
-  effect: "destroy",
+  description: "Remember any JSON value under a key, for later conversations too. A key keeps its last ten values.",
+  effect: "write",
   input: z.strictObject({ key, value: jsonInput, namespace }),
   run({ namespace, key, value }, { recall }: RecallContext) {
-    recall.set(namespace, key, value);
-    return { ok: true };
+    const previous = recall.set(namespace, key, value), json = JSON.stringify(previous ?? null);
+    if (Buffer.byteLength(json) <= LONGEST_PREVIOUS) return { ok: true, previous };
+    const clipped = { $clipped: json.slice(0, 500).toWellFormed(), length: json.length };
+    return { ok: true, previous: clipped, notes: ["recall_get with history gives the previous value whole"] };
   },
 });
 
@@ -28,8 +32,18 @@ export const get = defineTool({
   name: "recall_get",
   description: "Get the value saved under an exact key.",
   effect: "read",
-  input: z.strictObject({ key, namespace }),
-  run({ namespace, key }, { recall }: RecallContext) {
+  input: z.strictObject({
+    key,
+    namespace,
+    history: z.boolean().optional().describe("Also its earlier values, newest first"),
+    offset: pagingInput(1).offset,
+  }),
+  run({ namespace, key, history, offset }, { recall }: RecallContext) {
+    if (history) {
+      const { results, count, ...cut } = recall.history(namespace, key, { limit: 11, offset });
+      if (offset) return { history: results, ...cut };
+      return { found: count > 0, value: results[0]?.value ?? null, history: results.slice(1), ...cut };
+    }
     const value = recall.get(namespace, key);
     return { found: value !== undefined, value: value ?? null };
   },

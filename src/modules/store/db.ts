@@ -36,6 +36,10 @@ export class Db {
     return this.#prepare(sql).run(...params) as { changes: number; lastInsertRowid: number };
   }
 
+  bytes(): number {
+    return this.value<number>("PRAGMA page_count")! * this.value<number>("PRAGMA page_size")!;
+  }
+
   /** Runs several statements, and keeps none. */
   exec(sql: string): void {
     this.connection.exec(sql);

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { Db } from "./db.ts";
 import { damaged, tooNew } from "./failures.ts";
 import { APPLICATION_ID, migrate, type Migration } from "./schema.ts";
+import { emptyLog } from "./scrub.ts";
 
 /** Checking takes time in step with size. In a larger store, damage is found when a call meets it. */
 const MOST_BYTES_TO_CHECK = 8 << 20;
@@ -14,11 +15,15 @@ export function openFile(path: string, migrations: Migration[]): Db {
     const version = versionOf(db, path, migrations.length);
     db.run("PRAGMA journal_mode = WAL");
     db.exec("PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = MEMORY");
+    db.exec("PRAGMA secure_delete = ON");
     if (version < migrations.length) {
+      if (version) checkSoundness(db, path);
       db.run("BEGIN IMMEDIATE");
       // Asked again, since another process may have got here first.
-      migrate(db, versionOf(db, path, migrations.length), migrations);
+      const from = versionOf(db, path, migrations.length);
+      if (from < migrations.length) migrate(db, from, migrations);
       db.run("COMMIT");
+      emptyLog(db);
     }
     return db;
   } catch (error) {
@@ -36,7 +41,7 @@ export function openEmpty(migrations: Migration[]): Db {
 
 /** Writing to a damaged file can spread the damage. The search index is left out: `beacon_reindex` mends it. */
 export function checkSoundness(db: Db, path: string): void {
-  if (db.value<number>("PRAGMA page_count")! * db.value<number>("PRAGMA page_size")! > MOST_BYTES_TO_CHECK) return;
+  if (db.bytes() > MOST_BYTES_TO_CHECK) return;
   const verdict = db.value<string>(`SELECT quick_check FROM sqlite_schema AS t, pragma_quick_check(t.name)
     WHERE t.type = 'table' AND t.rootpage > 0 AND quick_check <> 'ok' LIMIT 1`);
   if (verdict) throw damaged(path, "some of its pages cannot be read");

@@ -1,12 +1,10 @@
 import type { Db } from "./db.ts";
 import { SCANNER_TABLES, SCANNER_VERSION_2 } from "./scanner_schema.ts";
+import { HOMES, rewrite, zeroFreePages } from "./scrub.ts";
+import { rebuildIndex } from "./search_index.ts";
 
 /** "Hold", in the file's header. It tells a store from any other database. */
 export const APPLICATION_ID = 0x486f6c64;
-
-/** Words are split and folded before they get here (see words.ts), so SQLite only stems them. */
-export const SEARCH_TABLE = `CREATE VIRTUAL TABLE search USING fts5(title, body,
-  tokenize = "porter ascii tokenchars '+#'")`;
 
 // `value`, `note` and `metadata` are JSON. An `origin` is '' for what someone saved, or else the scanned file.
 const VERSION_1 = `
@@ -66,16 +64,30 @@ CREATE TABLE snapshot_edges (
   PRIMARY KEY (snapshot, source, target, relationship)
 ) WITHOUT ROWID;
 
-${SEARCH_TABLE};
 ${SCANNER_TABLES}`;
+
+const VERSION_2 = `
+-- The values that a key had before its present one.
+CREATE TABLE earlier_values (
+  num INTEGER PRIMARY KEY,
+  namespace TEXT NOT NULL, key TEXT NOT NULL, updated_at TEXT NOT NULL, value TEXT NOT NULL
+);
+CREATE INDEX earlier_values_by_key ON earlier_values (namespace, key);
+${SCANNER_VERSION_2}`;
 
 export type Migration = (db: Db) => void;
 
 /** Step n takes a store from version n to n + 1. Once a step is released, change the schema only by adding another. */
-export const MIGRATIONS: Migration[] = [(db) => db.exec(VERSION_1), (db) => db.exec(SCANNER_VERSION_2)];
+export const MIGRATIONS: Migration[] = [(db) => db.exec(VERSION_1), (db) => db.exec(VERSION_2)];
 
-/** Runs inside a transaction, so a step that fails leaves the old version whole. */
+/** Runs inside a transaction, so a step that fails leaves the old version whole. The search index is made anew. */
 export function migrate(db: Db, from: number, migrations: Migration[]): void {
   for (const step of migrations.slice(from)) step(db);
+  rebuildIndex(db);
+  if (from === 1) {
+    // Version 1 left in the file whatever was deleted.
+    rewrite(db, Object.values(HOMES).flat());
+    zeroFreePages(db);
+  }
   db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
 }

@@ -1,6 +1,7 @@
 // The search index. Whoever changes a row changes its entry in the same transaction, so it is never behind.
 import type { Db } from "./db.ts";
 import { type Kind, KINDS } from "./declare.ts";
+import { type Entry, loadEntry, TABLES } from "./entries.ts";
 import { termsOf, termsOfWord, wordsOf } from "./words.ts";
 
 /**
@@ -12,40 +13,42 @@ const OVERLAP = 1 << 12;
 /** Each entry has this many rowids, enough for the largest value. */
 export const MOST_SECTIONS = 1024;
 
-/** What a row says. Words in `title` count for more. */
-export interface Entry {
-  title: string;
-  body: string;
-}
+/** What was saved and what was scanned are indexed apart, so that code changes no saved thing's rank. */
+export const INDEXES = ["search", "code_search"] as const;
+export type Index = typeof INDEXES[number];
 
-export function memoryEntry(row: { namespace: string; key: string; value: string }): Entry {
-  return { title: `${row.namespace} ${row.key}`, body: textOf(JSON.parse(row.value)) };
-}
-
-export function nodeEntry(
-  row: { id: string; origin: string; type: string; name: string; metadata: string | null },
-): Entry {
-  const metadata = JSON.parse(row.metadata ?? "{}");
-  // Every scanned symbol has the same fields and measures, which as words would match them all.
-  const said = row.origin ? Object.values(metadata).filter((value) => typeof value === "string") : metadata;
-  return { title: row.name, body: `${row.type} ${row.id === row.name ? "" : row.id}\n${textOf(said)}` };
-}
-
-export function noteEntry(row: { note: string }): Entry {
-  return { title: "", body: JSON.parse(row.note) };
-}
-
-export function index(db: Db, kind: Kind, num: number, { title, body }: Entry): void {
+export function index(db: Db, kind: Kind, num: number, { title, body, isScanned }: Entry): void {
+  const sql = `INSERT INTO ${INDEXES[Number(isScanned)]} (rowid, title, body) VALUES (?, ?, ?)`;
   const titleTerms = termsOf(title);
   let rowid = firstRowid(kind, num);
-  for (const terms of termsBySection(body)) {
-    db.run("INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)", rowid++, titleTerms, terms);
-  }
+  for (const terms of termsBySection(body)) db.run(sql, rowid++, titleTerms, terms);
 }
 
-export function unindex(db: Db, kind: Kind, num: number): void {
+export function unindex(db: Db, kind: Kind, num: number, isScanned = false): void {
   let rowid = firstRowid(kind, num);
-  while (db.run("DELETE FROM search WHERE rowid = ?", rowid).changes) rowid++;
+  while (db.run(`DELETE FROM ${INDEXES[Number(isScanned)]} WHERE rowid = ?`, rowid).changes) rowid++;
+}
+
+export function emptyIndex(db: Db, table: Index): void {
+  // Words are split and folded before they get here (see words.ts), so SQLite only stems them.
+  db.exec(`DROP TABLE IF EXISTS ${table};
+    CREATE VIRTUAL TABLE ${table} USING fts5(title, body, tokenize = "porter ascii tokenchars '+#'")`);
+  // Otherwise a deleted entry's words stay, and are only marked as gone.
+  if (table === "search") db.exec("INSERT INTO search (search, rank) VALUES ('secure-delete', 1)");
+}
+
+/** Gives the number of entries. */
+export function rebuildIndex(db: Db): number {
+  for (const table of INDEXES) emptyIndex(db, table);
+  let count = 0;
+  for (const kind of KINDS) {
+    // One row at a time, since each may be megabytes.
+    for (const num of db.column<number>(`SELECT num FROM ${TABLES[kind]} ORDER BY num`)) {
+      index(db, kind, num, loadEntry(db, kind, num));
+      count++;
+    }
+  }
+  return count;
 }
 
 /** The row that a rowid of the index stands for, and the stretch of its body. */
@@ -80,11 +83,4 @@ function* termsBySection(body: string): Generator<string> {
     if (word.index >= end) shared.push(terms.at(-1)!);
   }
   yield terms.join(" ");
-}
-
-/** A JSON value as a person would read it, with no escapes to glue `\n` to the next word. */
-function textOf(value: unknown): string {
-  if (typeof value !== "object" || value === null) return String(value ?? "");
-  if (Array.isArray(value)) return value.map(textOf).join(", ");
-  return Object.entries(value).map(([key, inner]) => `${key}: ${textOf(inner)}`).join("; ");
 }

@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import { isToolError } from "../../core/errors.ts";
 import type { Policy } from "../../core/policy.ts";
 import type { Db } from "./db.ts";
 import { explain, isBusy, tooNew } from "./failures.ts";
 import { checkSoundness, openEmpty, openFile } from "./open.ts";
+import { emptyLog, HOMES, rewrite } from "./scrub.ts";
 import { type Migration, MIGRATIONS } from "./schema.ts";
 
 type Place = Pick<Policy, "storeDir" | "timeoutMs">;
@@ -14,6 +16,9 @@ export interface Rule {
   isBroken(db: Db): boolean;
   mend(db: Db): void;
 }
+
+const MOST_BYTES_SCRUBBED_AT_ONCE = 1 << 20;
+const SCRUB_DELAY_MS = 5000;
 
 const stores = new Map<Place, Store>();
 const sleeper = new Int32Array(new SharedArrayBuffer(4));
@@ -39,6 +44,9 @@ export class Store {
   #waitMs: number;
   #open?: { db: Db; inode: number | null | undefined; checked?: boolean; synchronous?: Mode };
   #mode?: Mode;
+  /** The tables that something was erased from, and that have not been rewritten since. */
+  #unscrubbed = new Set<string>();
+  #scrubTimer?: ReturnType<typeof setTimeout>;
 
   constructor({ storeDir, timeoutMs }: Place, private migrations: Migration[] = MIGRATIONS) {
     this.path = join(storeDir, "store.sqlite");
@@ -61,8 +69,48 @@ export class Store {
     return this.#transact("NORMAL", work);
   }
 
+  /** `write` for a deletion, whose bytes then leave the disk. A large store's stray copies go once deleting pauses. */
+  erase<T>(what: keyof typeof HOMES, work: (db: Db) => T): T {
+    const result = this.write((db) => {
+      const changes = () => db.value("SELECT total_changes()"), before = changes();
+      const result = work(db);
+      if (changes() !== before) { for (const table of HOMES[what]) this.#unscrubbed.add(table); }
+      return result;
+    });
+    if (!this.#unscrubbed.size) return result;
+    this.#scrubLater();
+    if (this.#mode) return result;
+    if (this.#open!.db.bytes() <= MOST_BYTES_SCRUBBED_AT_ONCE) this.#scrub();
+    else emptyLog(this.#open!.db);
+    return result;
+  }
+
+  #scrub(): void {
+    try {
+      if (!this.#unscrubbed.size || this.#inode() === undefined) return;
+      this.writeDerived((db) => rewrite(db, this.#unscrubbed));
+      if (emptyLog(this.#open!.db)) this.#unscrubbed.clear();
+      else this.#scrubLater();
+    } catch (error) {
+      if (!isToolError(error)) throw error;
+      // The deletion itself stands, and what is in the way, such as a lock, may pass.
+      this.#scrubLater();
+    }
+  }
+
+  #scrubLater(): void {
+    clearTimeout(this.#scrubTimer);
+    Deno.unrefTimer(Number(this.#scrubTimer = setTimeout(() => this.#scrub(), SCRUB_DELAY_MS)));
+  }
+
   /** The next use opens it again. */
   close(): void {
+    this.#scrub();
+    clearTimeout(this.#scrubTimer);
+    this.#disconnect();
+  }
+
+  #disconnect(): void {
     this.#open?.db.connection.close();
     this.#open = undefined;
   }
@@ -97,7 +145,7 @@ export class Store {
   #begin(mode: Mode): Db {
     // Saves to a file that was deleted or replaced under us would be lost.
     const inode = this.#inode();
-    if (this.#open && (this.#open.inode !== inode || (inode === undefined && mode !== "read"))) this.close();
+    if (this.#open && (this.#open.inode !== inode || (inode === undefined && mode !== "read"))) this.#disconnect();
     const open = this.#open ??= inode === undefined && mode === "read"
       ? { db: openEmpty(this.migrations), inode }
       : { db: openFile(this.path, this.migrations), inode: this.#inode() };

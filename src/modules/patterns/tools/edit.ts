@@ -9,10 +9,7 @@ export const addNode = defineTool({
   description: "Add a node to the graph, or replace the one with this id. Its edges and notes stay.",
   effect: "destroy",
   input: z.strictObject({ id: z.string(), type: z.string(), name: z.string(), metadata: objectInput.optional() }),
-  run(node, { patterns }: PatternsContext) {
-    patterns.addNode(node);
-    return { ok: true };
-  },
+  run: (node, { patterns }: PatternsContext) => ({ ok: true, previous: patterns.addNode(node) }),
 });
 
 export const addEdge = defineTool({
@@ -25,10 +22,7 @@ export const addEdge = defineTool({
     relationship: z.string(),
     metadata: objectInput.optional(),
   }),
-  run(edge, { patterns }: PatternsContext) {
-    patterns.addEdge(edge);
-    return { ok: true };
-  },
+  run: (edge, { patterns }: PatternsContext) => ({ ok: true, previous: patterns.addEdge(edge) }),
 });
 
 export const addNote = defineTool({
