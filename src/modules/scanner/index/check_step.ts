@@ -125,6 +125,7 @@ function batchesOf(graph: ImportGraph, waiting: Set<string>): Batch[] {
   const globals = graph.where(({ ambient }) => ambient === "global");
   const augmenters = graph.where(({ ambient }) => ambient === "augments");
   let batch = begin();
+  const holdsImports = (file: string) => graph.modules.get(file)!.imports.every((one) => batch.files.has(one));
   for (const first of waiting) {
     const project = graph.projectOf(first), ambient = [...augmenters.filter((file) => project.has(file)), ...globals];
     // A checker is slow to start, so small projects share one.
@@ -140,6 +141,10 @@ function batchesOf(graph: ImportGraph, waiting: Set<string>): Batch[] {
         if (batch.isFull) break;
         batch.files.add(one);
         batch.bytes += sizeOf(one);
+      }
+      // Each of its other files would be cut short too, so one program serves all whose own imports it holds.
+      if (batch.isFull) {
+        batch.asked.push(...batch.files.values().filter((one) => holdsImports(one) && waiting.delete(one)));
       }
     }
   }
