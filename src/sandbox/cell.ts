@@ -4,7 +4,7 @@ import type { Target } from "../core/instances.ts";
 import { log } from "../core/log.ts";
 import type { Policy } from "../core/policy.ts";
 import { type Connect, type Link, MAX_REPLY_BYTES } from "./links.ts";
-import { type FromCell, OUT_OF_MEMORY, type ToCell } from "./messages.ts";
+import { type FromCell, OUT_OF_DISK, OUT_OF_MEMORY, type ToCell } from "./messages.ts";
 
 export type Request = { type: "invoke"; target: Target; input: unknown } | { type: "describe"; start: boolean };
 
@@ -50,6 +50,10 @@ export class Cell {
         this.#running?.reject(
           code === OUT_OF_MEMORY
             ? new OutOfMemory()
+            : code === OUT_OF_DISK
+            ? new ToolError("too_large", "The call was stopped at its limit of temporary files", {
+              hint: "Check that each join has its ON, or sort fewer rows",
+            })
             : new ToolError("internal_error", `The module failed: ${this.#crash ?? `its process ended (${reason})`}`),
         );
         this.#exited.resolve();

@@ -1,6 +1,7 @@
-import { OUT_OF_MEMORY, residentMb, writeMessage } from "./messages.ts";
+import { OUT_OF_DISK, OUT_OF_MEMORY, residentMb, writeMessage } from "./messages.ts";
 import { keepOnly } from "./permissions.ts";
 import { crashMessage, startWorker, type WorkerSpec } from "./start_worker.ts";
+import { tempFolder, watchTempFiles } from "./temp_files.ts";
 
 const CHECK_MS = 50;
 const LARGE_MB = 250;
@@ -8,7 +9,13 @@ const LARGE_MB = 250;
 /** A cell's main thread. It stays free while the Worker spins, to end a cell that is orphaned or too large. */
 export function runCellProcess(spec: WorkerSpec & { parent: number }): void {
   const worker = startWorker(spec, "child");
-  worker.onmessage = ({ data }) => data === "ready" ? keepOnly() : Deno.exit(data === "closed" ? 0 : 1);
+  worker.onmessage = ({ data }) => {
+    if (data instanceof Float64Array) {
+      if (!spec.grant.sorts || spec.plugins.length) return keepOnly();
+      watchTempFiles(tempFolder(), data, () => Deno.exit(OUT_OF_DISK));
+      keepOnly("read", "sys");
+    } else Deno.exit(data === "closed" ? 0 : 1);
+  };
   worker.onerror = (event) => {
     writeMessage(crashMessage(event));
     Deno.exit(1);

@@ -6,6 +6,7 @@ import { LineSplitter } from "../core/lines.ts";
 import { flushLog, log, logUnhandled, setLogLevel } from "../core/log.ts";
 import type { Catalog } from "../core/order.ts";
 import type { Policy } from "../core/policy.ts";
+import { tempLimit } from "../core/temp_limit.ts";
 import { type FromCell, residentMb, type Settled, type ToCell, writeMessage } from "./messages.ts";
 import { createPaths } from "./paths.ts";
 
@@ -99,7 +100,8 @@ export function runCellWorker(place: "child" | "host", builtIns: Catalog, guest?
     const line = (bytes: Uint8Array) => void receive(JSON.parse(decoder.decode(bytes)));
     new LineSplitter(Infinity, { line, overflow() {} }).readAll(Deno.stdin).finally(close);
   }
-  post("ready");
+  // This also says that the Worker is ready.
+  if (place === "child") scope.postMessage(tempLimit);
 }
 
 function post(text: string): void {

@@ -9,6 +9,8 @@ export interface Grant {
   net: boolean;
   env: string[];
   memoryMb: number;
+  /** Whether it runs SQL on the user's data, whose sorts could fill the disk. */
+  sorts: boolean;
 }
 
 /** With the host, that stays under 800 MB. */
@@ -34,5 +36,6 @@ export function grantFor(needs: Needs, policy: Policy): Grant {
     net: Boolean(needs.net),
     env: needs.env ?? [],
     memoryMb: needs.memoryMb ?? DEFAULT_MEMORY_MB,
+    sorts: needs.cache === "read",
   };
 }

@@ -87,7 +87,7 @@ export function workersInHost(spec: WorkerSpec): Connect {
     const stop = (reason: string) => (worker.terminate(), exit(reason));
     worker.onmessage = ({ data }) => {
       if (data === "closed") stop(data);
-      else if (data !== "ready") message(data);
+      else message(data);
     };
     worker.onerror = (event) => (message(crashMessage(event)), stop("an uncaught error"));
     return {

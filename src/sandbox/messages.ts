@@ -35,6 +35,8 @@ export const MARK = "\x1e";
 
 /** The exit code of a cell that outgrew its grant of memory. */
 export const OUT_OF_MEMORY = 77;
+/** Likewise for its temporary files. */
+export const OUT_OF_DISK = 78;
 
 const encoder = new TextEncoder();
 

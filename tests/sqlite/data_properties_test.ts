@@ -28,8 +28,7 @@ const table = fc.subarray(Object.keys(KINDS)).chain((kinds) =>
 Deno.test("an exported table reads back with the same values", async (t) => {
   await using server = await start({ options: ["--writable", "."] });
   for (const format of ["csv", "tsv", "json", "jsonl", "xlsx"]) {
-    const guard = (text) => /sv$/.test(format) && /^[\t\r]|^\s*[=+\-@]/.test(text) ? `'${text}` : text;
-    const expected = (value) => typeof value === "string" ? guard(value) : value?.$base64 ?? value;
+    const expected = (value) => value?.$base64 ?? value;
     const property = fc.asyncProperty(table, async ([names, rows]) => {
       const sql = `WITH t(${names}) AS (VALUES ${rows.map((row) => `(${row.map(() => "?")})`)}) SELECT * FROM t`;
       const query = { dbPath: ":memory:", sql, params: rows.flat() };

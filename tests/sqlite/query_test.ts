@@ -45,14 +45,6 @@ Deno.test("beside data files too, a WAL database's columns have their present na
   assert.deepEqual((await holdall.value("sqlite_query", args)).columns, ["b", "n"]);
 });
 
-Deno.test("a stored view with text in double quotes is named as the cause", async () => {
-  await using holdall = await start({
-    files: { "a.db": { sql: `CREATE TABLE t(s); CREATE VIEW old AS SELECT * FROM t WHERE s = "new"` } },
-  });
-  const { hint } = await holdall.failure("sqlite_query", { dbPath: "a.db", sql: "SELECT * FROM old" });
-  assert.match(hint, /the view "old" has it/);
-});
-
 Deno.test("a cut result leaves no lock on the database", async () => {
   await using holdall = await start({
     files: { "a.db": { sql: "CREATE TABLE t(n); INSERT INTO t VALUES (1),(2),(3)" } },

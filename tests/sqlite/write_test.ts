@@ -3,7 +3,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { descendants, isRunning } from "../../scripts/lib/processes.ts";
-import { ENDLESS, eventually, PETS, scratch, start } from "../support/holdall.ts";
+import { Server } from "../../scripts/lib/bare_client.ts";
+import { ENDLESS, eventually, HOLDALL, PETS, scratch, start } from "../support/holdall.ts";
 import { patiently } from "./patiently.ts";
 
 const WRITABLE = ["--writable", "."];
@@ -126,6 +127,12 @@ Deno.test("sqlite_execute", async (t) => {
     );
     assert.deepEqual([result.changes, result.lastInsertRowid, result.rows], [2, 1, [["Al", 4]]]);
   });
+  await t.step("commits nothing past maxChanges", async () => {
+    const sql = "INSERT INTO tree_node VALUES (1), (2); DELETE FROM tree_node WHERE n = 1";
+    assert.match(await refusal(sql, { maxChanges: 2 }), /^too_large.*3 rows.*Nothing was committed/);
+    assert.equal((await execute(sql, { maxChanges: 3, dryRun: true })).changes, 3);
+    assert.deepEqual((await execute("SELECT * FROM tree_node", { maxChanges: 0 })).rows, []);
+  });
   await t.step("tells a WITH that reads from one that writes", async () => {
     const read = await execute("WITH replace AS (SELECT id FROM box) SELECT id, 'a' || char(0) || 'b' FROM replace");
     assert.deepEqual([read.changes, read.rows], [0, [[7, "a\0b"]]]);
@@ -200,4 +207,60 @@ Deno.test("with keys off, a write is judged by what it breaks", async () => {
   const { columns, notes } = await server.value("sqlite_execute", { dbPath, sql: twice });
   assert.deepEqual(columns, ["p"]);
   assert.match(notes[0], /only the last/);
+});
+
+Deno.test("a server that is stopped leaves no journal or draft, and the next sweeps a kill's", linuxOnly, async () => {
+  using place = scratch({ [dbPath]: PETS, "out/old.csv": "keep\n" });
+  const left = () => readdirSync(place.root, { recursive: true }).filter((name) => /-journal$|\.tmp$/.test(name));
+  const launch = () => Server.start([...HOLDALL, ...WRITABLE], { cwd: place.root, env: place.env });
+  const stops = {
+    "end of input": ({ child }) => child.stdin.end(),
+    SIGTERM: ({ child }) => child.kill("SIGTERM"),
+    SIGKILL: ({ child }) =>
+      [...descendants(child.pid), child.pid].reverse().forEach((pid) => Deno.kill(pid, "SIGKILL")),
+  };
+  for (const [name, stop] of Object.entries(stops)) {
+    const server = await launch();
+    const calls = Promise.allSettled([
+      server.call("sqlite_execute", { dbPath, sql: SPILLING }),
+      server.call("sqlite_export", { dbPath: ":memory:", sql: ENDLESS, path: "out/new.csv" }),
+    ]);
+    await spilled(place.root);
+    await eventually(() => left().length === 2, "there is a draft");
+    stop(server);
+    await Promise.all([server.exited, calls]);
+    assert.equal(left().length, name === "SIGKILL" ? 2 : 0, name);
+  }
+  await using next = await start({ place, options: WRITABLE });
+  await eventually(() => !left().length, "both are swept");
+  await assertUntouched(next);
+});
+
+Deno.test("an export keeps numbers and formulas as they were, and never replaces its source", async () => {
+  const sales = "n,amount\n1,20\n2,-5.5\n3,-7\n";
+  await using server = await start({ files: { "sales.csv": sales, "own.csv": "a\n'=1\n" }, options: WRITABLE });
+  const rows = async (sql) => (await server.value("sqlite_query", { dbPath: ".", sql })).rows;
+  const save = (sql) => server.value("sqlite_export", { dbPath: ".", sql, path: "out.csv", overwrite: true });
+  await save("SELECT printf('%.2f', amount) AS amount FROM sales");
+  assert.deepEqual(await rows("SELECT sum(amount) FROM out"), [[7.5]]);
+  await save("SELECT '+15550100123' AS phone, '=1+1' AS [=a], '-2+3' AS b, char(39) || '@x' AS c, '+1 555-0100' AS d");
+  const text = Deno.readTextFileSync(join(server.root, "out.csv"));
+  assert.match(text, /phone,'=a,b,c,d\r\n\+15550100123,'=1\+1,'-2\+3,''@x,'\+1 555-0100\r\n$/);
+  assert.deepEqual(await rows("SELECT phone, [=a], b, c, d, a FROM out, own"), [
+    ["+15550100123", "=1+1", "-2+3", "'@x", "+1 555-0100", "'=1"],
+  ]);
+  for (const source of [{ dbPath: "sales.csv" }, { dbPath: "." }, { dbPath: ":memory:", files: ["sales.csv"] }]) {
+    const args = { ...source, sql: "SELECT * FROM sales WHERE 0", path: "./sales.csv", overwrite: true };
+    assert.match((await server.failure("sqlite_export", args)).message, /the query reads that file/);
+  }
+  assert.equal(Deno.readTextFileSync(join(server.root, "sales.csv")), sales);
+});
+
+Deno.test("a sort that would fill the disk is stopped", { ignore: Deno.build.os === "windows" }, async () => {
+  await using server = await start({ options: ["--timeout", "120"] });
+  const sql = `WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s LIMIT 4000)
+    SELECT count(*) FROM s GROUP BY zeroblob(500000 + n)`;
+  const { code, message } = await server.failure("sqlite_query", { dbPath: ":memory:", sql }, { timeout: 130_000 });
+  assert.match(`${code} ${message}`, /^too_large.*temporary files/);
+  assert.deepEqual((await server.value("sqlite_query", { dbPath: ":memory:", sql: "SELECT 1" })).rows, [[1]]);
 });

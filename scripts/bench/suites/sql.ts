@@ -66,6 +66,19 @@ async function millionRowsMb({ tool, start }: Contender, path: string): Promise<
   return peak;
 }
 
+/** How many times the time that ten times the statements take. */
+async function insertGrowth({ holdall, scratch }: Bench): Promise<number> {
+  const server = await Server.start([holdall, "--writable", "."], { cwd: scratch });
+  const insertMs = (count: number) => {
+    const inserts = Array.from({ length: count }, (_, n) => `INSERT INTO t VALUES (${n}, 'name ${n}');`);
+    const args = { dbPath: ":memory:", sql: `CREATE TABLE t(id INTEGER PRIMARY KEY, name); ${inserts.join("\n")}` };
+    return medianMs(5, async () => assert.equal((await server.value("sqlite_execute", args)).changes, count));
+  };
+  const growth = await insertMs(30_000) / await insertMs(3000);
+  await server.stop();
+  return growth;
+}
+
 export default async function (bench: Bench): Promise<Figure[]> {
   const all = Object.entries(await contenders(bench));
   const copyFor = (name: string) => join(bench.scratch, `${name}.sqlite`);
@@ -94,5 +107,11 @@ export default async function (bench: Bench): Promise<Figure[]> {
     figure("Four-table join", "ms", "joined", { peer: "Toolbox", atMost: 0.8 }),
     figure("`SELECT *` of 1 M rows, peak", "MB", "big", { atMost: 150 }),
     { name: "Chinook's whole schema in one call", unit: "KB", holdall: schemaKb, target: { atMost: 2.5 } },
+    {
+      name: "3,000 to 30,000 INSERT statements",
+      unit: "× the time",
+      holdall: await insertGrowth(bench),
+      target: { atMost: 15 },
+    },
   ];
 }

@@ -33,7 +33,13 @@ export function openForWriting({ dbPath }: Source, ctx: Surroundings): { db: Dat
 
 /** SQLite rolls a dead writer's journal back as it first reads. */
 export function rollBack(source: Source, ctx: Surroundings): void {
-  openForWriting(source, ctx).db.close();
+  const { db, path } = openForWriting(source, ctx);
+  try {
+    // A journal whose write never reached the file is ignored, and goes only with the next write.
+    if (existsSync(`${path}-journal`)) db.exec("BEGIN IMMEDIATE; PRAGMA user_version = 0; ROLLBACK");
+  } finally {
+    db.close();
+  }
 }
 
 /** Leaves a file that exists as it is. */

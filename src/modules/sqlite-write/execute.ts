@@ -3,23 +3,26 @@ import type { Context } from "../../core/context.ts";
 import { ToolError } from "../../core/errors.ts";
 import { exactScalar } from "../../core/exact.ts";
 import { quote } from "../../core/json.ts";
+import { allowOnDisk, limitTempFiles } from "../../core/temp_limit.ts";
+import { authorizing } from "../sqlite/authorizer.ts";
 import { explain } from "../sqlite/explain.ts";
 import { CODE, codeOf } from "../sqlite/faults.ts";
 import type { Params } from "../sqlite/params.ts";
 import type { RowPage } from "../sqlite/rows.ts";
-import type { Source } from "../sqlite/selection.ts";
+import { MEMORY, type Source } from "../sqlite/selection.ts";
 import { foldCase } from "../sqlite/sql_text.ts";
 import { openForWriting } from "./database.ts";
 import { hasDeferredKeys, watchKeys } from "./foreign_keys.ts";
 import { leaveToCommit, STEP } from "./handshake.ts";
 import { type BoundStatement, readScript } from "./script.ts";
-import { runStatement } from "./statement.ts";
+import { changesRows, runStatement } from "./statement.ts";
 
 export interface WriteRequest extends Source {
   id: string;
   sql: string;
   params?: Params;
   dryRun?: boolean;
+  maxChanges?: number;
   foreignKeys: boolean;
 }
 
@@ -34,6 +37,7 @@ export async function execute(request: WriteRequest, ctx: Context): Promise<unkn
   let tables: string[] = [], notes: string[] = [];
   try {
     const script = readScript(request.sql, request.params);
+    limitTempFiles(path === MEMORY ? 0 : Deno.statSync(path).size);
     if (request.files?.length) {
       const { DataSource } = await import("../sqlite/data/data_source.ts");
       const { Workspace } = await import("../sqlite/data/workspace.ts");
@@ -45,11 +49,13 @@ export async function execute(request: WriteRequest, ctx: Context): Promise<unkn
     ctx.emit(STEP, { id: request.id, step: "running" });
     // SQLite ignores this PRAGMA inside a transaction.
     db.exec(`PRAGMA foreign_keys = ${request.foreignKeys ? "ON" : "OFF"}; PRAGMA cache_size = -${CACHE_KB}`);
-    run(db, "BEGIN IMMEDIATE");
-    const result = runScript(db, script, request, tables, notes);
+    db.exec("BEGIN IMMEDIATE");
+    // Each statement sets its own rule inside this one.
+    const result = authorizing(db, () => true, () => runScript(db, script, request, tables, notes));
     if (request.dryRun) return { ...result, dryRun: true };
+    allowOnDisk(Infinity);
     await leaveToCommit(request.id, ctx);
-    run(db, "COMMIT");
+    db.exec("COMMIT");
     return result;
   } catch (error) {
     if (codeOf(error) === CODE.READONLY) {
@@ -57,7 +63,7 @@ export async function execute(request: WriteRequest, ctx: Context): Promise<unkn
     }
     throw explain(error, { db, shown: request.dbPath, policy: ctx.policy, tables });
   } finally {
-    if (db.isTransaction) run(db, "ROLLBACK");
+    if (db.isTransaction) db.exec("ROLLBACK");
     db.close();
   }
 }
@@ -76,11 +82,14 @@ function runScript(
   const checkKeys = !foreignKeys || isDeferred ? watchKeys(db) : undefined;
   const before = counters(db);
   let changes = 0, dropsRows = false, page: RowPage | undefined;
+  const lastChanges = db.prepare("SELECT changes() AS n");
   for (const statement of script) {
-    const result = runStatement(db, statement, rules);
-    changes += result.changes;
-    dropsRows ||= Boolean(result.page && page?.rowCount);
-    page = result.page ?? page;
+    const own = runStatement(db, statement, rules);
+    // After any other statement, changes() still tells of an earlier one.
+    if (changesRows(statement)) changes += Number(lastChanges.all()[0].n);
+    refuseExcess(changes, request.maxChanges);
+    dropsRows ||= Boolean(own && page?.rowCount);
+    page = own ?? page;
   }
   checkKeys?.();
 
@@ -103,7 +112,9 @@ function counters(db: DatabaseSync): { total: bigint; rowid: bigint } {
   return statement.all()[0] as { total: bigint; rowid: bigint };
 }
 
-/** Unlike `exec`, this gives an error its code. */
-function run(db: DatabaseSync, sql: string): void {
-  db.prepare(sql).all();
+function refuseExcess(changes: number, maxChanges = Infinity): void {
+  if (changes <= maxChanges) return;
+  throw new ToolError("too_large", `The write would change at least ${changes} rows, and maxChanges is ${maxChanges}`, {
+    hint: "Narrow its WHERE, or raise maxChanges. dryRun without it gives the whole count",
+  });
 }

@@ -9,10 +9,12 @@ export default defineModule({
   depends: ["sqlite"],
   needs: { write: true },
   tools: [execute, exportRows],
+  warmUp: ({ writable }) => writable.length ? "sweep" : undefined,
   jobs: {
     execute: async (input, ctx) => (await import("./execute.ts")).execute(input, ctx),
     create: async (input, ctx) => (await database()).create(input, ctx),
     rollBack: async (input, ctx) => (await database()).rollBack(input, ctx),
-    discardDraft: async (input, ctx) => (await import("./export/export.ts")).discardDraft(input, ctx),
+    discardDraft: async (input, ctx) => (await import("./export/draft.ts")).discardDraft(input, ctx),
+    sweep: async (_input, ctx) => (await import("./sweep.ts")).sweep(ctx),
   },
 });

@@ -2,13 +2,15 @@
 import { constants, type DatabaseSync } from "node:sqlite";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
-import { allowsReading } from "../sqlite/authorizer.ts";
+import { allowsReading, authorizing, type Rule } from "../sqlite/authorizer.ts";
 import { type RowPage, RowPager } from "../sqlite/rows.ts";
 import { allRows, QUERIES, select } from "../sqlite/select.ts";
 import { foldCase } from "../sqlite/sql_text.ts";
 import { stream } from "../sqlite/stream.ts";
+import { prepareStrictly, strictly } from "../sqlite/strict.ts";
 import type { SqlValue } from "../sqlite/values.ts";
 import { refuseDropOfParent } from "./foreign_keys.ts";
+import { tryDefinition } from "./definitions.ts";
 import { sendingReturned } from "./returning.ts";
 import { type BoundStatement, SETTABLE_PRAGMAS } from "./script.ts";
 
@@ -28,36 +30,44 @@ const NEVER = [
   constants.SQLITE_DETACH,
 ];
 
-export function runStatement(
-  db: DatabaseSync,
-  bound: BoundStatement,
-  rules: Rules,
-): { changes: number; page?: RowPage } {
-  const { statement, dropped } = prepare(db, bound.text, rules);
-  if (QUERIES.includes(bound.verb)) {
-    const selection = { sql: bound.text, bindings: bound.bindings, limit: REPLY.limit + 1 };
-    return { changes: 0, page: select(db, selection, (columns) => new RowPager(columns, REPLY)).page() };
+export function changesRows({ verb }: BoundStatement): boolean {
+  return ["INSERT", "REPLACE", "UPDATE", "DELETE"].includes(verb);
+}
+
+/** Gives the statement's rows, if it has any columns. */
+export function runStatement(db: DatabaseSync, bound: BoundStatement, rules: Rules): RowPage | undefined {
+  const { text, verb, bindings, placeholders } = bound;
+  if (QUERIES.includes(verb)) {
+    return select(db, { sql: text, bindings, limit: REPLY.limit + 1 }, (columns) => new RowPager(columns, REPLY))
+      .page();
   }
-  if (dropped && rules.foreignKeys && bound.verb === "DROP") refuseDropOfParent(db, dropped);
-  const counts = ["INSERT", "REPLACE", "UPDATE", "DELETE"].includes(bound.verb);
+  // A prepared statement stays in memory, and a script may have a hundred thousand of these.
+  if (changesRows(bound) && !placeholders.length && !/returning/i.test(text)) {
+    return void checking(db, rules, () => strictly(text, (sql) => db.exec(sql)));
+  }
+  // The caller's own spelling names the columns, and is what a definition stores.
+  const { value: statement, dropped } = checking(db, rules, () => {
+    if (text.includes('"')) prepareStrictly(db, text);
+    return db.prepare(text);
+  });
+  if (dropped && rules.foreignKeys && verb === "DROP") refuseDropOfParent(db, dropped);
+  if (verb === "CREATE" || verb === "ALTER") tryDefinition(db, text);
   const columns = statement.columns().map(({ name }) => name);
   const pager = new RowPager(columns, REPLY);
-  if (counts && columns.length) runReturning(db, bound, columns, pager);
-  else allRows(statement, bound.bindings).every((row) => pager.add(row));
+  if (changesRows(bound) && columns.length) runReturning(db, bound, columns, pager);
+  else allRows(statement, bindings).every((row) => pager.add(row));
   // ALTER TABLE checks the rows with a query of its own, whose columns are not the caller's.
-  const page = columns.length && bound.verb !== "ALTER" ? pager.page() : undefined;
-  // After any other statement, changes() still tells of an earlier one.
-  return { changes: counts ? Number(db.prepare("SELECT changes() AS n").all()[0].n) : 0, page };
+  return columns.length && verb !== "ALTER" ? pager.page() : undefined;
 }
 
 /** SQLite's authorizer says what a statement will do, its triggers included, and backs up the checks on its text. */
-function prepare(db: DatabaseSync, sql: string, { fileTables }: Rules) {
+function checking<T>(db: DatabaseSync, { fileTables }: Rules, work: () => T): { value: T; dropped?: string } {
   let dropped: string | undefined, refusal: ToolError | undefined;
   const refuse = (message: string, hint?: string) => {
     refusal = new ToolError("permission_denied", message, { hint });
-    return constants.SQLITE_DENY;
+    return false;
   };
-  db.setAuthorizer((action, first, second, schema) => {
+  const rule: Rule = (action, first, second, schema) => {
     const isRowChange = ROW_CHANGES.includes(action);
     const [place, table] = action === SQLITE_ALTER_TABLE ? [first, second] : isRowChange ? [schema, first] : [];
     if (place === "temp" && fileTables.has(foldCase(table!))) {
@@ -70,14 +80,12 @@ function prepare(db: DatabaseSync, sql: string, { fileTables }: Rules) {
     const isChecked = action === constants.SQLITE_FUNCTION ||
       (action === constants.SQLITE_PRAGMA && !SETTABLE_PRAGMAS.includes(foldCase(first!)));
     const isRefused = NEVER.includes(action) || (isChecked && !allowsReading(action, first, second));
-    return isRefused ? refuse(`${second ?? first} is not allowed in a write`) : constants.SQLITE_OK;
-  });
+    return !isRefused || refuse(`${second ?? first} is not allowed in a write`);
+  };
   try {
-    return { statement: db.prepare(sql), dropped };
+    return { value: authorizing(db, rule, work), dropped };
   } catch (error) {
     throw refusal ?? error;
-  } finally {
-    db.setAuthorizer(null);
   }
 }
 

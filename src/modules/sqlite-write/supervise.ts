@@ -29,8 +29,7 @@ export async function superviseWrite(request: Source, host: HostContext): Promis
     return await host.job(WRITER, "execute", { ...request, id }, { signal: kill.signal });
   } catch (error) {
     const { code, message, hint } = toFailure(kill.signal.aborted ? host.signal.reason : error);
-    // Any other failure came from a live cell, which has rolled back.
-    if (!kill.signal.aborted && code !== "internal_error") throw error;
+    if (!kill.signal.aborted && !mayHaveKilled(error)) throw error;
     if (step) await rollBack(request.dbPath, host);
     const outcome = step === "ready"
       ? "It ended during the commit, so it is either whole or absent: query the database before you repeat it"
@@ -42,4 +41,9 @@ export async function superviseWrite(request: Source, host: HostContext): Promis
     host.off(STEP, follow);
     host.signal.removeEventListener("abort", stop);
   }
+}
+
+/** A crash or a limit may end a cell. Any other failure came from a live one, which has cleaned up. */
+export function mayHaveKilled(error: unknown): boolean {
+  return ["internal_error", "too_large"].includes(toFailure(error).code);
 }

@@ -37,12 +37,33 @@ export function allowsReading(action: number, first: string | null, second: stri
   }
 }
 
-/** Runs `work` with SQLite itself refusing all but reads. Some PRAGMAs act while they are prepared, so that too. */
-export function readingOnly<T>(db: DatabaseSync, work: () => T): T {
-  db.setAuthorizer((action, first, second) => allowsReading(action, first, second) ? SQLITE_OK : SQLITE_DENY);
+export type Rule = (action: number, first: string | null, second: string | null, schema: string | null) => boolean;
+
+const rules = new WeakMap<DatabaseSync, Rule>();
+
+/**
+ * Runs `work` with SQLite itself refusing what `rule` does not allow. Some PRAGMAs act while they are prepared, so that
+ * too. Setting an authorizer walks every statement of the connection, so a nested call only swaps the rule.
+ */
+export function authorizing<T>(db: DatabaseSync, rule: Rule, work: () => T): T {
+  const outer = rules.get(db);
+  rules.set(db, rule);
+  if (!outer) {
+    db.setAuthorizer((action, first, second, schema) =>
+      rules.get(db)!(action, first, second, schema) ? SQLITE_OK : SQLITE_DENY
+    );
+  }
   try {
     return work();
   } finally {
-    db.setAuthorizer(null);
+    if (outer) rules.set(db, outer);
+    else {
+      rules.delete(db);
+      db.setAuthorizer(null);
+    }
   }
+}
+
+export function readingOnly<T>(db: DatabaseSync, work: () => T): T {
+  return authorizing(db, allowsReading, work);
 }

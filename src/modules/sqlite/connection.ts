@@ -15,7 +15,8 @@ export const READ_SCHEMA = "SELECT 1 FROM sqlite_master LIMIT 1";
 
 /** A connection with Holdall's functions and limits. */
 export function connect(path: string, { readOnly = true } = {}): DatabaseSync {
-  const db = new DatabaseSync(path, { readOnly });
+  // Stored views and triggers may have text in double quotes. A caller's SQL goes through `prepareStrictly`.
+  const db = new DatabaseSync(path, { readOnly, enableDoubleQuotedStringLiterals: true });
   try {
     db.limits.length = MAX_VALUE_BYTES;
     db.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA hard_heap_limit = ${MAX_HEAP_BYTES}`);

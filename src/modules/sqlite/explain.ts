@@ -93,12 +93,5 @@ function hintFor(message: string, db: DatabaseSync, tables: string[]): string | 
   const holders = columns.filter((column) => column.name.toLowerCase() === name.toLowerCase());
   if (holders.length) return `That column is in: ${holders.slice(0, 8).map(({ table }) => table).join(", ")}`;
   const near = didYouMean(name, columns.map(({ name }) => name), "Call sqlite_list_tables to see the columns.");
-  return quoted ? `${near} Text goes in single quotes${storedQuoting(db, quoted)}` : near;
-}
-
-/** Other programs take a name in double quotes for text where no column has it, so old schemas may rely on that. */
-function storedQuoting(db: DatabaseSync, text: string): string {
-  const [stored] = db.prepare("SELECT type, name FROM sqlite_master WHERE instr(sql, ?)").all(`"${text}"`);
-  if (!stored) return "";
-  return `. If it is not in your SQL, the ${stored.type} ${quote(String(stored.name))} has it: see sqlite_master`;
+  return quoted ? `${near} Text goes in single quotes` : near;
 }

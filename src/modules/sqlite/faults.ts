@@ -16,9 +16,22 @@ export const CODE = {
   NOTADB: 26,
 };
 
+/** SQLite's fixed words for these codes. An error from `exec` has only its words. */
+const CODE_OF_MESSAGE = new Map([
+  ["database is locked", CODE.BUSY],
+  ["out of memory", CODE.NOMEM],
+  ["attempt to write a readonly database", CODE.READONLY],
+  ["disk I/O error", CODE.IOERR],
+  ["database disk image is malformed", CODE.CORRUPT],
+  ["database or disk is full", CODE.FULL],
+  ["unable to open database file", CODE.CANTOPEN],
+  ["string or blob too big", CODE.TOOBIG],
+]);
+
 /** The primary code is the low byte of the extended one. An error that is not SQLite's gives 0. */
 export function codeOf(error: unknown): number {
-  return ((error as { errcode?: number }).errcode ?? 0) & 0xff;
+  const { errcode, message } = error as Error & { errcode?: number };
+  return (errcode ?? CODE_OF_MESSAGE.get(message) ?? 0) & 0xff;
 }
 
 let pending: { error: unknown } | undefined;

@@ -6,6 +6,7 @@ import { CODE } from "./faults.ts";
 import { bind, type Bindings, type Params } from "./params.ts";
 import { outerTokens, splitStatements } from "./sql_text.ts";
 import { refuseReservedName, sending, stop, stream } from "./stream.ts";
+import { prepareStrictly } from "./strict.ts";
 import type { SqlValue } from "./values.ts";
 
 export const QUERIES = ["SELECT", "WITH", "VALUES"];
@@ -42,7 +43,7 @@ export function select<Sink extends RowSink>(
   // A SELECT does nothing while it is prepared, and this copy only names its columns. What runs is checked below.
   const unchecked = verb === "SELECT" ? db.prepare(text) : undefined;
   return readingOnly(db, () => {
-    const plain = unchecked ?? db.prepare(text);
+    const plain = unchecked ?? (QUERIES.includes(verb) ? db.prepare(text) : prepareStrictly(db, text));
     const columns = plain.columns().map(({ name }) => name);
     if (!columns.length) throw refusal();
     const bindings = given ?? bind(placeholders, params);
@@ -71,8 +72,8 @@ function refusal(): Error {
 /** The LIMIT keeps the query's own order, and lets a sort hold only the top rows. */
 function feeding(query: string, width: number, limit: number, offset: number): string {
   const names = Array.from({ length: width }, (_, index) => `c${index}`);
-  return `WITH "holdall:rows"(${names}) AS (\n${withoutAffinity(query, width)}\n)
-    SELECT 1 FROM (SELECT * FROM "holdall:rows" LIMIT ${limit} OFFSET ${offset}) WHERE ${sending(names)}`;
+  return `WITH [holdall:rows](${names}) AS (\n${withoutAffinity(query, width)}\n)
+    SELECT 1 FROM (SELECT * FROM [holdall:rows] LIMIT ${limit} OFFSET ${offset}) WHERE ${sending(names)}`;
 }
 
 /**

@@ -2,6 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import type { Context } from "../../core/context.ts";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
+import { limitTempFiles } from "../../core/temp_limit.ts";
 import { connect, KeptConnection, statOrExplain } from "./connection.ts";
 import type { DataSource } from "./data/data_source.ts";
 import { formatOf, refuseUnreadFormat } from "./data/formats.ts";
@@ -52,6 +53,7 @@ export class Database {
 
   with<T>(work: Work<T>): T {
     let db;
+    limitTempFiles(this.info?.size ?? 0);
     try {
       db = this.info ? kept.open(this.path, this.info) : connect(MEMORY);
       return work(db, []);
@@ -60,6 +62,10 @@ export class Database {
     } finally {
       if (!this.info) db?.close();
     }
+  }
+
+  filesRead(_sql: string): string[] {
+    return this.info ? [this.path] : [];
   }
 
   withSql<T>(_sql: string, work: Work<T>): T {

@@ -81,3 +81,14 @@ export function tokensOf(sql: string): IteratorObject<string> {
 export function foldCase(name: string): string {
   return name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 }
+
+/** Respells each name in double quotes with backticks, which SQLite never takes for text. */
+export function withBackticks(sql: string): string {
+  if (!sql.includes('"')) return sql;
+  return sql.replace(TOKEN, (token, _blank, _placeholder, at: number) => {
+    if (!/^"[^]*"$/.test(token)) return token;
+    // A doubled quote inside a name ends one token and starts the next.
+    const start = sql[at - 1] === '"' ? '"' : " `", end = sql[at + token.length] === '"' ? "" : "` ";
+    return start + token.slice(1, -1).replaceAll("`", "``") + end;
+  });
+}

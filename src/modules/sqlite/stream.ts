@@ -3,6 +3,7 @@
 import type { DatabaseSync, StatementSync } from "node:sqlite";
 import { ToolError } from "../../core/errors.ts";
 import { guarded, originalError } from "./faults.ts";
+import { prepareStrictly } from "./strict.ts";
 import type { SqlValue } from "./values.ts";
 
 /** SQLite allows a function 1,000 arguments, and a row 2,000 columns. */
@@ -50,7 +51,7 @@ export function stream(
     },
   });
   try {
-    const statement = db.prepare(sql);
+    const statement = prepareStrictly(db, sql);
     statement.setAllowBareNamedParameters(false);
     run(statement);
   } catch (thrown) {

@@ -1,5 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
 import type { Context } from "../../../core/context.ts";
 import { ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
@@ -7,14 +6,11 @@ import { formatOf } from "../../sqlite/data/formats.ts";
 import { type Select, select } from "../../sqlite/select.ts";
 import type { Source } from "../../sqlite/selection.ts";
 import { openSource } from "../../sqlite/source.ts";
-import { explainMissingFolder } from "../database.ts";
+import { createDraft, discardDraft, draftPath, type Target } from "./draft.ts";
 import { Output, type StartWriter } from "./output.ts";
 import { csv, json, jsonLines, tsv } from "./text_formats.ts";
 
-export interface ExportRequest extends Source, Select {
-  /** Names the draft, so that another cell can remove it. */
-  id: string;
-  path: string;
+export interface ExportRequest extends Source, Select, Target {
   overwrite?: boolean;
 }
 
@@ -23,11 +19,13 @@ export async function exportQuery(request: ExportRequest, ctx: Context): Promise
   const path = ctx.paths.write(request.path);
   const draft = draftPath(request, ctx);
   const start = await writerFor(request.path);
-  checkTarget(path, request);
   const source = await openSource(request, ctx);
+  refuseSource(path, request.path, source.filesRead(request.sql));
+  checkTarget(path, request);
   try {
+    // The lock on it lasts until it has its final name.
+    using file = createDraft(draft, path, request.path);
     const { rowCount, bytes, notes } = await source.withSql(request.sql, (db, notes) => {
-      using file = createDraft(draft, path, request.path);
       const output = new Output(file);
       let rowCount = 0;
       const { end } = select(db, { sql: request.sql, params: request.params }, (columns) => {
@@ -43,19 +41,6 @@ export async function exportQuery(request: ExportRequest, ctx: Context): Promise
   } finally {
     discardDraft(request, ctx);
   }
-}
-
-export function discardDraft(request: ExportRequest, ctx: Context): void {
-  const draft = draftPath(request, ctx);
-  if (existsSync(draft)) rmSync(draft);
-}
-
-function draftPath({ path, id }: ExportRequest, { paths }: Context): string {
-  const draft = join(dirname(paths.write(path)), `.holdall-${id}.tmp`);
-  if (paths.mayWrite(draft)) return draft;
-  throw new ToolError("permission_denied", `Cannot export to ${quote(path)}: its folder is not writable`, {
-    hint: "An export is written beside the old file first. Have the operator give --writable the folder",
-  });
 }
 
 async function writerFor(path: string): Promise<StartWriter> {
@@ -76,15 +61,13 @@ function checkTarget(path: string, { path: shown, overwrite }: ExportRequest): v
   throw new ToolError("invalid_input", `${quote(shown)} exists already`, { hint: "Pass overwrite, or another path" });
 }
 
-/** A file that is replaced stays as private as it was. */
-function createDraft(draft: string, target: string, shown: string): Deno.FsFile {
-  const mode = existsSync(target) ? Deno.statSync(target).mode ?? undefined : undefined;
-  try {
-    return Deno.openSync(draft, { write: true, createNew: true, mode: mode && mode & 0o777 });
-  } catch (error) {
-    if (error instanceof Deno.errors.PermissionDenied) {
-      throw new ToolError("permission_denied", `Cannot export to ${quote(shown)}: its folder is read-only`);
-    }
-    throw explainMissingFolder(error, shown);
-  }
+/** Where case is ignored, one file has several real paths. */
+function refuseSource(path: string, shown: string, sources: string[]): void {
+  if (!existsSync(path)) return;
+  const { dev, ino } = Deno.statSync(path);
+  const isSame = (other: Deno.FileInfo) => Boolean(ino) && other.ino === ino && other.dev === dev;
+  if (!sources.some((source) => source === path || isSame(Deno.statSync(source)))) return;
+  throw new ToolError("invalid_input", `Cannot export to ${quote(shown)}: the query reads that file`, {
+    hint: "Export to another path",
+  });
 }

@@ -1,4 +1,5 @@
 import { messageOf, ToolError } from "../../../core/errors.ts";
+import { allowOnDisk } from "../../../core/temp_limit.ts";
 import { MAX_FILE_BYTES } from "../../sqlite/data/formats.ts";
 import type { SqlValue } from "../../sqlite/values.ts";
 
@@ -31,6 +32,7 @@ export class Output {
 
   write(bytes: Uint8Array): void {
     checkSize(this.#size += bytes.length);
+    allowOnDisk(bytes.length);
     try {
       for (let done = 0; done < bytes.length;) done += this.file.writeSync(bytes.subarray(done));
     } catch (error) {

@@ -1,17 +1,15 @@
+import { guardFormula } from "../../sqlite/data/read/formula_guard.ts";
 import { distinctNames } from "../../sqlite/rows.ts";
 import { numberText, type SqlValue } from "../../sqlite/values.ts";
 import type { StartWriter } from "./output.ts";
 
-/** What makes a spreadsheet run a cell. A leading apostrophe keeps it text. */
-const FORMULA = /^[\t\r]|^\s*[=+\-@＝＋－＠]/;
 /** Any separator that a reader might pick, and spaces that it might trim. */
 const NEEDS_QUOTES = /[",;|\p{Cc}]|^\s|\s$|^sep=|^```/iu;
 
 function field(value: SqlValue): string {
   if (value === null) return "";
   if (typeof value === "number" || typeof value === "bigint") return numberText(value);
-  const plain = typeof value === "string" ? value : value.toBase64();
-  const text = FORMULA.test(plain) ? `'${plain}` : plain;
+  const text = guardFormula(typeof value === "string" ? value : value.toBase64());
   return !text || NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

@@ -13,6 +13,7 @@ export const execute = defineTool({
     sql: z.string(),
     params: paramsInput,
     dryRun: z.boolean().optional().describe("Report what would change, and roll back"),
+    maxChanges: z.int().min(0).optional().describe("If more rows would change, commit nothing"),
     foreignKeys: z.boolean().default(true).describe(
       "false: no cascades, and one check at the end. For rebuilding a table",
     ),

@@ -4,6 +4,7 @@ import { WRITER } from "../../sqlite/recovery.ts";
 import { onSelectedDatabase, sourceInput } from "../../sqlite/selection.ts";
 import { paramsInput } from "../../sqlite/tools/query.ts";
 import type { ExportRequest } from "../export/export.ts";
+import { mayHaveKilled } from "../supervise.ts";
 
 const exporter = lazy(() => import("../export/export.ts"));
 const CLEAN_UP_MS = 5000;
@@ -26,7 +27,7 @@ export const exportRows = defineTool({
         return await next(request);
       } catch (error) {
         // A cell that was killed could not remove its own draft.
-        if (host.signal.aborted || (error as { code?: string }).code === "internal_error") {
+        if (host.signal.aborted || mayHaveKilled(error)) {
           await host.job(WRITER, "discardDraft", request, { signal: AbortSignal.timeout(CLEAN_UP_MS) }).catch(() => {});
         }
         throw error;

@@ -1,6 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import type { Context } from "../../../core/context.ts";
 import { fromFailure, ToolError } from "../../../core/errors.ts";
+import { limitTempFiles } from "../../../core/temp_limit.ts";
 import { explain } from "../explain.ts";
 import { NO_CACHE, NOT_LOADED } from "../loader/signals.ts";
 import { listRelations, noSuchRelation, type Relation } from "../schema.ts";
@@ -66,6 +67,8 @@ export class DataSource {
       ? []
       : wanted.filter(({ cached }) => cached).sort((a, b) => b.spec.bytes - a.spec.bytes);
     let db: DatabaseSync | undefined;
+    const paths = [...database ? [database] : [], ...wanted.map(({ spec, cached }) => (cached ?? spec).path)];
+    limitTempFiles(paths.reduce((sum, path) => sum + Deno.statSync(path).size, 0));
 
     const inside = async (workspace: Workspace): Promise<T> => {
       db = workspace.db;
@@ -98,6 +101,13 @@ export class DataSource {
       const circumstances = { db, shown: this.source.dbPath, policy: this.ctx.policy, tables: this.names() };
       throw (missing && failures.get(foldCase(missing))) || explain(error, circumstances);
     }
+  }
+
+  /** The real paths of the files that `sql` may read. */
+  filesRead(sql: string): string[] {
+    const { database, tables } = this.catalog;
+    const named = [...mentionsOf(sql).tables].flatMap((name) => tables.get(name)?.path ?? []);
+    return database ? [database, ...named] : named;
   }
 
   names(): string[] {

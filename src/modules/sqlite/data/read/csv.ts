@@ -2,6 +2,7 @@ import { quote } from "../../../../core/json.ts";
 import { type Note, type Progress, type Reader, setting, type TableSpec, unreadable } from "../table.ts";
 import { RowSplitter } from "./csv_rows.ts";
 import { chooseDelimiter, NO_DELIMITER } from "./delimiter.ts";
+import { mayBeGuarded, unguardFormula } from "./formula_guard.ts";
 import { readGrid } from "./grid.ts";
 import type { Row } from "./header.ts";
 import { MAX_RECORD, wholeLines, wrongEncoding } from "./text.ts";
@@ -45,11 +46,14 @@ function* rowsOf(spec: TableSpec, delimiter: string, progress: Progress, notes: 
     unreadable(spec, `a quote in the row on line ${line} ${fault}`, {
       hint: `Mend that line: a quote inside a quoted cell is written twice. ${ifPlain}. Or set "delimiter" there`,
     });
+  const isGuarded = mayBeGuarded(spec.path);
   let isFirst = true, isFenced = false;
   for (const lines of wholeLines(spec, progress, () => splitter.held.length)) {
+    const hasGuards = isGuarded && (splitter.held !== "" || lines.includes("'"));
     const split = splitter.split(isFirst ? lines.replace(SEP_LINE, "") : lines);
     if (split.badQuote) throw badQuote(split.badQuote, "is not closed where its cell ends");
     if (splitter.held.length > MAX_RECORD) throw badQuote(splitter.line, `is not closed within ${MAX_RECORD >> 20} MB`);
+    if (hasGuards) { for (const row of split.rows) row.cells = (row.cells as string[]).map(unguardFormula); }
     isFenced ||= isFirst && lines.startsWith("```");
     yield isFenced ? split.rows.filter(({ cells }) => !FENCE.test(cells.join())) : split.rows;
     isFirst = false;
