@@ -3,30 +3,30 @@ import type { Policy } from "../core/policy.ts";
 
 /** Every built-in module, in the order of the tool list. A cell loads only those that it is asked for. */
 const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
-  ["sqlite", lazy(() => import("./sqlite/mod.ts"))],
-  ["sqlite-write", lazy(() => import("./sqlite-write/mod.ts"))],
-  ["web", lazy(() => import("./web/mod.ts"))],
-  ["text", lazy(() => import("./text/mod.ts"))],
-  ["time", lazy(() => import("./time/mod.ts"))],
-  ["math", lazy(() => import("./math/mod.ts"))],
-  ["jwt", lazy(() => import("./jwt/mod.ts"))],
-  ["tencent", lazy(() => import("./tencent/mod.ts"))],
-  ["travel", lazy(() => import("./travel/mod.ts"))],
-  ["health", lazy(() => import("./health/mod.ts"))],
-  ["recall", lazy(() => import("./recall/mod.ts"))],
-  ["patterns", lazy(() => import("./patterns/mod.ts"))],
-  ["beacon", lazy(() => import("./beacon/mod.ts"))],
-  ["query", lazy(() => import("./query/mod.ts"))],
-  ["export", lazy(() => import("./export/mod.ts"))],
-  ["diff", lazy(() => import("./diff/mod.ts"))],
-  ["stats", lazy(() => import("./stats/mod.ts"))],
-  ["scanner", lazy(() => import("./scanner/mod.ts"))],
-  ["refactor", lazy(() => import("./refactor/mod.ts"))],
-  ["prompt", lazy(() => import("./prompt/mod.ts"))],
+  ["sqlite", lazy(() => import("./sql/mod.ts"))],
+  ["sqlite-write", lazy(() => import("./sql/write/mod.ts"))],
+  ["web", lazy(() => import("./documents/web/mod.ts"))],
+  ["text", lazy(() => import("./documents/text/mod.ts"))],
+  ["time", lazy(() => import("./utilities/time/mod.ts"))],
+  ["math", lazy(() => import("./utilities/math/mod.ts"))],
+  ["jwt", lazy(() => import("./utilities/jwt/mod.ts"))],
+  ["tencent", lazy(() => import("./utilities/tencent/mod.ts"))],
+  ["travel", lazy(() => import("./utilities/travel/mod.ts"))],
+  ["health", lazy(() => import("./utilities/health/mod.ts"))],
+  ["recall", lazy(() => import("./memory/recall/mod.ts"))],
+  ["patterns", lazy(() => import("./memory/graph/mod.ts"))],
+  ["beacon", lazy(() => import("./memory/search/mod.ts"))],
+  ["query", lazy(() => import("./memory/query/mod.ts"))],
+  ["export", lazy(() => import("./memory/export/mod.ts"))],
+  ["diff", lazy(() => import("./memory/diff/mod.ts"))],
+  ["stats", lazy(() => import("./memory/stats/mod.ts"))],
+  ["scanner", lazy(() => import("./code/mod.ts"))],
+  ["refactor", lazy(() => import("./code/refactor/mod.ts"))],
+  ["prompt", lazy(() => import("./code/prompt/mod.ts"))],
 ]);
 
 /** Has no tools, and no user names it: it comes with sqlite, whose own grant must hold no write permission. */
-const LOADER = { name: "sqlite-load", load: lazy(() => import("./sqlite/loader/mod.ts")) };
+const LOADER = { name: "sqlite-load", load: lazy(() => import("./sql/loader/mod.ts")) };
 
 const OFF_BY_DEFAULT = ["patterns", "export", "diff", "stats"];
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as z from "zod";
 import { argumentParser } from "../../src/core/arguments.ts";
 import { portableSchema } from "../../src/core/schema.ts";
-import { pluginOf, startWith } from "../framework/support.ts";
+import { pluginOf, startWith } from "../plugins/support.ts";
 import { PETS, scratch, start } from "../support/holdall.ts";
 
 Deno.test("no result, block, error or resource makes a reply over 9 MB", async () => {

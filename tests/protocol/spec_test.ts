@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { pluginOf, startWith } from "../framework/support.ts";
+import { pluginOf, startWith } from "../plugins/support.ts";
 import { HOLDALL, runCli, scratch } from "../support/holdall.ts";
 import { startHttp } from "../support/http.ts";
 

@@ -1,7 +1,7 @@
 // Saving and searching beside the reference memory server, at two sizes, and walking a small and a large graph.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { Patterns } from "../../../src/modules/patterns/api.ts";
+import { Patterns } from "../../../src/modules/memory/graph/api.ts";
 import { createPaths } from "../../../src/sandbox/paths.ts";
 import { createPolicy } from "../../../src/sandbox/policy.ts";
 import { Server } from "../../lib/bare_client.ts";

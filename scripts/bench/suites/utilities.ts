@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { chunkSpans } from "../../../src/modules/text/chunker.ts";
-import { CHARS, type Measure } from "../../../src/modules/text/measure.ts";
-import { TOKENS } from "../../../src/modules/text/tokens.ts";
-import { type Post, rankHotspots } from "../../../src/modules/travel/rank.ts";
+import { chunkSpans } from "../../../src/modules/documents/text/chunker.ts";
+import { CHARS, type Measure } from "../../../src/modules/documents/text/measure.ts";
+import { TOKENS } from "../../../src/modules/documents/text/tokens.ts";
+import { type Post, rankHotspots } from "../../../src/modules/utilities/travel/rank.ts";
 import { dataPath, type Figure, median, npmPackage, timeMs } from "../harness.ts";
 
 const ROUNDS = 15;

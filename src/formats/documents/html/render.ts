@@ -1,0 +1,209 @@
+// Writes a tree as Markdown or plain text, in one pass that also gathers its headings, links and anchors.
+import { absoluteLink, checkTextLength, slug, withoutFragment } from "../../../modules/documents/web/page.ts";
+import { codeOf, isGutter, languageOf } from "./code.ts";
+import { codeSpan, destination, fenceFor, joinSpans, type Span, type Style } from "./inline.ts";
+import { iconLabel, marksAround, styleWithin } from "./phrasing.ts";
+import { gridOf, isDataTable, writeTable } from "./tables.ts";
+import {
+  childElements,
+  collapse,
+  type Element,
+  isBlock,
+  isHeading,
+  isText,
+  squeeze,
+  type Text,
+  textOf,
+} from "./tree.ts";
+import { Writer } from "./writer.ts";
+
+export interface View {
+  url: URL;
+  base: URL;
+  markdown: boolean;
+  /** The text to leave out. */
+  dropped: Set<Text>;
+  /** The heading that only repeats the title: it is listed, but not written. */
+  titleHeading?: Element;
+}
+
+/** A longer listing follows its table, since a cell is one line. */
+const MAX_CELL_LINES = 8;
+
+export class Renderer {
+  readonly headings: string[] = [];
+  readonly links = new Set<string>();
+  out = new Writer();
+  #spans: Span[] = [];
+  #listDepth = 0;
+  /** Set within a table of data: whether the cell has no text, and the listings that wait for the table's end. */
+  #cell?: { isBare: boolean; listings: string[] };
+  #linkChars = 0;
+  /** Whether the last text was dropped. Pictures have no text, so they go with what comes before them. */
+  #skipping: boolean;
+
+  constructor(private view: View) {
+    this.#skipping = view.dropped.size > 0;
+  }
+
+  /** Writes an element's content, and ends its last paragraph. */
+  write(element: Element, style: Style = {}): void {
+    this.#children(element, style);
+    this.#endParagraph();
+  }
+
+  #children({ children }: Element, style: Style): void {
+    for (const child of children) isText(child) ? this.#text(child, style) : this.#element(child, style);
+  }
+
+  #text(node: Text, style: Style): void {
+    const text = collapse(node.text).replace(/[\u00ad\u200b\ufeff]/g, "");
+    if (text.trim() && !this.#takes(node)) return;
+    const last = this.#spans.at(-1)?.style.link;
+    // A style sheet keeps neighbouring links apart.
+    if (last && style.link && last !== style.link) this.#put(" ", {});
+    if (style.link && text.trim()) this.links.add(style.link.href);
+    this.#put(text, style);
+  }
+
+  #takes(node: Text): boolean {
+    this.#skipping = this.view.dropped.has(node);
+    if (this.#skipping) this.out.waiting = [];
+    return !this.#skipping;
+  }
+
+  #put(text: string, style: Style, verbatim?: boolean): void {
+    this.#spans.push({ text, style, verbatim });
+  }
+
+  #element(element: Element, style: Style): void {
+    const { tag, attrs } = element;
+    if (isBlock(element)) this.#endParagraph();
+    if (attrs.id) this.out.waiting.push(attrs.id);
+    if (tag === "a" && attrs.name) this.out.waiting.push(attrs.name);
+    if (tag === "a") style = { ...style, link: this.#link(attrs.href) };
+    const icon = this.#cell?.isBare && !this.#skipping && iconLabel(element);
+    if (tag === "input" && attrs.type === "checkbox" && (this.#listDepth || this.#cell) && !this.#skipping) {
+      this.#put(attrs.checked === undefined ? "[ ] " : "[x] ", {}, true);
+    } else if (tag === "img" && (!icon || (this.view.markdown && attrs.alt))) this.#image(element, style);
+    else if (icon) this.#text({ text: ` ${icon} `, parent: element }, style);
+    else if (isBlock(element)) this.#block(element, style);
+    else if (tag === "br") this.#put("\n", style);
+    else {
+      const [before, after] = marksAround(element);
+      if (before && !this.#skipping) this.#put(before, style);
+      this.#children(element, styleWithin(element, style));
+      if (after && !this.#skipping) this.#put(after, style);
+    }
+  }
+
+  #block(element: Element, style: Style): void {
+    const { tag } = element;
+    if (isHeading(element)) this.#heading(element, style);
+    else if (tag === "pre") this.#listing(element);
+    else if (tag === "ul" || tag === "ol") this.#list(element, style);
+    else if (tag === "table" && isDataTable(element)) this.#table(element);
+    else if (tag === "blockquote" && this.view.markdown) {
+      this.out.indented("> ", "> ", () => this.write(element, style));
+    } else this.write(element, style);
+  }
+
+  #endParagraph(): void {
+    if (this.#spans.length) this.out.add(joinSpans(this.#spans, this.view.markdown), this.#listDepth > 0);
+    this.#spans = [];
+  }
+
+  /** An element's content as a text of its own, for a heading or a cell. */
+  #apart(element: Element, style: Style = {}): string {
+    const page = this.out, part = this.out = new Writer();
+    this.write(element, style);
+    this.out = page;
+    for (const name of [...part.anchors.keys(), ...part.waiting]) page.waiting.push(name);
+    return part.text;
+  }
+
+  /** A link within the page is left out: it costs tokens, and leads to nothing new. */
+  #link(href?: string): Style["link"] {
+    const link = href?.startsWith("#") ? undefined : absoluteLink(href, this.view.base);
+    if (!link || withoutFragment(link) === withoutFragment(this.view.url.href)) return undefined;
+    checkTextLength(this.#linkChars += link.length);
+    return { href: link };
+  }
+
+  #image({ attrs }: Element, style: Style): void {
+    if (this.#skipping) return;
+    const alt = squeeze(attrs.alt ?? "").replace(/[[\]]/g, "");
+    if (style.link) this.links.add(style.link.href);
+    if (!alt || !this.view.markdown) return;
+    const source = style.link ? undefined : this.#link(attrs["data-src"] ?? attrs.src);
+    this.#put(source ? `![${alt}](${destination(source.href)})` : ` ${alt} `, style, true);
+  }
+
+  #heading(element: Element, style: Style): void {
+    const text = squeeze(this.#apart(element, style)), marks = "#".repeat(Number(element.tag[1]));
+    const label = squeeze(textOf(element).replaceAll("\u200b", ""));
+    if (!text) return void (this.out.waiting = label ? [] : this.out.waiting);
+    if (label) this.headings.push(`${marks} ${label}`);
+    this.out.waiting.push(slug(label));
+    this.out.endList();
+    if (element === this.view.titleHeading) this.out.settleAnchors();
+    else this.out.add(this.view.markdown ? `${marks} ${text}` : text);
+  }
+
+  #listing(pre: Element): void {
+    const visit = (element: Element): void => {
+      if (element.attrs.id) this.out.waiting.push(element.attrs.id);
+      for (const child of element.children) isText(child) ? child.text.trim() && this.#takes(child) : visit(child);
+    };
+    visit(pre);
+    const code = this.#skipping ? "" : codeOf(pre);
+    if (!code || isGutter(pre, code)) return;
+    const { markdown } = this.view, fence = fenceFor(code, 3);
+    const listing = markdown ? `${fence}${languageOf(pre)}\n${code}\n${fence}` : code;
+    if (!this.#cell) return this.out.add(listing);
+    const lines = code.split("\n", MAX_CELL_LINES + 1);
+    if (lines.length > (markdown ? MAX_CELL_LINES : 1)) this.out.add(`(listing ${this.#cell.listings.push(listing)})`);
+    else this.out.add(markdown ? lines.filter(Boolean).map(codeSpan).join("\n") : code);
+  }
+
+  #list(list: Element, style: Style): void {
+    const step = list.attrs.reversed === undefined ? 1 : -1;
+    const first = step > 0 ? 1 : childElements(list).filter(({ tag }) => tag === "li").length;
+    let number = integerOr(first, list.attrs.start);
+    if (!this.#listDepth++) this.out.endList();
+    for (const child of list.children) {
+      if (isText(child)) this.#text(child, style);
+      else if (child.tag !== "li") this.#element(child, style);
+      else {
+        this.#endParagraph();
+        number = integerOr(number, child.attrs.value);
+        const marker = list.tag === "ol" ? `${number}. ` : this.view.markdown ? "- " : "";
+        number += step;
+        this.out.indented(marker, " ".repeat(marker.length), () => this.#element(child, style));
+      }
+    }
+    this.#endParagraph();
+    this.#listDepth--;
+  }
+
+  #table(table: Element): void {
+    for (const caption of childElements(table)) if (caption.tag === "caption") this.write(caption);
+    const listings: string[] = [];
+    const grid = gridOf(table, (cell) => {
+      for (const { attrs } of [cell.parent!, cell]) if (attrs.id) this.out.waiting.push(attrs.id);
+      // A footnote's mark is no value.
+      const isBare = cell.children.every((child) => !textOf(child).trim() || (!isText(child) && child.tag === "sup"));
+      this.#cell = { isBare, listings };
+      return this.#apart(cell) || (this.#skipping ? "" : iconLabel(cell));
+    });
+    this.#cell = undefined;
+    if (!grid.length) this.out.waiting = [];
+    this.out.add(writeTable(grid, this.view.markdown));
+    listings.forEach((listing, at) => this.out.add(`Listing ${at + 1}:\n${listing}`));
+  }
+}
+
+function integerOr(fallback: number, attribute = ""): number {
+  const value = Number.parseInt(attribute);
+  return Number.isNaN(value) ? fallback : value;
+}

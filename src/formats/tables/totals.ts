@@ -1,0 +1,111 @@
+// A spreadsheet often ends with a row of totals, which would double every sum, and with remarks below that.
+import type { DatabaseSync } from "node:sqlite";
+import { quote } from "../../core/json.ts";
+import { quoteName } from "../../modules/sql/sql_text.ts";
+import { type Cell, isEmpty, textOf } from "./table.ts";
+import { convert } from "./typing/convert.ts";
+import { MISSING } from "./typing/evidence.ts";
+import type { ColumnPlan } from "./typing/plan.ts";
+
+const WORD = "(?:grand |sub-?)?totals?|sum|summe|gesamt(?:summe)?|totale|totaal|итого|合计|总计|小计|合計|小計|합계";
+const LABEL = new RegExp(`^\\s*(?:${WORD})(?:$|[\\s:：])| (?:sub-?)?totals?$|^all$`, "i");
+/** A label that says nothing else. "Total Recall" and "All" are as likely to be values. */
+const PLAIN_LABEL = new RegExp(`^\\s*(?:${WORD})[\\s:：]*$`, "i");
+const STATISTIC = /^\s*(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|count)\s*:?\s*$/i;
+const FOOTNOTE = /^\s*(?:\*+ ?\p{L}|(?:sources?|notes?):)/iu;
+
+/** A footer is sought among this many last rows. */
+export const TAIL_ROWS = 8;
+
+const isFilled = (cell: Cell) => !isEmpty(cell);
+
+/** The label of a row that calls itself a total. */
+export function totalLabel(cells: Cell[]): string | undefined {
+  const first = cells.find(isFilled);
+  return typeof first === "string" && LABEL.test(first) ? first : undefined;
+}
+
+/** The rows from a likely total or a footnote to the end, if only remarks follow it. */
+export function footerOf(tail: Cell[][]): Cell[][] {
+  const start = tail.findIndex((cells, at) =>
+    at >= 2 && (mayBeTotal(cells, tail[at - 1]) || isFootnote(cells, tail.slice(0, at))) &&
+    tail.slice(at + 1).every(isRemark)
+  );
+  return start < 0 ? [] : tail.slice(start);
+}
+
+/** It says "total", or it is only numbers, and lacks the first cell of the others. */
+function mayBeTotal(cells: Cell[], above: Cell[]): boolean {
+  const isIndented = cells.findIndex(isFilled) > above.findIndex(isFilled);
+  return Boolean(totalLabel(cells)) || (isIndented && cells.every((cell) => !/\p{L}/u.test(textOf(cell))));
+}
+
+function isFootnote(cells: Cell[], above: Cell[][]): boolean {
+  return isLoneText(cells) && FOOTNOTE.test(textOf(cells.find(isFilled))) && !above.some(isLoneText);
+}
+
+function isRemark(cells: Cell[]): boolean {
+  return isLoneText(cells) || STATISTIC.test(textOf(cells.find(isFilled)));
+}
+
+function isLoneText(cells: Cell[]): boolean {
+  const filled = cells.filter(isFilled);
+  return filled.length === 1 && /\p{L}/u.test(textOf(filled[0]));
+}
+
+/** Whether a footer is rightly left out of `table`, and what to tell the caller. */
+export function judgeFooter(
+  db: DatabaseSync,
+  table: string,
+  plan: ColumnPlan[],
+  footer: Cell[][],
+): { isData: boolean; note?: string } {
+  const [first, ...rest] = footer, label = totalLabel(first);
+  const shown = (rows: Cell[][]) => rows.map((cells) => quote(textOf(cells.find(isFilled)), 60)).join(", ");
+  if (isLoneText(first) && !label) {
+    return { isData: false, note: `The remarks below the table were left out: ${shown(footer)}` };
+  }
+  const labelAt = label ? first.findIndex(isFilled) : -1;
+  const fits = plan.filter(({ at }) => at !== labelAt).map((column) => fitOf(db, table, column, first[column.at]));
+  if (isTotal(fits, PLAIN_LABEL.test(label ?? ""))) {
+    const note = rest.length
+      ? `A row that holds the sum of the others was left out, with those below it: ${shown(rest)}`
+      : "The last row holds the sum of the others, and was left out";
+    return { isData: false, note };
+  }
+  // A row with a label gets its note as it is loaded.
+  if (label || !fits.some((fit) => fit?.endsWith("sum"))) return { isData: true };
+  return { isData: true, note: "The last row has a column's sum in it, but was kept. If it is a total, filter it out" };
+}
+
+/**
+ * How a cell stands to the column above it. Small whole numbers add up by chance, and a lone value always does. A rate
+ * or a weighted mean is "possible", as is text.
+ */
+type Fit = "sum" | "small sum" | "lone sum" | "mean" | "possible" | "contrary";
+
+function isTotal(fits: (Fit | undefined)[], isPlainlyLabelled: boolean): boolean {
+  const count = (...kinds: Fit[]) => fits.filter((fit) => fit && kinds.includes(fit)).length;
+  const sums = count("sum", "small sum"), allAgree = !count("possible", "contrary");
+  if (isPlainlyLabelled) return sums > count("contrary") || (allAgree && count("lone sum") > 0);
+  return allAgree ? count("sum") > 0 || sums > 1 : count("sum") > 1 && !count("contrary");
+}
+
+function fitOf(db: DatabaseSync, table: string, column: ColumnPlan, cell: Cell): Fit | undefined {
+  if (MISSING.test(textOf(cell))) return undefined;
+  const claimed = column.type === "TEXT" ? NaN : Number(convert(cell, column));
+  if (Number.isNaN(claimed)) return "possible";
+  const [{ sum, mean, least, most, terms }] = db.prepare(
+    `SELECT total(x) AS sum, avg(x) AS mean, min(x) AS least, max(x) AS most, total(x <> 0) AS terms
+     FROM (SELECT CAST(${quoteName(column.name)} AS REAL) AS x FROM ${table})`,
+  ).all() as Record<string, number>[];
+  // A figure may be rounded to the places that it shows.
+  const places = /[.,](\d+)$/.exec(textOf(cell))?.[1].length ?? 2;
+  const slack = Math.max(10 ** -places, Math.abs(sum) * 1e-12);
+  if (Math.abs(sum - claimed) <= (column.type === "REAL" ? slack : 0)) {
+    if (!claimed) return undefined;
+    return terms < 2 ? "lone sum" : Number.isInteger(claimed) && Math.abs(claimed) < 10 ? "small sum" : "sum";
+  }
+  if (Math.abs(mean - claimed) <= slack / 2) return "mean";
+  return claimed >= least && claimed <= most ? "possible" : "contrary";
+}

@@ -1,0 +1,83 @@
+// Reads what the scanner keeps in the store. The tables are in store/scanner_schema.ts.
+import type { Param } from "../../../store/db.ts";
+import type { Store } from "../../../store/store.ts";
+import type { Facts, Mention, Outline } from "../facts.ts";
+import type { Shelf } from "../link/tracker.ts";
+import type { Folder } from "../walk.ts";
+import { unpackMentions, unpackUse } from "./packing.ts";
+
+export interface FileRow {
+  id: string;
+  stamp: string;
+  hash: string;
+  size: number;
+  outline: string | null;
+  shape: string | null;
+  ambient: Facts["ambient"] | null;
+  problem: string | null;
+  linked: number;
+  checked: number;
+  reshaped: number;
+  imports: string;
+  exposes: string;
+}
+
+export type FileMention = Mention & { file: string };
+
+export class Records implements Shelf {
+  constructor(readonly store: Store) {}
+
+  all<Row>(sql: string, ...params: Param[]): Row[] {
+    return this.store.read((db) => db.all<Row>(sql, ...params));
+  }
+
+  column<Value = string>(sql: string, ...params: Param[]): Value[] {
+    return this.store.read((db) => db.column<Value>(sql, ...params));
+  }
+
+  folders(): Folder[] {
+    return this.all<Record<string, string>>("SELECT id, exclude FROM code_folders ORDER BY id")
+      .map(({ id, exclude }) => ({ id, exclude: JSON.parse(exclude) }));
+  }
+
+  files(): string[] {
+    return this.column("SELECT id FROM code_files WHERE outline IS NOT NULL");
+  }
+
+  filesTagged(tag: string): string[] {
+    return this.column("SELECT file FROM code_tags WHERE tag = ? ORDER BY file", tag);
+  }
+
+  outline(file: string): Outline {
+    return JSON.parse(this.column("SELECT outline FROM code_facts WHERE file = ?", file)[0]);
+  }
+
+  /** Where a file's symbols and imports are written. */
+  sites(file: string): Pick<Facts, "sites" | "importLines"> {
+    return JSON.parse(this.column("SELECT sites FROM code_facts WHERE file = ?", file)[0]);
+  }
+
+  facts(file: string): Facts {
+    const rest = JSON.parse(this.column("SELECT rest FROM code_facts WHERE file = ?", file)[0]);
+    return { outline: this.outline(file), ...this.sites(file), ...rest, uses: rest.uses.map(unpackUse) };
+  }
+
+  /** The mentions of a name, or in a file. A token that names alone resolve is not repeated from the type checker. */
+  mentions(by: "name" | "file", value: string): FileMention[] {
+    const rows = this.all<Record<string, string>>(
+      `SELECT file, mentions FROM code_mentions WHERE ${by} = ? AND mentions IS NOT NULL ORDER BY typed DESC`,
+      value,
+    );
+    const found = new Map<string, FileMention>();
+    for (const { file, mentions } of rows) {
+      for (const mention of unpackMentions(mentions)) {
+        found.set(`${file}\0${mention.token}\0${mention.shorthand}`, Object.assign(mention, { file }));
+      }
+    }
+    return [...found.values()].sort(inFileOrder);
+  }
+}
+
+export function inFileOrder(a: Pick<FileMention, "file" | "token">, b: Pick<FileMention, "file" | "token">): number {
+  return a.file === b.file ? a.token[0] - b.token[0] || a.token[1] - b.token[1] : a.file < b.file ? -1 : 1;
+}

@@ -1,0 +1,45 @@
+import type { Lines } from "../lines.ts";
+import type { Part } from "./gather.ts";
+
+/** How much of a part is shown. A number is that many of its first lines. */
+export type Form = "whole" | "brief" | number;
+
+/** Writes parts as Markdown. */
+export class Layout {
+  constructor(private linesOf: (file: string) => Lines, private stoppedAt?: number) {}
+
+  lineCount({ ranges: [[first, last]] }: Part): number {
+    return last - first + 1;
+  }
+
+  section(part: Part, form: Form): string {
+    const [[first]] = part.ranges, lines = this.linesOf(part.file);
+    const ranges = typeof form === "number" ? [[first, first + form - 1]] : part.ranges;
+    const code = form === "brief" ? part.brief! : ranges.map(([from, to]) => lines.slice(from, to)).join("\n");
+    // A fence longer than any in the code keeps that code from ending it.
+    const fence = "`".repeat((code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+    const where = ranges.map(([from, to]) => from === to ? from : `${from}-${to}`).join(", ");
+    return `## ${part.role} ${part.id} (${
+      form === "brief" ? `signature, ${where}` : where
+    })\n${fence}\n${code}\n${fence}`;
+  }
+
+  /** `named` is how many omissions are listed by id. The rest are counted. */
+  render(parts: Part[], forms: Map<Part, Form>, named: number): { prompt: string; omitted: string[] } {
+    const sections: string[] = [], omitted: string[] = [], shown = new Map<string, [number, number][]>();
+    for (const part of parts) {
+      const form = forms.get(part), earlier = shown.getOrInsert(part.file, []);
+      if (part.ranges.every(([from, to]) => earlier.some(([first, last]) => first <= from && to <= last))) continue;
+      if (form) sections.push(this.section(part, form));
+      if (form === "whole") earlier.push(...part.ranges);
+      else if (typeof form === "number") omitted.push(`${part.id} from line ${part.ranges[0][0] + form}`);
+      else omitted.push(`${form ? "body of" : part.role} ${part.id}`);
+    }
+    if (this.stoppedAt) omitted.push(`whatever lies past depth ${this.stoppedAt}`);
+    const rest = omitted.splice(named).length;
+    return {
+      prompt: sections.join("\n"),
+      omitted: rest ? [...omitted, `${rest} ${named ? "more" : "parts"}`] : omitted,
+    };
+  }
+}

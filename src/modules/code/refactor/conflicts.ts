@@ -1,0 +1,161 @@
+// Finds where a new name would clash with, hide or be hidden by another.
+import { type Facts, isSymbolId, Meaning, OUTSIDE, type Token, type Use } from "../facts.ts";
+import { checkNames } from "../index/check_step.ts";
+import { ImportGraph } from "../index/import_graph.ts";
+import type { Run } from "../index/run.ts";
+import { withSubtypes } from "../kin.ts";
+import { Lines } from "../lines.ts";
+import { type Entity, idOf, isSymbol } from "../link/entities.ts";
+import type { Linker } from "../link/linker.ts";
+import { hasField, ownersOf } from "../link/overrides.ts";
+import type { Related } from "../related.ts";
+import { type CodeSymbol, fileOf, symbolsIn } from "../symbols.ts";
+import { inDoubt, outOfSight, whyKept } from "./reach.ts";
+import type { Renamed } from "./rename.ts";
+
+export interface Conflict {
+  file: string;
+  line?: number;
+  message: string;
+}
+
+export interface Plan {
+  symbol: CodeSymbol;
+  related: Related;
+  renamed: Renamed[];
+  newName: string;
+}
+
+export async function conflictsOf(run: Run, plan: Plan): Promise<Conflict[]> {
+  const linker = await run.linker(plan.symbol.file), { member, parent } = plan.symbol.definition;
+  const found = [...atDeclarations(run, linker, plan)];
+  if (linker.language.checked && member) found.push(...await amongMembers(run, plan));
+  else {
+    if (linker.language.checked && !parent) found.push(...inBarrels(run, linker, plan));
+    for (const [file, renamed] of Map.groupBy(plan.renamed, ({ file }) => file)) {
+      found.push(...inScopes(run, linker, file, renamed, plan));
+    }
+  }
+  for (const more of [outOfSight(run, linker, plan), inDoubt(linker, plan)]) for (const one of more) found.push(one);
+  return [...new Map(found.map((conflict) => [`${conflict.file}\0${conflict.message}`, conflict])).values()];
+}
+
+const nameOf = (entity: Entity) =>
+  isSymbol(entity) ? idOf(entity) : entity.kind === "module" ? entity.file : entity.name;
+const isInProject = ({ kind }: Entity) => kind === "symbol" || kind === "module";
+
+function* atDeclarations(run: Run, linker: Linker, plan: Plan): Generator<Conflict> {
+  const { symbol, related, newName } = plan;
+  for (const id of related.family) {
+    if (id.startsWith(OUTSIDE)) {
+      const where = id.slice(OUTSIDE.length, id.lastIndexOf(":"));
+      yield { file: symbol.file, message: `It must keep the name of a member in ${where}, which cannot be renamed` };
+    }
+    const file = isSymbolId(id) && fileOf(run, id);
+    if (!file) continue;
+    const { site, definition: { key } } = symbolsIn(run, file).find((one) => one.id === id)!;
+    const definition = linker.project.contents(file).byKey.get(key)!;
+    const entity = { kind: "symbol" as const, file, definition }, [[line]] = site.tokens;
+    const kept = whyKept(entity, linker, plan);
+    if (kept) yield { file, line, message: kept };
+    const holders = ownersOf(entity, linker)
+      .flatMap((owner) => linker.language.checked ? [owner] : withSubtypes(run, linker, owner));
+    for (const holder of holders.filter((one) => !linker.language.checked && hasField(one, newName, linker))) {
+      yield { file, line, message: `${idOf(holder)} already has a field "${newName}"` };
+    }
+    const others = holders.length
+      ? holders.flatMap((holder) => linker.member(holder, newName))
+      : linker.resolve(file, { names: [newName] });
+    for (const other of others.filter(isInProject)) {
+      yield { file, line, message: `"${newName}" already names ${nameOf(other)}` };
+    }
+  }
+}
+
+/** A member of the new name in a class of the family, or in one that it extends or is extended by. */
+async function amongMembers(run: Run, { related: { family }, newName }: Plan): Promise<Conflict[]> {
+  const holders = new Set([...family].filter(isSymbolId).map((id) => id.replace(/\.[^.]+$/, "")));
+  const kin = (from: string, to: string) => {
+    const found = new Set(holders),
+      sql = `SELECT ${to} FROM edges WHERE ${from} = ? AND relationship IN ('extends', 'implements')`;
+    for (const id of found) run.records.column(sql, id).forEach((other) => found.add(other));
+    return found;
+  };
+  const types = kin("source", "target").union(kin("target", "source"));
+  await checkNames(run, [newName], new Set([...types].flatMap((id) => fileOf(run, id) ?? [])));
+  return run.records.mentions("name", newName).flatMap(({ file, owner, declares, token, literal }) => {
+    const id = `${file}:${owner}`,
+      holder = declares === id || id.endsWith(".constructor") ? id.replace(/\.[^.]+$/, "") : id;
+    const clashes = declares && types.has(holder) && (!literal || declares === id || holders.has(id));
+    return clashes ? [{ file, line: token[0], message: `${holder} already has a member "${newName}"` }] : [];
+  });
+}
+
+/** A file that passes the symbol on with `export *` may offer the new name from elsewhere. */
+function* inBarrels(run: Run, linker: Linker, { symbol, newName }: Plan): Generator<Conflict> {
+  for (const file of new ImportGraph(run.records).withImporters([symbol.file])) {
+    const offers = (name: string) => linker.member({ kind: "module", file }, name);
+    if (!offers(symbol.definition.name).some((entity) => nameOf(entity) === symbol.id)) continue;
+    for (const other of offers(newName)) yield { file, message: `It already exports ${nameOf(other)} as "${newName}"` };
+  }
+}
+
+/** Reads the file as it would be, to see whether each renamed token still leads out of its function. */
+function* inScopes(run: Run, linker: Linker, file: string, renamed: Renamed[], plan: Plan): Generator<Conflict> {
+  const { newName, symbol } = plan, before = run.records.facts(file);
+  const text = run.workspace.text(run.workspace.pathOf(file)) ?? "", lines = new Lines(text);
+  const places = new Set(renamed.map(({ token }) => String(token)));
+  const bare = before.uses.filter((use) => isBare(use, lines) && places.has(String(use.tokens[0])));
+  if (!bare.length && (file !== symbol.file || symbol.definition.parent)) return;
+  const isTaken = (line: number, what: string): Conflict => ({
+    file,
+    line,
+    message: `"${newName}" already names ${what}`,
+  });
+  for (const { tokens, owner } of bare) {
+    const others = linker.resolve(file, { names: [newName], owner }).filter(isInProject);
+    yield* others.map((other) => isTaken(tokens[0][0], nameOf(other)));
+  }
+  const isWritten = text.includes(newName);
+  const mayBecomeElement = /\.(jsx?|tsx)$/.test(file) && /^[a-z]/.test(newName);
+  if (!isWritten && !mayBecomeElement) return;
+  const other = before.uses.find((use) => use.tokens[0]?.[2] === newName && isBare(use, lines));
+  const imported = before.importLines.find(({ names }) => names.includes(newName));
+  if (imported) yield isTaken(lines.lineAt(imported.span[0]), "an import");
+  else if (other) yield isTaken(other.tokens[0][0], "something that this file uses");
+  else {
+    const left = countByLine(linker.language.read(file, applied(lines, renamed)), newName);
+    for (const [line, uses] of Map.groupBy(bare, ({ tokens }) => tokens[0][0])) {
+      if (uses.length <= (left.get(line)?.length ?? 0)) continue;
+      const isTag = mayBecomeElement &&
+        uses.some(({ tokens: [[, column]] }) => /[</]/.test(text[lines.offset(line, column) - 1]));
+      const cause = isTag ? `JSX would take "${newName}" for a built-in element` : `A local "${newName}" would hide it`;
+      if (isTag || isWritten) yield { file, line, message: `${cause} at line ${line}` };
+    }
+  }
+}
+
+/** Whether a use starts with a name that is looked up in the file's scope. */
+function isBare({ tokens: [first], receiver, relationship, meaning }: Use, lines: Lines): boolean {
+  if (!first || receiver || meaning === Meaning.field || relationship === "exports") return false;
+  const [line, column, name] = first, end = lines.offset(line, column) + name.length;
+  // `import { name as other }` brings in only the other.
+  return relationship !== "imports" || !/^\s+as\s/.test(lines.text.slice(end, end + 8));
+}
+
+function countByLine({ uses }: Facts, name: string): Map<number, Token[]> {
+  return Map.groupBy(
+    uses.filter(({ tokens, receiver }) => tokens[0]?.[2] === name && !receiver).map(({ tokens }) => tokens[0]),
+    ([line]) => line,
+  );
+}
+
+function applied(lines: Lines, renamed: Renamed[]): string {
+  let text = "", from = 0;
+  for (const { token: [line, column, oldText], newText } of renamed) {
+    const offset = lines.offset(line, column);
+    text += lines.text.slice(from, offset) + newText;
+    from = offset + oldText.length;
+  }
+  return text + lines.text.slice(from);
+}

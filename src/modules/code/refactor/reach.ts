@@ -1,0 +1,61 @@
+// Finds where a rename would not reach all that depends on the name, or would reach what does not.
+import { posix } from "node:path";
+import { isSymbolId, Meaning } from "../facts.ts";
+import type { Run } from "../index/run.ts";
+import { idOf, memberTag, type SymbolEntity } from "../link/entities.ts";
+import type { Linker } from "../link/linker.ts";
+import { lineageOf, overridden, ownersOf } from "../link/overrides.ts";
+import type { Conflict, Plan } from "./conflicts.ts";
+
+/** Supertypes from libraries that ask for no member by an ordinary name. */
+const ASKS_NOTHING =
+  /^(object|ABC|Protocol|Generic|\w*Enum|NamedTuple|TypedDict|BaseModel|\w*(Exception|Error)|Serializable|Cloneable)$/;
+const OFTEN_ASKED_FOR = /^(run|call|close|compare|compareTo|iterator|hasNext|next)$/;
+
+/** Why something outside the project may need this symbol to keep its name. */
+export function whyKept(symbol: SymbolEntity, linker: Linker, { related }: Plan): string | undefined {
+  const { name, member, pinned, overrides } = symbol.definition;
+  if (pinned) return `The language or its library looks for the name "${name}"`;
+  if (!member || linker.language.checked || overridden(symbol, linker).bases.length) return;
+  if (overrides) return "It must keep the name of the library's member that it overrides";
+  if (linker.language.structural || linker.language.extendsLibraries) return;
+  // A library's types are not read. What the project never uses itself is most likely there for them.
+  const isUsed = related.mentions.some(({ declares, guessed }) => !declares && !guessed);
+  if (isUsed && !OFTEN_ASKED_FOR.test(name)) return;
+  for (const type of ownersOf(symbol, linker).flatMap((owner) => lineageOf(owner, linker))) {
+    const base = type.definition.bases?.find((path) =>
+      !ASKS_NOTHING.test(path.names.at(-1) ?? "") && !linker.related(type, [path]).length
+    );
+    if (base) return `It may override a member of ${base.names.join(".")}, which cannot be renamed`;
+  }
+}
+
+/** Edits that may reach too far or not far enough. Unresolved uses have a field of their own in the reply. */
+export function* inDoubt(linker: Linker, { symbol, related }: Plan): Generator<Conflict> {
+  const { name } = symbol.definition, { family, mentions, doubles } = related;
+  for (const id of doubles.filter(isSymbolId)) {
+    yield { file: symbol.file, message: `One type may stand for the other, and ${id} keeps its name` };
+  }
+  if (linker.language.checked) return;
+  const others = linker.project.tagged(memberTag(linker.language.name, name)).filter((one) => !family.has(idOf(one)));
+  for (const { file, token: [line], targets, meaning = Meaning.any } of mentions) {
+    const other = !targets.length && others.find(({ definition }) => definition.meaning & meaning);
+    if (other) yield { file, line, message: `"${name}" at line ${line} is edited, but may mean ${idOf(other)}` };
+  }
+}
+
+/** In Go and Python a name's first letter decides who can see it. */
+export function* outOfSight(run: Run, linker: Linker, { symbol, renamed, newName }: Plan): Generator<Conflict> {
+  const { name, member } = symbol.definition, { language, project } = linker;
+  const packageOf = (file: string) => `${posix.dirname(file)} ${project.outline(file).package}`;
+  for (const [file, [{ token: [line] }]] of Map.groupBy(renamed, ({ file }) => file)) {
+    if (file === symbol.file) continue;
+    if (language.name === "go" && !/^\p{Lu}/u.test(newName) && packageOf(file) !== packageOf(symbol.file)) {
+      yield { file, line, message: `"${newName}" is not exported, and this is another package` };
+    } else if (language.name === "python" && newName.startsWith("_") && !member) {
+      const isStarred = !project.contents(file).bindings.has(name) &&
+        run.records.facts(file).uses.some(({ module, names, receiver }) => !module && !receiver && names[0] === name);
+      if (isStarred) yield { file, line, message: `"import *" would not bring in "${newName}"` };
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import { ToolError } from "../../../core/errors.ts";
+import { lazy } from "../../../core/module.ts";
+import { type Cut, cut } from "../../../core/paging.ts";
+import type { Paths } from "../../../core/policy.ts";
+import { bytesInReply, MAX_REPLY_MB } from "../../../core/reply_size.ts";
+import { chunkSpans, type Span } from "./chunker.ts";
+import { CHARS } from "./measure.ts";
+import { readText } from "./read_text.ts";
+import type { ChunkRequest } from "./tools/text_chunk.ts";
+
+export interface ChunkPage extends Cut {
+  chunks: string[];
+  spans: Span[];
+  chunkCount: number;
+}
+
+const tokens = lazy(() => import("./tokens.ts"));
+
+export async function chunkPage(request: ChunkRequest, paths: Paths): Promise<ChunkPage> {
+  const { chunkSize: size, overlap = Math.floor(size / 10), markdown, limit, offset } = request;
+  if (overlap >= size) {
+    throw new ToolError("invalid_input", `overlap (${overlap}) must be smaller than chunkSize (${size})`, {
+      hint: "Lower overlap, or leave it out for a tenth of chunkSize",
+    });
+  }
+  const text = textOf(request, paths);
+  const measure = request.unit === "tokens" ? (await tokens()).TOKENS : CHARS;
+
+  // Only this page's chunks are kept. The rest are counted.
+  const spans: Span[] = [];
+  const chunks: string[] = [];
+  let chunkCount = 0;
+  let room = MAX_REPLY_MB * 2 ** 20;
+  for (const span of chunkSpans(text, { size, overlap, measure, markdown })) {
+    if (chunkCount++ < offset || spans.length === limit || room < 0) continue;
+    const chunk = text.slice(span.start, span.end);
+    room -= bytesInReply(JSON.stringify([chunk, span]));
+    if (room >= 0) {
+      chunks.push(chunk);
+      spans.push(span);
+    } else if (!spans.length) {
+      throw new ToolError("too_large", `One chunk alone would make a reply of more than ${MAX_REPLY_MB} MB`, {
+        hint: "Lower chunkSize",
+      });
+    }
+  }
+  return { chunks, spans, chunkCount, ...cut(offset, spans.length, offset + spans.length < chunkCount) };
+}
+
+function textOf({ text, path, encoding }: ChunkRequest, paths: Paths): string {
+  if (path && !text) return readText(path, encoding || "utf-8", paths);
+  if (text !== undefined && !path) return text;
+  throw new ToolError("invalid_input", `${path ? "Both text and path were" : "Neither text nor path was"} given`, {
+    hint: "Pass exactly one of them",
+  });
+}

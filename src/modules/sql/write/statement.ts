@@ -1,0 +1,97 @@
+// Runs one statement of a write, inside its transaction.
+import { constants, type DatabaseSync } from "node:sqlite";
+import { ToolError } from "../../../core/errors.ts";
+import { quote } from "../../../core/json.ts";
+import { allowsReading, authorizing, type Rule } from "../authorizer.ts";
+import { type RowPage, RowPager } from "../rows.ts";
+import { allRows, QUERIES, select } from "../select.ts";
+import { foldCase } from "../sql_text.ts";
+import { stream } from "../stream.ts";
+import { prepareStrictly, strictly } from "../strict.ts";
+import type { SqlValue } from "../values.ts";
+import { refuseDropOfParent } from "./foreign_keys.ts";
+import { tryDefinition } from "./definitions.ts";
+import { sendingReturned } from "./returning.ts";
+import { type BoundStatement, SETTABLE_PRAGMAS } from "./script.ts";
+
+export interface Rules {
+  foreignKeys: boolean;
+  /** The names of the tables from `files`, by `foldCase`. */
+  fileTables: Set<string>;
+}
+
+const REPLY = { limit: 200, offset: 0, maxBytes: 24_000, rowFormat: "arrays" } as const;
+const { SQLITE_INSERT, SQLITE_UPDATE, SQLITE_DELETE, SQLITE_ALTER_TABLE } = constants;
+const ROW_CHANGES = [SQLITE_INSERT, SQLITE_UPDATE, SQLITE_DELETE];
+const NEVER = [
+  constants.SQLITE_TRANSACTION,
+  constants.SQLITE_SAVEPOINT,
+  constants.SQLITE_ATTACH,
+  constants.SQLITE_DETACH,
+];
+
+export function changesRows({ verb }: BoundStatement): boolean {
+  return ["INSERT", "REPLACE", "UPDATE", "DELETE"].includes(verb);
+}
+
+/** Gives the statement's rows, if it has any columns. */
+export function runStatement(db: DatabaseSync, bound: BoundStatement, rules: Rules): RowPage | undefined {
+  const { text, verb, bindings, placeholders } = bound;
+  if (QUERIES.includes(verb)) {
+    return select(db, { sql: text, bindings, limit: REPLY.limit + 1 }, (columns) => new RowPager(columns, REPLY))
+      .page();
+  }
+  // A prepared statement stays in memory, and a script may have a hundred thousand of these.
+  if (changesRows(bound) && !placeholders.length && !/returning/i.test(text)) {
+    return void checking(db, rules, () => strictly(text, (sql) => db.exec(sql)));
+  }
+  // The caller's own spelling names the columns, and is what a definition stores.
+  const { value: statement, dropped } = checking(db, rules, () => {
+    if (text.includes('"')) prepareStrictly(db, text);
+    return db.prepare(text);
+  });
+  if (dropped && rules.foreignKeys && verb === "DROP") refuseDropOfParent(db, dropped);
+  if (verb === "CREATE" || verb === "ALTER") tryDefinition(db, text);
+  const columns = statement.columns().map(({ name }) => name);
+  const pager = new RowPager(columns, REPLY);
+  if (changesRows(bound) && columns.length) runReturning(db, bound, columns, pager);
+  else allRows(statement, bindings).every((row) => pager.add(row));
+  // ALTER TABLE checks the rows with a query of its own, whose columns are not the caller's.
+  return columns.length && verb !== "ALTER" ? pager.page() : undefined;
+}
+
+/** SQLite's authorizer says what a statement will do, its triggers included, and backs up the checks on its text. */
+function checking<T>(db: DatabaseSync, { fileTables }: Rules, work: () => T): { value: T; dropped?: string } {
+  let dropped: string | undefined, refusal: ToolError | undefined;
+  const refuse = (message: string, hint?: string) => {
+    refusal = new ToolError("permission_denied", message, { hint });
+    return false;
+  };
+  const rule: Rule = (action, first, second, schema) => {
+    const isRowChange = ROW_CHANGES.includes(action);
+    const [place, table] = action === SQLITE_ALTER_TABLE ? [first, second] : isRowChange ? [schema, first] : [];
+    if (place === "temp" && fileTables.has(foldCase(table!))) {
+      return refuse(
+        `${quote(table!)} comes from files, which are only read`,
+        'To free its name, give the file an "as"',
+      );
+    }
+    if (action === constants.SQLITE_DROP_TABLE) dropped = first!;
+    const isChecked = action === constants.SQLITE_FUNCTION ||
+      (action === constants.SQLITE_PRAGMA && !SETTABLE_PRAGMAS.includes(foldCase(first!)));
+    const isRefused = NEVER.includes(action) || (isChecked && !allowsReading(action, first, second));
+    return !isRefused || refuse(`${second ?? first} is not allowed in a write`);
+  };
+  try {
+    return { value: authorizing(db, rule, work), dropped };
+  } catch (error) {
+    throw refusal ?? error;
+  }
+}
+
+/** A statement with RETURNING does all its work in its first step, which is the only one that `run` takes. */
+function runReturning(db: DatabaseSync, { text, bindings }: BoundStatement, columns: string[], pager: RowPager): void {
+  let hasRoom = true;
+  const take = (row: SqlValue[]) => hasRoom &&= pager.add(row);
+  stream(db, sendingReturned(text, columns), columns.length, take, (statement) => statement.run(...bindings));
+}

@@ -1,0 +1,16 @@
+import * as z from "zod";
+import { defineTool, lazy } from "../../../../core/module.ts";
+
+const engine = lazy(() => import("../calculate.ts"));
+
+export const calculate = defineTool({
+  name: "calculate",
+  description: "Exact arithmetic on decimals, fractions and big integers: + - * / % (remainder) ^ ! sqrt abs " +
+    "round(x,places) floor ceil min max gcd lcm ln log10 log2 exp sin cos tan (radians) pi e.",
+  effect: "read",
+  input: z.strictObject({
+    expression: z.string(),
+    precision: z.int().min(1).max(1000).default(34).describe("Significant digits"),
+  }),
+  run: async ({ expression, precision }) => (await engine()).calculate(expression, precision),
+});

@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { lay } from "../../support/holdall.ts";
+import { codeServer, lines } from "./support.ts";
+
+const steps = (count) =>
+  Array.from({ length: count }, (_, n) => `  total += "第${n}步 <|endoftext|> \\" \`\`\`".length;`);
+const callers = Array.from({ length: 40 }, (_, n) => `export function caller${n}() {\n  return focus(new Till());\n}`);
+
+Deno.test("prompt_build", async (test) => {
+  await using server = await codeServer({
+    "deep.ts": "export function deepest() { return 77; }\n",
+    "till.ts": 'import { deepest } from "./deep";\nexport class Till {\n  ring() { return deepest(); }\n}\n',
+    "focus.ts": lines(
+      'import { Till } from "./till";',
+      'import { unused } from "./nowhere";',
+      "/** Adds up. */",
+      "export function focus(till: Till) {",
+      "  let total = till.ring();",
+      ...steps(20),
+      "}",
+      "// after",
+    ),
+    "callers.ts": lines('import { focus } from "./focus";', 'import { Till } from "./till";', ...callers),
+  });
+  const build = (options) => server.value("prompt_build", { symbol: "focus.ts:focus", ...options });
+
+  await test.step("the whole reply fits any budget, and says what is missing", async () => {
+    for (let maxTokens = 50; maxTokens < 2200; maxTokens = Math.ceil(maxTokens * 1.15)) {
+      const reply = await build({ maxTokens });
+      const tokens = countTokens(JSON.stringify(reply), { disallowedSpecial: new Set() });
+      assert.ok(tokens <= reply.tokenEstimate && reply.tokenEstimate <= maxTokens, `${tokens} for ${maxTokens}`);
+      assert.equal(reply.omitted.length === 0, reply.prompt.includes("function caller39() {\n"));
+    }
+    assert.match((await server.failure("prompt_build", { symbol: "deepest", maxTokens: 5 })).hint, /Raise maxTokens/);
+  });
+  await test.step("a focus that is too long is cut at a line, which is named", async () => {
+    assert.match((await build({ maxTokens: 200 })).omitted[0], /^focus.ts:focus from line \d+$/);
+  });
+  await test.step("it holds the comment, used imports and called methods, in a fence that the code cannot end", async () => {
+    const { prompt } = await build({ callers: false });
+    assert.match(prompt, /^## focus focus.ts:focus \(3-26\)\n````\n\/\*\* Adds up/);
+    assert.match(prompt, /## imports focus.ts \(1\)[^]*## dependency till.ts:Till.ring/);
+    assert.doesNotMatch(prompt, /unused|77|after/);
+  });
+  await test.step("it says so where it has too many parts to go deeper", async () => {
+    const users = Array.from({ length: 300 }, (_, n) => `function user${n}() { hub(); }`);
+    lay(server.root, { "hub.ts": lines("export function hub() {}", ...users, "function far() { user0(); }") });
+    const omitted = async (maxDepth) => (await build({ symbol: "hub", maxDepth, maxTokens: 50_000 })).omitted;
+    assert.deepEqual([await omitted(1), await omitted(2)], [[], ["whatever lies past depth 1"]]);
+  });
+  await test.step("maxDepth and context widen it", async () => {
+    assert.match((await build({ callers: false, maxDepth: 2, context: 1 })).prompt, /after[^]*77/);
+  });
+});
