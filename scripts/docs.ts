@@ -1,6 +1,8 @@
 // deno task docs: writes docs/tools.md from the registry. With --check it fails if that page is stale.
 import { join } from "node:path";
-import type { Placed, ToolEntry } from "../src/core/registry.ts";
+import type { Module } from "../src/core/module.ts";
+import { sumNeeds } from "../src/core/policy.ts";
+import type { ToolEntry } from "../src/core/registry.ts";
 import type { JsonSchema } from "../src/core/schema.ts";
 import { BUILT_IN_NAMES, DEFAULT_NAMES, selectBuiltIns } from "../src/modules/mod.ts";
 import { createPolicy } from "../src/sandbox/policy.ts";
@@ -36,10 +38,11 @@ function toolSection({ tool, listing: { name, description, inputSchema } }: Tool
   const table = rows.length
     ? `\n| Argument | Type | Default | Meaning |\n| --- | --- | --- | --- |\n${rows.join("")}`
     : "";
-  return `### ${name}\n\n${description} (${EFFECTS[tool.effect ?? "destroy"]}.)\n${table}`;
+  return `### ${name}\n\n${description} (${EFFECTS[tool.effect]}.)\n${table}`;
 }
 
-function moduleSection({ module, needs }: Placed, tools: ToolEntry[]): string {
+function moduleSection(module: Module, tools: ToolEntry[]): string {
+  const needs = sumNeeds((module.cells ?? []).map(({ needs }) => needs));
   const needed = Object.entries(needs).map(([need, how]) =>
     how === true ? need : `${need} (${[how].flat().join(", ")})`
   );
@@ -50,13 +53,11 @@ function moduleSection({ module, needs }: Placed, tools: ToolEntry[]): string {
 }
 
 const policy = createPolicy({ root: [PROJECT], writable: [PROJECT] });
-const host = await startHost({ policy, modules: await selectBuiltIns(BUILT_IN_NAMES, policy) });
+const host = await startHost({ policy, builtIn: await selectBuiltIns(BUILT_IN_NAMES, policy) });
 const tools = [...host.registry.tools.values()];
 const text = [
   "# Tools\n\n`deno task docs` writes this page from the registry. [Using Holdall](usage.md) has the rules that all tools share.\n",
-  ...host.registry.modules.filter(({ listed }) => listed).map((placed) =>
-    moduleSection(placed, tools.filter(({ owner }) => owner === placed))
-  ),
+  ...host.registry.modules.map((module) => moduleSection(module, tools.filter(({ owner }) => owner === module))),
 ].join("\n");
 await host.close();
 

@@ -7,17 +7,18 @@ import { COMMANDS, exitAfter, runCommand, SERVE } from "./cli/commands.ts";
 import { parseCommandLine } from "./cli/options.ts";
 import type { HostOptions, OwnServer } from "./cli/with_host.ts";
 import { logUnhandled } from "./core/log.ts";
-import type { Module } from "./core/module.ts";
 import { findBuiltIn } from "./modules/mod.ts";
+import type { Module } from "./plugins/module.ts";
 import { readEnv } from "./sandbox/permissions.ts";
 
-export type { Context, InitContext } from "./core/context.ts";
+export type { Context } from "./core/context.ts";
 export { ToolError } from "./core/errors.ts";
-export { defineModule, defineTool } from "./core/module.ts";
-export type { Module, Needs, Prompt, Resource, Tool } from "./core/module.ts";
+export type { Needs } from "./core/policy.ts";
+export { defineModule, defineTool } from "./plugins/module.ts";
+export type { InitContext, Module, Prompt, Resource, Tool } from "./plugins/module.ts";
 
-// These are declarations alone: a module's libraries load on its first call.
-const builtIn = async (name: string) => (await findBuiltIn(name))!;
+// `serve` knows these by identity. They are declarations alone: a module's libraries load on its first call.
+const builtIn = async (name: string) => await findBuiltIn(name) as Module;
 export const sqlite: Module = await builtIn("sqlite");
 export const sqliteWrite: Module = await builtIn("sqlite-write");
 export const web: Module = await builtIn("web");

@@ -1,15 +1,13 @@
 // The entry of every cell's Worker.
 import "./sandbox/worker_guards.ts";
-import { findBuiltIn } from "./modules/mod.ts";
+import { CELLS } from "./modules/cells.ts";
 import { runCellWorker } from "./sandbox/cell_worker.ts";
 
 export { narrowProcessEnv } from "./sandbox/permissions.ts";
 
-export function serveCell(place: "child" | "host", plugins: { default?: unknown }[]): void {
-  if (!plugins.length) return runCellWorker(place, findBuiltIn);
-  const guest = import("./sandbox/plugin_guest.ts").then(({ loadGuest }) => loadGuest(plugins));
-  // Each use reports a failure.
-  guest.catch(() => {});
-  // Messages that arrive before a handler is set would be lost, so the Worker starts at once and each use waits.
-  runCellWorker(place, findBuiltIn, guest);
+export function serveCell(place: "child" | "host", name: string, plugins: { default?: unknown }[]): void {
+  runCellWorker(place, async (ctx) => {
+    if (plugins.length) return (await import("./plugins/guest.ts")).loadGuest(plugins, name, ctx);
+    return CELLS.find((cell) => cell.name === name)!.load(ctx);
+  });
 }

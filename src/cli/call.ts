@@ -1,4 +1,4 @@
-import { Keeper } from "../core/context.ts";
+import { State } from "../core/call.ts";
 import { StartupError, toFailure } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import type { ToolEntry } from "../core/registry.ts";
@@ -16,7 +16,7 @@ export function run({ operands: [name, ...pairs], options }: CommandLine): Promi
     const abort = new AbortController();
     stopSignal().then(() => abort.abort());
     const bar = new ProgressBar();
-    const caller = { signal: abort.signal, session: new Keeper(), progress: bar.show.bind(bar) };
+    const caller = { signal: abort.signal, session: new State(), progress: bar.show.bind(bar) };
     const result = await host.callTool(entry, args, caller);
     bar.clear();
 

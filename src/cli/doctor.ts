@@ -4,9 +4,9 @@ import { BUILT_IN_NAMES } from "../modules/mod.ts";
 import { isScoped } from "../sandbox/permissions.ts";
 import { FROM_SOURCE, ownFolder } from "../sandbox/self.ts";
 import { BOUNDARY_CHECKS } from "./doctor/boundary_checks.ts";
-import { type Check, Finding } from "./doctor/check.ts";
+import { Finding } from "./doctor/check.ts";
 import { damagedFiles } from "./doctor/checksums.ts";
-import { Lab } from "./doctor/lab.ts";
+import { type Check, Lab } from "./doctor/lab.ts";
 import { moduleCheck } from "./doctor/module_checks.ts";
 import type { CommandLine } from "./options.ts";
 

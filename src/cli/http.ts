@@ -18,6 +18,7 @@ export async function run({ options, operands }: CommandLine): Promise<number> {
   await withHost(options, async (host, policy) => {
     const stopped = stopSignal();
     const server = await listen(host, settings);
+    host.startModules();
     if (!givenKey) logText(`MCP_API_KEY is not set, so the key until exit is: ${settings.key}`);
     logText(`Serving MCP at ${server.url}`);
     await stopped;

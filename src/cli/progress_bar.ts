@@ -1,4 +1,4 @@
-import type { Progress } from "../core/call.ts";
+import type { Progress } from "../core/channel.ts";
 import { printable } from "./display.ts";
 
 const WIDTH = 24;

@@ -6,7 +6,7 @@ export async function run({ options }: CommandLine): Promise<number> {
   if (Deno.stdin.isTerminal()) console.error("Serving MCP on stdio. For other commands, see holdall --help");
   await withHost(options, async (host) => {
     // Before the SDK loads, so that the two overlap.
-    host.warmUp();
+    host.startModules();
     const { serveOnStdio } = await import("../protocol/stdio.ts");
     await serveOnStdio(host, stopSignal());
   });

@@ -1,17 +1,18 @@
+import { sumNeeds } from "../core/policy.ts";
 import { grantFor } from "../sandbox/grant.ts";
 import type { CommandLine } from "./options.ts";
 import { withHost } from "./with_host.ts";
 
 export function run({ options }: CommandLine): Promise<number> {
   return withHost(options, ({ registry }, policy) => {
-    for (const placed of registry.modules) {
-      const tools = [...registry.tools.values()].filter(({ owner }) => owner === placed);
+    for (const module of registry.modules) {
+      const tools = [...registry.tools.values()].filter(({ owner }) => owner === module);
       if (!tools.length) continue;
-      const { read, write, net, env } = grantFor(placed.needs, policy);
+      const { read, write, net, env } = grantFor(sumNeeds((module.cells ?? []).map(({ needs }) => needs)), policy);
       const list = (items: string[]) => items.join(", ") || "nothing";
       const hosts = policy.onlyHosts.length ? policy.onlyHosts : ["the network"];
       console.log([
-        placed.module.name,
+        module.name,
         `  reads: ${list([...read, ...env.map((name) => `$${name}`)])}`,
         `  writes: ${list(write)}`,
         `  reaches: ${list(net ? hosts : [])}`,

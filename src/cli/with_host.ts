@@ -1,12 +1,12 @@
 import { StartupError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
-import type { Module } from "../core/module.ts";
 import { didYouMean } from "../core/near.ts";
 import type { Policy } from "../core/policy.ts";
 import { BUILT_IN_NAMES, DEFAULT_NAMES, findBuiltIn, selectBuiltIns } from "../modules/mod.ts";
+import type { Module } from "../plugins/module.ts";
 import { isScoped, keepOnly } from "../sandbox/permissions.ts";
 import { createPolicy } from "../sandbox/policy.ts";
-import { startHost } from "../start.ts";
+import { type HostSpec, startHost } from "../start.ts";
 import type { Options } from "./options.ts";
 
 /** A server that is built on the library. */
@@ -28,8 +28,10 @@ export async function withHost<T>(
   { listens = false } = {},
 ): Promise<T> {
   const policy = createPolicy(options, { shared: listens });
-  const modules = await (own ? ownModules(own, options, policy) : selectBuiltIns(moduleNames(options.modules), policy));
-  const host = await startHost({ name: own?.name, version: own?.version, policy, modules, plugins: options.plugin });
+  const modules = own
+    ? await ownModules(own, options, policy)
+    : { builtIn: await selectBuiltIns(moduleNames(options.modules), policy) };
+  const host = await startHost({ name: own?.name, version: own?.version, policy, ...modules, plugins: options.plugin });
   // From here the host only starts cells and loads its own code. It keeps what it has under scoped flags, where its
   // Workers inherit from it, and where it runs someone's own modules.
   if (!isScoped() && !own) keepOnly("run", "read", ...listens ? ["net" as const] : []);
@@ -49,20 +51,20 @@ export function stopSignal(): Promise<void> {
 }
 
 /** Its built-in modules follow the usual rules, and `--modules` adds to them. */
-async function ownModules({ modules }: OwnServer, options: Options, policy: Policy): Promise<Module[]> {
+async function ownModules({ modules }: OwnServer, options: Options, policy: Policy): Promise<Partial<HostSpec>> {
   // TypeScript calls an assertion only through a name with a declared type.
-  const checkShape: (module: unknown) => void = (await import("../core/shape.ts")).checkShape;
+  const checkShape: (module: unknown) => void = (await import("../plugins/shape.ts")).checkShape;
   const builtIn = options.modules ? [...moduleNames(options.modules)] : [];
   const others = [];
   for (const given of modules) {
     const module = typeof given === "function" ? await given() : given;
-    if (module && module === await findBuiltIn(module.name)) builtIn.push(module.name);
+    if (module && Object.is(module, await findBuiltIn(module.name))) builtIn.push(module.name);
     else {
       checkShape(module);
       others.push(module);
     }
   }
-  return [...await selectBuiltIns(builtIn, policy), ...others];
+  return { builtIn: await selectBuiltIns(builtIn, policy), own: others };
 }
 
 function moduleNames(given: string[] = []): string[] {

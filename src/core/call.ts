@@ -1,151 +1,27 @@
-import type { Context, ElicitRequest, ElicitResult, Keeper, ModuleContext } from "./context.ts";
-import { ToolError } from "./errors.ts";
-import type { LogLevel } from "./policy.ts";
-import { toMessages } from "./result.ts";
+import type { Cell, CellOptions, Remote } from "./cell.ts";
+import type { Context } from "./context.ts";
 
-export interface Progress {
-  progress: number;
-  total?: number;
-  message?: string;
+/** What a tool has during one call, in the host. */
+export interface Call extends Omit<Context, "paths"> {
+  /** The cell's functions, to call as if they were here. */
+  in<Service>(cell: Cell<Service>, options?: CellOptions): Remote<Service>;
+  /** State of this client's session. REST and 2026 HTTP calls have none. */
+  session?: State;
+  /** State of the whole process. */
+  process: State;
+  server: { name: string; version: string; modules: string[] };
+  /** How many bytes the reply's text may have: Infinity where the caller set a limit of its own. */
+  budget: number;
+  /** Whether anything from the user's files, code or memory has been returned yet. */
+  disclosed(): boolean;
 }
 
-/** What a handler may ask its client, and the capability that the client must have for it. */
-export const CAPABILITY_FOR = { sample: "sampling", elicit: "elicitation", roots: "roots" } as const;
-export type Question = keyof typeof CAPABILITY_FOR;
+/** What must outlive a cell: one value for each function that makes it, so that modules need no globals. */
+export class State {
+  #kept = new Map<() => unknown, unknown>();
 
-export function unsupported(question: Question): ToolError {
-  const capability = CAPABILITY_FOR[question];
-  return new ToolError("unsupported", `This call needs ${capability}, which the client does not support`, {
-    hint: `Make it from an MCP client that offers ${capability}`,
-  });
-}
-
-/** Whoever made a call: an MCP client, a REST request or the command line. */
-export interface Caller {
-  signal?: AbortSignal;
-  session?: Keeper;
-  progress?(progress: Progress): void;
-  log?(level: LogLevel, data: unknown): void;
-  /** Resolves to undefined where this caller cannot answer such a question. */
-  ask?(question: Question, request: unknown): Promise<unknown>;
-}
-
-/** A running handler's line back to its call, in the host or from a cell. */
-export interface Line {
-  signal: AbortSignal;
-  progress(progress: Progress): void;
-  log(level: LogLevel, data: unknown): void;
-  ask(question: Question, request: unknown): Promise<unknown>;
-  /** Enters or leaves a stretch of slow work. */
-  pace(slow: boolean): void;
-}
-
-const SLOW_FACTOR = 10;
-const DEFAULT_MAX_TOKENS = 1000;
-
-/** One call's deadline, and its line to the caller. The signal's reason is the error to report. */
-export class Call implements Line {
-  #abort = new AbortController();
-  #timer?: ReturnType<typeof setTimeout>;
-  #clockStarted = performance.now();
-  #slowStretches = 0;
-  #ended = false;
-  readonly cancel = () => this.#abort.abort(new ToolError("cancelled", "The call was cancelled"));
-  readonly signal = this.#abort.signal;
-
-  /** `onOutput` runs before anything of the handler's reaches the caller. */
-  constructor(private caller: Caller, private timeoutMs: number, private onOutput?: () => void) {
-    if (caller.signal?.aborted) this.cancel();
-    caller.signal?.addEventListener("abort", this.cancel);
-    if (timeoutMs < Infinity) this.#watchClock(timeoutMs);
+  keep<T>(create: () => T): T {
+    if (!this.#kept.has(create)) this.#kept.set(create, create());
+    return this.#kept.get(create) as T;
   }
-
-  progress(progress: Progress): void {
-    if (this.#ended) return;
-    this.onOutput?.();
-    this.caller.progress?.(progress);
-  }
-
-  log(level: LogLevel, data: unknown): void {
-    if (this.#ended) return;
-    this.onOutput?.();
-    this.caller.log?.(level, data);
-  }
-
-  async ask(question: Question, request: unknown): Promise<unknown> {
-    this.onOutput?.();
-    const answer = await slowly(this, () => untilAborted(this.caller.ask?.(question, request), this.signal));
-    if (answer === undefined) throw unsupported(question);
-    if (question === "elicit") await checkForm(answer as ElicitResult, request as ElicitRequest);
-    return answer;
-  }
-
-  pace(slow: boolean): void {
-    this.#slowStretches += slow ? 1 : -1;
-    if (this.#slowStretches === (slow ? 1 : 0)) this.#clockStarted = performance.now();
-  }
-
-  end(): void {
-    this.#ended = true;
-    clearTimeout(this.#timer);
-    this.caller.signal?.removeEventListener("abort", this.cancel);
-  }
-
-  #limitMs(): number {
-    return this.timeoutMs * (this.#slowStretches ? SLOW_FACTOR : 1);
-  }
-
-  /** It never sleeps past the usual deadline, so a change of pace needs no new timer. */
-  #watchClock(leftMs: number): void {
-    if (leftMs > 0) {
-      const look = () => this.#watchClock(this.#clockStarted + this.#limitMs() - performance.now());
-      this.#timer = setTimeout(look, Math.min(leftMs, this.timeoutMs));
-      return;
-    }
-    this.#abort.abort(
-      new ToolError("timeout", `The call was stopped at its deadline of ${this.#limitMs() / 1000} s`, {
-        hint: "Ask for less at a time, or have the operator raise --timeout",
-      }),
-    );
-  }
-}
-
-/** A client need not check what the user typed, and a handler should not have to. */
-async function checkForm({ action, content = {} }: ElicitResult, { schema }: ElicitRequest): Promise<void> {
-  if (action !== "accept") return;
-  const fault = (await import("./json_schema.ts")).faultIn(content, schema);
-  if (fault) throw new ToolError("invalid_input", `The user's answer does not fit the form. ${fault}`);
-}
-
-export async function slowly<T>(line: Line, work: () => T | Promise<T>): Promise<T> {
-  line.pace(true);
-  try {
-    return await work();
-  } finally {
-    line.pace(false);
-  }
-}
-
-/** Stops waiting for `work` when the signal aborts. It does not stop the work. */
-export function untilAborted<T>(work: T | Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stop = () => reject(signal.reason);
-    if (signal.aborted) stop();
-    signal.addEventListener("abort", stop);
-    Promise.resolve(work).then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
-  });
-}
-
-export function callContext(base: ModuleContext, line: Line): Context {
-  return {
-    ...base,
-    signal: line.signal,
-    progress: (progress, total, message) => line.progress({ progress, total, message }),
-    log: (level, data) => line.log(level, data),
-    slow: (work) => slowly(line, work),
-    sample: ({ messages, maxTokens = DEFAULT_MAX_TOKENS, ...rest }) =>
-      line.ask("sample", { ...rest, maxTokens, messages: toMessages(messages) }) as ReturnType<Context["sample"]>,
-    clientRoots: () => line.ask("roots", {}) as ReturnType<Context["clientRoots"]>,
-    elicit: (request) => line.ask("elicit", request) as ReturnType<Context["elicit"]>,
-  };
 }

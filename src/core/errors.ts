@@ -41,6 +41,13 @@ export class OutOfMemory extends ToolError {
   }
 }
 
+/** A cell's process could not start, or ended in the middle of a call. `printed` says that Deno has shown why. */
+export class CellFailed extends ToolError {
+  constructor(readonly reason: string, readonly printed = false) {
+    super("internal_error", `The module failed: ${reason}`);
+  }
+}
+
 /** A mistake in options or modules, which the operator must mend before anything is served. */
 export class StartupError extends Error {
   override name = "StartupError";

@@ -1,8 +1,8 @@
 import { messageOf } from "./errors.ts";
 import { log } from "./log.ts";
 
-// deno-lint-ignore no-explicit-any
-export type Listener = (data: any) => unknown;
+/** A method, so that a listener may name the type of its event's data. */
+export type Listener = { hear(data: unknown): unknown }["hear"];
 
 /** One process's events. A failing listener is logged, and costs the emitter nothing. */
 export class Events {

@@ -1,17 +1,23 @@
-import { Call, callContext, type Caller } from "./call.ts";
-import { type HostContext, type JobOptions, Keeper, type ModuleContext } from "./context.ts";
+import { budgetFor, fitPage } from "./budget.ts";
+import { type Call, State } from "./call.ts";
+import { type Cell, type CellOptions, type Functions, remote } from "./cell.ts";
+import { type Caller, type Channel, TimedChannel, untilAborted } from "./channel.ts";
+import { callContext, type ModuleContext } from "./context.ts";
 import { framesOf, isToolError, toFailure, ToolError } from "./errors.ts";
 import type { Events } from "./events.ts";
-import type { Target } from "./instances.ts";
 import { isRecord, quote } from "./json.ts";
 import { log, msSince } from "./log.ts";
-import type { HostHandler, Loose } from "./module.ts";
 import { didYouMean } from "./near.ts";
-import type { Placed, Registry, ToolEntry } from "./registry.ts";
-import { sizeChecked } from "./reply_size.ts";
+import type { Needs } from "./policy.ts";
+import type { Registry, ToolEntry } from "./registry.ts";
 import { renderFailure, renderValue, type ToolResult } from "./result.ts";
 
 const CLEAN_UP_MS = 10_000;
+
+/** Where cells run. */
+export interface Sandbox {
+  invoke(cell: Cell, name: string, args: unknown[], channel: Channel, alone?: boolean): Promise<unknown>;
+}
 
 export interface HostParts {
   name: string;
@@ -19,28 +25,36 @@ export interface HostParts {
   registry: Registry;
   events: Events;
   base: ModuleContext;
+  sandbox: Sandbox;
   /** Stops every cell, and closes the modules. */
   close(): Promise<void>;
 }
 
+export interface Client extends Caller {
+  session?: State;
+  /** Nobody gets the outcome, so the work discloses nothing. */
+  unseen?: boolean;
+}
+
 /** The one call path, behind stdio, HTTP, the REST routes and `holdall call`. */
 export class Host {
-  readonly server: HostContext["server"];
+  readonly server: Call["server"];
   readonly registry: Registry;
   readonly events: Events;
-  #closeModules: () => Promise<void>;
   #base: ModuleContext;
-  #process = new Keeper();
+  #sandbox: Sandbox;
+  #closeCells: () => Promise<void>;
+  #process = new State();
   #disclosed = false;
-  #running = new Set<Call>();
+  #running = new Set<TimedChannel>();
 
-  constructor({ name, version, registry, events, base, close }: HostParts) {
-    const modules = registry.modules.filter(({ listed }) => listed).map(({ module }) => module.name);
-    this.server = { name, version, modules };
+  constructor({ name, version, registry, events, base, sandbox, close }: HostParts) {
+    this.server = { name, version, modules: registry.modules.map((module) => module.name) };
     this.registry = registry;
     this.events = events;
-    this.#closeModules = close;
     this.#base = base;
+    this.#sandbox = sandbox;
+    this.#closeCells = close;
   }
 
   /** How many calls have begun and not ended. */
@@ -48,16 +62,9 @@ export class Host {
     return this.#running.size;
   }
 
-  /** Starts the cells that are certain to be used. A failure here shows in the first real call. */
-  warmUp(): void {
-    for (const owner of this.registry.modules) {
-      const name = owner.module.warmUp?.(this.#base.policy);
-      if (!name) continue;
-      const call = new Call({}, this.#base.policy.timeoutMs);
-      owner.runner.invoke({ module: owner.module.name, kind: "job", name }, {}, call).catch(() => {}).then(() =>
-        call.end()
-      );
-    }
+  /** A failure here shows in the first real call. */
+  startModules(): void {
+    for (const { atStart } of this.registry.modules) if (atStart) this.run({ unseen: true }, atStart).catch(() => {});
   }
 
   /** Throws `not_found`, which each front end reports in its own way. */
@@ -68,21 +75,15 @@ export class Host {
     throw new ToolError("not_found", `Unknown tool ${quote(name)}`, { hint });
   }
 
-  /** Validates, runs under the deadline, renders and logs. It never throws. */
-  async callTool({ owner, tool, parse }: ToolEntry, args: unknown, caller: Caller = {}): Promise<ToolResult> {
+  /** Validates, runs under the deadline, pages, renders and logs. It never throws. */
+  async callTool({ tool, parse }: ToolEntry, args: unknown, client: Client = {}): Promise<ToolResult> {
     const started = performance.now();
-    const discloses = tool.discloses?.(isRecord(args) ? args : {}) ?? true;
     let result, outcome = "ok";
     try {
-      const value = await this.#within(owner, caller, discloses, async (call, host) => {
-        const input = await parse(args);
-        const notes: string[] = [];
-        for (const { module } of this.registry.modules) {
-          if (module.beforeCall) await module.beforeCall({ tool, args: input, uses: owner.uses, notes }, host());
-        }
-        return withNotes(await run(owner, { kind: "tool", name: tool.name }, input, call, host, tool.host), notes);
-      });
-      result = renderValue(value);
+      const input = await parse(args), budget = budgetFor(args);
+      const value = await this.run(client, (call) => tool.run(input, call), budget);
+      const { offset = 0 } = (tool.paged ? input : {}) as { offset?: number };
+      result = renderValue(tool.paged && isRecord(value) ? fitPage(value, tool.paged, offset, budget) : value);
     } catch (error) {
       if (!isToolError(error)) log("debug", { tool: tool.name, stack: framesOf(error) });
       const failure = toFailure(error);
@@ -93,74 +94,56 @@ export class Host {
     return result;
   }
 
-  /** Runs a resource's or prompt's handler under the same rules as a tool's. It throws what that throws. */
-  perform(owner: Placed, target: Omit<Target, "module">, input: unknown, caller: Caller = {}): Promise<unknown> {
-    const wrapper = target.kind === "resource" ? this.registry.resources.get(target.name)?.resource.host : undefined;
-    return this.#within(owner, caller, true, (call, host) => run<Loose>(owner, target, input, call, host, wrapper))
-      .then(sizeChecked);
+  /** Runs a tool's, resource's or prompt's handler under the deadline. It throws what that throws. */
+  async run<T>(client: Client, handler: (call: Call) => T | Promise<T>, budget = Infinity): Promise<T> {
+    // Arming from the cells that were used covers every source of private data, with no code of its own.
+    let usedPrivate = false;
+    const arm = () => void (this.#disclosed ||= usedPrivate && !client.unseen);
+    const channel = new TimedChannel(client, this.#base.policy.timeoutMs, arm);
+    const call: Call = Object.assign(callContext(this.#base, channel), {
+      in: <Service>(cell: Cell<Service>, options?: CellOptions) => {
+        usedPrivate ||= isPrivate(cell.needs);
+        return remote<Service>((name, args) => this.#invoke(cell, name, args, channel, options));
+      },
+      session: client.session,
+      process: this.#process,
+      server: this.server,
+      budget,
+      disclosed: () => this.#disclosed,
+    });
+    this.#running.add(channel);
+    try {
+      return await handler(call);
+    } finally {
+      this.#running.delete(channel);
+      arm();
+      channel.end();
+    }
   }
 
-  /** Stops the running calls and lets them clean up, which takes cells, before the cells and modules close. */
+  /** Stops the running calls and lets them clean up, which takes cells, before the cells close. */
   async close(): Promise<void> {
-    for (const call of this.#running) call.cancel();
+    for (const channel of this.#running) channel.cancel();
     for (const until = performance.now() + CLEAN_UP_MS; this.#running.size && performance.now() < until;) {
       await new Promise((resolve) => setTimeout(resolve, 10));
     }
-    await this.#closeModules();
+    await this.#closeCells();
   }
 
-  async #within<T>(
-    { needs }: Placed,
-    caller: Caller,
-    discloses: boolean,
-    work: (call: Call, host: () => HostContext) => Promise<T>,
-  ): Promise<T> {
-    // Arming from `needs` covers every module, present or future, with no code of its own.
-    const arm = () => void (this.#disclosed ||= discloses && Boolean(needs.read || needs.write || needs.state));
-    const call = new Call(caller, this.#base.policy.timeoutMs, arm);
-    let host: HostContext | undefined;
-    this.#running.add(call);
+  async #invoke(cell: Cell, name: string, args: unknown[], channel: Channel, { signal, alone }: CellOptions = {}) {
+    if (cell.inHost) {
+      const service = await cell.load(this.#base) as Functions;
+      return await untilAborted(service[name](callContext(this.#base, channel), ...args), channel.signal);
+    }
+    const own = signal && new TimedChannel({ signal }, Infinity);
     try {
-      return await work(call, () => host ??= this.#hostContext(call, caller));
+      return await this.#sandbox.invoke(cell, name, args, own ?? channel, alone);
     } finally {
-      this.#running.delete(call);
-      arm();
-      call.end();
+      own?.end();
     }
   }
-
-  #hostContext(call: Call, { session }: Caller): HostContext {
-    const job = async (module: string, name: string, input: unknown, { signal, alone }: JobOptions = {}) => {
-      const { runner } = this.registry.modules.find((placed) => placed.module.name === module)!;
-      const own = signal && new Call({ signal }, Infinity);
-      try {
-        return await runner.invoke({ module, kind: "job", name }, input, own ?? call, { alone });
-      } finally {
-        own?.end();
-      }
-    };
-    return Object.assign(callContext(this.#base, call), {
-      session,
-      process: this.#process,
-      server: this.server,
-      disclosed: () => this.#disclosed,
-      job: job as HostContext["job"],
-    });
-  }
 }
 
-async function run<Input>(
-  owner: Placed,
-  target: Omit<Target, "module">,
-  input: Input,
-  call: Call,
-  host: () => HostContext,
-  wrapper?: HostHandler<Input>,
-): Promise<unknown> {
-  const next = (given: unknown = input) => owner.runner.invoke({ module: owner.module.name, ...target }, given, call);
-  return await (wrapper ? wrapper(input, host(), next) : next());
-}
-
-function withNotes(value: unknown, notes: string[]): unknown {
-  return notes.length && isRecord(value) ? { ...value, notes: [value.notes ?? [], notes].flat() } : value;
+function isPrivate({ read, write, state, cache }: Needs): boolean {
+  return Boolean(read || write || state || cache);
 }

@@ -1,11 +1,11 @@
 import { messageOf } from "./errors.ts";
 import { LOG_LEVELS, type LogLevel } from "./policy.ts";
-import { Outlet } from "./outlet.ts";
+import { Writer } from "./writer.ts";
 
 const MAX_BACKLOG = 1_000_000;
 /** Lines gather this long, which keeps a write out of every call's way. */
 const GATHER_MS = 25;
-const stderr = new Outlet(Deno.stderr);
+const stderr = new Writer(Deno.stderr);
 let gathered = "";
 let threshold = LOG_LEVELS.indexOf("info");
 

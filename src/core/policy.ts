@@ -30,13 +30,40 @@ export interface Policy {
   logLevel: LogLevel;
 }
 
+/** What a cell asks for. It gets no more than the operator granted. */
+export interface Needs {
+  /** The roots, the fixed database and the writable paths. */
+  read?: boolean;
+  /** The writable paths. */
+  write?: boolean;
+  net?: boolean;
+  /** This root's store folder. */
+  state?: boolean;
+  /** The folder that holds loaded data files. */
+  cache?: "read" | "write";
+  env?: string[];
+  /** How large its process may grow before the call is stopped as `too_large`. The default is 650. */
+  memoryMb?: number;
+}
+
+export function sumNeeds(all: Needs[]): Needs {
+  const sum: Needs = {};
+  for (const needs of all) {
+    for (const key of ["read", "write", "net", "state"] as const) if (needs[key]) sum[key] = true;
+    if (needs.cache && sum.cache !== "write") sum.cache = needs.cache;
+    if (needs.memoryMb) sum.memoryMb = Math.max(sum.memoryMb ?? 0, needs.memoryMb);
+    if (needs.env?.length) sum.env = [...new Set([...sum.env ?? [], ...needs.env])];
+  }
+  return sum;
+}
+
 /** The path rules. Every path from an argument goes through here, and only what comes back is opened. */
 export interface Paths {
   /** The real path, if it may be read. The file need not exist. Throws `permission_denied` otherwise. */
   read(path: string): string;
   /** The same for a path that will be created or changed. */
   write(path: string): string;
-  /** Whether a real path, met while listing a folder, may be read. It makes no file call. */
+  /** Whether a real path, met while listing a folder, may be read. */
   mayRead(realPath: string): boolean;
   mayWrite(realPath: string): boolean;
   /** The shortest spelling of a real path that works as an argument. */

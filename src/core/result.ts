@@ -1,6 +1,5 @@
 import type { Failure } from "./errors.ts";
 import { clip, isRecord, quote } from "./json.ts";
-import type { PromptMessages } from "./module.ts";
 import { bytesInReply, checkReplySize, sizeChecked } from "./reply_size.ts";
 
 /** One of MCP's content blocks, such as `{type: "image", data, mimeType}`. */
@@ -8,6 +7,13 @@ export interface Block {
   type: string;
   [field: string]: unknown;
 }
+
+export interface Message {
+  role: "user" | "assistant";
+  content: Block;
+}
+
+export type PromptMessages = string | { role: Message["role"]; content: string | Block }[];
 
 const MEDIA = {
   needs: "data, as bytes or base64, and mimeType",
@@ -34,6 +40,8 @@ const MAX_FAILURE_CHARS = 2500;
 /** Plain data, so that it crosses from a cell unchanged. */
 export interface Content {
   [BLOCKS]: Block[];
+  /** Comes ahead of the blocks, as any other result does. */
+  value?: object;
 }
 
 export interface ToolResult {
@@ -47,8 +55,12 @@ export function content(blocks: Block[]): Content {
   return { [BLOCKS]: blocks.map((block, at) => toBlock(block, `content[${at}]`)) };
 }
 
+export function withImage(value: object, data: string, mimeType: string): Content {
+  return { [BLOCKS]: [{ type: "image", data, mimeType }], value };
+}
+
 /** Plain text stands for a user's message, or for a text block. */
-export function toMessages(messages: PromptMessages): { role: string; content: Block }[] {
+export function toMessages(messages: PromptMessages): Message[] {
   if (typeof messages === "string") return toMessages([{ role: "user", content: messages }]);
   if (!Array.isArray(messages) || !messages.every((message) => ["user", "assistant"].includes(message?.role))) {
     throw new TypeError('Messages must be text, or a list of {role, content} with the role "user" or "assistant"');
@@ -91,7 +103,10 @@ function isBase64(value: unknown): boolean {
 
 /** Some clients show the model only the text and some only the structure, so a result carries both. */
 export function renderValue(value: unknown): ToolResult {
-  if (isRecord(value) && BLOCKS in value) return { content: sizeChecked(value[BLOCKS] as Block[]) };
+  if (isRecord(value) && BLOCKS in value) {
+    const ahead = value.value ? renderValue(value.value) : { content: [] };
+    return sizeChecked({ ...ahead, content: [...ahead.content, ...value[BLOCKS] as Block[]] });
+  }
   const structuredContent = isRecord(value) && !("toJSON" in value) ? value : { result: value ?? null };
   const text = JSON.stringify(structuredContent);
   if (text.length > SURELY_SMALL) checkReplySize(bytesInReply(text));

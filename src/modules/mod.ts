@@ -1,7 +1,7 @@
 import { lazy, type Module } from "../core/module.ts";
 import type { Policy } from "../core/policy.ts";
 
-/** Every built-in module, in the order of the tool list. A cell loads only those that it is asked for. */
+/** Every built-in module, in the order of the tool list. */
 const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
   ["sqlite", lazy(() => import("./sql/mod.ts"))],
   ["sqlite-write", lazy(() => import("./sql/write/mod.ts"))],
@@ -25,16 +25,13 @@ const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
   ["prompt", lazy(() => import("./code/prompt/mod.ts"))],
 ]);
 
-/** Has no tools, and no user names it: it comes with sqlite, whose own grant must hold no write permission. */
-const LOADER = { name: "sqlite-load", load: lazy(() => import("./sql/loader/mod.ts")) };
-
 const OFF_BY_DEFAULT = ["patterns", "export", "diff", "stats"];
 
 export const BUILT_IN_NAMES = [...BUILT_IN.keys()];
 export const DEFAULT_NAMES = BUILT_IN_NAMES.filter((name) => !OFF_BY_DEFAULT.includes(name));
 
 export async function findBuiltIn(name: string): Promise<Module | undefined> {
-  return (await (name === LOADER.name ? LOADER.load : BUILT_IN.get(name))?.())?.default;
+  return (await BUILT_IN.get(name)?.())?.default;
 }
 
 /** The named modules. sqlite-write comes with sqlite, and only where something is writable. */
@@ -43,6 +40,5 @@ export async function selectBuiltIns(names: string[], { writable }: Policy): Pro
     name === "sqlite-write"
       ? writable.length > 0 && (names.includes("sqlite") || names.includes(name))
       : names.includes(name);
-  const loader = wanted("sqlite") || wanted("sqlite-write") ? [LOADER.name] : [];
-  return await Promise.all([...BUILT_IN_NAMES.filter(wanted), ...loader].map(findBuiltIn)) as Module[];
+  return await Promise.all(BUILT_IN_NAMES.filter(wanted).map(findBuiltIn)) as Module[];
 }

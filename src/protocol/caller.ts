@@ -1,7 +1,7 @@
 import { isSpecType, type Server, type ServerContext } from "@modelcontextprotocol/server";
-import type { Caller } from "../core/call.ts";
-import type { Keeper } from "../core/context.ts";
-import type { Loose } from "../core/module.ts";
+import type { State } from "../core/call.ts";
+import type { Caller } from "../core/channel.ts";
+import type { Client } from "../core/host.ts";
 import { toProtocolError } from "./errors.ts";
 import { askDirectly, Round } from "./questions.ts";
 import { inRevision, revisionOf } from "./revisions.ts";
@@ -9,7 +9,7 @@ import { inRevision, revisionOf } from "./revisions.ts";
 export interface Connection {
   server: Server;
   era: "legacy" | "modern";
-  session?: Keeper;
+  session?: State;
 }
 
 const ignore = () => {};
@@ -17,12 +17,12 @@ const NUDGE = 0.001;
 /** The 1.x client drops progress that it reads together with the result, so the result keeps this far behind. */
 const AFTER_PROGRESS_MS = 20;
 
-/** Runs a handler for one request, with a line back to its client. What it throws becomes the protocol's error. */
-export async function withCaller(
+/** Runs a handler for one request, with a way back to its client. What it throws becomes the protocol's error. */
+export async function withCaller<Result>(
   { server, era, session }: Connection,
   ctx: ServerContext,
-  handler: (caller: Caller) => Promise<unknown>,
-): Promise<Loose> {
+  handler: (caller: Client) => Promise<object>,
+): Promise<Result> {
   const { mcpReq } = ctx;
   const revision = revisionOf(server, ctx);
   let reportedAt = -Infinity;
@@ -36,7 +36,7 @@ export async function withCaller(
       log: (level, data) => sendLog(mcpReq, level, data),
       progress: progressSender(mcpReq, () => reportedAt = performance.now()),
     });
-    return inRevision(revision, await (round?.finish(outcome) ?? outcome));
+    return inRevision(revision, await (round?.finish(outcome) ?? outcome)) as Result;
   } catch (error) {
     throw toProtocolError(error);
   } finally {

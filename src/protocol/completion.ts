@@ -1,7 +1,7 @@
 import { ToolError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { quote } from "../core/json.ts";
-import type { Placed } from "../core/registry.ts";
+import type { Resource } from "../core/module.ts";
 import { type Connection, withCaller } from "./caller.ts";
 import { findPrompt } from "./prompts.ts";
 
@@ -14,11 +14,9 @@ export function serveCompletion(host: Host, connection: Connection): void {
     "completion/complete",
     ({ params: { ref, argument } }, ctx) =>
       withCaller(connection, ctx, async (caller) => {
-        const [owner, kind, name] = ref.type === "ref/prompt"
-          ? [findPrompt(host, ref.name).owner, "completePrompt" as const, ref.name]
-          : [ownerOfTemplate(host, ref.uri), "completeResource" as const, ref.uri];
+        const target = ref.type === "ref/prompt" ? findPrompt(host, ref.name) : findTemplate(host, ref.uri);
         // From 2026 this request cannot carry a question, so it carries none in any era.
-        const all = await host.perform(owner, { kind, name }, argument, { ...caller, ask: undefined }) as string[];
+        const all = await host.run({ ...caller, ask: undefined }, (call) => target.complete?.(argument, call) ?? []);
         return {
           completion: { values: all.slice(0, MAX_VALUES), total: all.length, hasMore: all.length > MAX_VALUES },
         };
@@ -26,9 +24,9 @@ export function serveCompletion(host: Host, connection: Connection): void {
   );
 }
 
-function ownerOfTemplate({ registry }: Host, uri: string): Placed {
+function findTemplate({ registry }: Host, uri: string): Resource {
   const entry = registry.resources.get(uri);
-  if (entry) return entry.owner;
+  if (entry) return entry.resource;
   throw new ToolError("not_found", `Unknown resource template ${quote(uri)}`, {
     hint: "List the templates to see them",
   });

@@ -7,7 +7,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { isDeeperThan, isRecord, MAX_JSON_DEPTH, MAX_MESSAGE_BYTES, MAX_MESSAGE_DEPTH } from "../core/json.ts";
 import { LineSplitter } from "../core/lines.ts";
-import { Outlet } from "../core/outlet.ts";
+import { Writer } from "../core/writer.ts";
 import { mend } from "./mend.ts";
 
 /** As in the SDK's HTTP transport. */
@@ -30,7 +30,7 @@ export class LineTransport implements Transport {
   #ended = Promise.withResolvers<void>();
   /** Resolves when the client has closed either pipe. */
   readonly ended = this.#ended.promise;
-  #out = new Outlet(Deno.stdout, this.#ended.resolve);
+  #out = new Writer(Deno.stdout, this.#ended.resolve);
   #unanswered = new Map<unknown, Batch | undefined>();
   #onAnswered?: () => void;
   /** It drops a BOM, and refuses broken UTF-8 that would otherwise change an argument in silence. */

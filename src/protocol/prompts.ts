@@ -3,7 +3,7 @@ import type { Host } from "../core/host.ts";
 import { quote } from "../core/json.ts";
 import type { Prompt } from "../core/module.ts";
 import { didYouMean } from "../core/near.ts";
-import type { Placed } from "../core/registry.ts";
+import { sizeChecked } from "../core/reply_size.ts";
 import { type Connection, withCaller } from "./caller.ts";
 
 export function servePrompts(host: Host, connection: Connection): void {
@@ -17,17 +17,17 @@ export function servePrompts(host: Host, connection: Connection): void {
   }));
   server.setRequestHandler("prompts/get", ({ params }, ctx) =>
     withCaller(connection, ctx, async (caller) => {
-      const { owner, prompt } = findPrompt(host, params.name);
+      const prompt = findPrompt(host, params.name);
       const args = params.arguments ?? {};
       checkArguments(prompt, args);
-      const messages = await host.perform(owner, { kind: "prompt", name: prompt.name }, args, caller);
+      const messages = sizeChecked(await host.run(caller, (call) => prompt.get(args, call)));
       return { description: prompt.description, messages };
     }));
 }
 
-export function findPrompt({ registry }: Host, name: string): { owner: Placed; prompt: Prompt } {
+export function findPrompt({ registry }: Host, name: string): Prompt {
   const entry = registry.prompts.get(name);
-  if (entry) return entry;
+  if (entry) return entry.prompt;
   const hint = didYouMean(name, registry.prompts.keys(), "List the prompts to see their names");
   throw new ToolError("not_found", `Unknown prompt ${quote(name)}`, { hint });
 }

@@ -1,18 +1,20 @@
 // What a handler asks of its client: a model's reply, the user's answer, or the client's roots.
 import {
   CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
   isSpecType,
   MissingRequiredClientCapabilityError,
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { CAPABILITY_FOR, type Question, unsupported } from "../core/call.ts";
+import { CAPABILITY_FOR, type Question, unsupported } from "../core/channel.ts";
 import { messageOf, toFailure, ToolError } from "../core/errors.ts";
 import { isRecord } from "../core/json.ts";
-import type { Loose } from "../core/module.ts";
-import { failureOf } from "../core/result.ts";
+import { failureOf, type ToolResult } from "../core/result.ts";
 
 type Request = ServerContext["mcpReq"];
+/** As a handler gave it, not yet checked. */
+type Asked = { key?: string; message?: unknown; schema?: unknown };
 
 /** The call's own deadline ends the wait, so the SDK's must not. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
@@ -22,12 +24,12 @@ export async function askDirectly(
   server: Server,
   mcpReq: Request,
   question: Question,
-  request: Loose,
+  request: Asked,
 ): Promise<unknown> {
   if (!offers(server.getClientCapabilities(), question)) return undefined;
   const wire = toWire(question, request);
   try {
-    return await mcpReq.send(wire as Loose, { signal: mcpReq.signal, timeout: NO_TIMEOUT_MS });
+    return await mcpReq.send(wire as { method: "roots/list" }, { signal: mcpReq.signal, timeout: NO_TIMEOUT_MS });
   } catch (error) {
     throw new ToolError("upstream_error", `The client's ${CAPABILITY_FOR[question]} failed: ${messageOf(error)}`);
   }
@@ -49,15 +51,15 @@ export class Round {
     this.#answers = { ...earlierAnswers(mcpReq.requestState()), ...mcpReq.inputResponses };
   }
 
-  ask(question: Question, request: Loose): Promise<unknown> {
+  ask(question: Question, request: Asked): Promise<unknown> {
     const asking = this.#ask(question, request);
     this.#asking.push(asking);
     return asking;
   }
 
   /** The handler's outcome, unless it has open questions or failed for want of a capability. */
-  async finish(outcome: Promise<Loose>): Promise<unknown> {
-    const failure = await outcome.then(failureOf, toFailure);
+  async finish(outcome: Promise<object>): Promise<object> {
+    const failure = await outcome.then((result) => failureOf(result as ToolResult), toFailure);
     if (this.#asking.length) await Promise.allSettled(this.#asking);
     if (Object.keys(this.#open).length) {
       return { resultType: "input_required", inputRequests: this.#open, requestState: JSON.stringify(this.#answers) };
@@ -68,8 +70,13 @@ export class Round {
     throw new MissingRequiredClientCapabilityError({ requiredCapabilities }, failure!.message);
   }
 
-  async #ask(question: Question, request: Loose): Promise<unknown> {
-    if (!offers((this.mcpReq.envelope as Loose)?.[CLIENT_CAPABILITIES_META_KEY], question)) {
+  async #ask(question: Question, request: Asked): Promise<unknown> {
+    if (
+      !offers(
+        (this.mcpReq.envelope as Record<string, ClientCapabilities> | undefined)?.[CLIENT_CAPABILITIES_META_KEY],
+        question,
+      )
+    ) {
       this.#lacking.add(question);
       return undefined;
     }
@@ -88,14 +95,14 @@ export class Round {
   }
 }
 
-function offers(capabilities: Loose, question: Question): boolean {
-  const offered = capabilities?.[CAPABILITY_FOR[question]];
+function offers(capabilities: ClientCapabilities | undefined, question: Question): boolean {
+  const offered: Record<string, unknown> | undefined = capabilities?.[CAPABILITY_FOR[question]];
   // A client that names only `url` shows no forms.
   return Boolean(offered && (question !== "elicit" || offered.form || !offered.url));
 }
 
 /** A question that the protocol cannot carry is its author's mistake, which would otherwise be laid on the client. */
-function toWire(question: Question, { key: _, ...request }: Loose): { method: string; params: unknown } {
+function toWire(question: Question, { key: _, ...request }: Asked): { method: string; params: unknown } {
   switch (question) {
     case "elicit": {
       const params = { message: request.message, requestedSchema: request.schema };

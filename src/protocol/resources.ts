@@ -3,6 +3,7 @@ import { RESOURCE_UPDATED } from "../core/context.ts";
 import { invalid, isToolError, ToolError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { quote } from "../core/json.ts";
+import { sizeChecked } from "../core/reply_size.ts";
 import { type Connection, withCaller } from "./caller.ts";
 import { withHint } from "./errors.ts";
 import { variablesIn } from "./uri_template.ts";
@@ -26,15 +27,16 @@ export function serveResources(host: Host, connection: Connection): void {
     "resources/read",
     ({ params: { uri } }, ctx) =>
       withCaller(connection, ctx, async (caller) => {
-        const { owner, resource, variables } = match(host, uri);
-        const body = await host.perform(owner, { kind: "resource", name: resource.uri }, variables, caller)
+        const { resource, variables } = match(host, uri);
+        const body = await host.run(caller, (call) => resource.read(variables, call))
           .catch((error) => {
             // A client knows a missing resource by the shape of this error.
             throw isToolError(error) && error.code === "not_found"
               ? new ResourceNotFoundError(uri, withHint(error))
               : error;
           });
-        return { contents: [{ uri, mimeType: resource.mimeType, ...body as object }] };
+        const content = typeof body === "string" ? { text: body } : body;
+        return sizeChecked({ contents: [{ uri, mimeType: resource.mimeType, ...content }] });
       }),
   );
   if (connection.session) serveSubscriptions(host, connection);

@@ -6,8 +6,7 @@ import {
   type ServerContext,
   UnsupportedProtocolVersionError,
 } from "@modelcontextprotocol/server";
-import type { Loose } from "../core/module.ts";
-import type { Block } from "../core/result.ts";
+import type { Block, Message } from "../core/result.ts";
 import { LISTS } from "./cursors.ts";
 
 const AUDIO_SINCE = "2025-03-26";
@@ -19,7 +18,7 @@ export function refuseOtherRevisions(server: Server): void {
   for (const method of METHODS) {
     server.use(method, (request, ctx, next) => {
       const served = server.getNegotiatedProtocolVersion()!;
-      const requested = (ctx.mcpReq.envelope as Loose)[PROTOCOL_VERSION_META_KEY];
+      const requested = (ctx.mcpReq.envelope as Record<string, string>)[PROTOCOL_VERSION_META_KEY];
       if (requested === served) return next(request, ctx);
       throw new UnsupportedProtocolVersionError({ supported: [served], requested });
     });
@@ -33,7 +32,7 @@ export function revisionOf(server: Server, { http }: ServerContext): string | un
 }
 
 /** Puts text in place of each block that the revision lacks, for which a client would refuse the whole message. */
-export function inRevision(revision: string | undefined, value: Loose): Loose {
+export function inRevision(revision: string | undefined, value: { content?: Block[]; messages?: Message[] }): object {
   if (!revision || revision >= LINKS_SINCE) return value;
   const fit = (block: Block): Block => {
     if (block.type === "resource_link") return { type: "text", text: JSON.stringify(block) };
@@ -42,5 +41,5 @@ export function inRevision(revision: string | undefined, value: Loose): Loose {
   };
   if (value.content) return { ...value, content: value.content.map(fit) };
   if (!value.messages) return value;
-  return { ...value, messages: value.messages.map(({ role, content }: Loose) => ({ role, content: fit(content) })) };
+  return { ...value, messages: value.messages.map(({ role, content }) => ({ role, content: fit(content) })) };
 }

@@ -1,5 +1,5 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { Keeper } from "../core/context.ts";
+import { State } from "../core/call.ts";
 import type { Host } from "../core/host.ts";
 import { log } from "../core/log.ts";
 import { LineTransport } from "./line_transport.ts";
@@ -11,7 +11,7 @@ const DRAIN_MS = 3000;
 /** Serves until the input ends or `stopped` resolves, and then finishes the calls in flight. */
 export async function serveOnStdio(host: Host, stopped: Promise<unknown>): Promise<void> {
   const transport = new LineTransport();
-  const session = new Keeper();
+  const session = new State();
   const serving = serveStdio(({ era }) => {
     const server = createServer(host, era, session);
     if (era === "modern") refuseOtherRevisions(server);

@@ -1,8 +1,7 @@
-import type { Needs } from "../core/module.ts";
-import type { Policy } from "../core/policy.ts";
+import type { Needs, Policy } from "../core/policy.ts";
 import { readablePlaces } from "./paths.ts";
 
-/** What one cell may touch: its modules' needs, cut down to the policy. */
+/** What one cell may touch: its needs, cut down to the policy. */
 export interface Grant {
   read: string[];
   write: string[];

@@ -33,28 +33,38 @@ const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
 /** Reads the environment now, so that the host can give up that permission before the first cell starts. */
-export function childProcesses(spec: WorkerSpec): Connect {
+export function childProcesses(): (spec: WorkerSpec) => Connect {
   const [program, ...args] = selfCommand();
-  const names = [...BASE_VARIABLES, ...spec.grant.env, ...spec.plugins.length ? DOWNLOAD_VARIABLES : []];
-  const named = names.map((name) => [name, readEnv(name)]);
-  const env = [...named, ["DENO_DIR", denoDir()], ["DENO_NO_UPDATE_CHECK", "1"], ["NO_COLOR", "1"]];
-  const command = new Deno.Command(program, {
-    args: [...args, "__cell", JSON.stringify({ ...spec, parent: Deno.pid })],
-    env: Object.fromEntries(env.filter(([, value]) => value)),
-    clearEnv: true,
-    stdin: "piped",
-    stdout: "piped",
-    stderr: "piped",
-  });
+  const variables = Deno.env.toObject();
+  const fixed = { DENO_DIR: denoDir(), DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" };
+  const isNamed = (names: string[], variable: string) =>
+    names.some((name) =>
+      Deno.build.os === "windows" ? name.toLowerCase() === variable.toLowerCase() : name === variable
+    );
+  return (spec) => {
+    const names = [...BASE_VARIABLES, ...spec.grant.env, ...spec.plugins.length ? DOWNLOAD_VARIABLES : []];
+    const env = [...Object.entries(variables).filter(([name]) => isNamed(names, name)), ...Object.entries(fixed)];
+    return connectTo(
+      new Deno.Command(program, {
+        args: [...args, "__cell", JSON.stringify({ ...spec, parent: Deno.pid })],
+        env: Object.fromEntries(env.filter(([, value]) => value)) as Record<string, string>,
+        clearEnv: true,
+        stdin: "piped",
+        stdout: "piped",
+        stderr: "piped",
+      }),
+    );
+  };
+}
 
+function connectTo(command: Deno.Command): Connect {
   return ({ message, overflow, exit }) => {
     let child: Deno.ChildProcess;
     try {
       child = command.spawn();
     } catch (error) {
       // A pool also starts cells from a timer, where a throw would end the host. So this is a cell that dies at once.
-      message(JSON.stringify({ type: "crashed", message: `its process could not start (${messageOf(error)})` }));
-      setTimeout(() => exit("not started"));
+      setTimeout(() => exit(`could not start (${messageOf(error)})`));
       return { send() {}, kill: () => Promise.resolve(true) };
     }
     const stdin = child.stdin.getWriter();
@@ -62,7 +72,7 @@ export function childProcesses(spec: WorkerSpec): Connect {
     const reading = Promise.all([readLines(child.stdout, sort, overflow), readLines(child.stderr, sort, () => {})]);
     const exited = Promise.all([child.status, reading]).then(([{ code, signal }]) => {
       stdin.close().catch(() => {});
-      exit(signal ?? `exit code ${code}`, code);
+      exit(`ended (${signal ?? `exit code ${code}`})`, code);
       return true;
     });
     return {
@@ -84,7 +94,7 @@ export function childProcesses(spec: WorkerSpec): Connect {
 export function workersInHost(spec: WorkerSpec): Connect {
   return ({ message, exit }) => {
     const worker = startWorker(spec, "host");
-    const stop = (reason: string) => (worker.terminate(), exit(reason));
+    const stop = (reason: string) => (worker.terminate(), exit(`ended (${reason})`));
     worker.onmessage = ({ data }) => {
       if (data === "closed") stop(data);
       else message(data);

@@ -1,16 +1,14 @@
 // What a host and its cell say to each other, one JSON text at a time.
-import type { Progress, Question } from "../core/call.ts";
+import type { Progress, Question } from "../core/channel.ts";
 import type { Failure } from "../core/errors.ts";
-import type { Target } from "../core/instances.ts";
 import type { LogLevel, Policy } from "../core/policy.ts";
 
 export type Settled = { value?: unknown; failure?: Failure };
 
 export type ToCell =
   | { type: "boot"; policy: Policy }
-  | { type: "invoke"; id: number; target: Target; input: unknown }
-  /** Asks what the cell's plug-in declares; with `start`, after its `init` has run. */
-  | { type: "describe"; id: number; start: boolean }
+  /** Each argument is wrapped, so that one left out stays so, and a callback can be marked. */
+  | { type: "invoke"; id: number; name: string; args: { value?: unknown; callback?: true }[] }
   | { type: "abort"; failure: Failure }
   | ({ type: "answer"; ask: number } & Settled)
   | { type: "event"; event: string; data: unknown }
@@ -22,7 +20,9 @@ export type FromCell =
   | { type: "progress"; id: number; progress: Progress }
   | { type: "log"; id: number; level: LogLevel; data: unknown }
   | { type: "pace"; id: number; slow: boolean }
-  | { type: "ask"; id: number; ask: number; question: Question; request: unknown }
+  | { type: "ask"; id: number; ask: number; question: Question; request: object }
+  /** Runs the argument in place `at`, and is answered as a question is. */
+  | { type: "callback"; id: number; ask: number; at: number; args: unknown[] }
   | { type: "event"; event: string; data: unknown }
   | { type: "listen"; event: string }
   /** The process is growing large, so idle cells should make room. */

@@ -1,45 +1,41 @@
-import { type Line, slowly } from "../core/call.ts";
+import type { Cell } from "../core/cell.ts";
+import { type Channel, slowly } from "../core/channel.ts";
 import { ToolError } from "../core/errors.ts";
-import type { Runner, Target } from "../core/instances.ts";
 import type { Policy } from "../core/policy.ts";
-import { Cell, type CellOwner, type Request } from "./cell.ts";
 import type { Connect } from "./links.ts";
+import { Process, type ProcessOwner } from "./process.ts";
 
 export interface PoolSpec {
+  cell: Cell;
   connect: Connect;
   policy: Policy;
-  /** A plug-in has one cell, which stays and may end a stopped call by itself, so that its memory lasts. */
-  resident: boolean;
-  /** Whether its modules run SQLite, which cannot be stopped in a Worker inside the host. */
-  runsSqlite: boolean;
-  /** A cell that a call has left larger than this is replaced, since V8 is slow to give memory back. */
+  /** A process that a call has left larger than this is replaced, since V8 is slow to give memory back. */
   retireAtMb: number;
-  onEvent: CellOwner["event"];
+  onEvent: ProcessOwner["event"];
   onGrowing(): void;
 }
 
-const MAX_CELLS = 4;
+const MAX_PROCESSES = 4;
 const MAX_WAITING = 2000;
-/** Most calls end sooner than a new cell could start, so the pool grows only for a call that has waited this long. */
+/** Most calls end sooner than a new process could start, so the pool grows only for a call that has waited this long. */
 const GROW_AFTER_MS = 150;
-/** With this many waiting, one cell would sit idle between calls while the host is busy with the rest. */
+/** With this many waiting, one process would sit idle between calls while the host is busy with the rest. */
 const CROWD = 8;
-/** Calls also queue while a new cell loads its code, which another new cell would only slow. */
+/** Calls also queue while a new process loads its code, which another new process would only slow. */
 const WARM_UP_MS = 600;
 const IDLE_MS = 60_000;
-const GRACE_MS = 250;
 
 interface Waiter {
   since: number;
-  take(cell: Cell): void;
+  take(process: Process): void;
 }
 
-/** The cells that hold one grant. They start on first use and exit when idle. */
-export class Pool implements Runner {
-  /** Every cell, those that run alone too. */
-  readonly cells = new Set<Cell>();
-  #pooled = new Set<Cell>();
-  #idle = new Map<Cell, number>();
+/** The processes of one cell. They start on first use and exit when idle. */
+export class Pool {
+  /** Every process, those that run alone too. */
+  readonly processes = new Set<Process>();
+  #pooled = new Set<Process>();
+  #idle = new Map<Process, number>();
   #waiting: Waiter[] = [];
   #timer?: ReturnType<typeof setInterval>;
   #sweeper?: ReturnType<typeof setInterval>;
@@ -48,32 +44,33 @@ export class Pool implements Runner {
 
   constructor(private spec: PoolSpec) {}
 
-  invoke(target: Target, input: unknown, line: Line, { alone = false } = {}): Promise<unknown> {
-    return this.request({ type: "invoke", target, input }, line, alone);
-  }
-
-  async request(request: Request, line: Line, alone = false): Promise<unknown> {
+  async invoke(name: string, args: unknown[], channel: Channel, alone = false): Promise<unknown> {
     if (this.#refusal) throw this.#refusal;
-    line.signal.throwIfAborted();
+    channel.signal.throwIfAborted();
     // Waiting does not use up the deadline, so a call behind a runaway one survives it.
-    const cell = alone ? this.#start() : this.#free() ?? await slowly(line, () => this.#wait(line.signal));
+    const process = alone ? this.#start() : this.#free() ?? await slowly(channel, () => this.#wait(channel.signal));
     try {
-      return await cell.request(request, line, this.spec.resident ? GRACE_MS : 0);
+      return await process.invoke(name, args, channel, this.spec.cell.graceMs);
     } finally {
-      if (cell.runaway && this.spec.runsSqlite) {
+      // Only the SQL cells use the cache, and a Worker in the host cannot be stopped inside SQLite.
+      if (process.runaway && this.spec.cell.needs.cache) {
         this.#refusal = new ToolError("busy", "A stopped query is still running, and its thread cannot be ended", {
           hint: 'Restart the server. The installed holdall can stop any query; "deno run" with scoped flags cannot',
         });
       }
-      if (alone || cell.memoryMb > this.spec.retireAtMb) this.#retire(cell);
-      else if (cell.alive) this.#release(cell);
+      if (alone || process.memoryMb > this.spec.retireAtMb) this.#retire(process);
+      else if (process.alive) this.#release(process);
+      // A plug-in that this call ended comes back at once, or it would miss events until its next call.
+      else if (this.spec.cell.plugins && !process.crash && !this.processes.size && !this.#refusal) {
+        this.#release(this.#startPooled());
+      }
     }
   }
 
-  /** Ends the cells that have been idle for `idleMs`. */
+  /** Ends the processes that have been idle for `idleMs`. */
   shed(idleMs = 0): void {
-    if (this.spec.resident) return;
-    for (const [cell, since] of this.#idle) if (performance.now() - since >= idleMs) this.#retire(cell);
+    if (this.spec.cell.plugins) return;
+    for (const [process, since] of this.#idle) if (performance.now() - since >= idleMs) this.#retire(process);
   }
 
   async close(): Promise<void> {
@@ -81,38 +78,38 @@ export class Pool implements Runner {
     this.#waiting = [];
     clearInterval(this.#timer);
     clearInterval(this.#sweeper);
-    await Promise.all([...this.cells].map((cell) => cell.close()));
+    await Promise.all([...this.processes].map((process) => process.close()));
   }
 
-  #start(): Cell {
-    const cell = new Cell(this.spec.connect, this.spec.policy, {
+  #start(): Process {
+    const process = new Process(this.spec.connect, this.spec.policy, {
       event: this.spec.onEvent,
       growing: this.spec.onGrowing,
-      exit: (cell) => {
-        for (const holder of [this.cells, this.#pooled, this.#idle]) holder.delete(cell);
+      exit: (process) => {
+        for (const holder of [this.processes, this.#pooled, this.#idle]) holder.delete(process);
         this.#grow();
       },
     });
-    this.cells.add(cell);
-    return cell;
+    this.processes.add(process);
+    return process;
   }
 
-  #startPooled(): Cell {
-    const cell = this.#start();
-    this.#pooled.add(cell);
+  #startPooled(): Process {
+    const process = this.#start();
+    this.#pooled.add(process);
     this.#grownAt = performance.now();
     this.#sweeper ??= setInterval(() => this.shed(IDLE_MS), IDLE_MS / 4);
-    return cell;
+    return process;
   }
 
-  /** The cell used last, so that the others can idle out. */
-  #free(): Cell | undefined {
-    const cell = [...this.#idle.keys()].pop();
-    if (cell) this.#idle.delete(cell);
-    return cell ?? (this.#pooled.size ? undefined : this.#startPooled());
+  /** The process used last, so that the others can idle out. */
+  #free(): Process | undefined {
+    const process = [...this.#idle.keys()].pop();
+    if (process) this.#idle.delete(process);
+    return process ?? (this.#pooled.size ? undefined : this.#startPooled());
   }
 
-  #wait(signal: AbortSignal): Promise<Cell> {
+  #wait(signal: AbortSignal): Promise<Process> {
     if (this.#waiting.length >= MAX_WAITING) {
       throw new ToolError("busy", `${MAX_WAITING} calls are already waiting`, { hint: "Try again shortly" });
     }
@@ -123,7 +120,7 @@ export class Pool implements Runner {
       };
       const waiter: Waiter = {
         since: performance.now(),
-        take: (cell) => (signal.removeEventListener("abort", leave), resolve(cell)),
+        take: (process) => (signal.removeEventListener("abort", leave), resolve(process)),
       };
       signal.addEventListener("abort", leave);
       this.#waiting.push(waiter);
@@ -138,22 +135,22 @@ export class Pool implements Runner {
       this.#timer = undefined;
       return;
     }
-    const room = this.#pooled.size < (this.spec.resident ? 1 : MAX_CELLS);
+    const room = this.#pooled.size < (this.spec.cell.plugins ? 1 : MAX_PROCESSES);
     const now = performance.now();
     const isOverdue = now - this.#grownAt >= WARM_UP_MS &&
       (now - first.since >= GROW_AFTER_MS || this.#waiting.length >= CROWD);
     if (room && (!this.#pooled.size || isOverdue)) this.#release(this.#startPooled());
   }
 
-  #release(cell: Cell): void {
+  #release(process: Process): void {
     const waiter = this.#waiting.shift();
-    if (waiter) waiter.take(cell);
-    else this.#idle.set(cell, performance.now());
+    if (waiter) waiter.take(process);
+    else this.#idle.set(process, performance.now());
   }
 
-  #retire(cell: Cell): void {
-    this.#idle.delete(cell);
-    this.#pooled.delete(cell);
-    cell.close();
+  #retire(process: Process): void {
+    this.#idle.delete(process);
+    this.#pooled.delete(process);
+    process.close();
   }
 }

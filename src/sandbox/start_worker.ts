@@ -1,20 +1,23 @@
 import type { Grant } from "./grant.ts";
 
 export interface WorkerSpec {
+  /** The cell's. */
+  name: string;
   /** The URL of worker.ts, or of its bundle. */
   entry: string;
   /** Where a bundle keeps the code that loads on first use: its folder, and the URL of the file that lists it. */
   chunks?: { folder: string; list: string };
   grant: Grant;
+  graceMs: number;
   /** URLs of plug-in files, dependencies first. */
   plugins: string[];
 }
 
 /**
- * Starts the Worker that runs a cell's modules. In a child process it holds the grant and owns the pipes. Inside the
+ * Starts the Worker that runs a cell's service. In a child process it holds the grant and owns the pipes. Inside the
  * host it inherits each permission that it needs, since Deno refuses a list where the parent's is scoped.
  */
-export function startWorker({ entry, chunks, grant, plugins }: WorkerSpec, place: "child" | "host"): Worker {
+export function startWorker({ name, entry, chunks, grant, plugins }: WorkerSpec, place: "child" | "host"): Worker {
   const allow = (scope: string[] | boolean) => {
     const needed = Array.isArray(scope) ? scope.length > 0 : scope;
     return needed && (place === "host" ? "inherit" as const : scope);
@@ -38,7 +41,7 @@ export function startWorker({ entry, chunks, grant, plugins }: WorkerSpec, place
     ...chunks && place === "host" ? [`import ${JSON.stringify(chunks.list)};`] : [],
     ...plugins.length ? [`import ${JSON.stringify(moduleUrl(narrowing))};`] : [],
     ...plugins.map((url, index) => `import * as plugin${index} from ${JSON.stringify(url)};`),
-    `serveCell("${place}", [${plugins.map((_, index) => `plugin${index}`)}]);`,
+    `serveCell("${place}", ${JSON.stringify(name)}, [${plugins.map((_, index) => `plugin${index}`)}]);`,
   ].join("\n");
   return new Worker(moduleUrl(source), {
     type: "module",

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { Call } from "../../src/core/call.ts";
+import { TimedChannel } from "../../src/core/channel.ts";
 
 async function stopOf(call) {
   const from = performance.now();
@@ -10,7 +10,7 @@ async function stopOf(call) {
 }
 
 Deno.test("slow work has ten times the deadline", async () => {
-  const call = new Call({}, 30);
+  const call = new TimedChannel({}, 30);
   call.pace(true);
   const { afterMs, message } = await stopOf(call);
   assert.ok(afterMs > 250, `stopped after ${afterMs} ms`);
@@ -18,7 +18,7 @@ Deno.test("slow work has ten times the deadline", async () => {
 });
 
 Deno.test("the usual deadline starts afresh when slow work ends", async () => {
-  const call = new Call({}, 300);
+  const call = new TimedChannel({}, 300);
   call.pace(true);
   await new Promise((resolve) => setTimeout(resolve, 450));
   call.pace(false);

@@ -21,28 +21,43 @@ const edges = files.flatMap((from) => importsOf(from).map((edge) => ({ from, ...
 const inner = edges.filter(({ to }) => files.includes(to));
 const layerOf = (file) => file.split("/")[0];
 
-Deno.test("imports point from cli to protocol, sandbox and modules, and from those to core", () => {
-  const lower = ["core", "sandbox", "protocol", "modules"];
+Deno.test("each layer imports only from itself and those below it", () => {
+  const below = {
+    core: [],
+    formats: ["core"],
+    store: ["core"],
+    sandbox: ["core"],
+    protocol: ["core"],
+    modules: ["core", "formats", "store"],
+    plugins: ["core", "sandbox", "modules"],
+  };
   assert.ok(inner.length > 100);
   const wrong = inner.filter(({ from, to }) =>
-    lower.includes(layerOf(from)) && ![layerOf(from), "core"].includes(layerOf(to))
+    layerOf(from) in below && ![layerOf(from), ...below[layerOf(from)]].includes(layerOf(to))
   );
   assert.deepEqual(wrong, []);
 });
 
-Deno.test("a module imports only from the modules that it depends on", async () => {
-  // Folders that are a library for several modules, or whose plain functions another cell reuses under its own grant.
-  const libraries = { store: /./, sqlite: /^sqlite-/ };
-  const uses = async (name) => {
-    if (!files.includes(`modules/${name}/mod.ts`)) return [name];
-    const { depends = [] } = (await import(`../../src/modules/${name}/mod.ts`)).default;
-    return [name, ...(await Promise.all(depends.map(uses))).flat()];
+Deno.test("no file imports itself through others, even for a type", () => {
+  const next = Map.groupBy(inner, ({ from }) => from);
+  const cleared = new Set(), cycles = [];
+  const visit = (file, trail) => {
+    if (trail.includes(file)) return cycles.push([...trail.slice(trail.indexOf(file)), file].join(" → "));
+    if (!cleared.has(file)) { for (const { to } of next.get(file) ?? []) visit(to, [...trail, file]); }
+    cleared.add(file);
   };
-  for (const { from, to } of inner) {
-    const [user, used] = [from, to].map((file) => /^modules\/([^/]+)\//.exec(file)?.[1]);
-    if (!user || !used || user === used || libraries[used]?.test(user)) continue;
-    assert.ok((await uses(user)).includes(used), `${from} imports ${to}`);
-  }
+  for (const file of files) visit(file, []);
+  assert.deepEqual(cycles, []);
+});
+
+Deno.test("formats know nothing of tools, SQL or the network", () => {
+  const barred = /^(core\/(module|call|cell|context|host|policy)\.ts|node:(sqlite|net|https?|dns)|zod)$/;
+  assert.deepEqual(edges.filter(({ from, to }) => layerOf(from) === "formats" && barred.test(to)), []);
+});
+
+Deno.test("only users' modules are untyped", () => {
+  const untyped = files.filter((file) => /no-explicit-any|\bLoose\b/.test(Deno.readTextFileSync(join(SOURCE, file))));
+  assert.deepEqual([...new Set(untyped.map(layerOf))], ["plugins"]);
 });
 
 Deno.test("only the protocol layer imports the server SDK", () => {
@@ -53,7 +68,7 @@ Deno.test("only the protocol layer imports the server SDK", () => {
 });
 
 Deno.test("declaring the built-in modules loads no library but zod", () => {
-  const loaded = new Set(files.filter((file) => /^modules\/[^/]+\/mod\.ts$/.test(file)));
+  const loaded = new Set(inner.filter(({ from }) => from === "modules/mod.ts").map(({ to }) => to));
   for (const file of loaded) for (const { from, to, eager } of edges) if (from === file && eager) loaded.add(to);
   // The host has loaded this one already.
   loaded.delete("fastest-levenshtein");

@@ -6,7 +6,7 @@ import { createPolicy } from "../../src/sandbox/policy.ts";
 import { startHost } from "../../src/start.ts";
 import { start } from "../support/holdall.ts";
 
-const hostOf = (...modules) => startHost({ policy: createPolicy({ logLevel: "error" }), modules });
+const hostOf = (...modules) => startHost({ policy: createPolicy({ logLevel: "error" }), own: modules });
 
 Deno.test("modules start after their dependencies, see their APIs, and close in reverse", async () => {
   const steps = [];

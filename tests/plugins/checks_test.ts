@@ -5,7 +5,7 @@ import * as z from "zod";
 import { argumentParser } from "../../src/core/arguments.ts";
 import { exactJson } from "../../src/core/exact.ts";
 import { portableSchema } from "../../src/core/schema.ts";
-import { checkShape, CONTEXT_KEYS } from "../../src/core/shape.ts";
+import { checkShape, CONTEXT_KEYS } from "../../src/plugins/shape.ts";
 import { createPolicy } from "../../src/sandbox/policy.ts";
 import { startHost } from "../../src/start.ts";
 
@@ -38,7 +38,7 @@ Deno.test("every member of ctx is a name that no module may take", async () => {
   const keys = new Set();
   const note = (ctx) => Object.getOwnPropertyNames(ctx).forEach((key) => keys.add(key));
   const modules = [{ name: "m", init: note, tools: [{ ...tool, run: (_, ctx) => note(ctx) }] }];
-  const host = await startHost({ policy: createPolicy({ logLevel: "error" }), modules });
+  const host = await startHost({ policy: createPolicy({ logLevel: "error" }), own: modules });
   await host.callTool(host.findTool("t"), {});
   await host.close();
   assert.deepEqual([...keys].sort(), CONTEXT_KEYS.toSorted());

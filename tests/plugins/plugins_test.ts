@@ -196,3 +196,15 @@ Deno.test("modules in the style of tiny-mcp-server load, with one ctx for everyt
     assert.equal((await server.client.readResource({ uri })).contents[0].text, text);
   }
 });
+
+Deno.test("a field that Holdall does not know is named, and one that would skip a check stops start-up", async () => {
+  const plugin = (fields) =>
+    `export default { name: "m", tools: [{ name: "t", description: "T", run() {}, ${fields} }] };`;
+  using place = scratch({ "typo.js": plugin("efect: 'read'"), "host.js": plugin("host() {}") });
+  const load = (file) => runCli(["tools", "--modules", "health", "--plugin", file], place);
+  const [typo, host] = [await load("typo.js"), await load("host.js")];
+  assert.equal(typo.code, 0);
+  assert.match(typo.stderr, /efect.*Did you mean.*effect/);
+  assert.equal(host.code, 2);
+  assert.match(host.stderr, /"host" is unknown/);
+});

@@ -1,6 +1,5 @@
 import { StartupError } from "../../core/errors.ts";
-import { sumNeeds } from "../../core/order.ts";
-import type { Policy } from "../../core/policy.ts";
+import { type Policy, sumNeeds } from "../../core/policy.ts";
 import { BUILT_IN_NAMES, selectBuiltIns } from "../../modules/mod.ts";
 import { grantFor } from "../../sandbox/grant.ts";
 import { readablePlaces } from "../../sandbox/paths.ts";
@@ -13,7 +12,8 @@ const HOME_VARIABLES = ["HOME", "USERPROFILE"];
 
 /** Deno's permission flags for what the options grant, and no more. */
 export async function scopedFlags(policy: Policy, { modules = ["all"], plugin = [] }: Options): Promise<string[]> {
-  const needs = sumNeeds(await selectBuiltIns(BUILT_IN_NAMES, policy));
+  const cells = (await selectBuiltIns(BUILT_IN_NAMES, policy)).flatMap(({ cells = [] }) => cells);
+  const needs = sumNeeds(cells.map(({ needs }) => needs));
   const grant = grantFor({ ...needs, read: true }, policy);
   // A path through a link must be readable as typed too, or Holdall could not resolve it. Workers load from ownFolder.
   const typed = readablePlaces(policy).map(({ typed }) => typed);

@@ -2,9 +2,9 @@
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Check, expect, expectFailure } from "./check.ts";
+import { expect, expectFailure } from "./check.ts";
 import type { Server } from "./client.ts";
-import type { Lab } from "./lab.ts";
+import type { Check, Lab } from "./lab.ts";
 import { PROBE_PLUGIN } from "./samples.ts";
 
 const ENDLESS = "WITH RECURSIVE s(n) AS (SELECT id FROM pets UNION ALL SELECT n + 1 FROM s) SELECT count(*) FROM s";
@@ -13,7 +13,11 @@ export const BOUNDARY_CHECKS: Record<string, Check> = {
   async "Deno refuses a module what it was not granted"(lab) {
     const server = await lab.start("--plugin", lab.write("../probe.js", PROBE_PLUGIN));
     const outside = lab.write("../outside.txt", "private");
-    const { allowed } = await server.value("probe", { root: lab.root, outside, port: lab.sitePort });
+    const { allowed } = await server.value<{ allowed: string[] }>("probe", {
+      root: lab.root,
+      outside,
+      port: lab.sitePort,
+    });
     if (allowed.length) throw new Error(`a module that may only read the root could ${allowed.join(", ")}`);
   },
 

@@ -1,9 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Server } from "./client.ts";
-import type { Lab } from "./lab.ts";
-
-/** Throws an error that says what went wrong, or returns the reason why it cannot apply. */
-export type Check = (lab: Lab) => string | void | Promise<string | void>;
 
 /** A failure whose remedy is its own, in place of the usual one for its part. */
 export class Finding extends Error {

@@ -1,7 +1,7 @@
 // As much of an MCP client as doctor needs: it starts Holdall with next to no environment, as desktop clients do.
 import type { Failure } from "../../core/errors.ts";
 import { LineSplitter } from "../../core/lines.ts";
-import type { Loose } from "../../core/module.ts";
+import type { ToolResult } from "../../core/result.ts";
 import { readEnv } from "../../sandbox/permissions.ts";
 import { selfCommand } from "../../sandbox/self.ts";
 
@@ -19,12 +19,14 @@ const PASSED = [
 ];
 const PATIENCE_MS = 90_000;
 
+type Reply = { result?: ToolResult; error?: { message: string } };
+
 export class Server {
   /** Resolves once the process has ended, to an error that quotes its last words. */
   readonly ended: Promise<Error>;
   #child: Deno.ChildProcess;
   #stdin: WritableStreamDefaultWriter<Uint8Array>;
-  #waiting = new Map<number, (reply: Loose) => void>();
+  #waiting = new Map<number, (reply: Reply) => void>();
   #lastId = 0;
 
   constructor(options: string[], cwd: string, env: Record<string, string> = {}) {
@@ -53,16 +55,16 @@ export class Server {
     return this;
   }
 
-  async call(name: string, args: object = {}): Promise<{ value?: Loose; failure?: Failure }> {
+  async call(name: string, args: object = {}): Promise<{ value?: object; failure?: Failure }> {
     const { isError, content, structuredContent } = await this.#request("tools/call", { name, arguments: args });
-    return isError ? { failure: JSON.parse(content[0].text) } : { value: structuredContent };
+    return isError ? { failure: JSON.parse(content[0].text as string) } : { value: structuredContent };
   }
 
   /** The value of a call that must succeed. */
-  async value(name: string, args?: object): Promise<Loose> {
+  async value<Value = Record<string, unknown>>(name: string, args?: object): Promise<Value> {
     const { value, failure } = await this.call(name, args);
     if (failure) throw new Error(`${name} failed with ${failure.code}: ${failure.message}`);
-    return value;
+    return value as Value;
   }
 
   /** Its cells follow it out. */
@@ -81,15 +83,15 @@ export class Server {
     }
   }
 
-  async #request(method: string, params: object): Promise<Loose> {
-    const { promise, resolve } = Promise.withResolvers<Loose>();
+  async #request(method: string, params: object): Promise<ToolResult> {
+    const { promise, resolve } = Promise.withResolvers<Reply>();
     const timer = setTimeout(resolve, PATIENCE_MS, { error: { message: `no reply in ${PATIENCE_MS / 1000} s` } });
     this.#waiting.set(++this.#lastId, resolve);
     this.#send({ id: this.#lastId, method, params });
-    const { result, error } = await Promise.race([promise, this.ended.then((error) => ({ error }))]);
+    const { result, error } = await Promise.race([promise, this.ended.then((error): Reply => ({ error }))]);
     clearTimeout(timer);
     if (error) throw new Error(error.message);
-    return result;
+    return result!;
   }
 
   #send(message: object): void {

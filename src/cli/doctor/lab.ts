@@ -7,6 +7,9 @@ import { Finding } from "./check.ts";
 import { Server } from "./client.ts";
 import { PETS_SQL, samplePage } from "./samples.ts";
 
+/** Throws an error that says what went wrong, or returns the reason why it cannot apply. */
+export type Check = (lab: Lab) => string | void | Promise<string | void>;
+
 export class Lab {
   readonly folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "holdall-doctor-" }));
   readonly root = join(this.folder, "root");

@@ -1,12 +1,12 @@
 // A real call into each built-in module, with its right answer. They run in this order, on one store.
 import { createHmac } from "node:crypto";
-import { type Check, expect, expectIn } from "./check.ts";
+import { expect, expectIn } from "./check.ts";
 import type { Server } from "./client.ts";
-import type { Lab } from "./lab.ts";
+import type { Check, Lab } from "./lab.ts";
 import { CODE, SENTENCE } from "./samples.ts";
 
 async function rows(server: Server, dbPath: string, sql: string): Promise<unknown[][]> {
-  return (await server.value("sqlite_query", { dbPath, sql })).rows;
+  return (await server.value<{ rows: unknown[][] }>("sqlite_query", { dbPath, sql })).rows;
 }
 
 export function moduleCheck(name: string): Check {
@@ -62,7 +62,7 @@ export const MODULE_CHECKS: Record<string, (server: Server, lab: Lab) => Promise
 
   async travel(server) {
     const args = { locations: [{ id: "1", name: "Bay" }], posts: [{ id: "p", locationId: "1", rating: 4, votes: 1 }] };
-    expect((await server.value("travel_hotspot_rank", args)).ranking[0].heat, 25);
+    expect((await server.value<{ ranking: { heat: number }[] }>("travel_hotspot_rank", args)).ranking[0].heat, 25);
   },
 
   async health(server) {
@@ -95,7 +95,7 @@ export const MODULE_CHECKS: Record<string, (server: Server, lab: Lab) => Promise
   async diff(server) {
     await server.value("graph_snapshot");
     await server.value("patterns_add_node", { id: "string", type: "thing", name: "string" });
-    expect((await server.value("graph_diff")).nodes.added.length, 1);
+    expect((await server.value<{ nodes: { added: unknown[] } }>("graph_diff")).nodes.added.length, 1);
   },
 
   async stats(server) {

@@ -1,7 +1,7 @@
 // Runs in the host. Code calls take turns, so that one cell serves them all: each further cell would hold its own
 // copy of the compiler's syntax trees.
 import * as z from "zod";
-import { untilAborted } from "../../core/call.ts";
+import { untilAborted } from "../../core/channel.ts";
 import type { HostContext } from "../../core/context.ts";
 import { type HostHandler, lazy, type Module } from "../../core/module.ts";
 

@@ -1,5 +1,5 @@
 // Runs in the host, since the list must outlive any cell. A watcher's own cell only says that something changed.
-import { untilAborted } from "../../core/call.ts";
+import { untilAborted } from "../../core/channel.ts";
 import type { HostContext } from "../../core/context.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";

@@ -9,7 +9,6 @@ import {
 import type { Host } from "../../core/host.ts";
 import { isRecord } from "../../core/json.ts";
 import { log } from "../../core/log.ts";
-import type { Loose } from "../../core/module.ts";
 import type { Connection } from "../caller.ts";
 import { mend } from "../mend.ts";
 import { onResourceUpdated } from "../resources.ts";
@@ -64,7 +63,7 @@ function withPlainAccept(request: Request): Request {
 function serverForOneRequest(host: Host, era: Connection["era"]): McpServer {
   const { name, version } = host.server;
   const outer = new McpServer({ name, version }, { instructions: host.registry.instructions || undefined });
-  outer.toolInputSchemaJson = (tool) => host.registry.tools.get(tool)?.listing.inputSchema as Loose;
+  outer.toolInputSchemaJson = (tool) => host.registry.tools.get(tool)?.listing.inputSchema;
   equip(host, { server: outer.server, era });
   return outer;
 }

@@ -3,10 +3,9 @@ import {
   type RequestId,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
-import { Keeper } from "../../core/context.ts";
+import { State } from "../../core/call.ts";
 import type { Host } from "../../core/host.ts";
 import { isRecord } from "../../core/json.ts";
-import type { Loose } from "../../core/module.ts";
 import { createServer } from "../server.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -27,7 +26,7 @@ export class Session extends WebStandardStreamableHTTPServerTransport {
   static async open(host: Host, onClose: (session: Session) => void): Promise<Session> {
     const session = new Session({ sessionIdGenerator: () => crypto.randomUUID() });
     session.onclose = () => onClose(session);
-    await createServer(host, "legacy", new Keeper()).connect(session);
+    await createServer(host, "legacy", new State()).connect(session);
     return session;
   }
 
@@ -53,8 +52,8 @@ export class Session extends WebStandardStreamableHTTPServerTransport {
       for (const id of ids) this.#unanswered.delete(id);
       return response;
     }
-    for (const message of [body].flat() as Loose[]) {
-      if (message?.method === "notifications/cancelled") this.#release(message.params?.requestId);
+    for (const message of [body].flat() as ({ method?: string; params?: { requestId: RequestId } } | undefined)[]) {
+      if (message?.method === "notifications/cancelled" && message.params) this.#release(message.params.requestId);
     }
     return response;
   }

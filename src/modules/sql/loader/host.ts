@@ -1,5 +1,5 @@
 // The host's part in loading: it runs the loader for each large file that a SQL cell asks for.
-import { untilAborted } from "../../../core/call.ts";
+import { untilAborted } from "../../../core/channel.ts";
 import type { HostContext } from "../../../core/context.ts";
 import { isToolError, toFailure, ToolError } from "../../../core/errors.ts";
 import { type TableSpec, unreadable } from "../../../formats/tables/table.ts";

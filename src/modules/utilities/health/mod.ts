@@ -4,7 +4,7 @@ const ping = defineTool({
   name: "health_ping",
   description: "Check that the server is up, and see its version and modules.",
   effect: "read",
-  host: (_args, { server }) => ({
+  run: (_args, { server }) => ({
     ok: true,
     name: server.name,
     version: server.version,

@@ -1,7 +1,7 @@
 // The cell's part of a call: one request, which ends in a page or in a redirect for the host to judge.
 import { Buffer } from "node:buffer";
 import { type IncomingMessage, STATUS_CODES } from "node:http";
-import { untilAborted } from "../../../../core/call.ts";
+import { untilAborted } from "../../../../core/channel.ts";
 import type { Context } from "../../../../core/context.ts";
 import { isToolError, messageOf, ToolError } from "../../../../core/errors.ts";
 import { checkEncoding, checkType, type Download, readContent } from "../content.ts";

@@ -4,7 +4,7 @@ import { lookup } from "node:dns/promises";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { isIP, type LookupFunction } from "node:net";
-import { untilAborted } from "../../../../core/call.ts";
+import { untilAborted } from "../../../../core/channel.ts";
 import { ToolError } from "../../../../core/errors.ts";
 import { VERSION } from "../../../../core/version.ts";
 import { checkAddresses, checkHost, isOpened } from "../guard/addresses.ts";

@@ -2,7 +2,7 @@
 // that it may have made up needs the user's consent.
 import { unescape } from "node:querystring";
 import { LRUCache } from "lru-cache";
-import { untilAborted } from "../../../../core/call.ts";
+import { untilAborted } from "../../../../core/channel.ts";
 import type { HostContext } from "../../../../core/context.ts";
 import { isToolError, ToolError } from "../../../../core/errors.ts";
 import { withoutFragment } from "../page.ts";

@@ -1,7 +1,7 @@
 const encoder = new TextEncoder();
 
 /** Writes text in order without blocking, so that a slow reader cannot stall the process. */
-export class Outlet {
+export class Writer {
   #pending = "";
   #writing?: Promise<void>;
   #broken = false;

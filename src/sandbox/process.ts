@@ -1,37 +1,35 @@
-import type { Line } from "../core/call.ts";
-import { fromFailure, OutOfMemory, toFailure, ToolError } from "../core/errors.ts";
-import type { Target } from "../core/instances.ts";
+import type { Channel } from "../core/channel.ts";
+import { CellFailed, fromFailure, OutOfMemory, toFailure, ToolError } from "../core/errors.ts";
 import { log } from "../core/log.ts";
 import type { Policy } from "../core/policy.ts";
 import { type Connect, type Link, MAX_REPLY_BYTES } from "./links.ts";
 import { type FromCell, OUT_OF_DISK, OUT_OF_MEMORY, type ToCell } from "./messages.ts";
 
-export type Request = { type: "invoke"; target: Target; input: unknown } | { type: "describe"; start: boolean };
-
-export interface CellOwner {
-  event(from: Cell, event: string, data: unknown): void;
+export interface ProcessOwner {
+  event(from: Process, event: string, data: unknown): void;
   growing(): void;
-  exit(cell: Cell): void;
+  exit(ended: Process): void;
 }
 
 const CLOSE_MS = 1000;
 
-/** The host's handle on one cell, which runs one request at a time. */
-export class Cell {
-  /** The events that its modules listen for. */
+/** The host's handle on one process of a cell, which runs one function at a time. */
+export class Process {
+  /** The events that it listens for. */
   readonly wanted = new Set<string>();
   alive = true;
   /** Set when a stopped call's thread may be running still. */
   runaway = false;
   /** Its size after its last long call. */
   memoryMb = 0;
+  /** The uncaught error that ended it. */
+  crash?: string;
   #link: Link;
   #lastId = 0;
-  #running?: { id: number; line: Line } & PromiseWithResolvers<unknown>;
-  #crash?: string;
+  #running?: { id: number; channel: Channel; args: unknown[] } & PromiseWithResolvers<unknown>;
   #exited = Promise.withResolvers<void>();
 
-  constructor(connect: Connect, policy: Policy, private owner: CellOwner) {
+  constructor(connect: Connect, policy: Policy, private owner: ProcessOwner) {
     this.#link = connect({
       message: (text) => {
         try {
@@ -47,15 +45,7 @@ export class Cell {
         ),
       exit: (reason, code) => {
         this.alive = false;
-        this.#running?.reject(
-          code === OUT_OF_MEMORY
-            ? new OutOfMemory()
-            : code === OUT_OF_DISK
-            ? new ToolError("too_large", "The call was stopped at its limit of temporary files", {
-              hint: "Check that each join has its ON, or sort fewer rows",
-            })
-            : new ToolError("internal_error", `The module failed: ${this.#crash ?? `its process ended (${reason})`}`),
-        );
+        this.#running?.reject(this.#causeOfExit(reason, code));
         this.#exited.resolve();
         owner.exit(this);
       },
@@ -67,11 +57,11 @@ export class Cell {
     this.#link.send(JSON.stringify(message));
   }
 
-  /** On an abort the handler gets `graceMs` to end, and is then killed. This settles only once it has stopped. */
-  async request(request: Request, line: Line, graceMs: number): Promise<unknown> {
-    const { signal } = line;
+  /** On an abort the function gets `graceMs` to end, and is then killed. This settles only once it has stopped. */
+  async invoke(name: string, args: unknown[], channel: Channel, graceMs = 0): Promise<unknown> {
+    const { signal } = channel;
     signal.throwIfAborted();
-    const running = this.#running = { id: ++this.#lastId, line, ...Promise.withResolvers() };
+    const running = this.#running = { id: ++this.#lastId, channel, args, ...Promise.withResolvers() };
     let timer, killing: Promise<boolean> | undefined;
     const kill = () => void (killing = this.#link.kill());
     const stop = () => {
@@ -81,13 +71,11 @@ export class Cell {
     };
     signal.addEventListener("abort", stop);
     try {
-      this.send({ ...request, id: running.id });
-      const value = await running.promise;
-      // A handler that was told to stop may return what it has so far, which must not pass for the whole.
-      if (graceMs) signal.throwIfAborted();
-      return value;
+      const wrapped = args.map((value) => typeof value === "function" ? { callback: true as const } : { value });
+      this.send({ type: "invoke", id: running.id, name, args: wrapped });
+      return await running.promise;
     } catch (error) {
-      throw signal.aborted ? signal.reason : error;
+      throw killing ? signal.reason : error;
     } finally {
       signal.removeEventListener("abort", stop);
       clearTimeout(timer);
@@ -96,7 +84,7 @@ export class Cell {
     }
   }
 
-  /** Lets its modules close, and kills it if they take too long or a call is running. */
+  /** Lets its service close, and kills it if they take too long or a call is running. */
   async close(): Promise<void> {
     this.alive = false;
     this.send({ type: "close" });
@@ -105,27 +93,40 @@ export class Cell {
     clearTimeout(timer);
   }
 
+  #causeOfExit(reason: string, code?: number): ToolError {
+    if (code === OUT_OF_MEMORY) return new OutOfMemory();
+    if (code !== OUT_OF_DISK) return new CellFailed(this.crash ?? `its process ${reason}`, this.crash !== undefined);
+    return new ToolError("too_large", "The call was stopped at its limit of temporary files", {
+      hint: "Check that each join has its ON, or sort fewer rows",
+    });
+  }
+
   #receive(message: FromCell): void {
     if (message.type === "event") return this.owner.event(this, message.event, message.data);
     if (message.type === "listen") return void this.wanted.add(message.event);
     if (message.type === "growing") return this.owner.growing();
-    if (message.type === "crashed") return void (this.#crash = message.message);
+    if (message.type === "crashed") return void (this.crash = message.message);
     if (!this.#running || message.id !== this.#running.id) return;
-    const { line, resolve, reject } = this.#running;
+    const { channel, args, resolve, reject } = this.#running;
     switch (message.type) {
       case "settled":
         this.memoryMb = message.memoryMb ?? this.memoryMb;
         return message.failure ? reject(fromFailure(message.failure)) : resolve(message.value);
       case "progress":
-        return line.progress(message.progress);
+        return channel.progress(message.progress);
       case "log":
-        return line.log(message.level, message.data);
+        return channel.log(message.level, message.data);
       case "pace":
-        return line.pace(message.slow);
+        return channel.pace(message.slow);
       case "ask":
-        line.ask(message.question, message.request)
-          .then((value) => ({ value }), (error) => ({ failure: toFailure(error) }))
-          .then((settled) => this.send({ type: "answer", ask: message.ask, ...settled }));
+        return this.#answer(message.ask, () => channel.ask(message.question, message.request));
+      case "callback":
+        return this.#answer(message.ask, () => (args[message.at] as (...args: unknown[]) => unknown)(...message.args));
     }
+  }
+
+  #answer(ask: number, work: () => unknown): void {
+    Promise.try(work).then((value) => ({ value }), (error) => ({ failure: toFailure(error) }))
+      .then((settled) => this.send({ type: "answer", ask, ...settled }));
   }
 }

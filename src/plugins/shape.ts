@@ -1,8 +1,9 @@
 // Checks a module that no compiler has seen, so that a slip stops start-up and does not go unnoticed.
-import { StartupError } from "./errors.ts";
-import { isRecord } from "./json.ts";
+import { StartupError } from "../core/errors.ts";
+import { isRecord } from "../core/json.ts";
+import { log } from "../core/log.ts";
+import { didYouMean } from "../core/near.ts";
 import type { Loose, Module } from "./module.ts";
-import { didYouMean } from "./near.ts";
 
 /** A module's API is `ctx.<name>`, so its name must be none of these. */
 export const CONTEXT_KEYS = [
@@ -14,6 +15,27 @@ const SWITCHES = ["read", "write", "net", "state"];
 /** What other frameworks call our fields. Ignoring one would drop a tool, or its validation. */
 const MODULE_SLIPS = { tool: "tools", need: "needs", permissions: "needs", dependencies: "depends", deps: "depends" };
 const TOOL_SLIPS = { inputSchema: "input", schema: "input", parameters: "input", handler: "run", execute: "run" };
+const FIELDS = {
+  module: ["name", "depends", "needs", "instructions", "tools", "resources", "prompts", "init", "close"],
+  tools: ["name", "description", "effect", "input", "run", "when"],
+  resources: ["uri", "name", "description", "mimeType", "read", "complete"],
+  prompts: ["name", "description", "arguments", "get", "complete"],
+};
+
+/** A module may keep data of its own in a field, so one that is unknown does not stop start-up. */
+export function warnOfUnknownFields(module: Module): void {
+  for (const [list, known] of Object.entries(FIELDS)) {
+    for (const item of list === "module" ? [module] : module[list as "tools"] ?? []) {
+      for (const field of Object.keys(item).filter((field) => !known.includes(field))) {
+        const advice = didYouMean(field, known, `The fields are: ${known.join(", ")}`);
+        log("warn", {
+          module: module.name,
+          warning: `Holdall ignores the field "${field}" of "${item.name}". ${advice}`,
+        });
+      }
+    }
+  }
+}
 
 export function checkShape(module: Loose): asserts module is Module {
   if (!isRecord(module) || typeof module.name !== "string") {
@@ -67,7 +89,7 @@ function listFault(module: Loose, field: string, faultOf: (item: Loose) => strin
 }
 
 function toolFault(tool: Loose): string | undefined {
-  return slip(tool, TOOL_SLIPS) ?? notFunction(tool, tool.host ? [] : ["run"], ["when"]);
+  return slip(tool, TOOL_SLIPS) ?? hostFault(tool) ?? notFunction(tool, ["run"], ["when"]);
 }
 
 function resourceFault(resource: Loose): string | undefined {
@@ -76,7 +98,14 @@ function resourceFault(resource: Loose): string | undefined {
   if (!/^[A-Za-z][\w+.-]*:([^{}]|\{[^{}]+\})*$/.test(resource.uri)) {
     return "uri must be like notes://all or notes://{id}";
   }
-  return notFunction(resource, resource.host ? [] : ["read"]) ?? completersFault(resource);
+  return hostFault(resource) ?? notFunction(resource, ["read"]) ?? completersFault(resource);
+}
+
+/** It may hold a check, which must not be left out in silence. */
+function hostFault(item: Loose): string | undefined {
+  return "host" in item
+    ? 'the field "host" is unknown, and would never run. Move its code into the handler'
+    : undefined;
 }
 
 function promptFault(prompt: Loose): string | undefined {

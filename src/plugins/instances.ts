@@ -1,63 +1,32 @@
 import type { AsyncLocalStorage } from "node:async_hooks";
-import { callContext, type Line } from "./call.ts";
-import { type Context, type InitContext, type ModuleContext, RESOURCE_UPDATED } from "./context.ts";
-import { messageOf, ToolError } from "./errors.ts";
-import type { Events } from "./events.ts";
-import { handle } from "./handlers.ts";
-import { log } from "./log.ts";
-import type { Loose, Module } from "./module.ts";
-import { type Catalog, inStartOrder } from "./order.ts";
-import type { Paths, Policy } from "./policy.ts";
-import { content } from "./result.ts";
-
-/** One handler of one module. A resource's name is its URI. */
-export interface Target {
-  module: string;
-  kind: "tool" | "job" | "resource" | "prompt" | "completeResource" | "completePrompt";
-  name: string;
-}
-
-/** Where a module's handlers run: in this process, or in a pool of cells. */
-export interface Runner {
-  invoke(target: Target, input: unknown, line: Line, options?: { alone?: boolean }): Promise<unknown>;
-}
+import type { Context, ModuleContext } from "../core/context.ts";
+import { messageOf, ToolError } from "../core/errors.ts";
+import { log } from "../core/log.ts";
+import type { InitContext, Loose, Module } from "./module.ts";
+import { inStartOrder, withDependencies } from "./order.ts";
 
 interface Instance {
   /** The module, with what its `init` registered. */
   module: Module;
-  ctx: ModuleContext;
   /** What `init` returned or put on its `ctx`, here and in each dependency. */
   apis: Record<string, unknown>;
 }
 
-export function moduleContext(policy: Policy, paths: Paths, events: Events): ModuleContext {
-  return {
-    policy,
-    paths,
-    ToolError,
-    content,
-    log: (level, data) => log(level, { data }),
-    on: (event, listener) => events.on(event, listener),
-    off: (event, listener) => events.off(event, listener),
-    emit: (event, data) => events.emit(event, data),
-    resourceUpdated: (uri) => events.emit(RESOURCE_UPDATED, { uri: String(uri) }),
-  };
-}
-
-/** The modules that are running in this process. */
-export class Instances implements Runner {
+/** The users' modules that are running in this process, with their dependencies. */
+export class Instances {
   #started = new Map<string, Instance>();
   #starting: Promise<unknown> = Promise.resolve();
   /** Leads from `init`'s `ctx` to the running call. It is set up only once a module has registered a handler. */
   #calls?: AsyncLocalStorage<Context>;
 
-  constructor(private catalog: Catalog, private base: ModuleContext) {}
+  constructor(private modules: Module[], private base: ModuleContext) {}
 
   /** Starts a module after its dependencies. A failed start is tried again by the next call. */
   async start(name: string): Promise<Module> {
     if (!this.#started.has(name)) {
       await (this.#starting = this.#starting.catch(() => {}).then(async () => {
-        for (const module of await inStartOrder([(await this.catalog(name))!], this.catalog)) {
+        const all = await inStartOrder(this.modules);
+        for (const module of withDependencies(all.find((module) => module.name === name)!, all)) {
           if (!this.#started.has(module.name)) this.#started.set(module.name, await this.#init(module));
         }
       }));
@@ -65,11 +34,11 @@ export class Instances implements Runner {
     return this.#started.get(name)!.module;
   }
 
-  async invoke(target: Target, input: unknown, line: Line): Promise<unknown> {
-    if (!this.#started.has(target.module)) await this.start(target.module);
-    const { module, ctx: base } = this.#started.get(target.module)!;
-    const ctx = callContext(base, line);
-    return await (this.#calls?.run(ctx, handle, module, target, input, ctx) ?? handle(module, target, input, ctx));
+  /** Runs one of a module's handlers, with its APIs on `ctx`. */
+  async run<T>(name: string, call: Context, handler: (module: Module, ctx: Context) => Promise<T>): Promise<T> {
+    const module = await this.start(name);
+    const ctx = { ...this.#started.get(name)!.apis, ...call };
+    return await (this.#calls?.run(ctx, handler, module, ctx) ?? handler(module, ctx));
   }
 
   async close(): Promise<void> {
@@ -107,7 +76,7 @@ export class Instances implements Runner {
     for (const key of Object.keys(ctx)) if (!given.has(key)) apis[key] = ctx[key];
     if (api !== undefined) apis[module.name] = api;
     if (registered) this.#calls ??= new (await import("node:async_hooks")).AsyncLocalStorage();
-    return { module, apis, ctx: { ...apis, ...this.base } };
+    return { module, apis };
   }
 
   #runningCall(): Pick<InitContext, "signal" | "progress" | "elicit" | "sample"> {

@@ -22,8 +22,8 @@ export function runCellProcess(spec: WorkerSpec & { parent: number }): void {
   };
   let lastMb = 0;
   setInterval(() => {
-    // An orphan gets a new parent. On Windows it does not, but there Deno's job object ends it.
-    if (Deno.ppid !== spec.parent) Deno.exit(1);
+    // An orphan gets a new parent. On Windows it does not, and asking is slow, but there Deno's job object ends it.
+    if (Deno.build.os !== "windows" && Deno.ppid !== spec.parent) setTimeout(() => Deno.exit(1), spec.graceMs);
     const now = residentMb();
     if (now > spec.grant.memoryMb) Deno.exit(OUT_OF_MEMORY);
     // Not on stdout, where it could land inside one of the Worker's messages.

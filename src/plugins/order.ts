@@ -1,11 +1,16 @@
-import { StartupError } from "./errors.ts";
-import type { Module, Needs } from "./module.ts";
+import { StartupError } from "../core/errors.ts";
+import { findBuiltIn } from "../modules/mod.ts";
+import type { Module } from "./module.ts";
 
-/** Finds a module by name, loading it if need be. */
-export type Catalog = (name: string) => Module | undefined | Promise<Module | undefined>;
+/** A built-in module as a user's module may depend on it. */
+async function asDependency(name: string): Promise<Module | undefined> {
+  const builtIn = await findBuiltIn(name);
+  return builtIn &&
+    { name, depends: builtIn.depends, needs: builtIn.cells?.[0].needs, init: builtIn.api, close: builtIn.close };
+}
 
 /** The given modules and all that they depend on, each after its dependencies. */
-export async function inStartOrder(modules: Module[], catalog: Catalog): Promise<Module[]> {
+export async function inStartOrder(modules: Module[]): Promise<Module[]> {
   const given = new Map<string, Module>();
   for (const module of modules) {
     if (given.has(module.name)) throw new StartupError(`Two modules are named "${module.name}"`);
@@ -20,7 +25,7 @@ export async function inStartOrder(modules: Module[], catalog: Catalog): Promise
       throw new StartupError(`Modules depend on each other in a cycle: ${path.join(" → ")}`);
     }
     for (const name of module.depends ?? []) {
-      const dependency = given.get(name) ?? await catalog(name);
+      const dependency = given.get(name) ?? await asDependency(name);
       if (!dependency) throw new StartupError(`Module "${module.name}" depends on "${name}", which does not exist`);
       await visit(dependency, path);
     }
@@ -35,15 +40,4 @@ export async function inStartOrder(modules: Module[], catalog: Catalog): Promise
 export function withDependencies(module: Module, all: Module[]): Module[] {
   const direct = all.filter(({ name }) => module.depends?.includes(name));
   return [...new Set([...direct.flatMap((dependency) => withDependencies(dependency, all)), module])];
-}
-
-export function sumNeeds(modules: Module[]): Needs {
-  const sum: Needs = {};
-  for (const { needs = {} } of modules) {
-    for (const key of ["read", "write", "net", "state"] as const) if (needs[key]) sum[key] = true;
-    if (needs.cache && sum.cache !== "write") sum.cache = needs.cache;
-    if (needs.memoryMb) sum.memoryMb = Math.max(sum.memoryMb ?? 0, needs.memoryMb);
-    if (needs.env?.length) sum.env = [...new Set([...sum.env ?? [], ...needs.env])];
-  }
-  return sum;
 }

@@ -1,0 +1,39 @@
+// Clients cut a long reply without telling the model, so a reply is paged before they can.
+import { isRecord } from "./json.ts";
+import { cut } from "./paging.ts";
+import { byteLength } from "./reply_size.ts";
+
+export const BUDGET_BYTES = 16_000;
+const OWN_LIMIT = /^(limit|max(?!Depth|Changes)[A-Z]\w*)$/;
+const COUNTS = ["count", "rowCount"];
+
+/** `args` are as the caller sent them, with no defaults filled in. */
+export function budgetFor(args: unknown): number {
+  const hasOwnLimit = isRecord(args) && Object.keys(args).some((name) => OWN_LIMIT.test(name) && args[name] !== null);
+  return hasOwnLimit ? Infinity : BUDGET_BYTES;
+}
+
+/** Cuts the lists of a page that starts at `offset`, until it fits. It keeps one item, so that paging goes on. */
+export function fitPage(page: Record<string, unknown>, lists: string[], offset: number, budget: number): object {
+  const present = lists.filter((name) => Array.isArray(page[name]));
+  const listOf = (name: string) => page[name] as unknown[];
+  if (budget === Infinity || !present.length || sizeOf(page) <= budget) return page;
+  const length = listOf(present[0]).length;
+  const first = (kept: number) => ({
+    ...page,
+    ...Object.fromEntries(present.map((name) => [name, listOf(name).slice(0, kept)])),
+    ...Object.fromEntries(COUNTS.filter((name) => name in page).map((name) => [name, kept])),
+    ...cut(offset, kept, true),
+  });
+  // The rest covers the digits that the counts gain.
+  let kept = 0, room = budget - sizeOf(first(0)) - 20;
+  for (; kept < length; kept++) {
+    for (const name of present) room -= sizeOf(listOf(name)[kept] ?? null) + 1;
+    if (room < 0) break;
+  }
+  return length > 1 ? first(Math.max(kept, 1)) : page;
+}
+
+function sizeOf(value: unknown): number {
+  return byteLength(JSON.stringify(value));
+}
