@@ -1,7 +1,7 @@
 // A spreadsheet often ends with a row of totals, which would double every sum, and with remarks below that.
 import type { DatabaseSync } from "node:sqlite";
 import { quote } from "../../core/json.ts";
-import { quoteName } from "../../modules/sql/sql_text.ts";
+import { quoteName } from "../../modules/sql/engines/sqlite/sql_text.ts";
 import { type Cell, isEmpty, textOf } from "./table.ts";
 import { convert } from "./typing/convert.ts";
 import { MISSING } from "./typing/evidence.ts";

@@ -2,12 +2,12 @@
 import type { Context } from "../../core/context.ts";
 import type { Paging } from "../../core/paging.ts";
 import { discover } from "./discover.ts";
-import { profile as profileTable, type ProfileRequest } from "./profile.ts";
+import { profile as profileTable, type ProfileRequest } from "./engines/sqlite/profile.ts";
 import { type RowOptions, type RowPage, RowPager } from "./rows.ts";
-import * as schema from "./schema.ts";
-import { type Select, select } from "./select.ts";
+import * as schema from "./engines/sqlite/schema.ts";
+import { type Select, select } from "./engines/sqlite/select.ts";
 import { MEMORY, type Source } from "./selection.ts";
-import { Database, locate, openSource, type Work } from "./source.ts";
+import { Database, locate, openSource, type Work } from "./engines/sqlite/open.ts";
 
 export async function query(args: Source & Select & RowOptions, ctx: Context): Promise<RowPage> {
   const selection = { ...args, limit: args.limit + 1 };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import fc from "fast-check";
 import { RowPager } from "../../../src/modules/sql/rows.ts";
-import { quoteName, splitStatements } from "../../../src/modules/sql/sql_text.ts";
+import { quoteName, splitStatements } from "../../../src/modules/sql/engines/sqlite/sql_text.ts";
 
 const tricky = fc.string({ unit: fc.constantFrom(..."a;'\"`[?:-/*\n 顾") });
 

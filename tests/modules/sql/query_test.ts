@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { KeptConnection } from "../../../src/modules/sql/connection.ts";
+import { KeptConnection } from "../../../src/modules/sql/engines/sqlite/connection.ts";
 import { settle } from "../../../src/modules/sql/data/version.ts";
-import { originalError } from "../../../src/modules/sql/faults.ts";
-import { addStatistics } from "../../../src/modules/sql/statistics.ts";
+import { originalError } from "../../../src/modules/sql/engines/sqlite/faults.ts";
+import { addStatistics } from "../../../src/modules/sql/engines/sqlite/statistics.ts";
 import { lay, PETS, scratch, start } from "../../support/holdall.ts";
 
 Deno.test("a WAL database that another program is writing gives its committed rows", async () => {

@@ -1,10 +1,10 @@
 // Every table that one call can see beside its database, by name.
 import { ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
-import { statOrExplain } from "../connection.ts";
+import { statOrExplain } from "../engines/sqlite/connection.ts";
 import { MEMORY, type Source } from "../selection.ts";
-import type { Surroundings } from "../source.ts";
-import { foldCase } from "../sql_text.ts";
+import type { Surroundings } from "../engines/sqlite/open.ts";
+import { foldCase } from "../engines/sqlite/sql_text.ts";
 import { parseEntry } from "./entries.ts";
 import { type Table, tablesAt } from "./file_tables.ts";
 import { formatOf } from "../../../formats/tables/formats.ts";

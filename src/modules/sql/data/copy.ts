@@ -1,9 +1,9 @@
 // Deno allows no ATTACH under scoped permissions, so a table of another database is copied.
 import type { DatabaseSync } from "node:sqlite";
-import { connect } from "../connection.ts";
-import { columnsOf } from "../schema.ts";
-import { select } from "../select.ts";
-import { quoteName } from "../sql_text.ts";
+import { connect } from "../engines/sqlite/connection.ts";
+import { columnsOf } from "../engines/sqlite/schema.ts";
+import { select } from "../engines/sqlite/select.ts";
+import { quoteName } from "../engines/sqlite/sql_text.ts";
 import type { SqlValue } from "../values.ts";
 import { MAX_FILE_BYTES } from "../../../formats/tables/formats.ts";
 import { Inserter } from "./inserter.ts";

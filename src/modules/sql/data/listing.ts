@@ -3,7 +3,7 @@ import { DatabaseSync } from "node:sqlite";
 import { isToolError } from "../../../core/errors.ts";
 import { page, type Paging } from "../../../core/paging.ts";
 import { NOT_LOADED } from "../loader/signals.ts";
-import { schemaLine, type TableList, tableList } from "../schema.ts";
+import { schemaLine, type TableList, tableList } from "../engines/sqlite/schema.ts";
 import type { DataSource } from "./data_source.ts";
 
 const MAX_NOTES = 20;

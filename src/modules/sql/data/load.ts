@@ -2,7 +2,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import type { Context } from "../../../core/context.ts";
 import { quote } from "../../../core/json.ts";
-import { quoteName } from "../sql_text.ts";
+import { quoteName } from "../engines/sqlite/sql_text.ts";
 import type { SqlValue } from "../values.ts";
 import { isLarge } from "./cache.ts";
 import { type Format, MAX_COLUMNS } from "../../../formats/tables/formats.ts";

@@ -1,6 +1,6 @@
 // A data file has no indexes, and SQLite makes its own for a join but not for a subquery that runs once a row.
 import { constants, type DatabaseSync } from "node:sqlite";
-import { foldCase, splitStatements, tokensOf } from "../sql_text.ts";
+import { foldCase, splitStatements, tokensOf } from "../engines/sqlite/sql_text.ts";
 import { unquoted } from "./mentions.ts";
 
 /** The columns that `sql` reads of each table that it would scan whole again and again. Names are by `foldCase`. */

@@ -1,5 +1,5 @@
 // What a statement may use, judged from its words. It may name too much, but never too little.
-import { foldCase, tokensOf } from "../sql_text.ts";
+import { foldCase, tokensOf } from "../engines/sqlite/sql_text.ts";
 
 export interface Mentions {
   sql: string;

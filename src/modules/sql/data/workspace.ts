@@ -1,6 +1,6 @@
 import type { DatabaseSync } from "node:sqlite";
 import type { Context } from "../../../core/context.ts";
-import { foldCase, quoteName } from "../sql_text.ts";
+import { foldCase, quoteName } from "../engines/sqlite/sql_text.ts";
 import type { Cached } from "./cache.ts";
 import type { Catalog } from "./catalog.ts";
 import { copyTable } from "./copy.ts";

@@ -3,8 +3,8 @@ import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
-import type { Surroundings } from "../source.ts";
-import { explainMissingFolder } from "../write/database.ts";
+import type { Surroundings } from "../engines/sqlite/open.ts";
+import { explainMissingFolder } from "../engines/sqlite/write/database.ts";
 
 const DRAFT = /^\.holdall-[\da-f-]{36}\.tmp$/;
 

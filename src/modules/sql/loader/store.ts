@@ -7,7 +7,7 @@ import { messageOf, ToolError } from "../../../core/errors.ts";
 import { cacheName, findCached, type Label } from "../data/cache.ts";
 import { loadTable } from "../data/load.ts";
 import type { TableSpec } from "../../../formats/tables/table.ts";
-import { explain } from "../explain.ts";
+import { explain } from "../engines/sqlite/explain.ts";
 import { evict } from "./evict.ts";
 import { orphansIn } from "./orphans.ts";
 import { NO_CACHE } from "./signals.ts";

@@ -1,8 +1,8 @@
 import { defineModule, lazy } from "../../../core/module.ts";
-import { execute } from "./tools/execute.ts";
-import { exportRows } from "./tools/export.ts";
+import { execute } from "../tools/execute.ts";
+import { exportRows } from "../tools/export.ts";
 
-const database = lazy(() => import("./database.ts"));
+const database = lazy(() => import("../engines/sqlite/write/database.ts"));
 
 export default defineModule({
   name: "sqlite-write",
@@ -11,10 +11,10 @@ export default defineModule({
   tools: [execute, exportRows],
   warmUp: ({ writable }) => writable.length ? "sweep" : undefined,
   jobs: {
-    execute: async (input, ctx) => (await import("./execute.ts")).execute(input, ctx),
+    execute: async (input, ctx) => (await import("../engines/sqlite/write/execute.ts")).execute(input, ctx),
     create: async (input, ctx) => (await database()).create(input, ctx),
     rollBack: async (input, ctx) => (await database()).rollBack(input, ctx),
     discardDraft: async (input, ctx) => (await import("../export/draft.ts")).discardDraft(input, ctx),
-    sweep: async (_input, ctx) => (await import("./sweep.ts")).sweep(ctx),
+    sweep: async (_input, ctx) => (await import("../sweep.ts")).sweep(ctx),
   },
 });

@@ -1,14 +1,14 @@
 // Runs one statement of a write, inside its transaction.
 import { constants, type DatabaseSync } from "node:sqlite";
-import { ToolError } from "../../../core/errors.ts";
-import { quote } from "../../../core/json.ts";
+import { ToolError } from "../../../../../core/errors.ts";
+import { quote } from "../../../../../core/json.ts";
 import { allowsReading, authorizing, type Rule } from "../authorizer.ts";
-import { type RowPage, RowPager } from "../rows.ts";
+import { type RowPage, RowPager } from "../../../rows.ts";
 import { allRows, QUERIES, select } from "../select.ts";
 import { foldCase } from "../sql_text.ts";
 import { stream } from "../stream.ts";
 import { prepareStrictly, strictly } from "../strict.ts";
-import type { SqlValue } from "../values.ts";
+import type { SqlValue } from "../../../values.ts";
 import { refuseDropOfParent } from "./foreign_keys.ts";
 import { tryDefinition } from "./definitions.ts";
 import { sendingReturned } from "./returning.ts";

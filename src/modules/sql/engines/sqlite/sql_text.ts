@@ -1,5 +1,5 @@
 // Just enough of SQLite's grammar to find where statements end and what they must be given.
-import { ToolError } from "../../core/errors.ts";
+import { ToolError } from "../../../../core/errors.ts";
 
 export interface Statement {
   /** Without the comments and semicolon around it. */

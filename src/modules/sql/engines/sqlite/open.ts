@@ -1,13 +1,13 @@
 import type { DatabaseSync } from "node:sqlite";
-import type { Context } from "../../core/context.ts";
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/json.ts";
-import { limitTempFiles } from "../../core/temp_limit.ts";
+import type { Context } from "../../../../core/context.ts";
+import { ToolError } from "../../../../core/errors.ts";
+import { quote } from "../../../../core/json.ts";
+import { limitTempFiles } from "../../../../core/temp_limit.ts";
 import { connect, KeptConnection, statOrExplain } from "./connection.ts";
-import type { DataSource } from "./data/data_source.ts";
-import { formatOf, refuseUnreadFormat } from "../../formats/tables/formats.ts";
+import type { DataSource } from "../../data/data_source.ts";
+import { formatOf, refuseUnreadFormat } from "../../../../formats/tables/formats.ts";
 import { explain } from "./explain.ts";
-import { MEMORY, type Source } from "./selection.ts";
+import { MEMORY, type Source } from "../../selection.ts";
 
 export type Surroundings = Pick<Context, "paths" | "policy">;
 
@@ -39,7 +39,7 @@ export async function openSource(source: Source, ctx: Context): Promise<Database
   if (!files?.length && !info?.isDirectory && !formatOf(path) && !formatOf(dbPath)) {
     return new Database(path, info, dbPath, ctx);
   }
-  return await (await import("./data/data_source.ts")).DataSource.open(source, path, ctx);
+  return await (await import("../../data/data_source.ts")).DataSource.open(source, path, ctx);
 }
 
 /** A lone database. Like a `DataSource`, it turns SQLite's errors into ones that a caller can act on. */

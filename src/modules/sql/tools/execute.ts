@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { defineTool } from "../../../../core/module.ts";
-import { announceSchema } from "../../resources.ts";
-import { onSelectedDatabase, sourceInput } from "../../selection.ts";
-import { paramsInput } from "../../tools/query.ts";
+import { defineTool } from "../../../core/module.ts";
+import { announceSchema } from "../resources.ts";
+import { onSelectedDatabase, sourceInput } from "../selection.ts";
+import { paramsInput } from "./query.ts";
 import { superviseWrite } from "../supervise.ts";
 
 export const execute = defineTool({

@@ -1,19 +1,19 @@
 import type { DatabaseSync } from "node:sqlite";
-import type { Context } from "../../../core/context.ts";
-import { ToolError } from "../../../core/errors.ts";
-import { exactScalar } from "../../../core/exact.ts";
-import { quote } from "../../../core/json.ts";
-import { allowOnDisk, limitTempFiles } from "../../../core/temp_limit.ts";
+import type { Context } from "../../../../../core/context.ts";
+import { ToolError } from "../../../../../core/errors.ts";
+import { exactScalar } from "../../../../../core/exact.ts";
+import { quote } from "../../../../../core/json.ts";
+import { allowOnDisk, limitTempFiles } from "../../../../../core/temp_limit.ts";
 import { authorizing } from "../authorizer.ts";
 import { explain } from "../explain.ts";
 import { CODE, codeOf } from "../faults.ts";
 import type { Params } from "../params.ts";
-import type { RowPage } from "../rows.ts";
-import { MEMORY, type Source } from "../selection.ts";
+import type { RowPage } from "../../../rows.ts";
+import { MEMORY, type Source } from "../../../selection.ts";
 import { foldCase } from "../sql_text.ts";
 import { openForWriting } from "./database.ts";
 import { hasDeferredKeys, watchKeys } from "./foreign_keys.ts";
-import { leaveToCommit, STEP } from "./handshake.ts";
+import { leaveToCommit, STEP } from "../../../write/handshake.ts";
 import { type BoundStatement, readScript } from "./script.ts";
 import { changesRows, runStatement } from "./statement.ts";
 
@@ -39,8 +39,8 @@ export async function execute(request: WriteRequest, ctx: Context): Promise<unkn
     const script = readScript(request.sql, request.params);
     limitTempFiles(path === MEMORY ? 0 : Deno.statSync(path).size);
     if (request.files?.length) {
-      const { DataSource } = await import("../data/data_source.ts");
-      const { Workspace } = await import("../data/workspace.ts");
+      const { DataSource } = await import("../../../data/data_source.ts");
+      const { Workspace } = await import("../../../data/workspace.ts");
       const data = await DataSource.open(request, path, ctx);
       notes = await data.withSql(request.sql, (_, notes) => notes, new Workspace(db));
       tables = data.names();

@@ -1,13 +1,13 @@
 import type { DatabaseSync } from "node:sqlite";
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/json.ts";
-import { didYouMean } from "../../core/near.ts";
-import { type Cut, page, type Paging } from "../../core/paging.ts";
-import { fit } from "./rows.ts";
+import { ToolError } from "../../../../core/errors.ts";
+import { quote } from "../../../../core/json.ts";
+import { didYouMean } from "../../../../core/near.ts";
+import { type Cut, page, type Paging } from "../../../../core/paging.ts";
+import { fit } from "../../rows.ts";
 import { columnsOf, countRows, findRelation } from "./schema.ts";
 import { select } from "./select.ts";
 import { foldCase, quoteName } from "./sql_text.ts";
-import type { SqlValue } from "./values.ts";
+import type { SqlValue } from "../../values.ts";
 
 export interface ProfileRequest extends Paging {
   table_name: string;

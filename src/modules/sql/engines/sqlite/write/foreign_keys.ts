@@ -1,6 +1,6 @@
 import type { DatabaseSync } from "node:sqlite";
-import { invalid } from "../../../core/errors.ts";
-import { quote } from "../../../core/json.ts";
+import { invalid } from "../../../../../core/errors.ts";
+import { quote } from "../../../../../core/json.ts";
 
 const REBUILD = "To rebuild one, fill a new table, drop the old one, and give the new one its name";
 

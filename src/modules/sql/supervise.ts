@@ -1,9 +1,9 @@
 // The host's part in a write: it stops one that is not yet committing, and leaves the database readable.
-import type { HostContext } from "../../../core/context.ts";
-import { toFailure, ToolError } from "../../../core/errors.ts";
-import { rollBack, WRITER } from "../recovery.ts";
-import type { Source } from "../selection.ts";
-import { MAY_COMMIT, STEP, type Step } from "./handshake.ts";
+import type { HostContext } from "../../core/context.ts";
+import { toFailure, ToolError } from "../../core/errors.ts";
+import { rollBack, WRITER } from "./recovery.ts";
+import type { Source } from "./selection.ts";
+import { MAY_COMMIT, STEP, type Step } from "./write/handshake.ts";
 
 /** A commit is bounded work, but a dead disk must not hold the call for ever. */
 const COMMIT_MS = 120_000;

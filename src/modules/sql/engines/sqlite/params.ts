@@ -1,6 +1,6 @@
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/json.ts";
-import { fromJson, type SqlValue } from "./values.ts";
+import { ToolError } from "../../../../core/errors.ts";
+import { quote } from "../../../../core/json.ts";
+import { fromJson, type SqlValue } from "../../values.ts";
 
 export type Params = unknown[] | Record<string, unknown>;
 

@@ -1,5 +1,5 @@
 // Checks a caller's SQL before any of it runs, and gives each statement its values.
-import { ToolError } from "../../../core/errors.ts";
+import { ToolError } from "../../../../../core/errors.ts";
 import { bind, type Bindings, type Params } from "../params.ts";
 import { outerTokens, splitStatements, type Statement, tokensOf } from "../sql_text.ts";
 

@@ -1,11 +1,11 @@
 import type { DatabaseSync } from "node:sqlite";
-import { isToolError, ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/json.ts";
-import { didYouMean } from "../../core/near.ts";
-import type { Policy } from "../../core/policy.ts";
+import { isToolError, ToolError } from "../../../../core/errors.ts";
+import { quote } from "../../../../core/json.ts";
+import { didYouMean } from "../../../../core/near.ts";
+import type { Policy } from "../../../../core/policy.ts";
 import { MAX_HEAP_BYTES, MAX_VALUE_BYTES } from "./connection.ts";
 import { CODE, codeOf, originalError } from "./faults.ts";
-import { CUT_SHORT } from "./recovery.ts";
+import { CUT_SHORT } from "../../recovery.ts";
 import { columnsOf, listRelations } from "./schema.ts";
 import { isPlainName } from "./sql_text.ts";
 

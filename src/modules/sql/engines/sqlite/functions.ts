@@ -2,7 +2,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import { guarded } from "./faults.ts";
 import { addStatistics } from "./statistics.ts";
-import { numberText, orNull, type SqlValue, toNumber } from "./values.ts";
+import { numberText, orNull, type SqlValue, toNumber } from "../../values.ts";
 
 const OPTIONS = { deterministic: true, useBigIntArguments: true };
 

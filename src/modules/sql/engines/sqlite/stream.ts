@@ -1,10 +1,10 @@
 // Rows leave SQLite as the arguments of a function. Deno's `iterate` takes an error for the end of the rows, `all`
 // holds every row at once, and both cut text at its first NUL.
 import type { DatabaseSync, StatementSync } from "node:sqlite";
-import { ToolError } from "../../core/errors.ts";
+import { ToolError } from "../../../../core/errors.ts";
 import { guarded, originalError } from "./faults.ts";
 import { prepareStrictly } from "./strict.ts";
-import type { SqlValue } from "./values.ts";
+import type { SqlValue } from "../../values.ts";
 
 /** SQLite allows a function 1,000 arguments, and a row 2,000 columns. */
 const PART = 900;

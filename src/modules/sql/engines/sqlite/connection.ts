@@ -1,7 +1,7 @@
 import { DatabaseSync, type StatementSync } from "node:sqlite";
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/json.ts";
-import { fileVersion, onceMark } from "./data/version.ts";
+import { ToolError } from "../../../../core/errors.ts";
+import { quote } from "../../../../core/json.ts";
+import { fileVersion, onceMark } from "../../data/version.ts";
 import { addFunctions } from "./functions.ts";
 
 export const MAX_VALUE_BYTES = 64 * 1024 * 1024;

@@ -1,13 +1,13 @@
 import type { DatabaseSync, StatementSync } from "node:sqlite";
-import { ToolError } from "../../core/errors.ts";
-import type { Paging } from "../../core/paging.ts";
+import { ToolError } from "../../../../core/errors.ts";
+import type { Paging } from "../../../../core/paging.ts";
 import { readingOnly } from "./authorizer.ts";
 import { CODE } from "./faults.ts";
 import { bind, type Bindings, type Params } from "./params.ts";
 import { outerTokens, splitStatements } from "./sql_text.ts";
 import { refuseReservedName, sending, stop, stream } from "./stream.ts";
 import { prepareStrictly } from "./strict.ts";
-import type { SqlValue } from "./values.ts";
+import type { SqlValue } from "../../values.ts";
 
 export const QUERIES = ["SELECT", "WITH", "VALUES"];
 const WRITES = "INSERT UPDATE DELETE REPLACE CREATE DROP ALTER ATTACH DETACH VACUUM REINDEX ANALYZE".split(" ");

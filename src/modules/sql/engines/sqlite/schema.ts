@@ -1,8 +1,8 @@
 import type { DatabaseSync } from "node:sqlite";
-import { messageOf, ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/json.ts";
-import { didYouMean } from "../../core/near.ts";
-import { type Cut, page, type Paging } from "../../core/paging.ts";
+import { messageOf, ToolError } from "../../../../core/errors.ts";
+import { quote } from "../../../../core/json.ts";
+import { didYouMean } from "../../../../core/near.ts";
+import { type Cut, page, type Paging } from "../../../../core/paging.ts";
 import { CODE, codeOf } from "./faults.ts";
 import { isPlainName, quoteName } from "./sql_text.ts";
 

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { defineTool, lazy } from "../../../../core/module.ts";
-import { WRITER } from "../../recovery.ts";
-import { onSelectedDatabase, sourceInput } from "../../selection.ts";
-import { paramsInput } from "../../tools/query.ts";
-import type { ExportRequest } from "../../export/export.ts";
+import { defineTool, lazy } from "../../../core/module.ts";
+import { WRITER } from "../recovery.ts";
+import { onSelectedDatabase, sourceInput } from "../selection.ts";
+import { paramsInput } from "./query.ts";
+import type { ExportRequest } from "../export/export.ts";
 import { mayHaveKilled } from "../supervise.ts";
 
-const exporter = lazy(() => import("../../export/export.ts"));
+const exporter = lazy(() => import("../export/export.ts"));
 const CLEAN_UP_MS = 5000;
 
 export const exportRows = defineTool({

@@ -1,9 +1,9 @@
 // Clears up after a server that was killed outright.
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Surroundings } from "../source.ts";
-import { openForWriting } from "./database.ts";
-import { discardIfAbandoned } from "../export/draft.ts";
+import type { Surroundings } from "./engines/sqlite/open.ts";
+import { openForWriting } from "./engines/sqlite/write/database.ts";
+import { discardIfAbandoned } from "./export/draft.ts";
 
 /** Past this, a draft waits for the next export to its folder, and a journal for the next use of its database. */
 const MAX_ENTRIES = 20_000;

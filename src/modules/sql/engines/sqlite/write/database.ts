@@ -2,13 +2,13 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
-import { ToolError } from "../../../core/errors.ts";
-import { quote } from "../../../core/json.ts";
+import { ToolError } from "../../../../../core/errors.ts";
+import { quote } from "../../../../../core/json.ts";
 import { connect, statOrExplain } from "../connection.ts";
-import { formatOf, refuseUnreadFormat } from "../../../formats/tables/formats.ts";
+import { formatOf, refuseUnreadFormat } from "../../../../../formats/tables/formats.ts";
 import { explain } from "../explain.ts";
-import { MEMORY, type Source } from "../selection.ts";
-import { locate, type Surroundings } from "../source.ts";
+import { MEMORY, type Source } from "../../../selection.ts";
+import { locate, type Surroundings } from "../open.ts";
 
 /** The real path of a database that may be written. It need not exist. */
 function writablePath(dbPath: string, ctx: Surroundings): string {
