@@ -1,9 +1,8 @@
 import type { DatabaseSync } from "node:sqlite";
 import type { Context } from "../../../core/context.ts";
-import { fromFailure, ToolError } from "../../../core/errors.ts";
+import { fromFailure } from "../../../core/errors.ts";
 import { limitTempFiles } from "../../../core/temp_limit.ts";
 import { explain } from "../engines/sqlite/explain.ts";
-import { NO_CACHE, NOT_LOADED } from "../loader/signals.ts";
 import { listRelations, noSuchRelation, type Relation } from "../engines/sqlite/schema.ts";
 import { MEMORY, type Source } from "../selection.ts";
 import { Database, type Work } from "../engines/sqlite/open.ts";
@@ -12,6 +11,7 @@ import { type Cached, findCached, isLarge } from "./cache.ts";
 import { type Catalog, clash, readCatalog } from "./catalog.ts";
 import type { Table } from "./file_tables.ts";
 import { type Mentions, mentionsOf } from "./mentions.ts";
+import { Missing } from "./missing.ts";
 import type { Note, TableSpec } from "../../../formats/tables/table.ts";
 import type { Workspace } from "./workspace.ts";
 import { withWorkspace } from "./workspaces.ts";
@@ -119,10 +119,10 @@ export class DataSource {
     if ("failure" in table) return table.failure;
     if (!isLarge(table)) return { spec: table };
     const cached = findCached(this.ctx.policy.cacheDir, table);
-    const failure = this.source.failedLoads?.find(({ name }) => name === table.name)?.failure;
-    if (cached || failure?.code === NO_CACHE) return { spec: table, cached };
+    const [, failure] = this.source.failedLoads?.find(([name]) => name === table.name) ?? [];
+    if (cached || failure === null) return { spec: table, cached };
     if (failure) return fromFailure(failure);
-    throw new ToolError(NOT_LOADED, JSON.stringify(table));
+    throw new Missing([table]);
   }
 
   #refuseClashes(db: DatabaseSync): void {

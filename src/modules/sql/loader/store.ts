@@ -3,25 +3,23 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import type { Context } from "../../../core/context.ts";
-import { messageOf, ToolError } from "../../../core/errors.ts";
 import { cacheName, findCached, type Label } from "../data/cache.ts";
 import { loadTable } from "../data/load.ts";
 import type { TableSpec } from "../../../formats/tables/table.ts";
 import { explain } from "../engines/sqlite/explain.ts";
 import { evict } from "./evict.ts";
-import { orphansIn } from "./orphans.ts";
-import { NO_CACHE } from "./signals.ts";
 
-export async function load({ spec, id }: { spec: TableSpec; id: string }, ctx: Context): Promise<void> {
+/** Gives false where the cache cannot be written. */
+export async function load(ctx: Context, spec: TableSpec, id: string): Promise<boolean> {
   const { cacheDir } = ctx.policy;
   spec.path = ctx.paths.read(spec.path);
-  if (findCached(cacheDir, spec)) return;
+  if (findCached(cacheDir, spec)) return true;
   const name = cacheName(spec), draft = join(cacheDir, `${id}.tmp`);
   try {
     Deno.mkdirSync(cacheDir, { recursive: true, mode: 0o700 });
     Deno.writeTextFileSync(draft, "", { mode: 0o600 });
-  } catch (error) {
-    throw new ToolError(NO_CACHE, messageOf(error));
+  } catch {
+    return false;
   }
   try {
     const label: Label = { source: { path: spec.path, version: spec.version }, notes: await fill(draft, spec, ctx) };
@@ -31,19 +29,15 @@ export async function load({ spec, id }: { spec: TableSpec; id: string }, ctx: C
     // Windows will not replace a table that another process loaded first and has open.
     if (!findCached(cacheDir, spec)) throw explain(error, { shown: spec.shown, policy: ctx.policy });
   } finally {
-    discard({ id }, ctx);
+    discard(ctx, [id]);
   }
   evict(cacheDir, name);
+  return true;
 }
 
-export function discard({ id }: { id: string }, { policy }: Context): void {
-  rmSync(join(policy.cacheDir, `${id}.tmp`), { force: true });
-}
-
-/** The host names the orphans where it can, since it also sees the files that this server is not granted. */
-export function sweep({ orphans }: { orphans?: string[] }, { policy: { cacheDir } }: Context): void {
-  for (const stem of orphans ?? orphansIn(cacheDir)) {
-    for (const end of [".db", ".json"]) rmSync(join(cacheDir, stem + end), { force: true });
+export function discard({ policy }: Context, names: string[]): void {
+  for (const name of names) {
+    for (const end of [".tmp", ".db", ".json"]) rmSync(join(policy.cacheDir, name + end), { force: true });
   }
 }
 
