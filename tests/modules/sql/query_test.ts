@@ -4,7 +4,7 @@ import { DatabaseSync } from "node:sqlite";
 import { KeptConnection } from "../../../src/modules/sql/engines/sqlite/connection.ts";
 import { settle } from "../../../src/modules/sql/data/version.ts";
 import { originalError } from "../../../src/modules/sql/engines/sqlite/faults.ts";
-import { addStatistics } from "../../../src/modules/sql/engines/sqlite/statistics.ts";
+import { addStatistics } from "../../../src/modules/sql/functions/statistics.ts";
 import { lay, PETS, scratch, start } from "../../support/holdall.ts";
 
 Deno.test("a WAL database that another program is writing gives its committed rows", async () => {

@@ -2,7 +2,6 @@
 import { DatabaseSync } from "node:sqlite";
 import { isToolError } from "../../../core/errors.ts";
 import { page, type Paging } from "../../../core/paging.ts";
-import { NOT_LOADED } from "../loader/signals.ts";
 import { schemaLine, type TableList, tableList } from "../engines/sqlite/schema.ts";
 import type { DataSource } from "./data_source.ts";
 
@@ -24,7 +23,7 @@ export async function listTables(
       lines.push(await data.withTable(relation.name, (db, own) => (notes.push(...own), schemaLine(db, relation))));
     } catch (error) {
       // One unreadable file must not hide the rest.
-      if (!isToolError(error) || error.code === NOT_LOADED || all.length === 1) throw error;
+      if (!isToolError(error) || all.length === 1) throw error;
       lines.push(`${relation.name}: ${[error.message, error.hint].filter(Boolean).join(". ")}`);
     }
   }

@@ -2,7 +2,7 @@ import { DatabaseSync, type StatementSync } from "node:sqlite";
 import { ToolError } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
 import { fileVersion, onceMark } from "../../data/version.ts";
-import { addFunctions } from "./functions.ts";
+import { addFunctions } from "../../functions/mod.ts";
 
 export const MAX_VALUE_BYTES = 64 * 1024 * 1024;
 export const MAX_HEAP_BYTES = 256 * 1024 * 1024;

@@ -1,8 +1,8 @@
 // Functions that models expect of SQLite, and that Deno's build leaves out.
 import type { DatabaseSync } from "node:sqlite";
-import { guarded } from "./faults.ts";
+import { guarded } from "../engines/sqlite/faults.ts";
 import { addStatistics } from "./statistics.ts";
-import { numberText, orNull, type SqlValue, toNumber } from "../../values.ts";
+import { numberText, orNull, type SqlValue, toNumber } from "../values.ts";
 
 const OPTIONS = { deterministic: true, useBigIntArguments: true };
 

@@ -1,8 +1,8 @@
 import type { DatabaseSync } from "node:sqlite";
-import { ToolError } from "../../../../core/errors.ts";
-import { guarded } from "./faults.ts";
-import { percentile, type Statistic, variance } from "../../sliding.ts";
-import { orNull, type SqlValue, toNumber } from "../../values.ts";
+import { ToolError } from "../../../core/errors.ts";
+import { guarded } from "../engines/sqlite/faults.ts";
+import { percentile, type Statistic, variance } from "./sliding.ts";
+import { orNull, type SqlValue, toNumber } from "../values.ts";
 
 /** These values lie outside SQLite's heap, and so outside its limit. */
 const MAX_HELD = 12_000_000;
