@@ -2,7 +2,7 @@
 import { contains, type Element, isHidden, isText, type Node, textOf } from "./tree.ts";
 
 const isRow = ({ attrs }: Element) => attrs.role === "row";
-const isCell = ({ attrs }: Element) => /^((grid)?cell|(column|row)header)$/.test(attrs.role ?? "");
+const isField = ({ attrs }: Element) => /^((grid)?cell|(column|row)header)$/.test(attrs.role ?? "");
 
 export function isAriaTable(element: Element): boolean {
   return /^(table|(tree)?grid)$/.test(element.attrs.role ?? "") && element.tag !== "table" &&
@@ -18,12 +18,12 @@ export function asTable(table: Element): Element {
 
 function asRow(row: Element): Element {
   const { href, ...attrs } = row.attrs;
-  const cells = partsOf(row, isCell).map((part, column) => {
+  const fields = partsOf(row, isField).map((part, column) => {
     const { role = "", "aria-colspan": colspan = "1", "aria-rowspan": rowspan = "1" } = isText(part) ? {} : part.attrs;
     const content = href && !column ? make("a", { href }, [part]) : part;
     return make(role.endsWith("header") ? "th" : "td", { colspan, rowspan }, [content]);
   });
-  return make("tr", attrs, cells);
+  return make("tr", attrs, fields);
 }
 
 /** The wanted elements without their wrappers, and any text that stands beside them. */

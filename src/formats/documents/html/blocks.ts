@@ -1,4 +1,4 @@
-// Cuts a page into blocks: the paragraphs, headings, items, cells and listings that are kept or dropped whole.
+// Cuts a page into blocks: the paragraphs, headings, items, fields and listings that are kept or dropped whole.
 import { childElements, closest, type Element, isBlock, isHeading, isText, squeeze, type Text } from "./tree.ts";
 
 export interface Block {

@@ -37,14 +37,14 @@ export function codeOf(pre: Element): string {
 }
 
 function isLine(element: Element): boolean {
-  const isCell = element.tag === "td";
-  return (isBlock(element) && !isCell) || /(^|\s)(line|code-line|token-line)(\s|$)/.test(element.attrs.class ?? "");
+  const isField = element.tag === "td";
+  return (isBlock(element) && !isField) || /(^|\s)(line|code-line|token-line)(\s|$)/.test(element.attrs.class ?? "");
 }
 
 export function languageOf(pre: Element): string {
   const own = [...childElements(pre).filter(({ tag }) => tag === "code"), pre];
   // Line numbers put a table between the listing and the wrapper that names its language.
-  const table = closest(cellAround(pre), ({ tag }) => tag === "table");
+  const table = closest(fieldAround(pre), ({ tag }) => tag === "table");
   const wrappers = [pre, table].flatMap((inner) => [inner, inner?.parent, inner?.parent?.parent]);
   for (const { attrs } of [...own, ...wrappers].flatMap((element) => element ?? [])) {
     const name = attrs["data-language"] ?? attrs["data-lang"] ?? LANGUAGE_CLASS.exec(attrs.class ?? "")?.[1];
@@ -54,12 +54,12 @@ export function languageOf(pre: Element): string {
   return names.find((name) => LANGUAGES.has(name)) ?? "";
 }
 
-function cellAround({ parent }: Element): Element | undefined {
+function fieldAround({ parent }: Element): Element | undefined {
   return [parent, parent?.parent].find((element) => element?.tag === "td");
 }
 
-/** Whether a listing is only the numbers 1, 2, 3… that stand in a table cell beside the real one. */
+/** Whether a listing is only the numbers 1, 2, 3… that stand in a table field beside the real one. */
 export function isGutter(pre: Element, code: string): boolean {
-  return Boolean(cellAround(pre)) && /^\s*1\b/.test(code) &&
+  return Boolean(fieldAround(pre)) && /^\s*1\b/.test(code) &&
     code.split("\n").every((line, index) => Number(line) === index + 1);
 }

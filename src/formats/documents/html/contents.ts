@@ -1,5 +1,5 @@
 // A table of contents is furniture where it repeats the page's headings, and content where it leads to the chapters.
-import { absoluteLink, withoutFragment } from "../../../modules/documents/web/page.ts";
+import { absoluteLink, withoutFragment } from "../links.ts";
 import { type Block, holderOf, isInside, proseOf, tally, totalSize } from "./blocks.ts";
 import { closest, type Element } from "./tree.ts";
 

@@ -1,7 +1,7 @@
 import { type Block, holderOf, isInside, proseOf, tally, totalSize } from "./blocks.ts";
 import { chooseBlocks } from "./choose.ts";
 import { chapterEntries } from "./contents.ts";
-import type { Document } from "./document.ts";
+import type { HtmlPage } from "./page.ts";
 import { overlookedBlocks, ownPart } from "./overlooked.ts";
 import { survey, unvotedBlocks } from "./survey.ts";
 import { childElements, type Element } from "./tree.ts";
@@ -23,21 +23,21 @@ const HEADLINE_REACH = 15;
 /** Less than this is a date and a few buttons. */
 const MIN_NOTED_SIZE = 100;
 
-export async function findMainContent(document: Document, blocks: Block[], url: URL): Promise<MainContent> {
+export async function findMainContent(page: HtmlPage, blocks: Block[], url: URL): Promise<MainContent> {
   const size = totalSize(blocks);
   let kept = new Set<Block>();
   if (
-    size >= MIN_VOTED_SIZE && size <= MAX_VOTED_SIZE && effortOf(document.body) <= MAX_VOTED_EFFORT
+    size >= MIN_VOTED_SIZE && size <= MAX_VOTED_SIZE && effortOf(page.body) <= MAX_VOTED_EFFORT
   ) {
     const { askExtractors } = await import("./votes.ts");
-    kept = chooseBlocks(survey(document, blocks, askExtractors(document, blocks, url)));
+    kept = chooseBlocks(survey(page, blocks, askExtractors(page, blocks, url)));
   }
-  if (!kept.size) kept = new Set(unvotedBlocks(document, blocks));
+  if (!kept.size) kept = new Set(unvotedBlocks(page, blocks));
   if (!kept.size) kept = new Set(blocks);
-  for (const entry of chapterEntries(document.body, blocks, kept, url)) kept.add(entry);
-  const title = findTitle(document, blocks, kept);
+  for (const entry of chapterEntries(page.body, blocks, kept, url)) kept.add(entry);
+  const title = findTitle(page, blocks, kept);
   if (title) kept.add(title);
-  const core = holderOf(document.body, tally(kept, ({ size }) => size), 0.6);
+  const core = holderOf(page.body, tally(kept, ({ size }) => size), 0.6);
   for (const block of overlookedBlocks(core, blocks, kept, title)) kept.add(block);
   // A page that says nothing but its title still says that.
   return {
@@ -60,7 +60,7 @@ function effortOf(element: Element, depth = 0): number {
   return childElements(element).reduce((sum, child) => sum + effortOf(child, depth + 1), 1 + (depth / 20) ** 2);
 }
 
-function findTitle({ title }: Document, blocks: Block[], kept: Set<Block>): Block | undefined {
+function findTitle({ title }: HtmlPage, blocks: Block[], kept: Set<Block>): Block | undefined {
   const bare = (text: string) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   const start = blocks.findIndex((block) => kept.has(block) && proseOf(block) > 0);
   const headings = blocks.slice(0, start < 0 ? undefined : start).filter(({ owner }) => /^h[12]$/.test(owner.tag));

@@ -1,5 +1,5 @@
 // What the elements within a paragraph mean for its text.
-import type { Style } from "./inline.ts";
+import type { Style } from "../markdown/inline.ts";
 import { contains, type Element, isHidden, squeeze, textOf } from "./tree.ts";
 
 const STYLES = new Map<string, Style>([

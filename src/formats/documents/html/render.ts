@@ -1,9 +1,11 @@
 // Writes a tree as Markdown or plain text, in one pass that also gathers its headings, links and anchors.
-import { absoluteLink, checkTextLength, slug, withoutFragment } from "../../../modules/documents/web/page.ts";
+import { checkTextLength } from "../document.ts";
+import { absoluteLink, withoutFragment } from "../links.ts";
+import { writeTable } from "../markdown/table.ts";
 import { codeOf, isGutter, languageOf } from "./code.ts";
-import { codeSpan, destination, fenceFor, joinSpans, type Span, type Style } from "./inline.ts";
+import { codeSpan, destination, fenceFor, joinSpans, type Span, type Style } from "../markdown/inline.ts";
 import { iconLabel, marksAround, styleWithin } from "./phrasing.ts";
-import { gridOf, isDataTable, writeTable } from "./tables.ts";
+import { gridOf, isDataTable } from "./tables.ts";
 import {
   childElements,
   collapse,
@@ -15,7 +17,7 @@ import {
   type Text,
   textOf,
 } from "./tree.ts";
-import { Writer } from "./writer.ts";
+import { Writer } from "../markdown/writer.ts";
 
 export interface View {
   url: URL;
@@ -27,17 +29,16 @@ export interface View {
   titleHeading?: Element;
 }
 
-/** A longer listing follows its table, since a cell is one line. */
-const MAX_CELL_LINES = 8;
+/** A longer listing follows its table, since a field is one line. */
+const MAX_FIELD_LINES = 8;
 
 export class Renderer {
-  readonly headings: string[] = [];
   readonly links = new Set<string>();
   out = new Writer();
   #spans: Span[] = [];
   #listDepth = 0;
-  /** Set within a table of data: whether the cell has no text, and the listings that wait for the table's end. */
-  #cell?: { isBare: boolean; listings: string[] };
+  /** Set within a table of data: whether the field has no text, and the listings that wait for the table's end. */
+  #field?: { isBare: boolean; listings: string[] };
   #linkChars = 0;
   /** Whether the last text was dropped. Pictures have no text, so they go with what comes before them. */
   #skipping: boolean;
@@ -82,8 +83,8 @@ export class Renderer {
     if (attrs.id) this.out.waiting.push(attrs.id);
     if (tag === "a" && attrs.name) this.out.waiting.push(attrs.name);
     if (tag === "a") style = { ...style, link: this.#link(attrs.href) };
-    const icon = this.#cell?.isBare && !this.#skipping && iconLabel(element);
-    if (tag === "input" && attrs.type === "checkbox" && (this.#listDepth || this.#cell) && !this.#skipping) {
+    const icon = this.#field?.isBare && !this.#skipping && iconLabel(element);
+    if (tag === "input" && attrs.type === "checkbox" && (this.#listDepth || this.#field) && !this.#skipping) {
       this.#put(attrs.checked === undefined ? "[ ] " : "[x] ", {}, true);
     } else if (tag === "img" && (!icon || (this.view.markdown && attrs.alt))) this.#image(element, style);
     else if (icon) this.#text({ text: ` ${icon} `, parent: element }, style);
@@ -113,12 +114,13 @@ export class Renderer {
     this.#spans = [];
   }
 
-  /** An element's content as a text of its own, for a heading or a cell. */
+  /** An element's content as a text of its own, for a heading or a field. */
   #apart(element: Element, style: Style = {}): string {
     const page = this.out, part = this.out = new Writer();
     this.write(element, style);
     this.out = page;
     for (const name of [...part.anchors.keys(), ...part.waiting]) page.waiting.push(name);
+    for (const heading of part.headings) page.headings.push({ ...heading, start: page.text.length });
     return part.text;
   }
 
@@ -140,14 +142,11 @@ export class Renderer {
   }
 
   #heading(element: Element, style: Style): void {
-    const text = squeeze(this.#apart(element, style)), marks = "#".repeat(Number(element.tag[1]));
+    const text = squeeze(this.#apart(element, style)), level = Number(element.tag[1]);
     const label = squeeze(textOf(element).replaceAll("\u200b", ""));
     if (!text) return void (this.out.waiting = label ? [] : this.out.waiting);
-    if (label) this.headings.push(`${marks} ${label}`);
-    this.out.waiting.push(slug(label));
-    this.out.endList();
-    if (element === this.view.titleHeading) this.out.settleAnchors();
-    else this.out.add(this.view.markdown ? `${marks} ${text}` : text);
+    const written = this.view.markdown ? `${"#".repeat(level)} ${text}` : text;
+    this.out.heading(level, label, element === this.view.titleHeading ? "" : written);
   }
 
   #listing(pre: Element): void {
@@ -160,10 +159,11 @@ export class Renderer {
     if (!code || isGutter(pre, code)) return;
     const { markdown } = this.view, fence = fenceFor(code, 3);
     const listing = markdown ? `${fence}${languageOf(pre)}\n${code}\n${fence}` : code;
-    if (!this.#cell) return this.out.add(listing);
-    const lines = code.split("\n", MAX_CELL_LINES + 1);
-    if (lines.length > (markdown ? MAX_CELL_LINES : 1)) this.out.add(`(listing ${this.#cell.listings.push(listing)})`);
-    else this.out.add(markdown ? lines.filter(Boolean).map(codeSpan).join("\n") : code);
+    if (!this.#field) return this.out.add(listing);
+    const lines = code.split("\n", MAX_FIELD_LINES + 1);
+    if (lines.length > (markdown ? MAX_FIELD_LINES : 1)) {
+      this.out.add(`(listing ${this.#field.listings.push(listing)})`);
+    } else this.out.add(markdown ? lines.filter(Boolean).map(codeSpan).join("\n") : code);
   }
 
   #list(list: Element, style: Style): void {
@@ -189,14 +189,14 @@ export class Renderer {
   #table(table: Element): void {
     for (const caption of childElements(table)) if (caption.tag === "caption") this.write(caption);
     const listings: string[] = [];
-    const grid = gridOf(table, (cell) => {
-      for (const { attrs } of [cell.parent!, cell]) if (attrs.id) this.out.waiting.push(attrs.id);
+    const grid = gridOf(table, (field) => {
+      for (const { attrs } of [field.parent!, field]) if (attrs.id) this.out.waiting.push(attrs.id);
       // A footnote's mark is no value.
-      const isBare = cell.children.every((child) => !textOf(child).trim() || (!isText(child) && child.tag === "sup"));
-      this.#cell = { isBare, listings };
-      return this.#apart(cell) || (this.#skipping ? "" : iconLabel(cell));
+      const isBare = field.children.every((child) => !textOf(child).trim() || (!isText(child) && child.tag === "sup"));
+      this.#field = { isBare, listings };
+      return this.#apart(field) || (this.#skipping ? "" : iconLabel(field));
     });
-    this.#cell = undefined;
+    this.#field = undefined;
     if (!grid.length) this.out.waiting = [];
     this.out.add(writeTable(grid, this.view.markdown));
     listings.forEach((listing, at) => this.out.add(`Listing ${at + 1}:\n${listing}`));

@@ -1,6 +1,6 @@
 // What is known of a page's blocks before any is chosen.
 import { type Block, isInside, proseOf, tally, totalSize } from "./blocks.ts";
-import type { Document } from "./document.ts";
+import type { HtmlPage } from "./page.ts";
 import { lyingIn } from "./furniture.ts";
 import { findRecordLists, type RecordList } from "./records.ts";
 import { type Element, findAll, isMain } from "./tree.ts";
@@ -39,8 +39,8 @@ const DATES = [
 ];
 const DATELINE_REACH = 12;
 
-export function survey(document: Document, blocks: Block[], votes: Votes): Survey {
-  const { body } = document;
+export function survey(page: HtmlPage, blocks: Block[], votes: Votes): Survey {
+  const { body } = page;
   const layout = layoutOf(
     body,
     blocks,
@@ -54,21 +54,21 @@ export function survey(document: Document, blocks: Block[], votes: Votes): Surve
   );
   const both = readability.intersection(defuddle), either = readability.union(defuddle);
 
-  const clean = cleanBlocks(document, blocks, layout, {
+  const clean = cleanBlocks(page, blocks, layout, {
     both: (one) => both.has(one),
     either: (one) => either.has(one),
   });
   const recordLists = findRecordLists(clean);
   const captions = new Set(clean.filter(caption)), callouts = new Set(clean.filter(callout));
   const records = new Set(recordLists.flat(2));
-  const isArticle = declaresArticle(document) || hasDateline(blocks.filter((block) => !records.has(block)), both);
+  const isArticle = declaresArticle(page) || hasDateline(blocks.filter((block) => !records.has(block)), both);
   const sets = { readability, defuddle, both, either, clean: new Set(clean), captions, callouts, records };
   return { ...sets, body, blocks, recordLists, isArticle };
 }
 
 /** The content by the page's own markup, without votes. It builds little, since the largest pages come this way. */
-export function unvotedBlocks(document: Document, blocks: Block[]): Block[] {
-  return cleanBlocks(document, blocks, layoutOf(document.body, blocks, () => 1), {
+export function unvotedBlocks(page: HtmlPage, blocks: Block[]): Block[] {
+  return cleanBlocks(page, blocks, layoutOf(page.body, blocks, () => 1), {
     both: () => false,
     either: () => true,
   });
@@ -83,7 +83,7 @@ function layoutOf(body: Element, blocks: Block[], votesFor: (block: Block) => nu
 }
 
 function cleanBlocks(
-  document: Document,
+  page: HtmlPage,
   blocks: Block[],
   { main, isWrapper }: Layout,
   keptBy: Record<"both" | "either", (block: Block) => boolean>,
@@ -97,10 +97,10 @@ function cleanBlocks(
   );
   const own = shown.filter((block) => !comment(block));
   const ownProse = totalSize(own.filter(keptBy.either), proseOf);
-  return ownProse >= (declaresArticle(document) ? 1 : MIN_COMMENTED_PROSE) ? own : shown;
+  return ownProse >= (declaresArticle(page) ? 1 : MIN_COMMENTED_PROSE) ? own : shown;
 }
 
-function declaresArticle({ meta }: Document): boolean {
+function declaresArticle({ meta }: HtmlPage): boolean {
   return /article/i.test(meta.get("og:type") ?? "") || meta.keys().some((key) => /publish(?!er)|pubdate/.test(key));
 }
 

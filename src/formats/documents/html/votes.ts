@@ -3,9 +3,8 @@
 import { Readability } from "@mozilla/readability";
 import defuddle from "defuddle";
 import { parseHTML } from "linkedom";
-import type { Loose } from "../../../core/module.ts";
 import type { Block } from "./blocks.ts";
-import type { Document } from "./document.ts";
+import type { HtmlPage } from "./page.ts";
 import { isText, type Node } from "./tree.ts";
 
 export interface Votes {
@@ -14,13 +13,15 @@ export interface Votes {
 }
 
 // The package is CommonJS, and its types describe another shape.
-const Defuddle: Loose = defuddle;
+const Defuddle = defuddle as unknown as new (page: unknown, options: object) => { parse(): { content: string } };
 const VOID_TAGS = /^(area|br|col|embed|hr|img|input|param|track|wbr)$/;
 /** Neither library needs more of a text or an attribute to judge it, and some of their patterns are slow on more. */
 const MAX_TEXT_CHARS = 5_000, MAX_ATTRIBUTE_CHARS = 500;
 
-export function askExtractors(page: Document, blocks: Block[], url: URL): Votes {
-  const { document } = parseHTML(markedHtml(page, blocks)) as Loose;
+export function askExtractors(page: HtmlPage, blocks: Block[], url: URL): Votes {
+  const { document } = parseHTML(markedHtml(page, blocks)) as unknown as {
+    document: ConstructorParameters<typeof Readability>[0];
+  };
   const marked = (extract: () => string | null | undefined): Set<Block> => {
     try {
       return new Set([...(extract() ?? "").matchAll(/ data-block="(\d+)"/g)].flatMap(([, id]) => blocks[+id] ?? []));
@@ -39,7 +40,7 @@ export function askExtractors(page: Document, blocks: Block[], url: URL): Votes 
 }
 
 /** The page's HTML with a numbered span around the longest text of each block. */
-function markedHtml({ title, meta, body }: Document, blocks: Block[]): string {
+function markedHtml({ title, meta, body }: HtmlPage, blocks: Block[]): string {
   const marks = new Map<Node, number>(
     blocks.map(({ nodes }, id) => [nodes.reduce((a, b) => b.text.trim().length > a.text.trim().length ? b : a), id]),
   );

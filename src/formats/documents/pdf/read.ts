@@ -2,8 +2,8 @@ import type { Buffer } from "node:buffer";
 import { getDocumentProxy } from "unpdf";
 import { isToolError, messageOf, ToolError } from "../../../core/errors.ts";
 import type { Loose } from "../../../core/module.ts";
-import { absoluteLink, checkTextLength, type Page, plainPage, slug } from "../../../modules/documents/web/page.ts";
-import { linksIn } from "../../../modules/documents/web/plain.ts";
+import { checkTextLength, type Document, documentOf, slug } from "../document.ts";
+import { absoluteLink, linksIn } from "../links.ts";
 import { fillIn } from "./fields.ts";
 import { textOfPage } from "./lines.ts";
 
@@ -27,7 +27,7 @@ const OPTIONS = {
   verbosity: 0,
 };
 
-export async function readPdf(bytes: Buffer, url: URL): Promise<Page> {
+export async function readPdf(bytes: Buffer, url: URL): Promise<Document> {
   let pdf: Pdf | undefined;
   try {
     pdf = await getDocumentProxy(new Uint8Array(bytes), OPTIONS);
@@ -43,9 +43,9 @@ export async function readPdf(bytes: Buffer, url: URL): Promise<Page> {
   }
 }
 
-async function readPages(pdf: Pdf, url: URL): Promise<Page> {
+async function readPages(pdf: Pdf, url: URL): Promise<Document> {
   const { info } = await pdf.getMetadata() as Loose;
-  const page = plainPage("", { title: String(info?.Title ?? "").trim() });
+  const page = documentOf("", { title: String(info?.Title ?? "").trim() });
   const starts: number[] = [], blank: number[] = [], links = new Set<string>();
   for (let number = 1; number <= pdf.numPages; number++) {
     const sheet = await pdf.getPage(number);
@@ -77,17 +77,16 @@ async function addBookmarks(
   pdf: Pdf,
   marks: Loose[] | null,
   level: number,
-  page: Page,
+  page: Document,
   starts: number[],
 ): Promise<void> {
   for (const { title, dest, items } of marks ?? []) {
-    page.headings.push(`${"#".repeat(level)} ${title.trim()}`);
     const place = typeof dest === "string" ? await pdf.getDestination(dest) : dest;
     const index = place ? await pdf.getPageIndex(place[0]).catch(() => -1) : -1;
-    if (index in starts) {
-      const start = starts[index] + lineOf(title, page.text.slice(starts[index], starts[index + 1]));
-      page.anchors.push([slug(title), start]);
-    }
+    const start = index in starts
+      ? starts[index] + lineOf(title, page.text.slice(starts[index], starts[index + 1]))
+      : 0;
+    page.headings.push({ level, title: title.trim(), start });
     if (level < 6) await addBookmarks(pdf, items, level + 1, page, starts);
   }
 }

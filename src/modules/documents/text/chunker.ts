@@ -1,7 +1,7 @@
 import { isSpace, PARAGRAPH, skipSpace } from "./breaks.ts";
 import { bestBreak, lastBreak, overlapStart, PROSE, ROWS, type Window } from "./cuts.ts";
 import { boundaryAfter, boundaryBefore } from "./graphemes.ts";
-import { type Range, type Section, sectionsOf } from "./markdown.ts";
+import { type Range, type Section, sectionsOf } from "../../../formats/documents/markdown/scan.ts";
 import type { Measure } from "./measure.ts";
 
 export interface Span extends Range {

@@ -3,7 +3,7 @@ import { unescape } from "node:querystring";
 import { ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
 import { cut } from "../../../core/paging.ts";
-import { type Page, slug } from "./page.ts";
+import { type Document, type Heading, slug } from "../../../formats/documents/document.ts";
 
 export interface Window {
   maxChars: number;
@@ -16,7 +16,7 @@ const MAX_HEADINGS = 100;
 const MAX_REPEATED_CHARS = 1_000;
 const MAX_LABEL_CHARS = 300;
 
-export function reply(page: Page, url: URL, { maxChars, offset, maxLinks }: Window): Record<string, unknown> {
+export function reply(page: Document, url: URL, { maxChars, offset, maxLinks }: Window): Record<string, unknown> {
   const { text } = page;
   if (offset > text.length) {
     throw new ToolError("invalid_input", `The offset ${offset} is past the end of the text, at ${text.length}`, {
@@ -38,8 +38,9 @@ export function reply(page: Page, url: URL, { maxChars, offset, maxLinks }: Wind
   };
 }
 
-function lists(page: Page, offset: number, maxLinks: number, notes: string[]): Pick<Page, "headings" | "links"> {
-  const headings = outline(page.headings).map(shorten), links = page.links.slice(0, maxLinks);
+function lists(page: Document, offset: number, maxLinks: number, notes: string[]): Record<string, string[]> {
+  const headings = outline(page.headings).map(({ level, title }) => shorten(`${"#".repeat(level)} ${title}`));
+  const links = page.links.slice(0, maxLinks);
   if (offset && [...headings, ...links].join("").length > MAX_REPEATED_CHARS) {
     notes.push("headings and links are listed at offset 0");
     return { headings: [], links: [] };
@@ -52,17 +53,16 @@ function lists(page: Page, offset: number, maxLinks: number, notes: string[]): P
 }
 
 /** Where there are too many, the deepest go, so that the last chapters are still named. */
-function outline(headings: string[]): string[] {
-  const level = (at: number) => headings[at].indexOf(" ");
-  const chosen = new Set([...headings.keys()].sort((a, b) => level(a) - level(b)).slice(0, MAX_HEADINGS));
-  return headings.filter((_, at) => chosen.has(at));
+function outline(headings: Heading[]): Heading[] {
+  const chosen = new Set(headings.toSorted((a, b) => a.level - b.level).slice(0, MAX_HEADINGS));
+  return headings.filter((heading) => chosen.has(heading));
 }
 
-function fragmentStart({ anchors }: Page, hash: string, notes: string[]): number {
+function fragmentStart({ anchors, headings }: Document, hash: string, notes: string[]): number {
   // Unlike decodeURIComponent, this takes a stray % as it is.
   const name = unescape(hash.slice(1));
   const find = (wanted: string) => anchors.find(([anchor]) => anchor === wanted)?.[1];
-  const start = find(name) ?? find(slug(name));
+  const start = find(name) ?? find(slug(name)) ?? headings.find(({ title }) => slug(title) === slug(name))?.start;
   if (start === undefined) notes.push(`This text has no part called ${quote(name)}, so it starts at the top`);
   else if (start) notes.push(`The text starts at ${quote(name)}, which is offset ${start}`);
   return start ?? 0;

@@ -7,7 +7,8 @@ import type { Hop, HopResult } from "./fetch/hop.ts";
 import { checkHost } from "./guard/addresses.ts";
 import { LeakGuard } from "./guard/leak_guard.ts";
 import { parseRules } from "./guard/rules.ts";
-import { isWeb, MAX_URL_CHARS, type Page, type Reading, withoutFragment } from "./page.ts";
+import type { Document, Reading } from "../../../formats/documents/document.ts";
+import { isWeb, MAX_URL_CHARS, withoutFragment } from "../../../formats/documents/links.ts";
 import { reply, type Window } from "./reply.ts";
 
 export interface Visit extends Reading, Window {
@@ -19,7 +20,7 @@ export interface Visit extends Reading, Window {
 /** `url` is the last address, with the fragment that a redirect gave it. */
 interface Fetched {
   url: string;
-  page: Page;
+  page: Document;
 }
 
 type Request = (hop: Hop) => Promise<HopResult>;
@@ -115,6 +116,6 @@ function checkForm(url: URL, subject: string): URL {
 }
 
 function charsOf({ page: { title, text, links, headings, anchors } }: Fetched): number {
-  const labels = [title, ...links, ...headings, ...anchors.map(([name]) => name)];
+  const labels = [title, ...links, ...headings.map(({ title }) => title), ...anchors.map(([name]) => name)];
   return labels.reduce((sum, label) => sum + label.length + 20, text.length);
 }

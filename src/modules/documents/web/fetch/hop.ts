@@ -4,9 +4,9 @@ import { type IncomingMessage, STATUS_CODES } from "node:http";
 import { untilAborted } from "../../../../core/channel.ts";
 import type { Context } from "../../../../core/context.ts";
 import { isToolError, messageOf, ToolError } from "../../../../core/errors.ts";
-import { checkEncoding, checkType, type Download, readContent } from "../content.ts";
+import { checkEncoding, checkType, readDocument, type Source } from "../../../../formats/documents/read.ts";
 import { parseRules } from "../guard/rules.ts";
-import type { Page, Reading } from "../page.ts";
+import type { Document, Reading } from "../../../../formats/documents/document.ts";
 import { readBody } from "./body.ts";
 import { get } from "./request.ts";
 
@@ -19,7 +19,7 @@ export interface Hop extends Reading {
   spentMs: number;
 }
 
-export type HopResult = { page: Page } | { location: string; spentMs: number };
+export type HopResult = { page: Document } | { location: string; spentMs: number };
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -30,7 +30,7 @@ export async function takeHop(hop: Hop, ctx: Context): Promise<HopResult> {
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ctx.signal]);
   const timer = setTimeout(() => stop.abort(), Math.min(Math.max(hop.timeoutMs - hop.spentMs, 0), MAX_TIMER_MS));
-  let download: Download, response: IncomingMessage | undefined;
+  let download: Source, response: IncomingMessage | undefined;
   try {
     const from = hop.from ? new URL(hop.from) : undefined;
     response = await untilAborted(get(url, parseRules(ctx.policy), signal, from), signal);
@@ -51,7 +51,7 @@ export async function takeHop(hop: Hop, ctx: Context): Promise<HopResult> {
     clearTimeout(timer);
     response?.destroy();
   }
-  return { page: await readContent(download, hop) };
+  return { page: await readDocument(download, hop) };
 }
 
 function badStatus({ host }: URL, { statusCode = 0, headers }: IncomingMessage): ToolError {

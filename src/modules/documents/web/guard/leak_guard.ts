@@ -5,7 +5,7 @@ import { LRUCache } from "lru-cache";
 import { untilAborted } from "../../../../core/channel.ts";
 import type { HostContext } from "../../../../core/context.ts";
 import { isToolError, ToolError } from "../../../../core/errors.ts";
-import { withoutFragment } from "../page.ts";
+import { withoutFragment } from "../../../../formats/documents/links.ts";
 import { REFERENCE_SITES } from "./reference_sites.ts";
 import { hostOf, names, type Rules } from "./rules.ts";
 

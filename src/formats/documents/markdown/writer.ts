@@ -1,5 +1,5 @@
-// Lays paragraphs out under the list items and quotations around them, and notes where each anchor falls.
-import { checkTextLength } from "../../../modules/documents/web/page.ts";
+// Lays paragraphs out under the list items and quotations around them, and notes where each heading and anchor falls.
+import { checkTextLength, type Heading } from "../document.ts";
 
 /** What stands before a container's first line, and before its others. */
 interface Margin {
@@ -10,6 +10,7 @@ interface Margin {
 
 export class Writer {
   text = "";
+  readonly headings: Heading[] = [];
   readonly anchors = new Map<string, number>();
   /** Anchors that will point to the next paragraph. */
   waiting: string[] = [];
@@ -39,6 +40,15 @@ export class Writer {
     checkTextLength(this.text.length + paragraph.length + lines.length * rest.length);
     this.text += lines.map((line, index) => !index ? first + line : line ? rest + line : rest.trimEnd()).join("\n");
     for (const margin of margins) margin.used = true;
+  }
+
+  /** `written` is the heading as the text shows it. Without any, it is only listed. */
+  heading(level: number, title: string, written: string): void {
+    this.endList();
+    const before = this.text.length;
+    this.add(written);
+    this.settleAnchors();
+    if (title) this.headings.push({ level, title, start: written ? this.text.length - written.length : before });
   }
 
   /** Makes the next list start after a blank line. */

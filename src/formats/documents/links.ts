@@ -1,24 +1,22 @@
-// Text, JSON and Markdown come back as sent. This only finds their links and headings.
-import { absoluteLink, type Page, plainPage, slug } from "./page.ts";
-
+export const MAX_URL_CHARS = 8_000;
 const MAX_FOUND = 20_000;
 /** An address that this cuts short is too long to count as a link. */
 const BARE_LINK = /https?:\/\/[^\s<>"'`\\[\]{}|^，。；、）]{1,8000}/g;
 const MARKDOWN_LINK = /\]\(([^\s()#<][^\s()]{0,2000})[\s)]/g;
-const FENCE_OR_HEADING = /^ {0,3}(?:(`{3,}|~{3,})|(#{1,6}) +(\S.*))/gm;
 
-export function readPlain(text: string, url: URL, isMarkdown: boolean): Page {
-  const page = plainPage(text, { links: linksIn(text, url, isMarkdown) });
-  let openFence = "";
-  for (const { 1: fence, 2: level, 3: heading, index } of isMarkdown ? text.matchAll(FENCE_OR_HEADING) : []) {
-    if (fence) openFence = !openFence ? fence : fence.startsWith(openFence) ? "" : openFence;
-    else if (!openFence && page.headings.length < MAX_FOUND) {
-      page.headings.push(`${level} ${heading.trim()}`);
-      page.anchors.push([slug(heading), index]);
-      if (level === "#") page.title ||= heading.trim();
-    }
-  }
-  return page;
+export function isWeb({ protocol }: URL): boolean {
+  return protocol === "http:" || protocol === "https:";
+}
+
+/** An http or https link made absolute. Anything else is no link. */
+export function absoluteLink(href: string | undefined, base: URL): string | undefined {
+  const url = href === undefined ? null : URL.parse(href, base);
+  return url && isWeb(url) && url.href.length <= MAX_URL_CHARS ? url.href : undefined;
+}
+
+/** An address as a server sees it, since a fragment is never sent. */
+export function withoutFragment(href: string): string {
+  return href.split("#", 1)[0];
 }
 
 export function linksIn(text: string, base: URL, isMarkdown = false): string[] {

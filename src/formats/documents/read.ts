@@ -1,21 +1,18 @@
-// Picks the reader for what was downloaded.
+// Picks the reader for a document, and loads only that one.
 import type { Buffer } from "node:buffer";
 import { MIMEType } from "node:util";
 import { decodeBuffer } from "encoding-sniffer";
-import { ToolError } from "../../../core/errors.ts";
-import { quote } from "../../../core/json.ts";
-import { lazy } from "../../../core/module.ts";
-import type { Page, Reading } from "./page.ts";
+import { ToolError } from "../../core/errors.ts";
+import { quote } from "../../core/json.ts";
+import type { Document, Reading } from "./document.ts";
 import { readPlain } from "./plain.ts";
 
-export interface Download {
+export interface Source {
+  /** Where it came from, which relative links start at. */
   url: URL;
   contentType: string;
   bytes: Buffer;
 }
-
-const htmlReader = lazy(() => import("../../../formats/documents/html/read.ts"));
-const pdfReader = lazy(() => import("../../../formats/documents/pdf/read.ts"));
 
 const HTML_TYPE = /^(text\/html|application\/xhtml\+xml)$/;
 const UNREADABLE_TYPE = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/((x-)?g?zip|vnd\.openxml|msword))/;
@@ -39,12 +36,12 @@ export function checkType(contentType: string): void {
   if (UNREADABLE_TYPE.test(essence)) throw unreadable(essence);
 }
 
-export async function readContent({ url, contentType, bytes }: Download, reading: Reading): Promise<Page> {
+export async function readDocument({ url, contentType, bytes }: Source, reading: Reading): Promise<Document> {
   const { essence, charset } = parseType(contentType);
   // By its first bytes, since PDFs are served under any type, and error pages under theirs.
   const start = String.fromCharCode(...bytes.subarray(0, 1024));
   if (start.startsWith("%PDF-") || (essence === "application/pdf" && start.includes("%PDF-"))) {
-    return (await pdfReader()).readPdf(bytes, url);
+    return (await import("./pdf/read.ts")).readPdf(bytes, url);
   }
   const isHtml = HTML_TYPE.test(essence) || (/^$|octet-stream|pdf/.test(essence) && HTML_START.test(start));
   const source = decode(bytes, {
@@ -55,13 +52,13 @@ export async function readContent({ url, contentType, bytes }: Download, reading
     maxBytes: isHtml ? SNIFFED_BYTES : essence.includes("xml") ? 1024 : 4,
   });
   if (!isHtml && source.slice(0, 1024).includes("\0")) throw unreadable(`binary data (${essence || "of no type"})`);
-  const page = isHtml
-    ? await (await htmlReader()).readHtml(source, url, reading, essence.endsWith("xml"))
+  const document = isHtml
+    ? await (await import("./html/read.ts")).readHtml(source, url, reading, essence.endsWith("xml"))
     : readPlain(source, url, essence === "text/markdown" || /\.(mdx?|markdown)$|llms[\w-]*\.txt$/i.test(url.pathname));
-  if (page.text.includes("\ufffd")) {
-    page.notes.push("Some bytes could not be decoded and show as \ufffd. If the text is garbled, pass `encoding`");
+  if (document.text.includes("\ufffd")) {
+    document.notes.push("Some bytes could not be decoded and show as \ufffd. If the text is garbled, pass `encoding`");
   }
-  return page;
+  return document;
 }
 
 function decode(bytes: Buffer, options: Parameters<typeof decodeBuffer>[1]): string {

@@ -1,4 +1,5 @@
-// Finds only what chunking needs, in one pass that keeps no tree: a full parser's would be many times the text's size.
+// Finds headings, code and tables in one pass that keeps no tree: a full parser's would be many times the text's size.
+import type { Heading } from "../document.ts";
 
 export interface Range {
   start: number;
@@ -17,11 +18,6 @@ export interface Section extends Range {
 
 interface Line extends Range {
   text: string;
-}
-
-interface Heading extends Range {
-  level: number;
-  title: string;
 }
 
 const FRONT_MATTER = /^\ufeff?---\r?\n[\w-]+:[^]*?\n---(?=\r?\n|$)/;
@@ -56,7 +52,11 @@ export function* sectionsOf(text: string): Generator<Section> {
   yield section;
 }
 
-function* partsOf(text: string): Generator<Heading | Range> {
+export function* headingsOf(text: string): Generator<Heading> {
+  for (const part of partsOf(text)) if ("level" in part && part.title) yield part;
+}
+
+function* partsOf(text: string): Generator<(Heading & Range) | Range> {
   const frontMatter = FRONT_MATTER.exec(text)?.[0].length ?? 0;
   if (frontMatter) yield { start: 0, end: frontMatter };
   let fence: { start: number; marker: string; indent: number } | undefined;

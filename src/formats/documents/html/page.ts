@@ -4,7 +4,7 @@ import { asTable, isAriaTable } from "./aria_tables.ts";
 import { parseBounded } from "./parse.ts";
 import { contains, type Element, findAll, isBlock, isText, squeeze, textOf } from "./tree.ts";
 
-export interface Document {
+export interface HtmlPage {
   body: Element;
   title: string;
   base?: string;
@@ -25,9 +25,9 @@ const KEPT_ATTRIBUTE =
 /** The drawn twin of a formula, and the numbers beside a listing. */
 const DECORATION = /(^|\s)(katex-html|mwe-math-fallback-image-\w+|linenos?|linenodiv|line-numbers-rows|lnt)(\s|$)/;
 
-export function readDocument(source: string, isXhtml: boolean): Document {
+export function readPage(source: string, isXhtml: boolean): HtmlPage {
   const root: Element = { tag: "body", attrs: {}, children: [] };
-  const document: Document = { body: root, title: "", meta: new Map(), hasScripts: false };
+  const page: HtmlPage = { body: root, title: "", meta: new Map(), hasScripts: false };
 
   function addChildren(from: Parsed.ParentNode, parent: Element, depth: number): void {
     for (const node of from.childNodes) {
@@ -47,15 +47,15 @@ export function readDocument(source: string, isXhtml: boolean): Document {
       case "body":
         return addChildren(node, parent, depth);
       case "title":
-        return document.title ||= squeeze(sourceText(node));
+        return page.title ||= squeeze(sourceText(node));
       case "base":
-        return document.base ??= attribute(node, "href");
+        return page.base ??= attribute(node, "href");
       case "meta": {
         const name = attribute(node, "property") ?? attribute(node, "name") ?? attribute(node, "http-equiv");
-        return name && document.meta.set(name.toLowerCase(), attribute(node, "content") ?? "");
+        return name && page.meta.set(name.toLowerCase(), attribute(node, "content") ?? "");
       }
       case "script":
-        return document.hasScripts = true;
+        return page.hasScripts = true;
       case "template":
         return attribute(node, "shadowrootmode") && addChildren((node as Parsed.Template).content, parent, depth);
       case "svg": {
@@ -86,9 +86,9 @@ export function readDocument(source: string, isXhtml: boolean): Document {
   }
 
   addChildren(parseBounded(source, isXhtml), root, 0);
-  document.title ||= squeeze(document.meta.get("og:title") ?? "");
-  document.title ||= squeeze(findAll(root, ({ tag }) => tag === "h1").slice(0, 1).map(textOf).join(""));
-  return document;
+  page.title ||= squeeze(page.meta.get("og:title") ?? "");
+  page.title ||= squeeze(findAll(root, ({ tag }) => tag === "h1").slice(0, 1).map(textOf).join(""));
+  return page;
 }
 
 function attribute({ attrs }: Parsed.Element, wanted: string): string | undefined {
