@@ -1,1 +1,15 @@
-export {};
+import { defineCell } from "../../core/cell.ts";
+import { NETWORK_VARIABLES } from "../../core/network_variables.ts";
+
+export const fetcher = defineCell({
+  name: "web",
+  needs: { net: true, env: NETWORK_VARIABLES },
+  load: () => import("./web/fetch/hop.ts"),
+});
+
+const load = () => import("./text/service.ts");
+
+export const fileReader = defineCell({ name: "document", needs: { read: true }, load });
+
+/** For text that the caller gave, which discloses nothing. */
+export const textWorker = defineCell({ name: "text", needs: {}, load });

@@ -1,5 +1,12 @@
 // Makes a page's text of the pieces that pdf.js finds on it.
-import type { Loose } from "../../../core/module.ts";
+
+export interface Piece {
+  str: string;
+  transform: number[];
+  width: number;
+  fontName: string;
+  hasEOL: boolean;
+}
 
 interface Line {
   text: string;
@@ -13,7 +20,7 @@ interface Line {
 const LEADER = / ?(?:\. ?){6,500}(?=[\divxlc]+$)/;
 const MAX_INDENT = 80;
 
-export function textOfPage({ items, styles }: { items: Loose[]; styles: Loose }): string {
+export function textOfPage(items: Piece[], styles: Record<string, { fontFamily: string }>): string {
   const lines: Line[] = [];
   let open: Line | undefined;
   for (const { str, transform, width, fontName, hasEOL } of items) {

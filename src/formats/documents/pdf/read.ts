@@ -1,7 +1,6 @@
 import type { Buffer } from "node:buffer";
 import { getDocumentProxy } from "unpdf";
 import { isToolError, messageOf, ToolError } from "../../../core/errors.ts";
-import type { Loose } from "../../../core/module.ts";
 import { checkTextLength, type Document, documentOf, slug } from "../document.ts";
 import { absoluteLink, linksIn } from "../links.ts";
 import { fillIn } from "./fields.ts";
@@ -12,7 +11,8 @@ type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 /** Stands in for pdf.js's own loader, which would read files or make requests. */
 class EmbeddedData {
   async fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
-    const map = kind === "cMapUrl" && (await import("./cmaps.ts")).CMAPS.get(filename.replace(/\.bcmap$/, ""));
+    const maps = new Map(Object.entries(kind === "cMapUrl" ? await import("./cmaps.ts") : {}));
+    const map = maps.get(filename.replace(/\.bcmap$/, ""));
     if (!map) throw new Error(`${filename} is not embedded`);
     // pdf.js takes over the buffer that it is given.
     return map.slice();
@@ -44,14 +44,15 @@ export async function readPdf(bytes: Buffer, url: URL): Promise<Document> {
 }
 
 async function readPages(pdf: Pdf, url: URL): Promise<Document> {
-  const { info } = await pdf.getMetadata() as Loose;
+  const { info } = await pdf.getMetadata() as { info?: { Title?: string } };
   const page = documentOf("", { title: String(info?.Title ?? "").trim() });
   const starts: number[] = [], blank: number[] = [], links = new Set<string>();
   for (let number = 1; number <= pdf.numPages; number++) {
     const sheet = await pdf.getPage(number);
     const content = await sheet.getTextContent(), annotations = await sheet.getAnnotations();
-    const fields = fillIn(content.items, annotations);
-    const text = [textOfPage(content), ...fields].filter(Boolean).join("\n");
+    const pieces = content.items.filter((item) => "str" in item);
+    const fields = fillIn(pieces, annotations);
+    const text = [textOfPage(pieces, content.styles), ...fields].filter(Boolean).join("\n");
     if (!text) blank.push(number);
     else if (page.text) page.text += "\n\n";
     starts.push(page.text.length);
@@ -75,7 +76,7 @@ async function readPages(pdf: Pdf, url: URL): Promise<Document> {
 /** A PDF's bookmarks are its headings. Each leads to the line that it names, or else to the top of its page. */
 async function addBookmarks(
   pdf: Pdf,
-  marks: Loose[] | null,
+  marks: Awaited<ReturnType<Pdf["getOutline"]>>,
   level: number,
   page: Document,
   starts: number[],

@@ -1,4 +1,5 @@
 import { defineModule } from "../../../core/module.ts";
-import { textChunk } from "./tools/text_chunk.ts";
+import { fileReader, textWorker } from "../cells.ts";
+import { textChunk } from "../tools/text_chunk.ts";
 
-export default defineModule({ name: "text", needs: { read: true }, tools: [textChunk] });
+export default defineModule({ name: "text", cells: [fileReader, textWorker], tools: [textChunk] });

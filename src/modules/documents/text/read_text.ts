@@ -1,15 +1,14 @@
-import { ToolError } from "../../../core/errors.ts";
+import { invalid, ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
 import type { Paths } from "../../../core/policy.ts";
 
 const MAX_FILE_MB = 20;
 
 export function readText(path: string, encoding: string, paths: Paths): string {
-  const invalid = (problem: string, hint: string) =>
-    new ToolError("invalid_input", `Cannot read ${quote(path)}: ${problem}`, { hint });
+  const cannot = (problem: string, hint: string) => invalid(`Cannot read ${quote(path)}: ${problem}`, hint);
   const real = paths.read(path);
   const { isFile, size } = stat(real, path);
-  if (!isFile) throw invalid("it is not a file", "Pass the path of a text file");
+  if (!isFile) throw cannot("it is not a file", "Pass the path of a text file");
   if (size > MAX_FILE_MB * 2 ** 20) {
     throw new ToolError("too_large", `${quote(path)} is larger than ${MAX_FILE_MB} MB`, { hint: "Split it first" });
   }
@@ -20,9 +19,9 @@ export function readText(path: string, encoding: string, paths: Paths): string {
   try {
     text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (error) {
-    throw invalid(error instanceof RangeError ? `unknown encoding ${quote(encoding)}` : `it is not ${encoding}`, hint);
+    throw cannot(error instanceof RangeError ? `unknown encoding ${quote(encoding)}` : `it is not ${encoding}`, hint);
   }
-  if (text.includes("\0")) throw invalid(`it holds NUL bytes, so it is not ${encoding} text`, hint);
+  if (text.includes("\0")) throw cannot(`it holds NUL bytes, so it is not ${encoding} text`, hint);
   return text;
 }
 

@@ -1,11 +1,11 @@
 import { defineModule } from "../../../core/module.ts";
-import { NETWORK_VARIABLES } from "../../../core/network_variables.ts";
+import { fetcher } from "../cells.ts";
 import { parseRules } from "./guard/rules.ts";
-import { extract } from "./tools/extract.ts";
+import { extract } from "../tools/webpage_extract.ts";
 
 export default defineModule({
   name: "web",
-  needs: { net: true, env: NETWORK_VARIABLES },
+  cells: [fetcher],
   instructions(policy) {
     // Parsing here stops start-up on a malformed option.
     const { only } = parseRules(policy);

@@ -1,6 +1,6 @@
 // Cuts one reply out of a whole page.
 import { unescape } from "node:querystring";
-import { ToolError } from "../../../core/errors.ts";
+import { invalid } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
 import { cut } from "../../../core/paging.ts";
 import { type Document, type Heading, slug } from "../../../formats/documents/document.ts";
@@ -19,9 +19,10 @@ const MAX_LABEL_CHARS = 300;
 export function reply(page: Document, url: URL, { maxChars, offset, maxLinks }: Window): Record<string, unknown> {
   const { text } = page;
   if (offset > text.length) {
-    throw new ToolError("invalid_input", `The offset ${offset} is past the end of the text, at ${text.length}`, {
-      hint: "Use the nextOffset of an earlier reply with the same mode and format, or start from 0",
-    });
+    throw invalid(
+      `The offset ${offset} is past the end of the text, at ${text.length}`,
+      "Use the nextOffset of an earlier reply with the same mode and format, or start from 0",
+    );
   }
   const notes = [...page.notes];
   // Offsets always count from the top, so `nextOffset` works with the fragment or without it.

@@ -1,9 +1,9 @@
 // The host's part of a call: the cache, the leak guard, and the walk along redirects. The cell makes each request.
 import { LRUCache } from "lru-cache";
-import type { HostContext } from "../../../core/context.ts";
-import { OutOfMemory, ToolError } from "../../../core/errors.ts";
+import type { Call } from "../../../core/call.ts";
+import { invalid, OutOfMemory, ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
-import type { Hop, HopResult } from "./fetch/hop.ts";
+import { fetcher } from "../cells.ts";
 import { checkHost } from "./guard/addresses.ts";
 import { LeakGuard } from "./guard/leak_guard.ts";
 import { parseRules } from "./guard/rules.ts";
@@ -23,8 +23,6 @@ interface Fetched {
   page: Document;
 }
 
-type Request = (hop: Hop) => Promise<HopResult>;
-
 const MAX_REDIRECTS = 10;
 const CACHE_MS = 5 * 60_000;
 const CACHE_CHARS = 40_000_000;
@@ -33,13 +31,13 @@ const newGuard = () => new LeakGuard();
 const newCache = () =>
   new LRUCache<string, Fetched>({ max: 200, ttl: CACHE_MS, maxSize: CACHE_CHARS, sizeCalculation: charsOf });
 
-export async function visit(args: Visit, host: HostContext, request: Request): Promise<unknown> {
+export async function visit(args: Visit, call: Call): Promise<unknown> {
   const asked = parseUrl(args.url);
-  const cache = host.process.keep(newCache);
+  const cache = call.process.keep(newCache);
   const keyOf = (href: string) => JSON.stringify([withoutFragment(href), args.mode, args.format, args.encoding]);
   let fetched = args.refresh ? undefined : cache.get(keyOf(asked.href));
   if (!fetched) {
-    fetched = await follow(new URL(withoutFragment(asked.href)), args, host, request);
+    fetched = await follow(new URL(withoutFragment(asked.href)), args, call);
     // The caller may go on paging by either address.
     cache.set(keyOf(fetched.url), { ...fetched, url: withoutFragment(fetched.url) }).set(keyOf(asked.href), fetched);
   }
@@ -48,17 +46,25 @@ export async function visit(args: Visit, host: HostContext, request: Request): P
   return reply(fetched.page, url, args);
 }
 
-async function follow(first: URL, args: Visit, host: HostContext, request: Request): Promise<Fetched> {
+async function follow(first: URL, args: Visit, call: Call): Promise<Fetched> {
   const { mode, format, encoding, timeoutMs } = args;
-  const rules = parseRules(host.policy);
-  const trip = host.process.keep(newGuard).startTrip(rules, host);
+  const rules = parseRules(call.policy);
+  const trip = call.process.keep(newGuard).startTrip(rules, call);
   let url = first, spentMs = 0;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const from = redirects ? first : undefined;
     // First, so that nobody is asked about an address that would be refused anyway.
     checkHost(url, rules, from);
     await trip.admit(url);
-    const result = await request({ url: url.href, from: from?.href, mode, format, encoding, timeoutMs, spentMs })
+    const result = await call.in(fetcher).takeHop({
+      url: url.href,
+      from: from?.href,
+      mode,
+      format,
+      encoding,
+      timeoutMs,
+      spentMs,
+    })
       .catch(explainMemory);
     if ("page" in result) {
       trip.arrive([...result.page.links, ...result.page.otherLinks]);
@@ -83,9 +89,10 @@ function explainMemory(error: unknown): never {
 function parseUrl(typed: string): URL {
   const url = URL.parse(typed);
   if (!url || !isWeb(url)) {
-    throw new ToolError("invalid_input", `Cannot fetch ${quote(typed)}: it is no http or https URL`, {
-      hint: "Give the whole address, such as https://example.com/page",
-    });
+    throw invalid(
+      `Cannot fetch ${quote(typed)}: it is no http or https URL`,
+      "Give the whole address, such as https://example.com/page",
+    );
   }
   return checkForm(url, "The URL");
 }
@@ -108,9 +115,10 @@ function checkForm(url: URL, subject: string): URL {
   }
   // "https://trusted.example@other.example" would also mislead the user who is asked about it.
   if (url.username || url.password) {
-    throw new ToolError("invalid_input", `${subject} holds a user name or password`, {
-      hint: "This tool does not log in. Give an address without them",
-    });
+    throw invalid(
+      `${subject} holds a user name or password`,
+      "This tool does not log in. Give an address without them",
+    );
   }
   return url;
 }

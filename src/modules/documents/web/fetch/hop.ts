@@ -10,7 +10,7 @@ import type { Document, Reading } from "../../../../formats/documents/document.t
 import { readBody } from "./body.ts";
 import { get } from "./request.ts";
 
-export interface Hop extends Reading {
+interface Hop extends Reading {
   url: string;
   /** The address that the caller gave, if this is a redirect. */
   from?: string;
@@ -19,12 +19,12 @@ export interface Hop extends Reading {
   spentMs: number;
 }
 
-export type HopResult = { page: Document } | { location: string; spentMs: number };
+type HopResult = { page: Document } | { location: string; spentMs: number };
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-export async function takeHop(hop: Hop, ctx: Context): Promise<HopResult> {
+export async function takeHop(ctx: Context, hop: Hop): Promise<HopResult> {
   checkEncoding(hop.encoding);
   const url = new URL(hop.url), started = performance.now();
   const stop = new AbortController();

@@ -1,7 +1,6 @@
 // How a request leaves the machine: through which proxy, and trusting which certificates.
 import { ToolError } from "../../../../core/errors.ts";
 import { hostOf, portOf } from "../guard/rules.ts";
-import { mayUse, variable } from "./variables.ts";
 
 type Variables = (name: string) => string | undefined;
 
@@ -35,4 +34,13 @@ export function loadCertificates(): void {
   // Its file is in the store now. node:https would read it again, which takes a permission that no cell has.
   if (variable("NODE_EXTRA_CA_CERTS")) Deno.env.delete("NODE_EXTRA_CA_CERTS");
   certificatesLoaded = true;
+}
+
+/** Undefined where the variable is empty, or Deno's flags hide it. */
+function variable(name: string): string | undefined {
+  return mayUse(name) && Deno.env.get(name) || undefined;
+}
+
+function mayUse(name: string): boolean {
+  return Deno.permissions.querySync({ name: "env", variable: name }).state === "granted";
 }

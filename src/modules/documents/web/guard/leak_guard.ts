@@ -3,13 +3,13 @@
 import { unescape } from "node:querystring";
 import { LRUCache } from "lru-cache";
 import { untilAborted } from "../../../../core/channel.ts";
-import type { HostContext } from "../../../../core/context.ts";
+import type { Call } from "../../../../core/call.ts";
 import { isToolError, ToolError } from "../../../../core/errors.ts";
 import { withoutFragment } from "../../../../formats/documents/links.ts";
 import { REFERENCE_SITES } from "./reference_sites.ts";
 import { hostOf, names, type Rules } from "./rules.ts";
 
-export type Asker = Pick<HostContext, "disclosed" | "elicit" | "policy" | "signal" | "slow">;
+export type Asker = Pick<Call, "disclosed" | "elicit" | "policy" | "signal" | "slow">;
 
 /** One fetch, from the address asked for through its redirects. */
 export interface Trip {

@@ -1,9 +1,7 @@
 import * as z from "zod";
-import { defineTool, lazy } from "../../../../core/module.ts";
-import type { Hop } from "../fetch/hop.ts";
+import { defineTool, lazy } from "../../../core/module.ts";
 
-const inHost = lazy(() => import("../visit.ts"));
-const inCell = lazy(() => import("../fetch/hop.ts"));
+const visitor = lazy(() => import("../web/visit.ts"));
 
 export const extract = defineTool({
   name: "webpage_extract",
@@ -21,7 +19,5 @@ export const extract = defineTool({
     encoding: z.string().optional().describe("If garbled, e.g. gbk"),
     refresh: z.boolean().optional().describe("Skip the 5-minute cache"),
   }),
-  host: async (args, host, next) => (await inHost()).visit(args, host, next),
-  // The host hands over one request at a time, in place of the caller's arguments.
-  run: async (hop, ctx) => (await inCell()).takeHop(hop as unknown as Hop, ctx),
+  run: async (args, call) => (await visitor()).visit(args, call),
 });

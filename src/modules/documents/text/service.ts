@@ -1,14 +1,24 @@
-import { ToolError } from "../../../core/errors.ts";
+import type { Context } from "../../../core/context.ts";
+import { invalid, ToolError } from "../../../core/errors.ts";
 import { lazy } from "../../../core/module.ts";
-import { type Cut, cut } from "../../../core/paging.ts";
+import { type Cut, cut, type Paging } from "../../../core/paging.ts";
 import type { Paths } from "../../../core/policy.ts";
 import { bytesInReply, MAX_REPLY_MB } from "../../../core/reply_size.ts";
 import { chunkSpans, type Span } from "./chunker.ts";
 import { CHARS } from "./measure.ts";
 import { readText } from "./read_text.ts";
-import type { ChunkRequest } from "./tools/text_chunk.ts";
 
-export interface ChunkPage extends Cut {
+interface ChunkRequest extends Paging {
+  text?: string;
+  path?: string;
+  encoding?: string;
+  chunkSize: number;
+  overlap?: number;
+  unit: "chars" | "tokens";
+  markdown?: boolean;
+}
+
+interface ChunkPage extends Cut {
   chunks: string[];
   spans: Span[];
   chunkCount: number;
@@ -16,12 +26,13 @@ export interface ChunkPage extends Cut {
 
 const tokens = lazy(() => import("./tokens.ts"));
 
-export async function chunkPage(request: ChunkRequest, paths: Paths): Promise<ChunkPage> {
+export async function chunk({ paths }: Context, request: ChunkRequest): Promise<ChunkPage> {
   const { chunkSize: size, overlap = Math.floor(size / 10), markdown, limit, offset } = request;
   if (overlap >= size) {
-    throw new ToolError("invalid_input", `overlap (${overlap}) must be smaller than chunkSize (${size})`, {
-      hint: "Lower overlap, or leave it out for a tenth of chunkSize",
-    });
+    throw invalid(
+      `overlap (${overlap}) must be smaller than chunkSize (${size})`,
+      "Lower overlap, or leave it out for a tenth of chunkSize",
+    );
   }
   const text = textOf(request, paths);
   const measure = request.unit === "tokens" ? (await tokens()).TOKENS : CHARS;
@@ -50,7 +61,5 @@ export async function chunkPage(request: ChunkRequest, paths: Paths): Promise<Ch
 function textOf({ text, path, encoding }: ChunkRequest, paths: Paths): string {
   if (path && !text) return readText(path, encoding || "utf-8", paths);
   if (text !== undefined && !path) return text;
-  throw new ToolError("invalid_input", `${path ? "Both text and path were" : "Neither text nor path was"} given`, {
-    hint: "Pass exactly one of them",
-  });
+  throw invalid(`${path ? "Both text and path were" : "Neither text nor path was"} given`, "Pass exactly one of them");
 }
