@@ -30,6 +30,7 @@ type AnyFunction = (...args: never[]) => unknown;
 
 /** `T` without what JSON would lose. */
 type Plain<T> = T extends bigint | symbol | Date | ArrayBufferView | AnyFunction ? never
+  : T extends string ? T
   : T extends object ? { [Key in keyof T]: Plain<T[Key]> }
   : T;
 

@@ -4,7 +4,7 @@ import type { Policy } from "../core/policy.ts";
 /** Every built-in module, in the order of the tool list. */
 const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
   ["sqlite", lazy(() => import("./sql/mod.ts"))],
-  ["sqlite-write", lazy(() => import("./sql/write/mod.ts"))],
+  ["sqlite-write", lazy(() => import("./sql/write_module.ts"))],
   ["web", lazy(() => import("./documents/web/mod.ts"))],
   ["text", lazy(() => import("./documents/text/mod.ts"))],
   ["time", lazy(() => import("./utilities/time/mod.ts"))],

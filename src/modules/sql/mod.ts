@@ -1,24 +1,20 @@
 import { defineModule } from "../../core/module.ts";
-import { reader } from "./lazy_reader.ts";
+import { loader, reader } from "./cells.ts";
+import { sweepCache } from "./loader/host.ts";
 import { schemaResources } from "./resources.ts";
-import { close } from "./tools/close.ts";
-import { describeTable } from "./tools/describe_table.ts";
-import { listTables } from "./tools/list_tables.ts";
 import { manual } from "./tools/manual.ts";
-import { open } from "./tools/open.ts";
-import { profile } from "./tools/profile.ts";
+import { close, open, status } from "./tools/open.ts";
 import { query } from "./tools/query.ts";
-import { status } from "./tools/status.ts";
+import { describeTable, listTables, profile } from "./tools/schema.ts";
 
 export default defineModule({
   name: "sqlite",
-  needs: { read: true, cache: "read" },
+  cells: [reader, loader],
   instructions: ({ db }) =>
     db
       ? "SQL is in fixed mode: one database is already selected. Start with sqlite_list_tables."
       : "SQL is in manual mode: sqlite_status lists the data available. Pass dbPath, or call sqlite_open once.",
   tools: [manual, ...open, close, status, listTables, describeTable, query, profile],
   resources: schemaResources,
-  warmUp: ({ db }) => db && "loadCode",
-  jobs: { loadCode: async () => void await reader() },
+  atStart: (call) => Promise.all([call.policy.db && call.in(reader).ready(), sweepCache(call)]),
 });

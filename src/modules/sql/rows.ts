@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { type ExactScalar, exactScalar } from "../../core/exact.ts";
 import { type Cut, cut, type Paging } from "../../core/paging.ts";
-import type { SqlValue } from "./values.ts";
+import { Decimal, type Value } from "./engine.ts";
 
 export interface RowOptions extends Paging {
   maxBytes: number;
@@ -16,7 +16,7 @@ export interface RowPage extends Cut {
   notes?: string[];
 }
 
-type Cell = ExactScalar | { $clipped: string; length: number };
+type Shown = ExactScalar | boolean | { $decimal: string } | { $clipped: string; length: number };
 
 /** Room for the reply's other fields. */
 const FRAME_BYTES = 100;
@@ -27,6 +27,15 @@ const CLIP_NOTE =
 const BROKEN_NOTE = "Some text holds U+FFFD, which may stand for bytes that are not UTF-8. CAST it AS BLOB to see them";
 
 const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
+
+/** A decimal is a JSON number where that spells the same value. */
+function toJson(value: Value): Shown {
+  if (!(value instanceof Decimal)) return typeof value === "boolean" ? value : exactScalar(value);
+  const number = Number(value.digits), shortest = value.digits.replace(/\.0*$|(\.\d*[1-9])0+$/, "$1");
+  return Math.abs(number) <= Number.MAX_SAFE_INTEGER && String(number) === shortest
+    ? number
+    : { $decimal: value.digits };
+}
 
 /** Takes rows from the offset on. It needs one row past the limit, to learn whether more follow. */
 export class RowPager {
@@ -43,11 +52,11 @@ export class RowPager {
     this.#room = options.maxBytes - FRAME_BYTES - sizeOf(this.#columns) - (notes.length && sizeOf({ notes }));
   }
 
-  add(values: SqlValue[]): boolean {
+  add(values: Value[]): boolean {
     const { limit } = this.options, room = this.#room;
     if (this.#rows.length === limit) return this.#full();
     const isHuge = values.some((value) => lengthOf(value) > Math.max(room, 100));
-    let row = isHuge ? undefined : this.#shape(values.map(exactScalar));
+    let row = isHuge ? undefined : this.#shape(values.map(toJson));
     let size = row ? sizeOf(row) + 1 : Infinity;
     // A row that no reply could hold is clipped to a share of this one, so that its neighbours can show too.
     const clips = size > room;
@@ -62,6 +71,15 @@ export class RowPager {
     this.#rows.push(row);
     this.#used += size;
     return true;
+  }
+
+  note(text: string): void {
+    this.#notes.add(text);
+    this.#room -= sizeOf({ notes: [text] });
+    while (this.#rows.length > 1 && this.#used > this.#room) {
+      this.#used -= sizeOf(this.#rows.pop()) + 1;
+      this.#more = true;
+    }
   }
 
   page(): RowPage {
@@ -81,7 +99,7 @@ export class RowPager {
     return false;
   }
 
-  #shape(cells: Cell[]): unknown {
+  #shape(cells: Shown[]): unknown {
     if (this.options.rowFormat === "arrays") return cells;
     return Object.fromEntries(cells.map((cell, at) => [this.#columns[at], cell]));
   }
@@ -105,13 +123,13 @@ export function distinctNames(names: string[]): string[] {
   });
 }
 
-function lengthOf(value: SqlValue): number {
+function lengthOf(value: Value): number {
   return typeof value === "string" || value instanceof Uint8Array ? value.length : 0;
 }
 
 /** Short cells stay whole, and the long ones share what is left. */
-function clip(values: SqlValue[], room: number): Cell[] {
-  const cells: Cell[] = [];
+function clip(values: Value[], room: number): Shown[] {
+  const cells: Shown[] = [];
   const order = [...values.keys()].sort((a, b) => lengthOf(values[a]) - lengthOf(values[b]));
   for (const [done, at] of order.entries()) {
     cells[at] = fit(values[at], Math.max(room / (order.length - done), MIN_CELL_BYTES));
@@ -121,9 +139,9 @@ function clip(values: SqlValue[], room: number): Cell[] {
 }
 
 /** The value whole or, if it would take more than `room` bytes, clipped. */
-export function fit(value: SqlValue, room: number): Cell {
-  if (typeof value !== "string" && !(value instanceof Uint8Array)) return exactScalar(value);
-  if (value.length <= room && sizeOf(exactScalar(value)) <= room) return exactScalar(value);
+export function fit(value: Value, room: number): Shown {
+  if (typeof value !== "string" && !(value instanceof Uint8Array)) return toJson(value);
+  if (value.length <= room && sizeOf(toJson(value)) <= room) return toJson(value);
   for (let keep = Math.floor(room);;) {
     const start = typeof value === "string"
       ? value.slice(0, keep).replace(/[\ud800-\udbff]$/, "")

@@ -1,36 +1,34 @@
-// The host's part in a write: it stops one that is not yet committing, and leaves the database readable.
-import type { HostContext } from "../../core/context.ts";
+// The host's part in a write. The cell commits only with the host's leave, and the host kills none that has it. So the
+// host always knows whether a stopped write was committed.
+import type { Call } from "../../core/call.ts";
 import { toFailure, ToolError } from "../../core/errors.ts";
-import { rollBack, WRITER } from "./recovery.ts";
-import type { Source } from "./selection.ts";
-import { MAY_COMMIT, STEP, type Step } from "./write/handshake.ts";
+import { writer } from "./cells.ts";
+import type { SqliteWrite, Step } from "./engines/sqlite/write/execute.ts";
+import { rollBack } from "./selection.ts";
+import type { Source } from "./source.ts";
 
 /** A commit is bounded work, but a dead disk must not hold the call for ever. */
 const COMMIT_MS = 120_000;
 
-export async function superviseWrite(request: Source, host: HostContext): Promise<unknown> {
-  host.signal.throwIfAborted();
-  const id = crypto.randomUUID();
-  const kill = new AbortController();
-  const running = Promise.withResolvers<void>();
-  let step: Step["step"] | undefined, timer;
+export async function superviseWrite(source: Source, write: Omit<SqliteWrite, "reach">, call: Call) {
+  call.signal.throwIfAborted();
+  const kill = new AbortController(), running = Promise.withResolvers<void>();
+  let step: Step | undefined, timer;
   const stop = () => step === "ready" ? timer = setTimeout(() => kill.abort(), COMMIT_MS) : kill.abort();
-  const follow = (event: Step) => {
-    if (event.id !== id) return;
+  const reach = (reached: Step) => {
     running.resolve();
-    step = kill.signal.aborted ? "running" : event.step;
-    if (step === "ready") host.emit(MAY_COMMIT, { id });
+    step = kill.signal.aborted ? "running" : reached;
+    return kill.signal.aborted ? Promise.reject(call.signal.reason) : Promise.resolve();
   };
-  host.on(STEP, follow);
-  host.signal.addEventListener("abort", stop);
+  call.signal.addEventListener("abort", stop);
   // The deadline starts once the statements do, and not while the call waits for a cell or loads its files.
-  host.slow(() => running.promise);
+  call.slow(() => running.promise);
   try {
-    return await host.job(WRITER, "execute", { ...request, id }, { signal: kill.signal });
+    return await call.in(writer, { signal: kill.signal }).execute(source, write, reach);
   } catch (error) {
-    const { code, message, hint } = toFailure(kill.signal.aborted ? host.signal.reason : error);
     if (!kill.signal.aborted && !mayHaveKilled(error)) throw error;
-    if (step) await rollBack(request.dbPath, host);
+    const { code, message, hint } = toFailure(kill.signal.aborted ? call.signal.reason : error);
+    if (step) await rollBack(source.dbPath, call);
     const outcome = step === "ready"
       ? "It ended during the commit, so it is either whole or absent: query the database before you repeat it"
       : "Nothing was committed";
@@ -38,8 +36,7 @@ export async function superviseWrite(request: Source, host: HostContext): Promis
   } finally {
     running.resolve();
     clearTimeout(timer);
-    host.off(STEP, follow);
-    host.signal.removeEventListener("abort", stop);
+    call.signal.removeEventListener("abort", stop);
   }
 }
 

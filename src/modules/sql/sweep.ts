@@ -1,8 +1,8 @@
 // Clears up after a server that was killed outright.
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Surroundings } from "./engines/sqlite/open.ts";
-import { openForWriting } from "./engines/sqlite/write/database.ts";
+import type { Surroundings } from "./source.ts";
+import { openForWriting } from "./engines/sqlite/write/open.ts";
 import { discardIfAbandoned } from "./export/draft.ts";
 
 /** Past this, a draft waits for the next export to its folder, and a journal for the next use of its database. */
@@ -37,7 +37,7 @@ function entriesOf(folder: string) {
 /** SQLite rolls a dead writer's journal back as it first reads, and leaves a live one alone. */
 function rollBackIfCutShort(dbPath: string, ctx: Surroundings): void {
   try {
-    if (existsSync(`${dbPath}-journal`)) openForWriting({ dbPath }, ctx).db.close();
+    if (existsSync(`${dbPath}-journal`)) openForWriting(dbPath, ctx).db.close();
   } catch {
     // A call that uses it will say what is wrong.
   }

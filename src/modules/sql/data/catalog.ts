@@ -2,8 +2,7 @@
 import { ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
 import { statOrExplain } from "../engines/sqlite/connection.ts";
-import { MEMORY, type Source } from "../selection.ts";
-import type { Surroundings } from "../engines/sqlite/open.ts";
+import { MEMORY, type Source, type Surroundings } from "../source.ts";
 import { foldCase } from "../engines/sqlite/sql_text.ts";
 import { parseEntry } from "./entries.ts";
 import { type Table, tablesAt } from "./file_tables.ts";

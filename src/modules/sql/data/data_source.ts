@@ -3,9 +3,10 @@ import type { Context } from "../../../core/context.ts";
 import { fromFailure } from "../../../core/errors.ts";
 import { limitTempFiles } from "../../../core/temp_limit.ts";
 import { explain } from "../engines/sqlite/explain.ts";
-import { listRelations, noSuchRelation, type Relation } from "../engines/sqlite/schema.ts";
-import { MEMORY, type Source } from "../selection.ts";
-import { Database, type Work } from "../engines/sqlite/open.ts";
+import type { Relation } from "../engine.ts";
+import { listRelations, noSuchRelation } from "../engines/sqlite/schema.ts";
+import { MEMORY, type Source } from "../source.ts";
+import { Database, type Work } from "../engines/sqlite/database.ts";
 import { foldCase } from "../engines/sqlite/sql_text.ts";
 import { type Cached, findCached, isLarge } from "./cache.ts";
 import { type Catalog, clash, readCatalog } from "./catalog.ts";
@@ -30,7 +31,7 @@ export class DataSource {
   /** Every table and view. Nothing is loaded. */
   async relations(): Promise<Relation[]> {
     const own = await this.#run([], this.catalog.database, (db) => this.catalog.database ? listRelations(db) : []);
-    return [...own, ...this.catalog.tables.values().map(({ name }): Relation => ({ name, type: "table" }))];
+    return [...own, ...this.catalog.tables.values().map(({ name }): Relation => ({ name, isView: false }))];
   }
 
   /** Runs `work` where the tables that `sql` names are. A writer brings its own workspace. */

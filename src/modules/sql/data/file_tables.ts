@@ -6,7 +6,7 @@ import { didYouMean } from "../../../core/near.ts";
 import { connect, statOrExplain } from "../engines/sqlite/connection.ts";
 import { explain } from "../engines/sqlite/explain.ts";
 import { listRelations } from "../engines/sqlite/schema.ts";
-import type { Surroundings } from "../engines/sqlite/open.ts";
+import type { Surroundings } from "../source.ts";
 import type { FileEntry } from "./entries.ts";
 import { formatOf, MAX_FILE_BYTES, refuseUnreadFormat } from "../../../formats/tables/formats.ts";
 import { setting, type TableSpec, unreadable } from "../../../formats/tables/table.ts";

@@ -1,6 +1,6 @@
 // Keeps a cell's last few workspaces, so that a second query loads and copies nothing.
 import { connect, READ_SCHEMA } from "../engines/sqlite/connection.ts";
-import { MEMORY } from "../selection.ts";
+import { MEMORY } from "../source.ts";
 import { onceMark, versionOf } from "./version.ts";
 import { Workspace } from "./workspace.ts";
 

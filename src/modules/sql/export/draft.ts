@@ -3,8 +3,8 @@ import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
-import type { Surroundings } from "../engines/sqlite/open.ts";
-import { explainMissingFolder } from "../engines/sqlite/write/database.ts";
+import type { Surroundings } from "../source.ts";
+import { explainMissingFolder } from "../engines/sqlite/write/open.ts";
 
 const DRAFT = /^\.holdall-[\da-f-]{36}\.tmp$/;
 
@@ -41,7 +41,7 @@ export function createDraft(draft: string, target: string, shown: string): Deno.
   }
 }
 
-export function discardDraft(target: Target, ctx: Surroundings): void {
+export function discardDraft(ctx: Surroundings, target: Target): void {
   const draft = draftPath(target, ctx);
   if (existsSync(draft)) rmSync(draft);
 }

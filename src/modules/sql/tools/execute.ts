@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { defineTool } from "../../../core/module.ts";
+import { sourceInput, writeInput } from "../inputs.ts";
 import { announceSchema } from "../resources.ts";
-import { onSelectedDatabase, sourceInput } from "../selection.ts";
-import { paramsInput } from "./query.ts";
+import { onSource } from "../selection.ts";
 import { superviseWrite } from "../supervise.ts";
 
 export const execute = defineTool({
@@ -10,20 +10,15 @@ export const execute = defineTool({
   description: "Change a database. Several statements run in one transaction, all or none.",
   effect: "destroy",
   input: z.strictObject({
-    sql: z.string(),
-    params: paramsInput,
-    dryRun: z.boolean().optional().describe("Report what would change, and roll back"),
-    maxChanges: z.int().min(0).optional().describe("If more rows would change, commit nothing"),
-    foreignKeys: z.boolean().default(true).describe(
-      "false: no cascades, and one check at the end. For rebuilding a table",
-    ),
+    ...writeInput,
+    foreignKeys: z.boolean().default(true).describe("false: no cascades, one check at the end. To rebuild a table"),
     ...sourceInput,
   }),
-  host: (args, host) =>
-    onSelectedDatabase(args, host, async (source) => {
-      const result = await superviseWrite(source, host);
+  run: (args, call) =>
+    onSource(args, call, async (source) => {
+      const outcome = await superviseWrite(source, args, call);
       // The resource has row counts, so any write may change it.
-      if (!args.dryRun) announceSchema(host, source.dbPath);
-      return result;
+      if ("value" in outcome && !args.dryRun) announceSchema(call, source.dbPath);
+      return outcome;
     }),
 });

@@ -44,6 +44,5 @@ export const manual = defineTool({
   name: "sqlite_manual",
   description: "Read how the SQL tools work: modes, placeholders, limits, added functions and data file options.",
   effect: "read",
-  discloses: () => false,
-  host: (_args, { policy }) => ({ manual: text(policy) }),
+  run: (_args, { policy }) => ({ manual: text(policy) }),
 });

@@ -1,10 +1,13 @@
 import * as z from "zod";
-import { isToolError, ToolError } from "../../../core/errors.ts";
+import type { Call } from "../../../core/call.ts";
+import { invalid, isToolError } from "../../../core/errors.ts";
 import { defineTool, type Tool } from "../../../core/module.ts";
-import { reader } from "../lazy_reader.ts";
-import { hasWriter, withRecovery, WRITER } from "../recovery.ts";
+import { reader, writer } from "../cells.ts";
 import { announceSchema } from "../resources.ts";
-import { MEMORY, openDatabase } from "../selection.ts";
+import { currentPath, mayWrite, onSource, openDatabase } from "../selection.ts";
+import { MEMORY } from "../source.ts";
+
+const inspect = (dbPath: string, call: Call) => onSource({ dbPath }, call, (source) => call.in(reader).inspect(source));
 
 const plain = defineTool({
   name: "sqlite_open",
@@ -16,36 +19,30 @@ const plain = defineTool({
     file_path: z.string().optional().describe("Same as path"),
     create: z.boolean().optional().describe("Create it if missing; needs a writable folder"),
   }),
-  async host({ path, file_path, create }, host, next) {
-    const { session } = host;
+  async run({ path, file_path, create }, call) {
+    const { session } = call;
     if (!(path || file_path) || (path && file_path && path !== file_path)) {
-      throw new ToolError("invalid_input", 'Give the database\'s path once, as "path"');
+      throw invalid('Give the database\'s path once, as "path"');
     }
     const dbPath = (path || file_path)!;
-    const inspect = (create: boolean) => withRecovery(dbPath, host, () => next({ path: dbPath, create }));
     // What exists needs no right to write.
-    const opening = inspect(false).catch(async (error) => {
+    const opening = inspect(dbPath, call).catch(async (error) => {
       if (!create || !isToolError(error) || error.code !== "not_found") throw error;
-      if (hasWriter(host)) await host.job(WRITER, "create", { dbPath });
-      return inspect(true);
+      await (mayWrite(call) ? call.in(writer).create(dbPath) : call.in(reader).checkWritable(dbPath));
+      return inspect(dbPath, call);
     });
     const open = session?.keep(openDatabase);
     const before = open?.path;
     // A failed open leaves the earlier database selected.
     if (open) open.path = opening.then(({ filePath }) => filePath, () => before);
     const { filePath, tables } = await opening;
-    if (session) announceSchema(host);
+    if (session) announceSchema(call);
     const message = !session
       ? "It opens, but this connection has no session to remember it: pass dbPath in each call"
       : filePath === MEMORY
       ? "Opened an empty database that lasts one call at a time"
       : `Opened, with ${tables} tables`;
     return { success: true, message, dbPath: filePath };
-  },
-  async run({ path, create }, ctx) {
-    // Where there is no writer, this says why nothing was created.
-    if (create) ctx.paths.write(path!);
-    return (await reader()).inspect({ dbPath: path! }, ctx);
   },
 });
 
@@ -55,3 +52,29 @@ export const open: Tool[] = [plain, {
   effect: "write",
   when: ({ db, writable }) => !db && writable.length > 0,
 }];
+
+export const close = defineTool({
+  name: "sqlite_close",
+  description: "Forget the open database.",
+  effect: "read",
+  when: ({ db }) => !db,
+  async run(_args, call) {
+    const open = call.session?.keep(openDatabase), before = open?.path;
+    if (open) open.path = Promise.resolve(undefined);
+    const wasOpen = await before;
+    if (wasOpen) announceSchema(call);
+    return { success: true, message: wasOpen ? "The database is closed" : "No database was open" };
+  },
+});
+
+export const status = defineTool({
+  name: "sqlite_status",
+  description: "Show the open database or, with none open, list the data available.",
+  effect: "read",
+  async run(_args, call) {
+    const dbPath = await currentPath(call), mode = call.policy.db ? "fixed" : "manual";
+    if (dbPath) return { isOpen: true, mode, ...await inspect(dbPath, call) };
+    const nothing = { writable: false, filePath: null, tables: 0, sizeBytes: 0 };
+    return { isOpen: false, mode, ...nothing, ...await call.in(reader).available() };
+  },
+});

@@ -1,11 +1,8 @@
 import * as z from "zod";
 import { defineTool } from "../../../core/module.ts";
-import { pagingInput } from "../../../core/paging.ts";
-import { reader } from "../lazy_reader.ts";
-import { onSelectedDatabase, sourceInput } from "../selection.ts";
-
-export const paramsInput = z.union([z.array(z.unknown()), z.record(z.string(), z.unknown())]).optional()
-  .describe("An array for ?, or an object for :name");
+import { reader } from "../cells.ts";
+import { queryInput, sourceInput } from "../inputs.ts";
+import { onSource } from "../selection.ts";
 
 export const query = defineTool({
   name: "sqlite_query",
@@ -14,14 +11,6 @@ export const query = defineTool({
     "its stem. Has median, percentile, stddev, math functions and REGEXP. " +
     "If `truncated`, aggregate or go on from `nextOffset`.",
   effect: "read",
-  input: z.strictObject({
-    sql: z.string(),
-    params: paramsInput,
-    ...sourceInput,
-    ...pagingInput(200),
-    maxBytes: z.int().min(1).max(1_048_576).default(24_000),
-    rowFormat: z.enum(["arrays", "objects"]).default("arrays"),
-  }),
-  host: onSelectedDatabase,
-  run: async (args, ctx) => (await reader()).query({ ...args, dbPath: args.dbPath! }, ctx),
+  input: z.strictObject({ ...queryInput, ...sourceInput }),
+  run: (args, call) => onSource(args, call, (source) => call.in(reader).query(source, args)),
 });

@@ -63,7 +63,3 @@ export function authorizing<T>(db: DatabaseSync, rule: Rule, work: () => T): T {
     }
   }
 }
-
-export function readingOnly<T>(db: DatabaseSync, work: () => T): T {
-  return authorizing(db, allowsReading, work);
-}

@@ -1,11 +1,11 @@
 import type { DatabaseSync } from "node:sqlite";
-import { isToolError, ToolError } from "../../../../core/errors.ts";
+import { invalid, isToolError, ToolError } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
 import { didYouMean } from "../../../../core/near.ts";
 import type { Policy } from "../../../../core/policy.ts";
 import { MAX_HEAP_BYTES, MAX_VALUE_BYTES } from "./connection.ts";
 import { CODE, codeOf, originalError } from "./faults.ts";
-import { CUT_SHORT } from "../../recovery.ts";
+import { HotJournal } from "../../source.ts";
 import { columnsOf, listRelations } from "./schema.ts";
 import { isPlainName } from "./sql_text.ts";
 
@@ -37,7 +37,8 @@ export function explain(thrown: unknown, { db, shown, policy, tables = [] }: Cir
   const cannot = (code: string, reason: string, hint?: string) =>
     new ToolError(code, `Cannot use ${quote(shown)}: ${reason}`, { hint });
   if ((error as { errcode?: number }).errcode === READONLY_ROLLBACK) {
-    return cannot("busy", CUT_SHORT, "Open it once in the program that owns it, to roll that back");
+    const hint = "Open it once in the program that owns it, to roll that back";
+    return new HotJournal("busy", `Cannot use ${quote(shown)}: a write to it was cut short`, { hint });
   }
   switch (codeOf(error)) {
     case CODE.AUTH:
@@ -66,7 +67,7 @@ export function explain(thrown: unknown, { db, shown, policy, tables = [] }: Cir
   if (/^table \S+ may not be modified|^cannot modify .* because it is a view/.test(message)) {
     return readOnlyError(policy);
   }
-  return new ToolError("invalid_input", `SQL error: ${message}`, { hint: db && hintFor(message, db, tables) });
+  return invalid(`SQL error: ${message}`, db && hintFor(message, db, tables));
 }
 
 function hintFor(message: string, db: DatabaseSync, tables: string[]): string | undefined {

@@ -1,8 +1,7 @@
 import { ToolError } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
+import type { Params } from "../../engine.ts";
 import { fromJson, type SqlValue } from "../../values.ts";
-
-export type Params = unknown[] | Record<string, unknown>;
 
 /** What to spread into a statement's `all`. */
 export type Bindings = [named: Record<string, SqlValue>, ...positional: SqlValue[]];

@@ -1,58 +1,36 @@
-import type { DatabaseSync } from "node:sqlite";
+import { DatabaseSync } from "node:sqlite";
 import { messageOf, ToolError } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
 import { didYouMean } from "../../../../core/near.ts";
-import { type Cut, page, type Paging } from "../../../../core/paging.ts";
+import type { ForeignKey, Outline, Relation } from "../../engine.ts";
 import { CODE, codeOf } from "./faults.ts";
-import { isPlainName, quoteName } from "./sql_text.ts";
+import { quoteName } from "./sql_text.ts";
 
-export interface Relation {
-  name: string;
-  type: "table" | "view" | "virtual";
+/** A row of SQLite's own tables and PRAGMAs, whose columns are text but for those named. */
+type Row<Numbers extends string = never> = Record<string, string> & Record<Numbers, number>;
+
+function rows<Numbers extends string = never>(db: DatabaseSync, sql: string, ...params: string[]): Row<Numbers>[] {
+  return db.prepare(sql).all(...params) as Row<Numbers>[];
 }
 
-export interface Column {
-  cid: number;
-  name: string;
-  type: string;
-  notnull: boolean;
-  defaultValue: string | null;
-  /** Its place in the primary key, from 1, or 0. */
-  pk: number;
-  generated: false | "virtual" | "stored";
-}
-
-export interface ForeignKey {
-  columns: string[];
-  table: string;
-  references: string[];
-  onUpdate: string;
-  onDelete: string;
-}
-
-export interface TableList extends Cut {
-  tables: string[];
-  views: string[];
-  schema: string;
-}
-
-// deno-lint-ignore no-explicit-any
-const rows = (db: DatabaseSync, sql: string, ...params: string[]): any[] => db.prepare(sql).all(...params);
+const toRelation = ({ name, type }: Row): Relation => ({ name, isView: type === "view" });
 
 /** Leaves out SQLite's own tables, and those behind a virtual one. */
-export function listRelations(db: DatabaseSync, pattern = "%"): Relation[] {
-  return rows(
-    db,
-    `SELECT name, type FROM pragma_table_list
-     WHERE type <> 'shadow' AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' AND name LIKE ? ORDER BY name`,
-    pattern,
-  );
+export function listRelations(db: DatabaseSync): Relation[] {
+  const sql = "SELECT name, type FROM pragma_table_list WHERE type <> 'shadow' AND name NOT GLOB 'sqlite_*'";
+  return rows(db, sql).map(toRelation);
+}
+
+/** Tests names with SQLite's own LIKE. */
+export function likeMatcher(pattern = "%"): { fits(name: string): boolean } & Disposable {
+  const db = new DatabaseSync(":memory:"), like = db.prepare("SELECT 1 WHERE ? LIKE ?");
+  return { fits: (name) => like.all(name, pattern).length > 0, [Symbol.dispose]: () => db.close() };
 }
 
 /** A table's or view's name as the database spells it. */
 export function findRelation(db: DatabaseSync, name: string): Relation {
   const [found] = rows(db, "SELECT name, type FROM pragma_table_list WHERE name = ? COLLATE NOCASE", name);
-  if (found) return found;
+  if (found) return toRelation(found);
   throw noSuchRelation(name, listRelations(db));
 }
 
@@ -62,13 +40,15 @@ export function noSuchRelation(name: string, relations: Relation[]): ToolError {
   });
 }
 
-export function columnsOf(db: DatabaseSync, table: string): Column[] {
-  return rows(db, "SELECT * FROM pragma_table_xinfo(?) WHERE hidden <> 1", table).map((column) => ({
+/** `pk` is a column's place in the primary key, from 1, or 0. */
+export function columnsOf(db: DatabaseSync, table: string) {
+  const sql = "SELECT * FROM pragma_table_xinfo(?) WHERE hidden <> 1";
+  return rows<"cid" | "pk" | "hidden">(db, sql, table).map((column) => ({
     cid: column.cid,
     name: column.name,
     type: column.type,
     notnull: Boolean(column.notnull),
-    defaultValue: column.dflt_value,
+    defaultValue: column.dflt_value as string | null,
     pk: column.pk,
     generated: column.hidden > 1 && (column.hidden === 2 ? "virtual" : "stored"),
   }));
@@ -85,12 +65,12 @@ function foreignKeysOf(db: DatabaseSync, table: string): ForeignKey[] {
   }));
 }
 
-function primaryKey(columns: Column[]): string[] {
+function primaryKey(columns: { name: string; pk: number }[]): string[] {
   return columns.filter(({ pk }) => pk).sort((a, b) => a.pk - b.pk).map(({ name }) => name);
 }
 
 export function countRows(db: DatabaseSync, table: string): number {
-  return rows(db, `SELECT count(*) AS n FROM ${quoteName(table)}`)[0].n;
+  return rows<"n">(db, `SELECT count(*) AS n FROM ${quoteName(table)}`)[0].n;
 }
 
 export function describeTable(db: DatabaseSync, wanted: string): Record<string, unknown> {
@@ -104,7 +84,7 @@ export function describeTable(db: DatabaseSync, wanted: string): Record<string, 
   const indexes = rows(db, "SELECT * FROM pragma_index_list(?)", name).map((index) => {
     const columns = rows(db, "SELECT name FROM pragma_index_info(?)", index.name).map(({ name }) => name);
     // Only its SQL says what an index on an expression or on some rows covers.
-    const sql = index.partial || columns.includes(null)
+    const sql = index.partial || columns.some((name) => name === null)
       ? objects.find(({ name }) => name === index.name)?.sql
       : undefined;
     return { name: index.name, unique: Boolean(index.unique), columns, sql };
@@ -120,37 +100,14 @@ export function describeTable(db: DatabaseSync, wanted: string): Record<string, 
   };
 }
 
-export function listTables(db: DatabaseSync, { pattern, ...paging }: Paging & { pattern?: string }): TableList {
-  const { items, ...cut } = page(listRelations(db, pattern), paging);
-  return { ...tableList(items, items.map((one) => schemaLine(db, one))), ...cut };
-}
-
-export function tableList(items: Relation[], lines: string[]): Omit<TableList, keyof Cut> {
-  const names = (views: boolean) => items.filter(({ type }) => (type === "view") === views).map(({ name }) => name);
-  return { tables: names(false), views: names(true), schema: lines.join("\n") };
-}
-
-const plain = (name: string) => isPlainName(name) ? name : quoteName(name).replaceAll("\n", "\\n");
-const group = (names: string[]) => `(${names.map(plain).join(", ")})`;
-
-/** As in: `Album(AlbumId INTEGER PK, Title TEXT, ArtistId INTEGER -> Artist.ArtistId) 347 rows`. */
-export function schemaLine(db: DatabaseSync, { name, type }: Relation): string {
+export function outlineOf(db: DatabaseSync, { name, isView }: Relation): Outline | { unreadable: string } {
   try {
-    const keys = foreignKeysOf(db, name);
-    const columns = columnsOf(db, name).map((column) => {
-      const targets = keys.filter(({ columns }) => columns.length === 1 && columns[0] === column.name)
-        .map(({ table, references }) => `-> ${[table, ...references].map(plain).join(".")}`);
-      return [plain(column.name), column.type.replace(/\s+/g, " "), column.pk ? "PK" : "", ...targets]
-        .filter(Boolean).join(" ");
-    });
-    const composite = keys.filter(({ columns }) => columns.length > 1)
-      .map(({ columns, table, references }) => `${group(columns)} -> ${plain(table)}${group(references)}`);
+    const columns = columnsOf(db, name).map(({ name, type, pk }) => ({ name, type, isKey: pk > 0 }));
     // Counting a view would run its whole query.
-    const size = type === "view" ? "view" : `${countRows(db, name)} rows`;
-    return `${plain(name)}(${[...columns, ...composite].join(", ")}) ${size}`;
+    return { columns, foreignKeys: foreignKeysOf(db, name), rowCount: isView ? undefined : countRows(db, name) };
   } catch (error) {
-    // A broken view, or a virtual table whose module is missing, must not hide the rest.
+    // The view is broken, or the virtual table's module is missing.
     if (codeOf(error) !== CODE.ERROR) throw error;
-    return `${plain(name)} cannot be read: ${messageOf(error)}`;
+    return { unreadable: `it cannot be read (${messageOf(error)})` };
   }
 }

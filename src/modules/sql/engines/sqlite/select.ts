@@ -1,9 +1,9 @@
 import type { DatabaseSync, StatementSync } from "node:sqlite";
-import { ToolError } from "../../../../core/errors.ts";
-import type { Paging } from "../../../../core/paging.ts";
-import { readingOnly } from "./authorizer.ts";
+import { invalid } from "../../../../core/errors.ts";
+import type { Query } from "../../engine.ts";
+import { allowsReading, authorizing } from "./authorizer.ts";
 import { CODE } from "./faults.ts";
-import { bind, type Bindings, type Params } from "./params.ts";
+import { bind, type Bindings } from "./params.ts";
 import { outerTokens, splitStatements } from "./sql_text.ts";
 import { refuseReservedName, sending, stop, stream } from "./stream.ts";
 import { prepareStrictly } from "./strict.ts";
@@ -12,20 +12,13 @@ import type { SqlValue } from "../../values.ts";
 export const QUERIES = ["SELECT", "WITH", "VALUES"];
 const WRITES = "INSERT UPDATE DELETE REPLACE CREATE DROP ALTER ATTACH DETACH VACUUM REINDEX ANALYZE".split(" ");
 
-/** Takes rows as they come, and returns false when it wants no more. */
-export interface RowSink {
-  add(row: SqlValue[]): boolean;
-}
-
-export interface Select extends Partial<Paging> {
-  sql: string;
-  params?: Params;
+export interface Select extends Query {
   /** In place of `params`, where they are bound already. */
   bindings?: Bindings;
 }
 
 /** Runs one reading statement, and feeds its rows to the sink that `open` makes for its columns. */
-export function select<Sink extends RowSink>(
+export function select<Sink extends { add(row: SqlValue[]): boolean }>(
   db: DatabaseSync,
   { sql, params, bindings: given, limit = -1, offset = 0 }: Select,
   open: (columns: string[]) => Sink,
@@ -34,15 +27,16 @@ export function select<Sink extends RowSink>(
   // SQLite asks the authorizer nothing while it prepares VACUUM, or a DROP of what does not exist.
   if (statements.some(({ verb }) => WRITES.includes(verb))) throw refusal();
   if (statements.length > 1) {
-    throw new ToolError("invalid_input", `The SQL holds ${statements.length} statements, and only one can run`, {
-      hint: "Send each statement in its own call",
-    });
+    throw invalid(
+      `The SQL holds ${statements.length} statements, and only one can run`,
+      "Send each statement in its own call",
+    );
   }
   const [{ text, verb, placeholders }] = statements;
   refuseReservedName(text);
   // A SELECT does nothing while it is prepared, and this copy only names its columns. What runs is checked below.
   const unchecked = verb === "SELECT" ? db.prepare(text) : undefined;
-  return readingOnly(db, () => {
+  return authorizing(db, allowsReading, () => {
     const plain = unchecked ?? (QUERIES.includes(verb) ? db.prepare(text) : prepareStrictly(db, text));
     const columns = plain.columns().map(({ name }) => name);
     if (!columns.length) throw refusal();

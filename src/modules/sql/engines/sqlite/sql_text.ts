@@ -1,5 +1,5 @@
 // Just enough of SQLite's grammar to find where statements end and what they must be given.
-import { ToolError } from "../../../../core/errors.ts";
+import { invalid } from "../../../../core/errors.ts";
 
 export interface Statement {
   /** Without the comments and semicolon around it. */
@@ -24,7 +24,7 @@ const TRIGGER = /^(EXPLAIN (QUERY PLAN )?)?CREATE (TEMP |TEMPORARY )?TRIGGER\b/;
 
 export function splitStatements(sql: string): Statement[] {
   if (sql.includes("\0")) {
-    throw new ToolError("invalid_input", "The SQL holds a NUL character", { hint: "Pass such text in params" });
+    throw invalid("The SQL holds a NUL character", "Pass such text in params");
   }
   const statements: Statement[] = [];
   let opening: string[] = [], placeholders: string[] = [], start = 0, end = 0, last = "", beforeLast = "";
@@ -45,7 +45,7 @@ export function splitStatements(sql: string): Statement[] {
     [beforeLast, last, end] = [last, token, index + token.length];
   }
   finish();
-  if (!statements.length) throw new ToolError("invalid_input", "The SQL is empty: it holds no statement");
+  if (!statements.length) throw invalid("The SQL is empty: it holds no statement");
   return statements;
 }
 

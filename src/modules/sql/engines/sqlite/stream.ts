@@ -1,7 +1,7 @@
 // Rows leave SQLite as the arguments of a function. Deno's `iterate` takes an error for the end of the rows, `all`
 // holds every row at once, and both cut text at its first NUL.
 import type { DatabaseSync, StatementSync } from "node:sqlite";
-import { ToolError } from "../../../../core/errors.ts";
+import { invalid } from "../../../../core/errors.ts";
 import { guarded, originalError } from "./faults.ts";
 import { prepareStrictly } from "./strict.ts";
 import type { SqlValue } from "../../values.ts";
@@ -13,7 +13,7 @@ const ENOUGH = new Error("No more rows are wanted");
 const receivers = new WeakMap<DatabaseSync, { receive?(part: SqlValue[]): void }>();
 
 export function refuseReservedName(sql: string): void {
-  if (/holdall_row/i.test(sql)) throw new ToolError("invalid_input", "The name holdall_row is reserved");
+  if (/holdall_row/i.test(sql)) throw invalid("The name holdall_row is reserved");
 }
 
 /** SQL that hands the values of these expressions to `stream` as one row, and is itself 0. */

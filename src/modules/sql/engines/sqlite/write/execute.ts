@@ -7,23 +7,22 @@ import { allowOnDisk, limitTempFiles } from "../../../../../core/temp_limit.ts";
 import { authorizing } from "../authorizer.ts";
 import { explain } from "../explain.ts";
 import { CODE, codeOf } from "../faults.ts";
-import type { Params } from "../params.ts";
-import type { RowPage } from "../../../rows.ts";
-import { MEMORY, type Source } from "../../../selection.ts";
+import { refuseExcess } from "../../../answers.ts";
+import type { OpenSink, RowSink, Write } from "../../../engine.ts";
+import { MEMORY, type Source } from "../../../source.ts";
 import { foldCase } from "../sql_text.ts";
-import { openForWriting } from "./database.ts";
 import { hasDeferredKeys, watchKeys } from "./foreign_keys.ts";
-import { leaveToCommit, STEP } from "../../../write/handshake.ts";
+import { openForWriting } from "./open.ts";
 import { type BoundStatement, readScript } from "./script.ts";
 import { changesRows, runStatement } from "./statement.ts";
 
-export interface WriteRequest extends Source {
-  id: string;
-  sql: string;
-  params?: Params;
-  dryRun?: boolean;
-  maxChanges?: number;
+/** "running" once its files are loaded, and "ready" when only the commit is left. */
+export type Step = "running" | "ready";
+
+export interface SqliteWrite extends Write {
   foreignKeys: boolean;
+  /** The write goes on once this resolves. */
+  reach(step: Step): Promise<void>;
 }
 
 /** Until a write outgrows this many KB, it leaves the file untouched and readers undisturbed. */
@@ -32,48 +31,54 @@ const CACHE_KB = 65_536;
 const FORGET_ROWID = `CREATE TEMP TABLE "holdall:zero"(id INTEGER PRIMARY KEY); INSERT INTO "holdall:zero" VALUES (0);
   DROP TABLE "holdall:zero"`;
 
-export async function execute(request: WriteRequest, ctx: Context): Promise<unknown> {
-  const { db, path } = openForWriting(request, ctx);
+export async function execute<Sink extends RowSink>(
+  source: Source,
+  request: SqliteWrite,
+  open: OpenSink<Sink>,
+  ctx: Context,
+) {
+  const { db, path } = openForWriting(source.dbPath, ctx);
   let tables: string[] = [], notes: string[] = [];
   try {
     const script = readScript(request.sql, request.params);
     limitTempFiles(path === MEMORY ? 0 : Deno.statSync(path).size);
-    if (request.files?.length) {
+    if (source.files?.length) {
       const { DataSource } = await import("../../../data/data_source.ts");
       const { Workspace } = await import("../../../data/workspace.ts");
-      const data = await DataSource.open(request, path, ctx);
+      const data = await DataSource.open(source, path, ctx);
       notes = await data.withSql(request.sql, (_, notes) => notes, new Workspace(db));
       tables = data.names();
       db.exec(FORGET_ROWID);
     }
-    ctx.emit(STEP, { id: request.id, step: "running" });
+    await request.reach("running");
     // SQLite ignores this PRAGMA inside a transaction.
     db.exec(`PRAGMA foreign_keys = ${request.foreignKeys ? "ON" : "OFF"}; PRAGMA cache_size = -${CACHE_KB}`);
     db.exec("BEGIN IMMEDIATE");
     // Each statement sets its own rule inside this one.
-    const result = authorizing(db, () => true, () => runScript(db, script, request, tables, notes));
-    if (request.dryRun) return { ...result, dryRun: true };
+    const { notes: own, ...counts } = authorizing(db, () => true, () => runScript(db, script, request, tables, open));
+    const result = { ...counts, notes: [...notes, ...own] };
+    if (request.dryRun) return result;
     allowOnDisk(Infinity);
-    await leaveToCommit(request.id, ctx);
+    await request.reach("ready");
     db.exec("COMMIT");
     return result;
   } catch (error) {
     if (codeOf(error) === CODE.READONLY) {
-      throw new ToolError("permission_denied", `Cannot write ${quote(request.dbPath)}: it or its folder is read-only`);
+      throw new ToolError("permission_denied", `Cannot write ${quote(source.dbPath)}: it or its folder is read-only`);
     }
-    throw explain(error, { db, shown: request.dbPath, policy: ctx.policy, tables });
+    throw explain(error, { db, shown: source.dbPath, policy: ctx.policy, tables });
   } finally {
     if (db.isTransaction) db.exec("ROLLBACK");
     db.close();
   }
 }
 
-function runScript(
+function runScript<Sink extends RowSink>(
   db: DatabaseSync,
   script: BoundStatement[],
-  request: WriteRequest,
+  request: SqliteWrite,
   tables: string[],
-  notes: string[],
+  open: OpenSink<Sink>,
 ) {
   const { foreignKeys, dryRun, sql } = request;
   const rules = { foreignKeys, fileTables: new Set(tables.map(foldCase)) };
@@ -81,28 +86,28 @@ function runScript(
   const isDeferred = /defer_foreign_keys/i.test(sql) || (dryRun && (/deferred/i.test(sql) || hasDeferredKeys(db)));
   const checkKeys = !foreignKeys || isDeferred ? watchKeys(db) : undefined;
   const before = counters(db);
-  let changes = 0, dropsRows = false, page: RowPage | undefined;
+  let changes = 0, hasRows = false, dropsRows = false, returned: Sink | undefined;
+  const openNext = (columns: string[]): RowSink => {
+    dropsRows ||= hasRows;
+    const sink = returned = open(columns);
+    return { add: (row) => (hasRows = true) && sink.add(row) };
+  };
   const lastChanges = db.prepare("SELECT changes() AS n");
   for (const statement of script) {
-    const own = runStatement(db, statement, rules);
+    runStatement(db, statement, rules, openNext);
     // After any other statement, changes() still tells of an earlier one.
     if (changesRows(statement)) changes += Number(lastChanges.all()[0].n);
     refuseExcess(changes, request.maxChanges);
-    dropsRows ||= Boolean(own && page?.rowCount);
-    page = own ?? page;
   }
   checkKeys?.();
 
   const after = counters(db);
-  const cut = page?.truncated ? ["The rows are cut, but every change was made. Read the rest with sqlite_query"] : [];
-  const earlier = dropsRows ? ["Several statements gave rows, and these are only the last one's"] : [];
-  const allNotes = [...notes, ...page?.notes ?? [], ...cut, ...earlier];
   return {
     changes,
     totalChanges: Number(after.total - before.total),
     lastInsertRowid: exactScalar(after.rowid),
-    ...page && { columns: page.columns, rows: page.rows, truncated: page.truncated },
-    ...allNotes.length > 0 && { notes: allNotes },
+    returned,
+    notes: dropsRows ? ["Several statements gave rows, and these are only the last one's"] : [],
   };
 }
 
@@ -110,11 +115,4 @@ function counters(db: DatabaseSync): { total: bigint; rowid: bigint } {
   const statement = db.prepare("SELECT total_changes() AS total, last_insert_rowid() AS rowid");
   statement.setReadBigInts(true);
   return statement.all()[0] as { total: bigint; rowid: bigint };
-}
-
-function refuseExcess(changes: number, maxChanges = Infinity): void {
-  if (changes <= maxChanges) return;
-  throw new ToolError("too_large", `The write would change at least ${changes} rows, and maxChanges is ${maxChanges}`, {
-    hint: "Narrow its WHERE, or raise maxChanges. dryRun without it gives the whole count",
-  });
 }

@@ -1,6 +1,7 @@
 // Checks a caller's SQL before any of it runs, and gives each statement its values.
-import { ToolError } from "../../../../../core/errors.ts";
-import { bind, type Bindings, type Params } from "../params.ts";
+import { invalid, ToolError } from "../../../../../core/errors.ts";
+import type { Params } from "../../../engine.ts";
+import { bind, type Bindings } from "../params.ts";
 import { outerTokens, splitStatements, type Statement, tokensOf } from "../sql_text.ts";
 
 export interface BoundStatement extends Statement {
@@ -21,9 +22,7 @@ export function readScript(sql: string, params?: Params): BoundStatement[] {
 
   const placeholders = statements.flatMap(({ placeholders }) => placeholders);
   if (statements.length > 1 && placeholders.some((placeholder) => placeholder[0] === "?")) {
-    throw new ToolError("invalid_input", "With several statements, placeholders must be named", {
-      hint: "Write :name, and pass an object in params",
-    });
+    throw invalid("With several statements, placeholders must be named", "Write :name, and pass an object in params");
   }
   const [named, ...positional] = bind(placeholders, params);
   return statements.map((statement) => {
@@ -46,9 +45,10 @@ function wordsOf({ text }: Statement): string {
 function refuseIfUnsafe(statement: Statement): void {
   const { verb } = statement;
   if (TRANSACTION_VERBS.includes(verb)) {
-    throw new ToolError("invalid_input", `${verb} is not allowed here: each call is one transaction, all or none`, {
-      hint: "Leave it out. To try a change without keeping it, pass dryRun",
-    });
+    throw invalid(
+      `${verb} is not allowed here: each call is one transaction, all or none`,
+      "Leave it out. To try a change without keeping it, pass dryRun",
+    );
   }
   if (["ATTACH", "DETACH", "VACUUM"].includes(verb)) {
     throw new ToolError("permission_denied", `${verb} is never run`, { hint: "To read another database, use files" });

@@ -3,7 +3,7 @@ import { constants, type DatabaseSync } from "node:sqlite";
 import { ToolError } from "../../../../../core/errors.ts";
 import { quote } from "../../../../../core/json.ts";
 import { allowsReading, authorizing, type Rule } from "../authorizer.ts";
-import { type RowPage, RowPager } from "../../../rows.ts";
+import type { OpenSink, RowSink } from "../../../engine.ts";
 import { allRows, QUERIES, select } from "../select.ts";
 import { foldCase } from "../sql_text.ts";
 import { stream } from "../stream.ts";
@@ -20,27 +20,19 @@ export interface Rules {
   fileTables: Set<string>;
 }
 
-const REPLY = { limit: 200, offset: 0, maxBytes: 24_000, rowFormat: "arrays" } as const;
 const { SQLITE_INSERT, SQLITE_UPDATE, SQLITE_DELETE, SQLITE_ALTER_TABLE } = constants;
 const ROW_CHANGES = [SQLITE_INSERT, SQLITE_UPDATE, SQLITE_DELETE];
-const NEVER = [
-  constants.SQLITE_TRANSACTION,
-  constants.SQLITE_SAVEPOINT,
-  constants.SQLITE_ATTACH,
-  constants.SQLITE_DETACH,
-];
+const { SQLITE_TRANSACTION, SQLITE_SAVEPOINT, SQLITE_ATTACH, SQLITE_DETACH } = constants;
+const NEVER = [SQLITE_TRANSACTION, SQLITE_SAVEPOINT, SQLITE_ATTACH, SQLITE_DETACH];
 
 export function changesRows({ verb }: BoundStatement): boolean {
   return ["INSERT", "REPLACE", "UPDATE", "DELETE"].includes(verb);
 }
 
-/** Gives the statement's rows, if it has any columns. */
-export function runStatement(db: DatabaseSync, bound: BoundStatement, rules: Rules): RowPage | undefined {
+/** Opens a sink for the statement's rows, if it has any columns. */
+export function runStatement(db: DatabaseSync, bound: BoundStatement, rules: Rules, open: OpenSink<RowSink>): void {
   const { text, verb, bindings, placeholders } = bound;
-  if (QUERIES.includes(verb)) {
-    return select(db, { sql: text, bindings, limit: REPLY.limit + 1 }, (columns) => new RowPager(columns, REPLY))
-      .page();
-  }
+  if (QUERIES.includes(verb)) return void select(db, { sql: text, bindings }, open);
   // A prepared statement stays in memory, and a script may have a hundred thousand of these.
   if (changesRows(bound) && !placeholders.length && !/returning/i.test(text)) {
     return void checking(db, rules, () => strictly(text, (sql) => db.exec(sql)));
@@ -53,11 +45,10 @@ export function runStatement(db: DatabaseSync, bound: BoundStatement, rules: Rul
   if (dropped && rules.foreignKeys && verb === "DROP") refuseDropOfParent(db, dropped);
   if (verb === "CREATE" || verb === "ALTER") tryDefinition(db, text);
   const columns = statement.columns().map(({ name }) => name);
-  const pager = new RowPager(columns, REPLY);
-  if (changesRows(bound) && columns.length) runReturning(db, bound, columns, pager);
-  else allRows(statement, bindings).every((row) => pager.add(row));
   // ALTER TABLE checks the rows with a query of its own, whose columns are not the caller's.
-  return columns.length && verb !== "ALTER" ? pager.page() : undefined;
+  const sink = columns.length && verb !== "ALTER" ? open(columns) : undefined;
+  if (sink && changesRows(bound)) runReturning(db, bound, columns, sink);
+  else allRows(statement, bindings).every((row) => sink?.add(row));
 }
 
 /** SQLite's authorizer says what a statement will do, its triggers included, and backs up the checks on its text. */
@@ -71,10 +62,7 @@ function checking<T>(db: DatabaseSync, { fileTables }: Rules, work: () => T): { 
     const isRowChange = ROW_CHANGES.includes(action);
     const [place, table] = action === SQLITE_ALTER_TABLE ? [first, second] : isRowChange ? [schema, first] : [];
     if (place === "temp" && fileTables.has(foldCase(table!))) {
-      return refuse(
-        `${quote(table!)} comes from files, which are only read`,
-        'To free its name, give the file an "as"',
-      );
+      return refuse(`${quote(table!)} comes from files, which are only read`, 'To free its name, give it an "as"');
     }
     if (action === constants.SQLITE_DROP_TABLE) dropped = first!;
     const isChecked = action === constants.SQLITE_FUNCTION ||
@@ -90,8 +78,8 @@ function checking<T>(db: DatabaseSync, { fileTables }: Rules, work: () => T): { 
 }
 
 /** A statement with RETURNING does all its work in its first step, which is the only one that `run` takes. */
-function runReturning(db: DatabaseSync, { text, bindings }: BoundStatement, columns: string[], pager: RowPager): void {
+function runReturning(db: DatabaseSync, { text, bindings }: BoundStatement, columns: string[], sink: RowSink): void {
   let hasRoom = true;
-  const take = (row: SqlValue[]) => hasRoom &&= pager.add(row);
+  const take = (row: SqlValue[]) => hasRoom &&= sink.add(row);
   stream(db, sendingReturned(text, columns), columns.length, take, (statement) => statement.run(...bindings));
 }

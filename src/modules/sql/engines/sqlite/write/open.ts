@@ -2,13 +2,12 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
-import { ToolError } from "../../../../../core/errors.ts";
+import { invalid, ToolError } from "../../../../../core/errors.ts";
 import { quote } from "../../../../../core/json.ts";
 import { connect, statOrExplain } from "../connection.ts";
 import { formatOf, refuseUnreadFormat } from "../../../../../formats/tables/formats.ts";
 import { explain } from "../explain.ts";
-import { MEMORY, type Source } from "../../../selection.ts";
-import { locate, type Surroundings } from "../open.ts";
+import { locate, MEMORY, type Surroundings } from "../../../source.ts";
 
 /** The real path of a database that may be written. It need not exist. */
 function writablePath(dbPath: string, ctx: Surroundings): string {
@@ -16,12 +15,13 @@ function writablePath(dbPath: string, ctx: Surroundings): string {
   const path = ctx.paths.write(dbPath);
   refuseUnreadFormat(dbPath);
   if (!formatOf(path) && !formatOf(dbPath) && (!existsSync(path) || Deno.statSync(path).isFile)) return path;
-  throw new ToolError("invalid_input", `Cannot write ${quote(dbPath)}: it is a data file or a folder, not a database`, {
-    hint: "Write a data file with sqlite_export, or load one into a database with CREATE TABLE t AS SELECT and files",
-  });
+  throw invalid(
+    `Cannot write ${quote(dbPath)}: it is a data file or a folder, not a database`,
+    "Write a data file with sqlite_export, or load one into a database with CREATE TABLE t AS SELECT and files",
+  );
 }
 
-export function openForWriting({ dbPath }: Source, ctx: Surroundings): { db: DatabaseSync; path: string } {
+export function openForWriting(dbPath: string, ctx: Surroundings): { db: DatabaseSync; path: string } {
   const path = writablePath(dbPath, ctx);
   if (path !== MEMORY) statOrExplain(path, dbPath);
   try {
@@ -32,8 +32,8 @@ export function openForWriting({ dbPath }: Source, ctx: Surroundings): { db: Dat
 }
 
 /** SQLite rolls a dead writer's journal back as it first reads. */
-export function rollBack(source: Source, ctx: Surroundings): void {
-  const { db, path } = openForWriting(source, ctx);
+export function rollBack(ctx: Surroundings, dbPath: string): void {
+  const { db, path } = openForWriting(dbPath, ctx);
   try {
     // A journal whose write never reached the file is ignored, and goes only with the next write.
     if (existsSync(`${path}-journal`)) db.exec("BEGIN IMMEDIATE; PRAGMA user_version = 0; ROLLBACK");
@@ -43,7 +43,7 @@ export function rollBack(source: Source, ctx: Surroundings): void {
 }
 
 /** Leaves a file that exists as it is. */
-export function create({ dbPath }: Source, ctx: Surroundings): void {
+export function create(ctx: Surroundings, dbPath: string): void {
   const path = writablePath(dbPath, ctx);
   if (existsSync(path)) return;
   try {
@@ -51,13 +51,9 @@ export function create({ dbPath }: Source, ctx: Surroundings): void {
   } catch (error) {
     throw explainMissingFolder(error, dbPath);
   }
-  const { db } = openForWriting({ dbPath }, ctx);
-  try {
-    // Any write gives the file its header, by which programs know it for a database.
-    db.exec("PRAGMA user_version = 0");
-  } finally {
-    db.close();
-  }
+  using db = openForWriting(dbPath, ctx).db;
+  // Any write gives the file its header, by which programs know it for a database.
+  db.exec("PRAGMA user_version = 0");
 }
 
 export function explainMissingFolder(error: unknown, shown: string): unknown {
