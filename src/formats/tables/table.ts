@@ -47,7 +47,9 @@ export interface Literal {
   rawJSON: string;
 }
 
-export type Cell = null | undefined | string | number | Literal;
+export type Field = null | undefined | string | number | Literal;
+
+export type Value = null | number | bigint | string;
 
 /** A judgement that the caller should know of. One on a column is shown only to queries that may use it. */
 export interface Note {
@@ -59,7 +61,7 @@ export interface Note {
 export interface Reading {
   names: string[];
   /** Rows come many at a time, since resuming a generator costs as much as reading a short row. */
-  batches: Iterable<Cell[][]>;
+  batches: Iterable<Field[][]> | AsyncIterable<Field[][]>;
   notes: Note[];
   /** The separator of a text file, which is evidence of how it writes numbers. */
   delimiter?: string;
@@ -89,10 +91,10 @@ export function setting(table: Pick<TableSpec, "shown"> & Partial<TableSpec>, op
   return `files: [{"path": ${quote(shown)}, ${sheet}${option}}]`;
 }
 
-export function isEmpty(cell: Cell): boolean {
-  return cell === null || cell === undefined || cell === "";
+export function isEmpty(field: Field): boolean {
+  return field === null || field === undefined || field === "";
 }
 
-export function textOf(cell: Cell): string {
-  return typeof cell === "object" ? cell?.rawJSON ?? "" : String(cell ?? "");
+export function textOf(field: Field): string {
+  return typeof field === "object" ? field?.rawJSON ?? "" : String(field ?? "");
 }

@@ -1,8 +1,6 @@
 // A spreadsheet often ends with a row of totals, which would double every sum, and with remarks below that.
-import type { DatabaseSync } from "node:sqlite";
 import { quote } from "../../core/json.ts";
-import { quoteName } from "../../modules/sql/engines/sqlite/sql_text.ts";
-import { type Cell, isEmpty, textOf } from "./table.ts";
+import { type Field, isEmpty, textOf } from "./table.ts";
 import { convert } from "./typing/convert.ts";
 import { MISSING } from "./typing/evidence.ts";
 import type { ColumnPlan } from "./typing/plan.ts";
@@ -17,56 +15,58 @@ const FOOTNOTE = /^\s*(?:\*+ ?\p{L}|(?:sources?|notes?):)/iu;
 /** A footer is sought among this many last rows. */
 export const TAIL_ROWS = 8;
 
-const isFilled = (cell: Cell) => !isEmpty(cell);
+const isFilled = (field: Field) => !isEmpty(field);
 
 /** The label of a row that calls itself a total. */
-export function totalLabel(cells: Cell[]): string | undefined {
-  const first = cells.find(isFilled);
+export function totalLabel(fields: Field[]): string | undefined {
+  const first = fields.find(isFilled);
   return typeof first === "string" && LABEL.test(first) ? first : undefined;
 }
 
 /** The rows from a likely total or a footnote to the end, if only remarks follow it. */
-export function footerOf(tail: Cell[][]): Cell[][] {
-  const start = tail.findIndex((cells, at) =>
-    at >= 2 && (mayBeTotal(cells, tail[at - 1]) || isFootnote(cells, tail.slice(0, at))) &&
+export function footerOf(tail: Field[][]): Field[][] {
+  const start = tail.findIndex((fields, at) =>
+    at >= 2 && (mayBeTotal(fields, tail[at - 1]) || isFootnote(fields, tail.slice(0, at))) &&
     tail.slice(at + 1).every(isRemark)
   );
   return start < 0 ? [] : tail.slice(start);
 }
 
-/** It says "total", or it is only numbers, and lacks the first cell of the others. */
-function mayBeTotal(cells: Cell[], above: Cell[]): boolean {
-  const isIndented = cells.findIndex(isFilled) > above.findIndex(isFilled);
-  return Boolean(totalLabel(cells)) || (isIndented && cells.every((cell) => !/\p{L}/u.test(textOf(cell))));
+/** It says "total", or it is only numbers, and lacks the first field of the others. */
+function mayBeTotal(fields: Field[], above: Field[]): boolean {
+  const isIndented = fields.findIndex(isFilled) > above.findIndex(isFilled);
+  return Boolean(totalLabel(fields)) || (isIndented && fields.every((field) => !/\p{L}/u.test(textOf(field))));
 }
 
-function isFootnote(cells: Cell[], above: Cell[][]): boolean {
-  return isLoneText(cells) && FOOTNOTE.test(textOf(cells.find(isFilled))) && !above.some(isLoneText);
+function isFootnote(fields: Field[], above: Field[][]): boolean {
+  return isLoneText(fields) && FOOTNOTE.test(textOf(fields.find(isFilled))) && !above.some(isLoneText);
 }
 
-function isRemark(cells: Cell[]): boolean {
-  return isLoneText(cells) || STATISTIC.test(textOf(cells.find(isFilled)));
+function isRemark(fields: Field[]): boolean {
+  return isLoneText(fields) || STATISTIC.test(textOf(fields.find(isFilled)));
 }
 
-function isLoneText(cells: Cell[]): boolean {
-  const filled = cells.filter(isFilled);
+function isLoneText(fields: Field[]): boolean {
+  const filled = fields.filter(isFilled);
   return filled.length === 1 && /\p{L}/u.test(textOf(filled[0]));
 }
 
-/** Whether a footer is rightly left out of `table`, and what to tell the caller. */
+/** The figures of a column. `terms` counts the values that are not zero. */
+export type Summarise = (column: string) => Record<string, number>;
+
+/** Whether a footer is rightly left out, and what to tell the caller. */
 export function judgeFooter(
-  db: DatabaseSync,
-  table: string,
+  summarise: Summarise,
   plan: ColumnPlan[],
-  footer: Cell[][],
+  footer: Field[][],
 ): { isData: boolean; note?: string } {
   const [first, ...rest] = footer, label = totalLabel(first);
-  const shown = (rows: Cell[][]) => rows.map((cells) => quote(textOf(cells.find(isFilled)), 60)).join(", ");
+  const shown = (rows: Field[][]) => rows.map((fields) => quote(textOf(fields.find(isFilled)), 60)).join(", ");
   if (isLoneText(first) && !label) {
     return { isData: false, note: `The remarks below the table were left out: ${shown(footer)}` };
   }
   const labelAt = label ? first.findIndex(isFilled) : -1;
-  const fits = plan.filter(({ at }) => at !== labelAt).map((column) => fitOf(db, table, column, first[column.at]));
+  const fits = plan.filter(({ at }) => at !== labelAt).map((column) => fitOf(summarise, column, first[column.at]));
   if (isTotal(fits, PLAIN_LABEL.test(label ?? ""))) {
     const note = rest.length
       ? `A row that holds the sum of the others was left out, with those below it: ${shown(rest)}`
@@ -79,7 +79,7 @@ export function judgeFooter(
 }
 
 /**
- * How a cell stands to the column above it. Small whole numbers add up by chance, and a lone value always does. A rate
+ * How a field stands to the column above it. Small whole numbers add up by chance, and a lone value always does. A rate
  * or a weighted mean is "possible", as is text.
  */
 type Fit = "sum" | "small sum" | "lone sum" | "mean" | "possible" | "contrary";
@@ -91,16 +91,13 @@ function isTotal(fits: (Fit | undefined)[], isPlainlyLabelled: boolean): boolean
   return allAgree ? count("sum") > 0 || sums > 1 : count("sum") > 1 && !count("contrary");
 }
 
-function fitOf(db: DatabaseSync, table: string, column: ColumnPlan, cell: Cell): Fit | undefined {
-  if (MISSING.test(textOf(cell))) return undefined;
-  const claimed = column.type === "TEXT" ? NaN : Number(convert(cell, column));
+function fitOf(summarise: Summarise, column: ColumnPlan, field: Field): Fit | undefined {
+  if (MISSING.test(textOf(field))) return undefined;
+  const claimed = column.type === "TEXT" ? NaN : Number(convert(field, column));
   if (Number.isNaN(claimed)) return "possible";
-  const [{ sum, mean, least, most, terms }] = db.prepare(
-    `SELECT total(x) AS sum, avg(x) AS mean, min(x) AS least, max(x) AS most, total(x <> 0) AS terms
-     FROM (SELECT CAST(${quoteName(column.name)} AS REAL) AS x FROM ${table})`,
-  ).all() as Record<string, number>[];
+  const { sum, mean, least, most, terms } = summarise(column.name);
   // A figure may be rounded to the places that it shows.
-  const places = /[.,](\d+)$/.exec(textOf(cell))?.[1].length ?? 2;
+  const places = /[.,](\d+)$/.exec(textOf(field))?.[1].length ?? 2;
   const slack = Math.max(10 ** -places, Math.abs(sum) * 1e-12);
   if (Math.abs(sum - claimed) <= (column.type === "REAL" ? slack : 0)) {
     if (!claimed) return undefined;

@@ -48,11 +48,11 @@ Deno.test("rows are the same wherever the text is cut, and whatever ends its lin
   const rows = fc.array(fc.tuple(fc.array(tricky, { minLength: 1 }), fc.constantFrom("\n", "\r\n", "\r", " \n")));
   fc.assert(
     fc.property(rows, (rows) => {
-      const quote = (cell) => /^[ab]+$/.test(cell) ? cell : `"${cell.replaceAll('"', '""')}"`;
-      const text = rows.map(([cells, end]) => cells.map(quote).join(", ") + end).join("");
+      const quote = (field) => /^[ab]+$/.test(field) ? field : `"${field.replaceAll('"', '""')}"`;
+      const text = rows.map(([fields, end]) => fields.map(quote).join(", ") + end).join("");
       const splitter = new RowSplitter(",");
       const read = text.split(/(?<=\n|\r(?!\n))/).flatMap((line) => splitter.split(line).rows);
-      assert.deepEqual(read.map(({ cells }) => cells), rows.map(([cells]) => cells));
+      assert.deepEqual(read.map(({ fields }) => fields), rows.map(([fields]) => fields));
       assert.equal(splitter.held, "");
     }),
     { seed: 1 },

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate/browser";
-import { lookOf, numberCell } from "../../../src/formats/tables/xlsx/number_formats.ts";
+import { lookOf, numberField } from "../../../src/formats/tables/xlsx/number_formats.ts";
 import { parseWhole } from "../../../src/formats/tables/xlsx/xml.ts";
 import { start } from "../../support/holdall.ts";
 
@@ -61,7 +61,7 @@ Deno.test("a workbook gives what its cells show", async () => {
 });
 
 Deno.test("a cell's format tells quantities, times and codes apart", () => {
-  const cells = [
+  const fields = [
     ["#,##0.00 USD", "1234.5", 1234.5],
     ["0.0 m", "12", 12],
     ["0 days", "12", 12],
@@ -76,18 +76,18 @@ Deno.test("a cell's format tells quantities, times and codes apart", () => {
     ["00000\\-0000", "21340001", "02134-0001"],
     ["000\\-00\\-0000", "12345678901", "12345-67-8901"],
   ];
-  for (const [format, saved, shown] of cells) {
+  for (const [format, saved, shown] of fields) {
     const look = typeof format === "number" ? lookOf(format) : lookOf(164, format);
-    assert.equal(numberCell(saved, look, false), shown, String(format));
+    assert.equal(numberField(saved, look, false), shown, String(format));
   }
 });
 
-Deno.test("a part reads the same wherever its pieces end", () => {
+Deno.test("a part reads the same wherever its pieces end", async () => {
   const bytes = strToU8(`<r><f code="[>=100]0" name='a>é'/><t>x&amp;y<![CDATA[<z>]]></t><!-- < --></r>`);
   for (let at = 0; at < bytes.length; at++) {
     const zip = { read: () => [bytes.subarray(0, at), bytes.subarray(at)], damaged: Error };
     const found = [];
-    parseWhole(zip, "part", {
+    await parseWhole(zip, "part", {
       open: (_, attributes) => found.push(...Object.values(attributes())),
       text: (text) => found.push(text),
     });

@@ -53,9 +53,9 @@ function* rowsOf(spec: TableSpec, delimiter: string, progress: Progress, notes: 
     const split = splitter.split(isFirst ? lines.replace(SEP_LINE, "") : lines);
     if (split.badQuote) throw badQuote(split.badQuote, "is not closed where its cell ends");
     if (splitter.held.length > MAX_RECORD) throw badQuote(splitter.line, `is not closed within ${MAX_RECORD >> 20} MB`);
-    if (hasGuards) { for (const row of split.rows) row.cells = (row.cells as string[]).map(unguardFormula); }
+    if (hasGuards) { for (const row of split.rows) row.fields = (row.fields as string[]).map(unguardFormula); }
     isFenced ||= isFirst && lines.startsWith("```");
-    yield isFenced ? split.rows.filter(({ cells }) => !FENCE.test(cells.join())) : split.rows;
+    yield isFenced ? split.rows.filter(({ fields }) => !FENCE.test(fields.join())) : split.rows;
     isFirst = false;
   }
   if (splitter.held) throw badQuote(splitter.line, "is never closed");

@@ -12,7 +12,7 @@ export interface Split {
   badQuote?: number;
 }
 
-/** Takes whole lines, and holds back a row whose quoted cell goes on in the next piece. */
+/** Takes whole lines, and holds back a row whose quoted field goes on in the next piece. */
 export class RowSplitter {
   /** The line on which the next row starts. */
   line = 1;
@@ -35,17 +35,17 @@ export class RowSplitter {
     let text = this.#even(this.held + lines);
     let parsed = this.#parse(text);
     if (parsed.errors.length) {
-      // In a cell such as `"Big Al" Smith` the quotes are plain text.
+      // In a field such as `"Big Al" Smith` the quotes are plain text.
       text = text.replace(this.#strayQuotes, (whole, stray) => stray ? `"${stray.replaceAll('"', '""')}"` : whole);
       parsed = this.#parse(text);
     }
     const { data, errors: [error], meta } = parsed;
     this.held = text.slice(meta.cursor);
     const spansLines = countLineEnds(text) !== data.length;
-    const rows = (error ? data.slice(0, error.row) : data).map((cells) => {
-      const row = { cells, line: this.line++ };
-      if (spansLines) this.line += countLineEnds(cells.join(""));
-      if (this.line > row.line + 1 && !this.swallowing && this.#holdsRows(cells)) {
+    const rows = (error ? data.slice(0, error.row) : data).map((fields) => {
+      const row = { fields, line: this.line++ };
+      if (spansLines) this.line += countLineEnds(fields.join(""));
+      if (this.line > row.line + 1 && !this.swallowing && this.#holdsRows(fields)) {
         this.swallowing = { from: row.line, to: this.line - 1 };
       }
       return row;
@@ -55,18 +55,18 @@ export class RowSplitter {
 
   #splitPlainly(lines: string): Row[] {
     return lines.split(/\r\n?|\n/).slice(0, -1)
-      .map((line) => ({ cells: line.split(this.delimiter).map((cell) => cell.trim()), line: this.line++ }));
+      .map((line) => ({ fields: line.split(this.delimiter).map((field) => field.trim()), line: this.line++ }));
   }
 
   /** Whether each line of a row would be a whole row by itself. Prose has commas, but seldom a tab. */
-  #holdsRows(cells: string[]): boolean {
+  #holdsRows(fields: string[]): boolean {
     const { delimiter } = this;
-    if (!cells.some((cell) => cell.includes(delimiter) && cell.includes("\n"))) return false;
-    const widths = cells.join(delimiter).split("\n").filter(Boolean).map((line) => line.split(delimiter).length);
-    return delimiter === "\t" || widths.every((width) => width === widths[0] && width >= cells.length);
+    if (!fields.some((field) => field.includes(delimiter) && field.includes("\n"))) return false;
+    const widths = fields.join(delimiter).split("\n").filter(Boolean).map((line) => line.split(delimiter).length);
+    return delimiter === "\t" || widths.every((width) => width === widths[0] && width >= fields.length);
   }
 
-  /** Outside quotes, drops the spaces around cells and makes every line end LF. */
+  /** Outside quotes, drops the spaces around fields and makes every line end LF. */
   #even(text: string): string {
     const { delimiter } = this;
     const marks = ["\r", ` ${delimiter}`, `${delimiter} `, " \n", "\n "];

@@ -25,17 +25,17 @@ export function chooseDelimiter(start: string, quotes?: boolean): DelimiterChoic
 function fitOf(delimiter: string, start: string, quotes?: boolean): number {
   if (!start.includes(delimiter)) return 0;
   const split = new RowSplitter(delimiter, quotes).split(start);
-  const rows = split.rows.map(({ cells }) => cells).filter((cells) => cells.length > 1 || !isEmpty(cells[0]))
+  const rows = split.rows.map(({ fields }) => fields).filter((fields) => fields.length > 1 || !isEmpty(fields[0]))
     .slice(0, SAMPLE_ROWS);
-  const divided = rows.filter((cells) => cells.length > 1);
+  const divided = rows.filter((fields) => fields.length > 1);
   if (!divided.length) return 0;
   if (rows[0].length === 1) {
     // Under a lone name, a mark in a few rows or in numbers such as 1,5 is part of the values.
-    const areNumbers = divided.every((cells) => isNumber(cells.join(delimiter)));
-    const endsDivided = divided.length > 1 && rows.slice(-divided.length).every((cells) => cells.length > 1);
+    const areNumbers = divided.every((fields) => isNumber(fields.join(delimiter)));
+    const endsDivided = divided.length > 1 && rows.slice(-divided.length).every((fields) => fields.length > 1);
     if (areNumbers || (divided.length <= rows.length / 2 && !endsDivided && !split.badQuote)) return 0;
   }
-  const widths = Map.groupBy(divided, (cells) => cells.length);
+  const widths = Map.groupBy(divided, (fields) => fields.length);
   const commonest = Math.max(...[...widths.values()].map((group) => group.length));
   // Rows that are cut short still speak for a separator that the first line has.
   return commonest + (rows[0].length > 1 ? divided.length : commonest);

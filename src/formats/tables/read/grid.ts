@@ -1,51 +1,53 @@
 // Turns the rows of a text file or a sheet into a table: names from the header, and the rows below it.
 import { quote } from "../../../core/json.ts";
-import { type Cell, isEmpty, type Note, type Reading, setting, type TableSpec, textOf, unreadable } from "../table.ts";
+import { type Field, isEmpty, type Note, type Reading, setting, type TableSpec, textOf, unreadable } from "../table.ts";
 import { findHeader, isUnitsRow, joinedHeader, type Row, surveyRows, wordyRows } from "./header.ts";
 
 const SAMPLE_ROWS = 60;
 const SAMPLE_CHARACTERS = 1 << 20;
 
-export function readGrid(spec: TableSpec, batches: Iterable<Row[]>, notes: Note[]): Reading {
+type Batches = Iterable<Row[]> | AsyncIterable<Row[]>;
+
+export function readGrid(spec: TableSpec, batches: Batches, notes: Note[]): Reading {
   const names: string[] = [];
   return { names, notes, batches: body(spec, batches, names, notes) };
 }
 
-function* body(spec: TableSpec, batches: Iterable<Row[]>, names: string[], notes: Note[]): Generator<Cell[][]> {
+async function* body(spec: TableSpec, batches: Batches, names: string[], notes: Note[]): AsyncGenerator<Field[][]> {
   const isSheet = spec.format === "xlsx", { headerRow = 0, dataRow = 0 } = spec.options;
   let sample: Row[] | undefined = [], sampled = 0, hasHeader = false, shortRows = 0, firstShort = 0, named = 0;
 
-  function start(sample: Row[]): Cell[][] {
+  function start(sample: Row[]): Field[][] {
     const { header, below } = takeHeader(spec, sample, notes);
-    for (const cell of header?.cells ?? []) names.push(textOf(cell));
+    for (const field of header?.fields ?? []) names.push(textOf(field));
     hasHeader = Boolean(header);
     named = names.findLastIndex(Boolean) + 1;
     return below.filter(({ line }) => line >= dataRow).map(fit);
   }
 
-  function fit({ cells, line }: Row): Cell[] {
-    if (cells.length < named && !isSheet && !shortRows++) firstShort = line;
-    if (cells.length <= names.length) return cells;
-    const width = cells.findLastIndex((cell) => !isEmpty(cell)) + 1;
-    // In a text file a surplus cell means that the others may have shifted. A sheet's cells have fixed places.
+  function fit({ fields, line }: Row): Field[] {
+    if (fields.length < named && !isSheet && !shortRows++) firstShort = line;
+    if (fields.length <= names.length) return fields;
+    const width = fields.findLastIndex((field) => !isEmpty(field)) + 1;
+    // In a text file a surplus field means that the others may have shifted. A sheet's fields have fixed places.
     if (width > names.length && hasHeader && !isSheet) {
       throw unreadable(spec, `line ${line} has ${width} cells, but the header has ${names.length}`, {
         hint: `Quote any cell that holds the separator, or set ${setting(spec, '"delimiter": …, "headerRow": …')}`,
       });
     }
     while (names.length < width) names.push("");
-    return cells;
+    return fields;
   }
 
-  for (const batch of batches) {
+  for await (const batch of batches) {
     const from: number = sample ? headerRow : dataRow;
-    const rows = batch.filter(({ cells, line }) => line >= from && !cells.every(isEmpty));
+    const rows = batch.filter(({ fields, line }) => line >= from && !fields.every(isEmpty));
     if (!sample) {
       yield rows.map(fit);
       continue;
     }
     sample = sample.concat(rows);
-    for (const { cells } of rows) sampled += cells.join("").length;
+    for (const { fields } of rows) sampled += fields.join("").length;
     if (sample.length < SAMPLE_ROWS && sampled < SAMPLE_CHARACTERS) continue;
     yield start(sample);
     sample = undefined;
@@ -74,14 +76,14 @@ function takeHeader(spec: TableSpec, sample: Row[], notes: Note[]): { header?: R
   const top = [at - 1, at].find(joinedAt);
   const skipped = top ?? at;
   if (skipped > 0) {
-    const title = quote(textOf(sample[0].cells.find((cell) => !isEmpty(cell))), 40);
+    const title = quote(textOf(sample[0].fields.find((field) => !isEmpty(field))), 40);
     const start = `${unit} ${sample[skipped].line}`;
     note(`The table starts on ${start}, and ${title} above it was skipped. If that is the header:`, sample[0].line);
   }
   if (top !== undefined) {
     const [upper, lower] = sample.slice(top);
     note(`The header joins ${unit}s ${upper.line} and ${lower.line}. For the first alone:`, upper.line);
-    return { header: { ...lower, cells: joinedAt(top) as string[] }, below: sample.slice(top + 2) };
+    return { header: { ...lower, fields: joinedAt(top) as string[] }, below: sample.slice(top + 2) };
   }
   if (holds === "either") note(`The header on ${unit} ${line} looks like data. If the file has no header:`, 0);
   if (holds !== "values") {
@@ -96,7 +98,7 @@ function takeHeader(spec: TableSpec, sample: Row[], notes: Note[]): { header?: R
 function subheaderRows(spec: TableSpec, below: Row[], notes: Note[]): number {
   const sample = below.slice(0, SAMPLE_ROWS);
   const note = (text: string, { line }: Row) => notes.push({ text: `${text}: ${setting(spec, `"dataRow": ${line}`)}` });
-  const shown = () => quote(sample[0].cells.map(textOf).filter(Boolean).join(" "), 60);
+  const shown = () => quote(sample[0].fields.map(textOf).filter(Boolean).join(" "), 60);
   const survey = surveyRows(sample);
   if (survey) {
     note("The survey's questions and ids below the header were skipped. To keep them as rows", sample[0]);

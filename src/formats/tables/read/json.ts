@@ -1,7 +1,7 @@
 import { messageOf } from "../../../core/errors.ts";
 import { MAX_COLUMNS } from "../formats.ts";
 import {
-  type Cell,
+  type Field,
   isEmpty,
   type Note,
   type Progress,
@@ -88,14 +88,14 @@ function withHeader(spec: TableSpec, records: Records, notes: Note[]): Records {
       hint: "Leave it out: the keys of objects name their columns",
     });
   }
-  const header = first.map((name) => textOf(toCell(name)));
+  const header = first.map((name) => textOf(toField(name)));
   if (headerRow) return { header, rows: rows.drop(1) };
   if (!first.some((name) => typeof name === "string") || header.some(isValue)) return { rows };
 
   const [[, ...below], all] = peek(rows, SAMPLE_ROWS);
   const isHeader = header.some((name, at) => {
-    const under = below.map((row) => Array.isArray(row) ? toCell(row[at]) : null).filter((cell) => !isEmpty(cell));
-    const isOverValues = under.length && under.every((cell) => typeof cell === "number" || isValue(cell));
+    const under = below.map((row) => Array.isArray(row) ? toField(row[at]) : null).filter((field) => !isEmpty(field));
+    const isOverValues = under.length && under.every((field) => typeof field === "number" || isValue(field));
     return typeof first[at] === "string" && !MISSING.test(name) && isOverValues;
   });
   const text = isHeader ? "The first array names the columns. If it is data" : "If the first array names the columns";
@@ -103,20 +103,20 @@ function withHeader(spec: TableSpec, records: Records, notes: Note[]): Records {
   return isHeader ? { header, rows: all.drop(1) } : { rows: all };
 }
 
-function* rowsOf({ header = [], rows }: Records, names: string[], notes: Note[]): Generator<Cell[][]> {
+function* rowsOf({ header = [], rows }: Records, names: string[], notes: Note[]): Generator<Field[][]> {
   const places = new Map(header.map((name, at) => [`column_${at + 1}`, names.push(name) - 1]));
   for (const record of rows) {
-    const fields = isObject(record)
+    const members = isObject(record)
       ? record
       : Array.isArray(record)
       ? Object.fromEntries(record.slice(0, MAX_COLUMNS + 1).map((value, at) => [`column_${at + 1}`, value]))
       : { value: record };
-    const cells: Cell[] = [];
-    for (const key of Object.keys(fields)) {
+    const fields: Field[] = [];
+    for (const key of Object.keys(members)) {
       if (!places.has(key)) places.set(key, names.push(key) - 1);
-      cells[places.get(key)!] = toCell(fields[key]);
+      fields[places.get(key)!] = toField(members[key]);
     }
-    if (!cells.every(isEmpty)) yield [cells];
+    if (!fields.every(isEmpty)) yield [fields];
   }
   if (names.length) return;
   // An export of no rows is a fair answer, but SQLite has no table without a column.
@@ -124,7 +124,7 @@ function* rowsOf({ header = [], rows }: Records, names: string[], notes: Note[])
   notes.push({ text: 'It has no rows, so its columns are not known. "value" stands in for them' });
 }
 
-function toCell(value: unknown): Cell {
+function toField(value: unknown): Field {
   if (typeof value === "boolean") return Number(value);
-  return typeof value === "object" && value !== null && !isRawJSON(value) ? JSON.stringify(value) : value as Cell;
+  return typeof value === "object" && value !== null && !isRawJSON(value) ? JSON.stringify(value) : value as Field;
 }

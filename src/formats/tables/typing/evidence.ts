@@ -1,4 +1,4 @@
-import type { Cell, DateOrder, Decimal } from "../table.ts";
+import type { DateOrder, Decimal, Field } from "../table.ts";
 import { ISO_DATE, looksLikeDate, readDate } from "./dates.ts";
 import { canonicalNumber, isDoubtful, isWhole, plainNumber, valueOf } from "./numbers.ts";
 import { offsetOf } from "./times.ts";
@@ -58,11 +58,11 @@ export class Evidence {
   offset?: string;
   otherOffset?: string;
 
-  /** Takes the short way for text that is a plain number, and gives its value. For any other cell it gives NaN. */
-  see(cell: Cell): number {
-    const plain = typeof cell === "string" ? plainNumber(cell) : NaN;
-    if (Number.isNaN(plain)) this.#seeOther(cell);
-    else this.#seePlain(cell as string, plain);
+  /** Takes the short way for text that is a plain number, and gives its value. For any other field it gives NaN. */
+  see(field: Field): number {
+    const plain = typeof field === "string" ? plainNumber(field) : NaN;
+    if (Number.isNaN(plain)) this.#seeOther(field);
+    else this.#seePlain(field as string, plain);
     return plain;
   }
 
@@ -81,17 +81,17 @@ export class Evidence {
     }
   }
 
-  #seeOther(cell: Cell): void {
-    if (cell === null || cell === undefined || cell === "") return;
+  #seeOther(field: Field): void {
+    if (field === null || field === undefined || field === "") return;
     this.values++;
-    if (typeof cell === "string") return this.#seeText(cell);
-    const canonical = typeof cell === "number" ? undefined : canonicalNumber(cell.rawJSON, ".");
-    if (typeof cell === "object" && canonical === undefined) return this.#seeWord(cell.rawJSON);
+    if (typeof field === "string") return this.#seeText(field);
+    const canonical = typeof field === "number" ? undefined : canonicalNumber(field.rawJSON, ".");
+    if (typeof field === "object" && canonical === undefined) return this.#seeWord(field.rawJSON);
     this.numbers++;
     this.typedNumbers++;
-    if (typeof cell === "number") this.firstNumber ??= cell;
+    if (typeof field === "number") this.firstNumber ??= field;
     else if (typeof valueOf(canonical!) === "bigint") this.wide ??= canonical;
-    if (canonical ? !isWhole(canonical) : !Number.isSafeInteger(cell)) this.real["."] = this.real[","] = true;
+    if (canonical ? !isWhole(canonical) : !Number.isSafeInteger(field)) this.real["."] = this.real[","] = true;
   }
 
   #seeText(text: string): void {

@@ -1,6 +1,6 @@
 // Decides each column's type from the evidence of every row.
 import { quote } from "../../../core/json.ts";
-import { distinctNames } from "../../../modules/sql/rows.ts";
+import { distinctNames } from "../names.ts";
 import { type DateOrder, type Decimal, type Note, type Reading, setting, type TableSpec } from "../table.ts";
 import { Evidence } from "./evidence.ts";
 

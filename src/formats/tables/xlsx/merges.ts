@@ -1,6 +1,6 @@
 // A label that is merged down over several rows belongs to each of them.
 import type { Row } from "../read/header.ts";
-import { type Cell, type TableSpec, unreadable } from "../table.ts";
+import { type Field, type TableSpec, unreadable } from "../table.ts";
 import { plainNumber } from "../typing/numbers.ts";
 import type { Zip } from "./zip.ts";
 
@@ -12,11 +12,11 @@ const MAX_MERGES = 500_000;
 export type Merges = Map<number, Record<number, number>>;
 
 /** A sheet lists its merges after its rows, so they take a reading of their own, which parses no XML. */
-export function readMerges(spec: TableSpec, zip: Zip, part: string): Merges {
+export async function readMerges(spec: TableSpec, zip: Zip, part: string): Promise<Merges> {
   const merges: Merges = new Map();
   const decoder = new TextDecoder();
   let text = "", count = 0;
-  for (const bytes of zip.read(part)) {
+  for await (const bytes of zip.read(part)) {
     text = text.slice(-LONGEST_MATCH) + decoder.decode(bytes, { stream: true });
     for (const [, column, first, last] of text.matchAll(MERGE)) {
       if (first === last) continue;
@@ -30,20 +30,20 @@ export function readMerges(spec: TableSpec, zip: Zip, part: string): Merges {
 /** Takes a sheet's rows in order. A number is not repeated, since that would multiply it in a sum. */
 export class MergeFiller {
   hasLoneNumber = false;
-  #open = new Map<number, { value: Cell; lastRow: number }>();
+  #open = new Map<number, { value: Field; lastRow: number }>();
 
   constructor(private merges: Merges) {}
 
-  fill({ cells, line }: Row): void {
-    if (!cells.length) return;
+  fill({ fields, line }: Row): void {
+    if (!fields.length) return;
     for (const [column, { value, lastRow }] of this.#open) {
       if (line > lastRow) this.#open.delete(column);
-      else if (typeof value === "string" && Number.isNaN(plainNumber(value))) cells[column] ??= value;
+      else if (typeof value === "string" && Number.isNaN(plainNumber(value))) fields[column] ??= value;
       else this.hasLoneNumber = true;
     }
     for (const [key, lastRow] of Object.entries(this.merges.get(line) ?? {})) {
       const column = Number(key);
-      if (cells[column] !== undefined) this.#open.set(column, { value: cells[column], lastRow });
+      if (fields[column] !== undefined) this.#open.set(column, { value: fields[column], lastRow });
     }
   }
 }

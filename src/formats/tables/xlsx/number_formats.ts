@@ -1,5 +1,5 @@
-// A workbook holds dates, times and zero-padded codes as plain numbers. Only the cell's format tells them apart.
-import type { Cell } from "../table.ts";
+// A workbook holds dates, times and zero-padded codes as plain numbers. Only the field's format tells them apart.
+import type { Field } from "../table.ts";
 
 /** A code, such as a postcode, has a mask of zeros and hyphens that its digits fill. */
 export type Look = "number" | "date" | "datetime" | "time" | "duration" | { mask: string };
@@ -28,7 +28,7 @@ export function lookOf(id: number, code?: string): Look {
   return /[ymd]/i.test(tokens) ? "date" : "number";
 }
 
-export function numberCell(text: string, look: Look, from1904: boolean): Cell {
+export function numberField(text: string, look: Look, from1904: boolean): Field {
   const value = Number(text);
   if (!Number.isFinite(value)) return text;
   if (typeof look === "object" && /^\d+$/.test(text)) return fillMask(look.mask, text);

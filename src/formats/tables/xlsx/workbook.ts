@@ -9,38 +9,40 @@ import { type Source, Zip } from "./zip.ts";
 const MAX_STRINGS_BYTES = 128 << 20;
 
 export class Workbook {
-  readonly zip: Zip;
   /** The part that holds each worksheet, by name. */
   readonly sheets = new Map<string, string>();
   /** Old Mac workbooks count days from 1904. */
   from1904 = false;
-  #links: Link[];
 
-  constructor(private source: Source) {
-    const zip = this.zip = new Zip(source);
-    const main = linksOf(zip, "").find(({ type }) => type === "officeDocument")?.part ?? "xl/workbook.xml";
-    this.#links = linksOf(zip, main);
-    parseWhole(zip, main, {
+  private constructor(private source: Source, readonly zip: Zip, private links: Link[]) {}
+
+  static async open(source: Source): Promise<Workbook> {
+    const zip = await Zip.open(source);
+    const main = (await linksOf(zip, "")).find(({ type }) => type === "officeDocument")?.part ?? "xl/workbook.xml";
+    const book = new Workbook(source, zip, await linksOf(zip, main));
+    await parseWhole(zip, main, {
       open: (name, attributes) => {
-        if (name === "workbookPr") this.from1904 ||= /^(1|true)$/.test(attributes().date1904 ?? "");
+        if (name === "workbookPr") book.from1904 ||= /^(1|true)$/.test(attributes().date1904 ?? "");
         if (name !== "sheet") return;
         const id = Object.entries(attributes()).find(([key]) => key.endsWith(":id"))?.[1];
-        const link = this.#links.find((link) => link.id === id && link.type === "worksheet");
-        if (link) this.sheets.set(decode(attributes().name), link.part);
+        const link = book.links.find((link) => link.id === id && link.type === "worksheet");
+        if (link) book.sheets.set(decode(attributes().name), link.part);
       },
     });
+    return book;
   }
 
   /** Leaves out the empty sheets that spreadsheets add unasked. */
-  usedSheets(): string[] {
-    return [...this.sheets].filter(([, part]) => {
-      let used = false;
-      const open = (name: string) => used ||= name === "v" || name === "is";
-      return parsePart(this.zip, part, { open }).some(() => used);
-    }).map(([name]) => name);
+  async usedSheets(): Promise<string[]> {
+    const used = new Set<string>();
+    for (const [sheet, part] of this.sheets) {
+      const open = (name: string) => (name === "v" || name === "is") && used.add(sheet);
+      for await (const _ of parsePart(this.zip, part, { open })) if (used.has(sheet)) break;
+    }
+    return [...used];
   }
 
-  strings(): string[] {
+  async strings(): Promise<string[]> {
     const part = this.#part("sharedStrings");
     if (!part) return [];
     if (this.zip.sizeOf(part)! > MAX_STRINGS_BYTES) {
@@ -48,8 +50,8 @@ export class Workbook {
       throw unreadable(this.source, `it holds over ${MAX_STRINGS_BYTES >> 20} MB of text`, { code: "too_large", hint });
     }
     const strings: string[] = [];
-    const text = new CellText();
-    parseWhole(this.zip, part, {
+    const text = new FieldText();
+    await parseWhole(this.zip, part, {
       open: (name) => text.open(name),
       text: (piece) => text.add(piece),
       close: (name) => name === "si" ? strings.push(decode(text.take())) : text.close(name),
@@ -57,30 +59,30 @@ export class Workbook {
     return strings;
   }
 
-  /** How each cell style shows a number. */
-  looks(): Look[] {
+  /** How each field style shows a number. */
+  async looks(): Promise<Look[]> {
     const part = this.#part("styles");
     const codes = new Map<number, string>();
     const ids: number[] = [];
-    let inCellStyles = false;
+    let inStyles = false;
     const open = (name: string, attributes: () => Attributes) => {
-      if (name === "cellXfs") inCellStyles = true;
-      else if (name === "xf" && inCellStyles) ids.push(Number(attributes().numFmtId));
+      if (name === "cellXfs") inStyles = true;
+      else if (name === "xf" && inStyles) ids.push(Number(attributes().numFmtId));
       else if (name === "numFmt" && !ids.length) {
         codes.set(Number(attributes().numFmtId), decode(attributes().formatCode));
       }
     };
-    if (part) parseWhole(this.zip, part, { open, close: (name) => inCellStyles &&= name !== "cellXfs" });
+    if (part) await parseWhole(this.zip, part, { open, close: (name) => inStyles &&= name !== "cellXfs" });
     return ids.map((id) => lookOf(id, codes.get(id)));
   }
 
   #part(type: string): string | undefined {
-    return this.#links.find((link) => link.type === type && this.zip.sizeOf(link.part))?.part;
+    return this.links.find((link) => link.type === type && this.zip.sizeOf(link.part))?.part;
   }
 }
 
-/** Gathers the text of a cell or a shared string, without the pronunciation guides that Japanese ones carry. */
-export class CellText {
+/** Gathers the text of a field or a shared string, without the pronunciation guides that Japanese ones carry. */
+export class FieldText {
   #text = "";
   #inText = false;
   #inGuide = false;
@@ -112,7 +114,7 @@ interface Link {
   part: string;
 }
 
-function linksOf(zip: Zip, owner: string): Link[] {
+async function linksOf(zip: Zip, owner: string): Promise<Link[]> {
   const folder = posix.dirname(owner);
   const list = posix.join(folder, "_rels", `${posix.basename(owner)}.rels`);
   const links: Link[] = [];
@@ -126,6 +128,6 @@ function linksOf(zip: Zip, owner: string): Link[] {
       part: target[0] === "/" ? target.slice(1) : posix.join(folder, target),
     });
   };
-  if (zip.sizeOf(list)) parseWhole(zip, list, { open });
+  if (zip.sizeOf(list)) await parseWhole(zip, list, { open });
   return links;
 }

@@ -12,13 +12,13 @@ export interface XmlHandlers {
   text?(text: string): void;
 }
 
-/** No cell comes near this, and the parser holds a run of text whole. */
+/** No field comes near this, and the parser holds a run of text whole. */
 const MAX_RUN = 8 << 20;
 
 const local = (name: string) => name.slice(name.indexOf(":") + 1);
 
 /** Parses a part, and pauses after each piece, so that the caller can pass on what its handlers collected. */
-export function* parsePart(zip: Zip, part: string, handlers: XmlHandlers, progress?: Progress): Generator<void> {
+export async function* parsePart(zip: Zip, part: string, handlers: XmlHandlers, progress?: Progress) {
   const parser = new Parser();
   const decoder = new TextDecoder();
   let run = 0, done = 0, rest = "";
@@ -32,7 +32,7 @@ export function* parsePart(zip: Zip, part: string, handlers: XmlHandlers, progre
   parser.on("error", (error: Error) => {
     throw zip.damaged(`${part} is broken (${error.message})`);
   });
-  for (const bytes of zip.read(part)) {
+  for await (const bytes of zip.read(part)) {
     run += bytes.length;
     const text = rest + decoder.decode(bytes, { stream: true });
     // The parser misreads a tag that is cut off after a ">" in an attribute, so it gets the last tag only when whole.
@@ -46,8 +46,8 @@ export function* parsePart(zip: Zip, part: string, handlers: XmlHandlers, progre
   parser.write(rest).end();
 }
 
-export function parseWhole(zip: Zip, part: string, handlers: XmlHandlers): void {
-  parsePart(zip, part, handlers).forEach(() => {});
+export async function parseWhole(zip: Zip, part: string, handlers: XmlHandlers): Promise<void> {
+  await Array.fromAsync(parsePart(zip, part, handlers));
 }
 
 /** Workbooks write the characters that XML forbids as `_x000D_`. */

@@ -93,10 +93,9 @@ async function sheetsOf(file: File): Promise<{ all: string[]; used: string[] }> 
   const key = file.once ?? file.version;
   if (!sheetsByVersion.has(key)) {
     const { Workbook } = await import("../../../formats/tables/xlsx/workbook.ts");
-
-    const workbook = new Workbook(file);
+    const workbook = await Workbook.open(file);
     if (sheetsByVersion.size >= MAX_REMEMBERED) sheetsByVersion.clear();
-    sheetsByVersion.set(key, { all: [...workbook.sheets.keys()], used: workbook.usedSheets() });
+    sheetsByVersion.set(key, { all: [...workbook.sheets.keys()], used: await workbook.usedSheets() });
   }
   return sheetsByVersion.get(key)!;
 }

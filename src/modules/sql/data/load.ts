@@ -8,7 +8,7 @@ import { isLarge } from "./cache.ts";
 import { type Format, MAX_COLUMNS } from "../../../formats/tables/formats.ts";
 import { Inserter } from "./inserter.ts";
 import {
-  type Cell,
+  type Field,
   type Note,
   type Progress,
   type Reader,
@@ -22,13 +22,14 @@ import { Evidence } from "../../../formats/tables/typing/evidence.ts";
 import { type ColumnPlan, planColumns } from "../../../formats/tables/typing/plan.ts";
 import { changedWhileRead, settle, versionOf } from "./version.ts";
 
-const READERS: Record<Format, () => Promise<{ open(spec: TableSpec, progress: Progress): Reader }>> = {
-  csv: () => import("../../../formats/tables/read/csv.ts"),
-  tsv: () => import("../../../formats/tables/read/csv.ts"),
-  json: () => import("../../../formats/tables/read/json.ts"),
-  jsonl: () => import("../../../formats/tables/read/json.ts"),
-  xlsx: () => import("../../../formats/tables/xlsx/sheet.ts"),
-};
+const READERS: Record<Format, () => Promise<{ open(spec: TableSpec, progress: Progress): Reader | Promise<Reader> }>> =
+  {
+    csv: () => import("../../../formats/tables/read/csv.ts"),
+    tsv: () => import("../../../formats/tables/read/csv.ts"),
+    json: () => import("../../../formats/tables/read/json.ts"),
+    jsonl: () => import("../../../formats/tables/read/json.ts"),
+    xlsx: () => import("../../../formats/tables/xlsx/sheet.ts"),
+  };
 const GUESS_ROWS = 2000;
 const MAX_LABELS = 5;
 const PROGRESS_MS = 200;
@@ -47,7 +48,7 @@ interface Pass {
   /** Whether the table was filled, and by that very plan. */
   filled: boolean;
   /** Last rows that may be a total and remarks, which were left out. */
-  footer: Cell[][];
+  footer: Field[][];
 }
 
 /**
@@ -63,19 +64,25 @@ export async function loadTable(
   const { open } = await READERS[spec.format as Format]();
   // A small file that is this fresh is read again by the next call. A large one is kept, so it is worth the wait.
   if (isLarge(spec)) await settle(spec.path);
-  const read = open(spec, reporter(spec, ctx));
+  const read = await open(spec, reporter(spec, ctx));
   const table = `${schema}.${quoteName(spec.name)}`;
-  const fill = (guess: ColumnPlan[], keepFooter: boolean): Pass => {
-    const first = pass(spec, read, keepFooter, { db, table, plan: guess });
+  const fill = async (guess: ColumnPlan[], keepFooter: boolean): Promise<Pass> => {
+    const first = await pass(spec, read, keepFooter, { db, table, plan: guess });
     if (!first.plan.length) throw unreadable(spec, "it is empty, so it has no columns");
     return first.filled ? first : pass(spec, read, keepFooter, { db, table, plan: first.plan });
   };
 
+  const summarise = (column: string) =>
+    db.prepare(
+      `SELECT total(x) AS sum, avg(x) AS mean, min(x) AS least, max(x) AS most, total(x <> 0) AS terms
+       FROM (SELECT CAST(${quoteName(column)} AS REAL) AS x FROM ${table})`,
+    ).all()[0] as Record<string, number>;
+
   const { keepFooter = false } = spec.options;
-  let result = fill(pass(spec, read, keepFooter).plan, keepFooter);
+  let result = await fill((await pass(spec, read, keepFooter)).plan, keepFooter);
   if (result.filled && result.footer.length) {
-    const { isData, note } = judgeFooter(db, table, result.plan, result.footer);
-    if (isData) result = fill(result.plan, true);
+    const { isData, note } = judgeFooter(summarise, result.plan, result.footer);
+    if (isData) result = await fill(result.plan, true);
     if (note) {
       result.notes.push({ text: isData ? note : `${note}. If that is data: ${setting(spec, '"keepFooter": true')}` });
     }
@@ -85,7 +92,7 @@ export async function loadTable(
 }
 
 /** Reads the file and fills `target`. Without one, it only looks at the first rows. */
-function pass(spec: TableSpec, read: Reader, keepFooter: boolean, target?: Target): Pass {
+async function pass(spec: TableSpec, read: Reader, keepFooter: boolean, target?: Target): Promise<Pass> {
   const reading = read();
   const { names, typed } = reading;
   const seen: Evidence[] = [], plain: number[] = [];
@@ -98,24 +105,24 @@ function pass(spec: TableSpec, read: Reader, keepFooter: boolean, target?: Targe
   };
 
   const labels = new Set<string>();
-  const take = (cells: Cell[]) => {
-    const label = !typed && labels.size <= MAX_LABELS && totalLabel(cells);
+  const take = (fields: Field[]) => {
+    const label = !typed && labels.size <= MAX_LABELS && totalLabel(fields);
     if (label) labels.add(label);
-    for (let at = 0; at < seen.length; at++) plain[at] = seen[at].see(cells[at]);
+    for (let at = 0; at < seen.length; at++) plain[at] = seen[at].see(fields[at]);
     for (let index = 0; inserter && index < plan.length; index++) {
       const column = plan[index], number = plain[column.at] ?? NaN;
-      const value = column.decimal && !Number.isNaN(number) ? number : convert(cells[column.at], column, typed);
+      const value = column.decimal && !Number.isNaN(number) ? number : convert(fields[column.at], column, typed);
       if (value === undefined) inserter = undefined;
       else values[index] = value;
     }
     inserter?.add(values);
   };
-  let tail: Cell[][] = [], count = 0;
-  for (const batch of reading.batches) {
+  let tail: Field[][] = [], count = 0;
+  for await (const batch of reading.batches) {
     fitWidth();
     const rows = tail.concat(batch);
     tail = rows.splice(-TAIL_ROWS);
-    for (const cells of rows) take(cells);
+    for (const fields of rows) take(fields);
     if ((count += batch.length) > GUESS_ROWS && !target) break;
   }
   const footer = keepFooter || typed ? [] : footerOf(tail);
