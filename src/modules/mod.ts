@@ -1,25 +1,33 @@
 import { lazy, type Module } from "../core/module.ts";
 import type { Policy } from "../core/policy.ts";
 
+const memory = lazy(() => import("./memory/mod.ts"));
+const utilities = lazy(() => import("./utilities/mod.ts"));
+
+/** One of the several modules that a file declares. */
+function oneOf<Name extends string>(load: () => Promise<Record<NoInfer<Name>, Module>>, name: Name) {
+  return async () => ({ default: (await load())[name] });
+}
+
 /** Every built-in module, in the order of the tool list. */
 const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
   ["sqlite", lazy(() => import("./sql/mod.ts"))],
   ["sqlite-write", lazy(() => import("./sql/write_module.ts"))],
   ["web", lazy(() => import("./documents/web/mod.ts"))],
   ["text", lazy(() => import("./documents/text/mod.ts"))],
-  ["time", lazy(() => import("./utilities/time/mod.ts"))],
-  ["math", lazy(() => import("./utilities/math/mod.ts"))],
-  ["jwt", lazy(() => import("./utilities/jwt/mod.ts"))],
-  ["tencent", lazy(() => import("./utilities/tencent/mod.ts"))],
-  ["travel", lazy(() => import("./utilities/travel/mod.ts"))],
-  ["health", lazy(() => import("./utilities/health/mod.ts"))],
-  ["recall", lazy(() => import("./memory/recall/mod.ts"))],
-  ["patterns", lazy(() => import("./memory/graph/mod.ts"))],
-  ["beacon", lazy(() => import("./memory/search/mod.ts"))],
-  ["query", lazy(() => import("./memory/query/mod.ts"))],
-  ["export", lazy(() => import("./memory/export/mod.ts"))],
-  ["diff", lazy(() => import("./memory/diff/mod.ts"))],
-  ["stats", lazy(() => import("./memory/stats/mod.ts"))],
+  ["time", oneOf(utilities, "time")],
+  ["math", oneOf(utilities, "math")],
+  ["jwt", oneOf(utilities, "jwt")],
+  ["tencent", oneOf(utilities, "tencent")],
+  ["travel", oneOf(utilities, "travel")],
+  ["health", oneOf(utilities, "health")],
+  ["recall", oneOf(memory, "recall")],
+  ["patterns", oneOf(memory, "patterns")],
+  ["beacon", oneOf(memory, "beacon")],
+  ["query", oneOf(memory, "query")],
+  ["export", oneOf(memory, "exporter")],
+  ["diff", oneOf(memory, "diff")],
+  ["stats", oneOf(memory, "stats")],
   ["scanner", lazy(() => import("./code/mod.ts"))],
   ["refactor", lazy(() => import("./code/refactor/mod.ts"))],
   ["prompt", lazy(() => import("./code/prompt/mod.ts"))],

@@ -1,7 +1,7 @@
 // Memories, nodes and notes as search sees them.
 import type { Db } from "./db.ts";
-import type { Kind } from "./declare.ts";
 import { brokenIndex } from "./failures.ts";
+import type { Kind } from "./kinds.ts";
 
 export const TABLES = { recall: "memories", node: "nodes", note: "notes" } as const;
 

@@ -1,7 +1,7 @@
 // The search index. Whoever changes a row changes its entry in the same transaction, so it is never behind.
 import type { Db } from "./db.ts";
-import { type Kind, KINDS } from "./declare.ts";
 import { type Entry, loadEntry, TABLES } from "./entries.ts";
+import { type Kind, KINDS } from "./kinds.ts";
 import { termsOf, termsOfWord, wordsOf } from "./words.ts";
 
 /**

@@ -4,8 +4,8 @@ import type { Policy } from "../core/policy.ts";
 import type { Db } from "./db.ts";
 import { explain, isBusy, tooNew } from "./failures.ts";
 import { checkSoundness, openEmpty, openFile } from "./open.ts";
-import { emptyLog, HOMES, rewrite } from "./scrub.ts";
 import { type Migration, MIGRATIONS } from "./schema.ts";
+import { emptyLog, HOMES, rewrite } from "./scrub.ts";
 
 type Place = Pick<Policy, "storeDir" | "timeoutMs">;
 /** The last two are writes, named for SQLite's `synchronous` setting. */

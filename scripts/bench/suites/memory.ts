@@ -1,9 +1,9 @@
 // Saving and searching beside the reference memory server, at two sizes, and walking a small and a large graph.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { Patterns } from "../../../src/modules/memory/graph/api.ts";
-import { createPaths } from "../../../src/sandbox/paths.ts";
+import { replaceFile } from "../../../src/modules/memory/graph/scanned.ts";
 import { createPolicy } from "../../../src/sandbox/policy.ts";
+import { Store } from "../../../src/store/store.ts";
 import { Server } from "../../lib/bare_client.ts";
 import { type Bench, type Figure, median, medianMs, modernNode, npmPackage, timeMs } from "../harness.ts";
 
@@ -101,16 +101,17 @@ async function memoryFigures(bench: Bench): Promise<Figure[]> {
 /** Every node has three edges out, so a walk of depth 3 meets at most 40 nodes whatever the size. */
 function startOnGraph({ holdall, scratch }: Bench, size: number): Promise<Server> {
   const store = `g${size}`;
-  const policy = createPolicy({ dataDir: scratch, store });
-  const patterns = new Patterns({ policy, paths: createPaths(policy), emit() {} });
+  const graph = new Store(createPolicy({ dataDir: scratch, store }));
   const ids = Array.from({ length: size }, (_, at) => `n${at}`);
-  patterns.scanned.replaceFile("all", {
-    nodes: ids.map((id) => ({ id, type: "step", name: id })),
-    edges: ids.flatMap((from, at) =>
-      [1, 2, 3].map((way) => ({ from, to: ids[(at * 3 + way) % size], relationship: "to" }))
-    ),
-  });
-  patterns.store.close();
+  graph.writeDerived((db) =>
+    replaceFile(db, "all", {
+      nodes: ids.map((id) => ({ id, type: "step", name: id })),
+      edges: ids.flatMap((from, at) =>
+        [1, 2, 3].map((way) => ({ from, to: ids[(at * 3 + way) % size], relationship: "to" }))
+      ),
+    })
+  );
+  graph.close();
   return Server.start([holdall, "--data-dir", scratch, "--store", store, "--modules", "all"], { cwd: scratch });
 }
 

@@ -7,7 +7,7 @@ import { gunzipSync } from "node:zlib";
 import { chunkSpans } from "../../../src/modules/documents/text/chunker.ts";
 import { CHARS, type Measure } from "../../../src/modules/documents/text/measure.ts";
 import { TOKENS } from "../../../src/modules/documents/text/tokens.ts";
-import { type Post, rankHotspots } from "../../../src/modules/utilities/travel/rank.ts";
+import { type Post, rankHotspots } from "../../../src/modules/utilities/travel.ts";
 import { dataPath, type Figure, median, npmPackage, timeMs } from "../harness.ts";
 
 const ROUNDS = 15;

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { Recall } from "../../../src/modules/memory/recall/api.ts";
 import { caseFile, lay, scratch } from "../../support/holdall.ts";
 import { edge, node, openGraph, pages, sharingServer, startAll, storeDir, storeFile } from "./support.ts";
 
@@ -75,15 +74,15 @@ Deno.test("no copy stays of rows that moved between pages before they were delet
   const deleted = saved.filter(({ stays }) => !stays);
   {
     using graph = openGraph(place);
-    const recall = new Recall(graph.ctx);
-    graph.patterns.store.write(() => {
+    const recall = graph.recall;
+    graph.store.write(() => {
       for (const { key, value } of saved) recall.set("", key, `${value}${" and".repeat(random() * 50)}`);
       for (const { key } of deleted) recall.delete("", key);
     });
   }
   assert.deepEqual(onDisk(place, deleted.flatMap(({ key, value }) => [key, value])), []);
   using graph = openGraph(place);
-  assert.equal(new Recall(graph.ctx).query("", "%").count, saved.length - deleted.length);
+  assert.equal(graph.recall.query("", "%").count, saved.length - deleted.length);
 });
 
 Deno.test("a store that 0.1.0 wrote opens whole, and loses the bytes of what was deleted then", async () => {

@@ -2,11 +2,6 @@
 import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
-import { Beacon } from "../../../src/modules/memory/search/api.ts";
-import { Diff } from "../../../src/modules/memory/diff/api.ts";
-import { Exporter } from "../../../src/modules/memory/export/api.ts";
-import { Recall } from "../../../src/modules/memory/recall/api.ts";
-import { Stats } from "../../../src/modules/memory/stats/api.ts";
 import { fuzzing } from "../../support/fuzz.ts";
 import { scratch } from "../../support/holdall.ts";
 import { edge, node, openGraph, tentatively } from "./support.ts";
@@ -27,7 +22,7 @@ function property(title, arbitraries, check) {
   Deno.test(title, () => {
     using place = scratch();
     using graph = openGraph(place);
-    const run = (...values) => tentatively(graph.patterns.store, () => check(graph, ...values));
+    const run = (...values) => tentatively(graph.store, () => check(graph, ...values));
     fc.assert(fc.property(...arbitraries, run), fuzzing(100));
   });
 }
@@ -91,7 +86,7 @@ property("a shortest path is a path, and none is shorter", [edges, id, id, way],
   );
 });
 
-property("the depth and cycles of imports are those of the table of distances", [edges], ({ patterns }, all) => {
+property("the depth and cycles of imports are those of the table of distances", [edges], ({ patterns, stats }, all) => {
   build(patterns, all);
   const far = Object.fromEntries(
     IDS.map((one) => [one, distances(all, one, { direction: "outgoing", relationship: "imports" })]),
@@ -99,7 +94,7 @@ property("the depth and cycles of imports are those of the table of distances", 
   const imports = (from, to) => all.some((one) => isDeepStrictEqual(one, edge(from, to, "imports")));
   const groupOf = (one) => IDS.filter((other) => far[one][other] + far[other][one] < Infinity).join("");
   const tangles = new Set(IDS.filter((one) => groupOf(one).length > 1 || imports(one, one)).map(groupOf));
-  const { maxDepth, cycles } = new Stats(patterns).compute();
+  const { maxDepth, cycles } = stats.compute();
   assert.equal(maxDepth, Math.max(...Object.values(far).flatMap(Object.values).filter(Number.isFinite)));
   assert.deepEqual(cycles.map(([first]) => groupOf(first)).sort(), [...tangles].sort());
   for (const loop of cycles) assert.ok(loop.every((one, at) => imports(one, loop[(at + 1) % loop.length])));
@@ -128,8 +123,8 @@ function edit(patterns, model, [action, item]) {
   } else assert.throws(() => patterns.addEdge(item), { code: "not_found" });
 }
 
-property("a diff is the difference of two copies", [edits, edits], ({ patterns }, first, second) => {
-  const [diff, now] = [new Diff(patterns), new Map()];
+property("a diff is the difference of two copies", [edits, edits], ({ patterns, diff }, first, second) => {
+  const now = new Map();
   first.forEach((one) => edit(patterns, now, one));
   diff.snapshot("then");
   const then = new Map(now);
@@ -158,13 +153,13 @@ const scans = fc.array(
 );
 
 property("after any rescans, the graph and search hold what is saved, then each file's last", [scans], (graph, all) => {
-  const { patterns, ctx } = graph;
+  const { patterns } = graph;
   const [saved, files] = [new Map(), new Map()];
   const byKey = (items) => new Map(items.map((item) => [keyOf(item), item]));
   const shown = () => byKey([...[...files].sort().reverse().flatMap(([, items]) => items), ...saved.values()]);
   for (const [file, nodes, edges] of all) {
     if (file) {
-      patterns.scanned.replaceFile(file, { nodes, edges });
+      graph.scan(file, { nodes, edges });
       files.set(file, [...nodes, ...edges]);
       continue;
     }
@@ -174,10 +169,10 @@ property("after any rescans, the graph and search hold what is saved, then each 
     }
   }
   const expected = [...shown().values()].filter(({ id, from, to }) => id || (shown().has(from) && shown().has(to)));
-  const { nodes, edges } = new Exporter(patterns).graph({ format: "json" });
+  const { nodes, edges } = graph.export.graph({ format: "json" });
   assert.deepEqual(sorted([...nodes, ...edges]), sorted(expected));
-  assert.deepEqual(new Beacon(ctx).matchingNodes("step").sort(), nodes.map(keyOf));
-  assert.equal(new Stats(patterns).compute().totalEdges, edges.length);
+  assert.deepEqual(graph.query.find({ search: "step" }).results.map(keyOf).sort(), nodes.map(keyOf));
+  assert.equal(graph.stats.compute().totalEdges, edges.length);
 });
 
 const anyText = fc.oneof(
@@ -188,11 +183,10 @@ const anyText = fc.oneof(
 property(
   "any text is saved whole, is a valid search, and finds itself if it has a letter",
   [anyText],
-  ({ ctx }, text) => {
-    const recall = new Recall(ctx);
+  ({ recall, beacon }, text) => {
     recall.set("", "!", text);
     assert.equal(recall.get("", "!"), text);
-    const { results } = new Beacon(ctx).search(text);
+    const { results } = beacon.search(text);
     if (/\p{L}/u.test(text)) assert.equal(results.length, 1);
   },
 );

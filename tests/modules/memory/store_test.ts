@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { MIGRATIONS } from "../../../src/store/schema.ts";
 import { Store } from "../../../src/store/store.ts";
-import { Recall } from "../../../src/modules/memory/recall/api.ts";
 import { HOLDALL, scratch } from "../../support/holdall.ts";
 import { alter, openGraph, sharingServer, startAll, storeDir, storeFile } from "./support.ts";
 
@@ -10,8 +9,8 @@ const POSIX = { ignore: Deno.build.os === "windows" };
 
 function filledStore(place = scratch()) {
   using graph = openGraph(place);
-  const recall = new Recall(graph.ctx);
-  graph.patterns.store.write(() => {
+  const recall = graph.recall;
+  graph.store.write(() => {
     for (let at = 0; at < 200; at++) recall.set("", `k${at}`, "millet ".repeat(40));
   });
   return place;
@@ -112,7 +111,7 @@ test("beacon_reindex mends a damaged index", async (server, place) => {
 
 Deno.test("JSON that SQLite cannot read is not taken for a corrupt store", () => {
   using place = scratch(), graph = openGraph(place);
-  assert.throws(() => graph.patterns.store.read((db) => db.all("SELECT json('{')")), { message: "malformed JSON" });
+  assert.throws(() => graph.store.read((db) => db.all("SELECT json('{')")), { message: "malformed JSON" });
 });
 
 Deno.test("a migration runs once and keeps the data, and one that fails changes nothing", () => {

@@ -1,7 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { Patterns } from "../../../src/modules/memory/graph/api.ts";
+import { replaceFile } from "../../../src/modules/memory/graph/scanned.ts";
+import { graphStore } from "../../../src/modules/memory/graph/store.ts";
+import { apiFor } from "../../../src/modules/memory/plugin_apis.ts";
 import { scratch, start } from "../../support/holdall.ts";
 
 /** Not the scanner, whose cell would start beside each server's. */
@@ -39,11 +41,15 @@ export function sharingServer() {
 export const storeDir = (place) => join(place.env.HOLDALL_DATA_DIR, "stores", "test");
 export const storeFile = (place) => join(storeDir(place), "store.sqlite");
 
-/** The graph's API in this process, on the same store as `startAll`. Use with `using`. */
+/** The plug-ins' APIs in this process, on the same store as `startAll`. Use with `using`. */
 export function openGraph(place) {
   const ctx = { policy: { storeDir: storeDir(place), timeoutMs: 30_000 }, emit() {} };
-  const patterns = new Patterns(ctx);
-  return { ctx, patterns, [Symbol.dispose]: () => patterns.store.close() };
+  const store = graphStore(ctx);
+  const apis = ["recall", "patterns", "beacon", "query", "export", "diff", "stats"].map((
+    name,
+  ) => [name, apiFor(name, ctx)]);
+  const scan = (file, graph) => store.writeDerived((db) => replaceFile(db, file, graph));
+  return { store, scan, ...Object.fromEntries(apis), [Symbol.dispose]: () => store.close() };
 }
 
 /** Runs `work` and then undoes it, so that a property's runs can share one store. */

@@ -152,19 +152,18 @@ test("a search result says how to fetch or delete what it found", async (server)
 
 test("saved notes and edges outlast a scanned symbol, and show again when it is back", async (server, place) => {
   using graph = openGraph(place);
-  const { scanned } = graph.patterns;
-  scanned.replaceFile("a.ts", { nodes: [node("charge", { line: 1 })] });
+  graph.scan("a.ts", { nodes: [node("charge", { line: 1 })] });
   await server.value("patterns_add_node", node("ticket"));
   await server.value("patterns_add_edge", edge("ticket", "charge"));
   await server.value("patterns_add_note", { entity: "charge", note: "keep idempotent" });
   assert.match((await server.failure("patterns_delete", { id: "charge" })).message, /scanned from "a.ts"/);
 
-  scanned.removeFile("a.ts");
+  graph.scan("a.ts", { nodes: [], edges: [] });
   assert.equal((await server.value("patterns_neighbors", { id: "ticket" })).count, 0);
   const gone = await server.value("patterns_query", { nodeId: "charge" });
   assert.deepEqual([gone.results, gone.detachedNotes[0].note], [[], "keep idempotent"]);
 
-  scanned.replaceFile("a.ts", { nodes: [node("charge", { line: 2 })] });
+  graph.scan("a.ts", { nodes: [node("charge", { line: 2 })] });
   await server.value("patterns_add_node", node("charge", { mine: true }));
   await server.value("patterns_delete", { id: "charge" });
   const { results: [back] } = await server.value("patterns_query", { nodeId: "charge" });
@@ -176,7 +175,7 @@ test("every long list is paged, or says that it was cut", async (server, place) 
   const ids = Array.from({ length: 250 }, (_, at) => `n${at}`);
   const ring = ids.map((id, at) => edge(id, ids[(at + 1) % ids.length], "imports"));
   await server.value("graph_snapshot");
-  graph.patterns.scanned.replaceFile("a.ts", {
+  graph.scan("a.ts", {
     nodes: ["hub", ...ids].map((id) => node(id)),
     edges: [...ring, ...ids.map((id) => edge("hub", id))],
   });
@@ -207,7 +206,7 @@ test("every long list is paged, or says that it was cut", async (server, place) 
 test("a node's first page shows both its edges and its notes, and counts them", async (server, place) => {
   using graph = openGraph(place);
   const ids = Array.from({ length: 120 }, (_, at) => `n${at}`);
-  graph.patterns.scanned.replaceFile("a.ts", {
+  graph.scan("a.ts", {
     nodes: ["hub", ...ids].map((id) => node(id)),
     edges: ids.map((id) => edge("hub", id)),
   });

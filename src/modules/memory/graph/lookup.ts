@@ -26,7 +26,7 @@ export type Found = Page<Node | Edge | Details> & {
   detachedNotes?: Note[];
 };
 
-export function lookUp(db: Db, lookup: Lookup): Found {
+export function lookUp(db: Db, lookup: Lookup = {}): Found {
   const { nodeId, type, relationship } = lookup;
   const paging = pagingOf(lookup);
   if (nodeId !== undefined) return details(db, nodeId, lookup, paging);

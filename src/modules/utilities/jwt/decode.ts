@@ -15,7 +15,8 @@ export interface Decoded extends Omit<Token, "signed"> {
 
 const YEAR_10000 = Date.UTC(10_000, 0) / 1000;
 
-export function decodeJwt(text: string, given: GivenKeys, now = Date.now() / 1000): Decoded {
+export async function decodeJwt(text: string, given: GivenKeys): Promise<Decoded> {
+  const now = Date.now() / 1000;
   const token = readToken(text);
   const { header, payload, signature } = token;
   const decoded: Decoded = { header, payload, signature };
@@ -33,7 +34,7 @@ export function decodeJwt(text: string, given: GivenKeys, now = Date.now() / 100
   if (starts !== undefined) decoded.notYetValid = now < starts;
 
   if (given.secret !== undefined || given.key !== undefined) {
-    const reason = whyUnverified(token, readKeys(given));
+    const reason = await whyUnverified(token, readKeys(given));
     decoded.verified = reason === undefined;
     if (reason) decoded.reason = reason;
   }

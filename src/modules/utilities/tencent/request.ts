@@ -1,6 +1,6 @@
 // No message here quotes an argument, since a key may have been put in the wrong one.
 import { invalid } from "../../../core/errors.ts";
-import type { SignArguments } from "./tools/tc3_sign.ts";
+import type { SignArguments } from "./input.ts";
 
 /** A request with every default filled in, and each part as it will be sent. */
 export interface ApiRequest {

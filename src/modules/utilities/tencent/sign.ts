@@ -1,7 +1,7 @@
 // TC3-HMAC-SHA256, the signature of Tencent Cloud's API 3.0.
 import { type Credentials, credentialsFor, type Environment } from "./credentials.ts";
+import type { SignArguments } from "./input.ts";
 import { type ApiRequest, buildRequest } from "./request.ts";
-import type { SignArguments } from "./tools/tc3_sign.ts";
 
 export interface SignedRequest {
   headers: Record<string, string>;

@@ -1,11 +1,11 @@
 import { invalid, ToolError } from "../../../core/errors.ts";
 import { BusinessDays } from "./business_days.ts";
 import { otherCalendar } from "./calendar.ts";
+import type { DateRequest } from "./input.ts";
 import { weekdayName } from "./locale.ts";
 import { atInstant, onDate, show } from "./moment.ts";
 import { Reader } from "./reader.ts";
 import { add, difference, UNITS } from "./spans.ts";
-import type { DateRequest } from "./tools/date_calc.ts";
 import { findZone } from "./zone_names.ts";
 
 type Field = keyof DateRequest;

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import fc from "fast-check";
 import sdk from "tencentcloud-sdk-nodejs-common/tencentcloud/common/sign.js";
 import { signRequest } from "../../../../src/modules/utilities/tencent/sign.ts";
-import { start } from "../../../support/holdall.ts";
+import { eventually, start } from "../../../support/holdall.ts";
 
 const KEYS = { secretId: "example-id", secretKey: "example-key" };
 const OPERATOR = { TC3_SECRET_ID: "example-env-id", TC3_SECRET_KEY: "example-env-key" };
@@ -75,8 +75,8 @@ Deno.test("tc3_sign", async (t) => {
     }
   });
 
-  await t.step("logs no key", () => {
-    assert.match(server.stderr(), /tc3_sign/);
+  await t.step("logs no key", async () => {
+    await eventually(() => server.stderr().includes("tc3_sign"), "the call is logged");
     assert.doesNotMatch(server.stderr(), /example-(env-)?key/);
   });
 });

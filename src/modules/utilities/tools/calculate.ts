@@ -1,0 +1,15 @@
+import * as z from "zod";
+import { defineTool } from "../../../core/module.ts";
+import { compute } from "../cells.ts";
+
+export const calculate = defineTool({
+  name: "calculate",
+  description: "Exact arithmetic on decimals, fractions and big integers: + - * / % (remainder) ^ ! sqrt abs " +
+    "round(x,places) floor ceil min max gcd lcm ln log10 log2 exp sin cos tan (radians) pi e.",
+  effect: "read",
+  input: z.strictObject({
+    expression: z.string(),
+    precision: z.int().min(1).max(1000).default(34).describe("Significant digits"),
+  }),
+  run: ({ expression, precision }, call) => call.in(compute).calculate(expression, precision),
+});

@@ -1,0 +1,13 @@
+import { defineTool } from "../../../core/module.ts";
+import { compute } from "../cells.ts";
+import { input } from "../time/input.ts";
+
+export const dateCalc = defineTool({
+  name: "date_calc",
+  description: "Date arithmetic and IANA time zone conversion. diff, diff_days and business_days take from and to " +
+    "(from is not counted); days_in_month and is_leap_year take year; the rest take date, with or without a time. " +
+    "Negative amounts subtract. 03/04/2025 needs locale.",
+  effect: "read",
+  input,
+  run: (args, call) => call.in(compute).dateCalc(args),
+});
