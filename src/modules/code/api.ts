@@ -3,7 +3,7 @@ import { linkChanged } from "./index/link_step.ts";
 import { isLocked, withLock } from "./index/lock.ts";
 import { type Changes, readChanged } from "./index/read_step.ts";
 import { Run, type ScannerContext } from "./index/run.ts";
-import { notAwaited } from "./turns.ts";
+import { notAwaited } from "./long_work.ts";
 import { type Problem, walk } from "./walk.ts";
 import { isWithin } from "./workspace.ts";
 
@@ -30,7 +30,7 @@ export interface ScanResult {
 const MAX_ERRORS = 50;
 
 /** Scans a folder, and from then on keeps it fresh. */
-export function scan(ctx: ScannerContext, { dir, force, exclude = [] }: ScanOptions = {}): Promise<ScanResult> {
+export function scan(ctx: ScannerContext, { dir, force, exclude = [] }: ScanOptions): Promise<ScanResult> {
   const started = performance.now(), run = new Run(ctx), folder = run.workspace.folderId(dir), { records } = run;
   return locked(run, async () => {
     records.store.writeDerived((db) => {
@@ -67,16 +67,16 @@ export function scan(ctx: ScannerContext, { dir, force, exclude = [] }: ScanOpti
 }
 
 /** Brings the scanned folders up to date. It gives nothing, and does not wait, if another process will take long. */
-export async function refresh(ctx: ScannerContext, { types = false } = {}): Promise<Changes | undefined> {
+export async function refresh(ctx: ScannerContext, { typed }: { typed: boolean }): Promise<Changes | undefined> {
   const { storeDir } = ctx.policy, run = new Run(ctx);
   // The store's folder, which holds the lock, may have been deleted.
   if (!run.records.folders().length) return { parsed: [], removed: [] };
   const work = async () => {
     const { parsed, removed } = await update(run);
-    if (types) await checkAll(run);
+    if (typed) await checkAll(run);
     return { parsed, removed };
   };
-  const wouldTakeLong = () => notAwaited(types).some((kind) => isLocked(storeDir, kind));
+  const wouldTakeLong = () => notAwaited(typed).some((kind) => isLocked(storeDir, kind));
   return await slowly(ctx, () => withLock(storeDir, "code", work, wouldTakeLong));
 }
 

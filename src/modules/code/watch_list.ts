@@ -1,8 +1,10 @@
-// Runs in the host, since the list must outlive any cell. A watcher's own cell only says that something changed.
+// Runs in the host, since the list must outlive any cell. A watcher's own process only says that something changed.
+import type { Call } from "../../core/call.ts";
 import { untilAborted } from "../../core/channel.ts";
-import type { HostContext } from "../../core/context.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
+import { code } from "./cells.ts";
+import type { Announce } from "./long_work.ts";
 import { inTurn } from "./turns.ts";
 
 export interface Watching {
@@ -13,79 +15,64 @@ export interface Watching {
 /** Each watcher is a process. */
 const MAX_WATCHERS = 8;
 
-class WatchList {
-  #watchers = new Map<string, AbortController>();
+const createWatchers = () => new Map<string, AbortController>();
 
-  async add(host: HostContext, given: string | undefined, debounce: number): Promise<Watching> {
-    const dir = (await inTurn(host, () => host.job<string>("scanner", "prepareWatch", { dir: given })))!;
-    if (this.#watchers.size >= MAX_WATCHERS && !this.#watchers.has(dir)) {
-      throw new ToolError("too_large", `Cannot watch ${quote(dir)}: ${MAX_WATCHERS} folders are watched already`, {
-        hint: "Watch a folder above them in their place",
-      });
-    }
-    this.#watchers.get(dir)?.abort();
-    const stop = new AbortController(),
-      ready = Promise.withResolvers<void>(),
-      rescan = rescanner(host, dir, stop.signal);
-    this.#watchers.set(dir, stop);
-    const listeners = Object.entries({ "scanner:watchStart": () => ready.resolve(), "scanner:watchChange": rescan })
-      .map(([event, act]) => [event, (data: { dir: string }) => data.dir === dir && act()] as const);
-    for (const [event, listener] of listeners) host.on(event, listener);
-
-    host.job("scanner", "watch", { dir, debounce }, { signal: stop.signal, alone: true }).catch((error) => {
+export async function startWatching(call: Call, given: string | undefined, debounce: number): Promise<Watching> {
+  const watchers = call.process.keep(createWatchers);
+  const dir = (await inTurn(call, (announce) => call.in(code).prepareWatch(given ?? ".", announce)))!;
+  if (watchers.size >= MAX_WATCHERS && !watchers.has(dir)) {
+    throw new ToolError("too_large", `Cannot watch ${quote(dir)}: ${MAX_WATCHERS} folders are watched already`, {
+      hint: "Watch a folder above them in their place",
+    });
+  }
+  watchers.get(dir)?.abort();
+  const stop = new AbortController(), { signal } = stop, ready = Promise.withResolvers<void>();
+  watchers.set(dir, stop);
+  const onReady = () => Promise.resolve(ready.resolve());
+  call.in(code, { signal, alone: true }).watchFolder(dir, debounce, onReady, rescanner(call, dir, signal))
+    .catch((error) => {
       ready.reject(error);
-      if (!stop.signal.aborted) host.emit("scanner:watchError", { dir, error: messageOf(error) });
+      if (!signal.aborted) call.emit("scanner:watchError", { dir, error: messageOf(error) });
     }).finally(() => {
-      for (const [event, listener] of listeners) host.off(event, listener);
-      if (this.#watchers.get(dir) === stop) this.#watchers.delete(dir);
-      host.emit("scanner:watchStop", { dir });
+      if (watchers.get(dir) === stop) watchers.delete(dir);
+      call.emit("scanner:watchStop", { dir });
     });
-    await untilAborted(ready.promise, host.signal).catch((error) => {
-      stop.abort();
-      throw error;
-    });
-    return this.#list();
-  }
+  await untilAborted(ready.promise, call.signal).catch((error) => {
+    stop.abort();
+    throw error;
+  });
+  return { ok: true, watching: [...watchers.keys()] };
+}
 
-  async remove(host: HostContext, given?: string): Promise<Watching> {
-    // A folder that is listed by this name may no longer exist to be looked up.
-    const dirs = given === undefined
-      ? [...this.#watchers.keys()]
-      : [this.#watchers.has(given) ? given : await host.job<string>("scanner", "showFolder", { dir: given })];
-    for (const dir of dirs) {
-      this.#watchers.get(dir)?.abort();
-      this.#watchers.delete(dir);
-    }
-    return this.#list();
+export async function stopWatching(call: Call, given?: string): Promise<Watching> {
+  const watchers = call.process.keep(createWatchers);
+  // A folder that is listed by this name may no longer exist to be looked up.
+  const dirs = given === undefined
+    ? [...watchers.keys()]
+    : [watchers.has(given) ? given : await call.in(code).showFolder(given)];
+  for (const dir of dirs) {
+    watchers.get(dir)?.abort();
+    watchers.delete(dir);
   }
-
-  #list(): Watching {
-    return { ok: true, watching: [...this.#watchers.keys()] };
-  }
+  return { ok: true, watching: [...watchers.keys()] };
 }
 
 /** At most one rescan waits for its turn: it will see all that changed meanwhile. */
-function rescanner(host: HostContext, dir: string, stopped: AbortSignal): () => Promise<void> {
+function rescanner(call: Call, dir: string, stopped: AbortSignal): () => Promise<void> {
   let waiting = false;
+  const refresh = (announce: Announce) => {
+    waiting = false;
+    const signal = AbortSignal.any([stopped, AbortSignal.timeout(Math.ceil(call.policy.timeoutMs * 10))]);
+    return call.in(code, { signal }).refresh({ typed: false }, announce);
+  };
   return async () => {
     if (waiting) return;
     waiting = true;
-    const refresh = () => {
-      waiting = false;
-      const signal = AbortSignal.any([stopped, AbortSignal.timeout(Math.ceil(host.policy.timeoutMs * 10))]);
-      return host.job<Record<string, string[]> | undefined>("scanner", "refresh", {}, { signal });
-    };
     try {
-      const changes = await inTurn(host, refresh, { signal: stopped });
-      if (changes?.parsed.length || changes?.removed.length) host.emit("scanner:watchRescan", { dir, ...changes });
+      const changes = await inTurn(call, refresh, { signal: stopped });
+      if (changes?.parsed.length || changes?.removed.length) call.emit("scanner:watchRescan", { dir, ...changes });
     } catch (error) {
-      if (!stopped.aborted) host.emit("scanner:watchError", { dir, error: messageOf(error) });
+      if (!stopped.aborted) call.emit("scanner:watchError", { dir, error: messageOf(error) });
     }
   };
-}
-
-const createWatchList = () => new WatchList();
-
-export function watchListOf(host: HostContext): WatchList {
-  return host.process.keep(createWatchList);
 }

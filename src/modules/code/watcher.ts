@@ -1,23 +1,32 @@
-import type { Context } from "../../core/context.ts";
+import type { Context, ModuleContext } from "../../core/context.ts";
 import { refresh, scan } from "./api.ts";
-import { Records } from "./index/records.ts";
-import type { ScannerContext } from "./index/run.ts";
+import { Run, type ScannerContext } from "./index/run.ts";
 import { walk } from "./walk.ts";
 import { isWithin, Workspace } from "./workspace.ts";
 
 /** Makes sure that a folder is scanned, keeping any earlier `exclude`, and gives its name in the watch list. */
-export async function prepareWatch(ctx: ScannerContext, dir = "."): Promise<string> {
-  const folder = new Workspace(ctx.policy, ctx.paths).folderId(dir);
-  const covered = new Records(ctx.patterns.store).folders().some(({ id }) => isWithin(id, folder));
-  await (covered ? refresh(ctx) : scan(ctx, { dir }));
-  return ctx.paths.show(ctx.paths.read(dir));
+export async function prepareWatch(ctx: ScannerContext, dir: string): Promise<string> {
+  const { workspace, records } = new Run(ctx), folder = workspace.folderId(dir);
+  const covered = records.folders().some(({ id }) => isWithin(id, folder));
+  await (covered ? refresh(ctx, { typed: false }) : scan(ctx, { dir }));
+  return showFolder(ctx, dir);
+}
+
+export function showFolder({ paths }: ModuleContext, dir: string): string {
+  return paths.show(paths.read(dir));
 }
 
 /**
  * Reports changes until its cell is stopped. It watches each folder that a scan enters, since a recursive watch would
  * follow links and use up the system's watches on node_modules.
  */
-export async function watchFolder(ctx: Context & ScannerContext, dir: string, debounce: number): Promise<void> {
+export async function watchFolder(
+  ctx: Context,
+  dir: string,
+  debounce: number,
+  onReady: () => Promise<void>,
+  onChange: () => Promise<void>,
+): Promise<void> {
   const workspace = new Workspace(ctx.policy, ctx.paths);
   for (let started = false; !ctx.signal.aborted; started = true) {
     const { folders } = walk(workspace, [{ id: workspace.folderId(dir), exclude: [] }]);
@@ -30,6 +39,7 @@ export async function watchFolder(ctx: Context & ScannerContext, dir: string, de
       throw error;
     }
     ctx.emit(started ? "scanner:watchChange" : "scanner:watchStart", { dir });
+    (started ? onChange : onReady)();
     let timer;
     for await (const { kind } of watcher) {
       if (kind === "access") continue;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { Patterns } from "../../../src/modules/memory/graph/api.ts";
+import { graphStore } from "../../../src/modules/memory/graph/store.ts";
 import { findReferences } from "../../../src/modules/code/refactor/references.ts";
 import { refresh, scan } from "../../../src/modules/code/api.ts";
 import { createPaths } from "../../../src/sandbox/paths.ts";
@@ -67,13 +67,12 @@ function contextFor({ folder, root }, store) {
     dataDir: join(folder, "data"),
     timeoutMs: 9000,
   };
-  const base = { policy: { ...policy, storeDir: join(policy.dataDir, store) }, paths: createPaths(policy), emit() {} };
-  return { ...base, patterns: new Patterns(base) };
+  return { policy: { ...policy, storeDir: join(policy.dataDir, store) }, paths: createPaths(policy), emit() {} };
 }
 
 async function graphOf(ctx) {
-  assert.ok(await refresh(ctx, { types: true }), "the refresh gave way to a scan that is not running");
-  return ctx.patterns.store.read((db) => ({
+  assert.ok(await refresh(ctx, { typed: true }), "the refresh gave way to a scan that is not running");
+  return graphStore(ctx).read((db) => ({
     nodes: db.all("SELECT id, type, name, metadata FROM nodes ORDER BY id"),
     edges: db.all("SELECT source, target, relationship, metadata FROM edges ORDER BY 1, 2, 3"),
   }));
@@ -88,14 +87,14 @@ Deno.test("after random edits, an incremental scan gives the graph and reference
   const property = fc.asyncProperty(rounds, async (rounds) => {
     using place = scratch();
     const kept = contextFor(place, "kept");
-    await scan(kept);
+    await scan(kept, {});
     for (const [round, edits] of rounds.entries()) {
       for (const [file, text] of edits) {
         if (text === null) rmSync(join(place.root, file), { force: true });
         else lay(place.root, { [file]: text });
       }
       const fresh = contextFor(place, `fresh${round}`);
-      await scan(fresh);
+      await scan(fresh, {});
       const graph = await graphOf(fresh);
       assert.deepEqual(await graphOf(kept), graph);
       edgesSeen += graph.edges.filter(({ relationship }) => relationship === "calls").length;
@@ -103,9 +102,9 @@ Deno.test("after random edits, an incremental scan gives the graph and reference
         const args = { symbol: id, limit: 100, offset: 0 };
         assert.deepEqual(await findReferences(kept, args), await findReferences(fresh, args));
       }
-      fresh.patterns.store.close();
+      graphStore(fresh).close();
     }
-    kept.patterns.store.close();
+    graphStore(kept).close();
   });
   await fc.assert(property, {
     seed: Number(Deno.env.get("SEED") ?? 8),

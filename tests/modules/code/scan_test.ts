@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { EventEmitter } from "node:events";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { refreshFirst } from "../../../src/modules/code/refresh_first.ts";
+import { State } from "../../../src/core/call.ts";
+import { notAwaited } from "../../../src/modules/code/long_work.ts";
 import { inTurn } from "../../../src/modules/code/turns.ts";
 import { eventually, lay, scratch } from "../../support/holdall.ts";
 import { codeServer } from "./support.ts";
@@ -113,25 +113,17 @@ Deno.test("a graph tool sees edits to what another process scanned", async () =>
 });
 
 Deno.test("a call waits for no more of the scanner than it reads", async () => {
-  const jobsOf = async (name, args, isScanned = true) => {
-    const jobs = [];
-    const job = (_module, job, input) => Promise.resolve(job === "isScanned" ? isScanned : jobs.push(input));
-    const host = { policy: { roots: ["."] }, process: { keep: (create) => create() }, on() {}, job };
-    await refreshFirst({ tool: { name }, args, uses: ["patterns"], notes: [] }, host);
-    return jobs;
-  };
-  assert.deepEqual(await jobsOf("graph_stats", {}, false), []);
-  for (
-    const [name, args, types] of [
-      ["query_find", { type: "function" }, false],
-      ["query_find", { near: {}, relationship: "imports" }, false],
-      ["query_find", { near: {} }, true],
-      ["query_find", { relationship: "calls" }, true],
-      ["patterns_query", { nodeId: "a" }, true],
-      ["patterns_neighbors", {}, true],
-      ["graph_stats", {}, true],
-    ]
-  ) assert.deepEqual(await jobsOf(name, args), [{ types }], `${name} ${JSON.stringify(args)}`);
+  using place = scratch({ "a.ts": "export class Door { open() { this.open(); } }\n" });
+  await using server = await codeServer({}, { place });
+  await server.value("scanner_scan");
+  using db = new DatabaseSync(join(storeOf(place), "store.sqlite"), { timeout: 5000 });
+  const isResolved = () => db.prepare("SELECT checked FROM code_files").get().checked === 1;
+  await server.value("query_find", { type: "function" });
+  await server.value("query_find", { near: { node: "a.ts" }, relationship: "imports" });
+  await server.value("beacon_search", { query: "door" });
+  assert.ok(!isResolved());
+  await server.value("query_find", { relationship: "calls" });
+  assert.ok(isResolved());
 });
 
 Deno.test("memory is answered during a scan, and a stopped scan keeps what it finished", async () => {
@@ -180,21 +172,16 @@ Deno.test("resolving the members of much code is announced, and of little code i
 });
 
 Deno.test("while members are resolved, only an impatient call that needs no types goes ahead", async () => {
-  const events = new EventEmitter(), kept = new Map(), resolved = Promise.withResolvers();
-  const host = {
-    process: { keep: (create) => kept.getOrInsertComputed(create, create) },
-    on: (event, listener) => events.on(event, listener),
-    slow: (work) => work(),
-    signal: new AbortController().signal,
-  };
-  const ask = (options) => inTurn(host, () => Promise.resolve("refreshed"), options);
-  inTurn(host, () => resolved.promise);
-  const early = ask({ impatient: true }), patient = [ask({ impatient: true, types: true }), ask()];
-  events.emit("scanner:resolving");
-  assert.deepEqual([await early, await ask({ impatient: true })], [undefined, undefined]);
+  const resolved = Promise.withResolvers(), started = Promise.withResolvers();
+  const call = { process: new State(), slow: (work) => work(), signal: new AbortController().signal };
+  const ask = (tooLong) => inTurn(call, () => Promise.resolve("refreshed"), { tooLong });
+  inTurn(call, (announce) => (started.resolve(announce), resolved.promise));
+  const early = ask(notAwaited(false)), patient = [ask(notAwaited(true)), ask()];
+  await (await started.promise)("resolving");
+  assert.deepEqual([await early, await ask(notAwaited(false))], [undefined, undefined]);
   resolved.resolve();
   assert.deepEqual(await Promise.all(patient), ["refreshed", "refreshed"]);
-  assert.equal(await ask({ impatient: true }), "refreshed");
+  assert.equal(await ask(notAwaited(false)), "refreshed");
 });
 
 Deno.test("a watcher rescans with no call, in new folders too", async () => {

@@ -1,5 +1,6 @@
 // Resolves members with the type checker. That costs more than all the rest, so it is done only for the names that a
 // call asks about, and kept until a type may have changed.
+import { replaceFile } from "../../memory/graph/scanned.ts";
 import { typedOrigin } from "../../memory/graph/withdrawn.ts";
 import { isSymbolId, type Mention } from "../facts.ts";
 import { memberTag } from "../link/entities.ts";
@@ -54,7 +55,7 @@ async function addTypedEdges(run: Run, files: string[]): Promise<void> {
     const mentions = rowsOf(file).flatMap((row) => unpackMentions(row.mentions ?? "[]"));
     const edges = distinct(edgesOf(file, mentions).filter(([from, , to]) => isSymbolId(from) && isSymbolId(to)));
     run.write((db) => {
-      run.ctx.patterns.scanned.replaceFile(typedOrigin(file), { edges });
+      replaceFile(db, typedOrigin(file), { edges });
       db.run("UPDATE code_files SET checked = 1 WHERE id = ?", file);
     });
   });

@@ -1,4 +1,5 @@
 // The second step of a refresh: resolves the names in each file that changed, or that rests on something that did.
+import { replaceFile } from "../../memory/graph/scanned.ts";
 import type { Edge as GraphEdge, Graph } from "../../memory/graph/types.ts";
 import { sharedOrigin, typedOrigin } from "../../memory/graph/withdrawn.ts";
 import { type Mention, symbolId } from "../facts.ts";
@@ -81,7 +82,6 @@ function unlinkDependants({ records }: Run): void {
 }
 
 function keep(run: Run, file: string, links: Links, problem: string | null = null): void {
-  const { scanned } = run.ctx.patterns;
   const edges = distinct([...links.edges, ...edgesOf(file, [...links.mentions.values()].flat())]);
   run.write((db) => {
     db.run(
@@ -95,9 +95,9 @@ function keep(run: Run, file: string, links: Links, problem: string | null = nul
       db.run("INSERT INTO code_mentions VALUES (?, ?, 0, ?)", file, name, packMentions(mentions));
     }
     db.run("INSERT INTO code_mentions SELECT ?, value, 1, NULL FROM json_each(?)", file, list(links.members));
-    scanned.replaceFile(file, { edges });
-    scanned.replaceFile(typedOrigin(file), { edges: [] });
-    scanned.replaceFile(sharedOrigin(file), { nodes: sharedNodes(edges) });
+    replaceFile(db, file, { edges });
+    replaceFile(db, typedOrigin(file), { edges: [] });
+    replaceFile(db, sharedOrigin(file), { nodes: sharedNodes(edges) });
   });
 }
 

@@ -1,7 +1,7 @@
 // Locks that all processes on one store share. The system frees one when its holder dies.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { LongWork } from "../turns.ts";
+import type { LongWork } from "../long_work.ts";
 
 /** `code` is held by whoever changes or reads the index, and another as well while that will take long. */
 type Name = "code" | LongWork;

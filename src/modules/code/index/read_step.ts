@@ -1,5 +1,6 @@
 // The first step of a refresh: reads each changed file by itself, and keeps its facts and nodes.
 import { posix } from "node:path";
+import { replaceFile } from "../../memory/graph/scanned.ts";
 import type { Node } from "../../memory/graph/types.ts";
 import { dropFile } from "../../memory/graph/withdrawn.ts";
 import type { Db } from "../../../store/db.ts";
@@ -112,7 +113,7 @@ function keep(run: Run, row: Pick<FileRow, "id" | "stamp" | "hash" | "size">, fa
       ...[file, row.stamp, row.hash, row.size, outlineHash, shapeHash, ambient, error, Number(reshaped)],
     );
     db.run("INSERT OR REPLACE INTO code_facts VALUES (?, ?, ?, ?)", file, ...stored);
-    run.ctx.patterns.scanned.replaceFile(file, { nodes });
+    replaceFile(db, file, { nodes });
   });
   run.ctx.emit("scanner:fileScanned", { file, nodes: nodes.length });
 }

@@ -5,7 +5,7 @@ import { withFreshIndex } from "../api.ts";
 import type { ScannerContext } from "../index/run.ts";
 import { findSymbol } from "../symbols.ts";
 import { Gathering, type Part } from "./gather.ts";
-import type { PromptOptions } from "./mod.ts";
+import type { PromptOptions } from "./options.ts";
 import { type Form, Layout } from "./layout.ts";
 
 export interface Prompt {

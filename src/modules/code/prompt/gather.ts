@@ -7,7 +7,7 @@ import { languageNameOf } from "../languages/mod.ts";
 import { Lines } from "../lines.ts";
 import { relatedTo } from "../related.ts";
 import { type CodeSymbol, fileOf, symbolsIn } from "../symbols.ts";
-import type { PromptOptions } from "./mod.ts";
+import type { PromptOptions } from "./options.ts";
 
 export type Role = "focus" | "imports" | "dependency" | "caller" | "possible caller" | "type";
 

@@ -8,23 +8,9 @@ import { Lines } from "../lines.ts";
 import { type Entity, idOf, isSymbol } from "../link/entities.ts";
 import type { Linker } from "../link/linker.ts";
 import { hasField, ownersOf } from "../link/overrides.ts";
-import type { Related } from "../related.ts";
-import { type CodeSymbol, fileOf, symbolsIn } from "../symbols.ts";
+import { fileOf, symbolsIn } from "../symbols.ts";
 import { inDoubt, outOfSight, whyKept } from "./reach.ts";
-import type { Renamed } from "./rename.ts";
-
-export interface Conflict {
-  file: string;
-  line?: number;
-  message: string;
-}
-
-export interface Plan {
-  symbol: CodeSymbol;
-  related: Related;
-  renamed: Renamed[];
-  newName: string;
-}
+import type { Conflict, Plan, Renamed } from "./plan.ts";
 
 export async function conflictsOf(run: Run, plan: Plan): Promise<Conflict[]> {
   const linker = await run.linker(plan.symbol.file), { member, parent } = plan.symbol.definition;

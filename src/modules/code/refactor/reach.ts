@@ -5,7 +5,7 @@ import type { Run } from "../index/run.ts";
 import { idOf, memberTag, type SymbolEntity } from "../link/entities.ts";
 import type { Linker } from "../link/linker.ts";
 import { lineageOf, overridden, ownersOf } from "../link/overrides.ts";
-import type { Conflict, Plan } from "./conflicts.ts";
+import type { Conflict, Plan } from "./plan.ts";
 
 /** Supertypes from libraries that ask for no member by an ordinary name. */
 const ASKS_NOTHING =

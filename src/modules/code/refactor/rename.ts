@@ -3,12 +3,13 @@ import { quote } from "../../../core/json.ts";
 import { type Cut, page, type Paging } from "../../../core/paging.ts";
 import { withFreshIndex } from "../api.ts";
 import { isSymbolId, Meaning } from "../facts.ts";
-import { type FileMention, inFileOrder } from "../index/records.ts";
+import { inFileOrder } from "../index/records.ts";
 import type { Run, ScannerContext } from "../index/run.ts";
 import { languageNameOf, languageOf } from "../languages/mod.ts";
 import { isConstructor, type Related, relatedTo } from "../related.ts";
 import { type CodeSymbol, fileOf, findSymbol, symbolsIn } from "../symbols.ts";
-import { type Conflict, conflictsOf } from "./conflicts.ts";
+import { conflictsOf } from "./conflicts.ts";
+import type { Conflict, Renamed } from "./plan.ts";
 import { type Confidence, type Doubts, doubtsOf, type Place, placeOf } from "./references.ts";
 
 export interface Impact extends Cut, Doubts {
@@ -20,8 +21,6 @@ export interface Impact extends Cut, Doubts {
   count: number;
   total: number;
 }
-
-export type Renamed = Pick<FileMention, "file" | "token" | "shorthand" | "guessed"> & { newText: string };
 
 const MAX_CONFLICTS = 30;
 const IDENTIFIER = /^[\p{ID_Start}_][\p{ID_Continue}]*$/u;

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import type { Context } from "../../../core/context.ts";
 import { defineTool } from "../../../core/module.ts";
-import type { ScannerContext } from "../index/run.ts";
-import { scanner, takingTurns } from "../turns.ts";
+import { code } from "../cells.ts";
+import { inTurn } from "../turns.ts";
 
 export const scan = defineTool({
   name: "scanner_scan",
@@ -14,6 +13,5 @@ export const scan = defineTool({
     force: z.boolean().optional().describe("Reread unchanged files"),
     exclude: z.array(z.string().max(1000)).max(1000).optional().describe("gitignore patterns"),
   }),
-  host: takingTurns,
-  run: async (args, ctx: Context & ScannerContext) => (await scanner()).scan(ctx, args),
+  run: (args, call) => inTurn(call, (announce) => call.in(code).scan(args, announce)),
 });

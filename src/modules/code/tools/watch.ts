@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { defineTool } from "../../../core/module.ts";
-import { watchListOf } from "../watch_list.ts";
+import { startWatching, stopWatching } from "../watch_list.ts";
 
 export const watch = defineTool({
   name: "scanner_watch",
@@ -10,7 +10,7 @@ export const watch = defineTool({
     dir: z.string().optional(),
     debounce: z.int().min(0).max(60_000).default(300).describe("ms"),
   }),
-  host: ({ dir, debounce }, host) => watchListOf(host).add(host, dir, debounce),
+  run: ({ dir, debounce }, call) => startWatching(call, dir, debounce),
 });
 
 export const unwatch = defineTool({
@@ -18,5 +18,5 @@ export const unwatch = defineTool({
   description: "Stop watching a folder, or all without `dir`.",
   effect: "write",
   input: z.strictObject({ dir: z.string().optional() }),
-  host: ({ dir }, host) => watchListOf(host).remove(host, dir),
+  run: ({ dir }, call) => stopWatching(call, dir),
 });
