@@ -82,6 +82,10 @@ export function unreadable(
   return new ToolError(code, `Cannot read ${quote(shown)}: ${reason}`, { hint });
 }
 
+export function tooLarge(file: Pick<TableSpec, "shown">, reason: string, hint?: string): ToolError {
+  return unreadable(file, reason, { code: "too_large", hint });
+}
+
 /** How to pass a read option, for a note or a hint. */
 export function setting(table: Pick<TableSpec, "shown"> & Partial<TableSpec>, option: string): string {
   const { shown, name = "", format, options } = table;

@@ -1,7 +1,7 @@
 import { quote } from "../../../core/json.ts";
 import { type Note, type Progress, type Reader, setting, type TableSpec, unreadable } from "../table.ts";
 import { RowSplitter } from "./csv_rows.ts";
-import { chooseDelimiter, NO_DELIMITER } from "./delimiter.ts";
+import { chooseDelimiter } from "./delimiter.ts";
 import { mayBeGuarded, unguardFormula } from "./formula_guard.ts";
 import { readGrid } from "./grid.ts";
 import type { Row } from "./header.ts";
@@ -18,7 +18,7 @@ export function open(spec: TableSpec, progress: Progress): Reader {
   if (/^[^\r\n]*\0/.test(start)) throw wrongEncoding(spec);
   const given = spec.options.delimiter ?? SEP_LINE.exec(start)?.[1];
   const notes: Note[] = [];
-  const { delimiter, rival } = given ? { delimiter: given, rival: undefined } : choose(spec, start);
+  const { delimiter, rival } = given ? { delimiter: given, rival: undefined } : chooseDelimiter(spec, start);
   if (rival) {
     const other = setting(spec, `"delimiter": ${quote(rival)}`);
     notes.push({
@@ -29,14 +29,6 @@ export function open(spec: TableSpec, progress: Progress): Reader {
     const own = [...notes];
     return { ...readGrid(spec, rowsOf(spec, delimiter, progress, own), own), delimiter };
   };
-}
-
-function choose(spec: TableSpec, start: string): ReturnType<typeof chooseDelimiter> {
-  if (spec.format === "tsv" && start.includes("\t")) return { delimiter: "\t" };
-  const choice = chooseDelimiter(start, spec.options.quotes);
-  // A file named .tsv has one column sooner than commas that only some lines hold.
-  const isLone = spec.format === "tsv" && !start.split(/[\r\n]/, 1)[0].includes(choice.delimiter);
-  return isLone ? { delimiter: NO_DELIMITER } : choice;
 }
 
 function* rowsOf(spec: TableSpec, delimiter: string, progress: Progress, notes: Note[]): Generator<Row[]> {

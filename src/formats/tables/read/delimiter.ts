@@ -1,24 +1,21 @@
 import { canonicalNumber } from "../typing/numbers.ts";
-import { isEmpty } from "../table.ts";
+import { isEmpty, type TableSpec } from "../table.ts";
 import { RowSplitter } from "./csv_rows.ts";
 
 /** In order of preference: a comma is the likeliest to be part of a value. */
 const CANDIDATES = ["\t", ";", ",", "|"];
 /** Stands for the separator of a file that has one column. */
-export const NO_DELIMITER = "\x1f";
+const NO_DELIMITER = "\x1f";
 const SAMPLE_ROWS = 200;
 
-export interface DelimiterChoice {
-  delimiter: string;
-  /** Another separator that fits as well. */
-  rival?: string;
-}
-
-/** The separator that gives the most rows of one width, judged from the file's first lines. */
-export function chooseDelimiter(start: string, quotes?: boolean): DelimiterChoice {
-  const [best, second] = CANDIDATES.map((delimiter) => ({ delimiter, fit: fitOf(delimiter, start, quotes) }))
+/** The separator that gives the most rows of one width, judged from the file's first lines, and any that fits as well. */
+export function chooseDelimiter({ format, options }: TableSpec, start: string): { delimiter: string; rival?: string } {
+  if (format === "tsv" && start.includes("\t")) return { delimiter: "\t" };
+  const [best, second] = CANDIDATES.map((delimiter) => ({ delimiter, fit: fitOf(delimiter, start, options.quotes) }))
     .sort((a, b) => b.fit - a.fit);
-  if (!best.fit) return { delimiter: NO_DELIMITER };
+  // A file named .tsv has one column sooner than commas that only some lines hold.
+  const isLone = format === "tsv" && !start.split(/[\r\n]/, 1)[0].includes(best.delimiter);
+  if (!best.fit || isLone) return { delimiter: NO_DELIMITER };
   return { delimiter: best.delimiter, rival: second.fit === best.fit ? second.delimiter : undefined };
 }
 

@@ -1,16 +1,7 @@
 import { messageOf } from "../../../core/errors.ts";
 import { MAX_COLUMNS } from "../formats.ts";
-import {
-  type Field,
-  isEmpty,
-  type Note,
-  type Progress,
-  type Reader,
-  setting,
-  type TableSpec,
-  textOf,
-  unreadable,
-} from "../table.ts";
+import type { Field, Note, Progress, Reader, TableSpec } from "../table.ts";
+import { isEmpty, setting, textOf, tooLarge, unreadable } from "../table.ts";
 import { MISSING } from "../typing/evidence.ts";
 import { isValue } from "./header.ts";
 import { type Item, lineItems, UNWRAP_HINT, valueItems } from "./json_items.ts";
@@ -43,10 +34,7 @@ export function open(spec: TableSpec, progress: Progress): Reader {
 
 function parse(spec: TableSpec, { text, line }: Item): unknown {
   if (text.length > MAX_PARTS && !text.matchAll(/[,[{]/g).drop(MAX_PARTS).next().done) {
-    throw unreadable(spec, `the JSON value on line ${line} has over a million parts`, {
-      code: "too_large",
-      hint: UNWRAP_HINT,
-    });
+    throw tooLarge(spec, `the JSON value on line ${line} has over a million parts`, UNWRAP_HINT);
   }
   try {
     return JSON.parse(text, DELICATE.test(text) ? keepDigits : undefined);

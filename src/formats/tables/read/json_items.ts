@@ -1,5 +1,5 @@
 // Cuts a JSON file into its items, so that `JSON.parse` never needs the whole file at once.
-import { type Progress, type TableSpec, unreadable } from "../table.ts";
+import { type Progress, type TableSpec, tooLarge, unreadable } from "../table.ts";
 import { countLineEnds, textChunks, wholeLines } from "./text.ts";
 
 export const UNWRAP_HINT = "Save the rows as one array with nothing around it, or as JSON Lines";
@@ -64,10 +64,11 @@ export function* valueItems(spec: TableSpec, progress: Progress, inArray: boolea
     }
     [text, scanned] = [text.slice(start), scanned - start];
     if (text.length > MAX_VALUE) {
-      throw unreadable(spec, `the JSON value on line ${take(0, text.length).line} is over ${MAX_VALUE >> 20} MB`, {
-        code: "too_large",
-        hint: UNWRAP_HINT,
-      });
+      throw tooLarge(
+        spec,
+        `the JSON value on line ${take(0, text.length).line} is over ${MAX_VALUE >> 20} MB`,
+        UNWRAP_HINT,
+      );
     }
   }
   const rest = take(0, text.length);

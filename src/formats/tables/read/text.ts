@@ -1,5 +1,5 @@
 import { quote } from "../../../core/json.ts";
-import { type Progress, setting, type TableSpec, unreadable } from "../table.ts";
+import { type Progress, setting, type TableSpec, tooLarge, unreadable } from "../table.ts";
 
 /** The first piece is the sample that a separator is judged by. Small later ones die young, which saves memory. */
 const [FIRST_CHUNK_BYTES, CHUNK_BYTES] = [64 * 1024, 16 * 1024];
@@ -62,9 +62,7 @@ export function* wholeLines(spec: TableSpec, progress: Progress, held = () => 0)
     const end = Math.max(chunk.lastIndexOf("\n"), chunk.slice(0, -1).lastIndexOf("\r")) + 1;
     if (end) yield rest + chunk.slice(0, end);
     rest = end ? chunk.slice(end) : rest + chunk;
-    if (rest.length > MAX_RECORD) {
-      throw unreadable(spec, `a line is over ${MAX_RECORD >> 20} MB`, { code: "too_large" });
-    }
+    if (rest.length > MAX_RECORD) throw tooLarge(spec, `a line is over ${MAX_RECORD >> 20} MB`);
   }
   if (rest) yield rest + "\n";
 }

@@ -1,6 +1,6 @@
 // A label that is merged down over several rows belongs to each of them.
 import type { Row } from "../read/header.ts";
-import { type Field, type TableSpec, unreadable } from "../table.ts";
+import { type Field, type TableSpec, tooLarge } from "../table.ts";
 import { plainNumber } from "../typing/numbers.ts";
 import type { Zip } from "./zip.ts";
 
@@ -20,7 +20,7 @@ export async function readMerges(spec: TableSpec, zip: Zip, part: string): Promi
     text = text.slice(-LONGEST_MATCH) + decoder.decode(bytes, { stream: true });
     for (const [, column, first, last] of text.matchAll(MERGE)) {
       if (first === last) continue;
-      if (++count > MAX_MERGES) throw unreadable(spec, "it has too many merged cells", { code: "too_large" });
+      if (++count > MAX_MERGES) throw tooLarge(spec, "it has too many merged cells");
       merges.set(Number(first), Object.assign(merges.get(Number(first)) ?? {}, { [columnOf(column)]: Number(last) }));
     }
   }

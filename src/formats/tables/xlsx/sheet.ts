@@ -1,7 +1,7 @@
 import { MAX_COLUMNS } from "../formats.ts";
 import { readGrid } from "../read/grid.ts";
 import type { Row } from "../read/header.ts";
-import { type Field, isEmpty, type Note, type Progress, type Reader, type TableSpec, unreadable } from "../table.ts";
+import { type Field, isEmpty, type Note, type Progress, type Reader, type TableSpec, tooLarge } from "../table.ts";
 import { columnOf, MergeFiller, readMerges } from "./merges.ts";
 import { numberField } from "./number_formats.ts";
 import { FieldText, Workbook } from "./workbook.ts";
@@ -46,7 +46,7 @@ export async function open(spec: TableSpec, progress: Progress): Promise<Reader>
       const value = toField(text.take(), field);
       if (isFormula && value === null && field.t !== "str") unsaved ??= field.r;
       if (isEmpty(value)) return;
-      if (column >= MAX_COLUMNS) throw unreadable(spec, `it has over ${MAX_COLUMNS} columns`, { code: "too_large" });
+      if (column >= MAX_COLUMNS) throw tooLarge(spec, `it has over ${MAX_COLUMNS} columns`);
       row.fields[column] = value;
     };
     const handlers = { open, close, text: (piece: string) => text.add(piece) };

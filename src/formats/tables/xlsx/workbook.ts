@@ -1,6 +1,6 @@
 // What a workbook's sheets share: their names, the calendar, the number formats and the table of strings.
 import { posix } from "node:path";
-import { unreadable } from "../table.ts";
+import { tooLarge } from "../table.ts";
 import { type Look, lookOf } from "./number_formats.ts";
 import { type Attributes, decode, parsePart, parseWhole } from "./xml.ts";
 import { type Source, Zip } from "./zip.ts";
@@ -46,8 +46,7 @@ export class Workbook {
     const part = this.#part("sharedStrings");
     if (!part) return [];
     if (this.zip.sizeOf(part)! > MAX_STRINGS_BYTES) {
-      const hint = "Save the sheet as .csv";
-      throw unreadable(this.source, `it holds over ${MAX_STRINGS_BYTES >> 20} MB of text`, { code: "too_large", hint });
+      throw tooLarge(this.source, `it holds over ${MAX_STRINGS_BYTES >> 20} MB of text`, "Save the sheet as .csv");
     }
     const strings: string[] = [];
     const text = new FieldText();

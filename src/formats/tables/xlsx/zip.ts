@@ -7,7 +7,7 @@ import {
   ZipReader,
 } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { MAX_FILE_BYTES, SAVE_AGAIN } from "../formats.ts";
-import { type TableSpec, unreadable } from "../table.ts";
+import { type TableSpec, tooLarge, unreadable } from "../table.ts";
 
 export type Source = Pick<TableSpec, "path" | "shown" | "bytes">;
 
@@ -42,7 +42,7 @@ export class Zip {
     }
     if (zip.#parts.values().some(({ encrypted }) => encrypted)) throw unsupported(LOCKED);
     if (size <= MAX_FILE_BYTES && count <= MAX_PARTS) return zip;
-    throw unreadable(source, "it unpacks to more than the limit of 1 GB", { code: "too_large" });
+    throw tooLarge(source, "it unpacks to more than the limit of 1 GB");
   }
 
   sizeOf(name: string): number | undefined {
