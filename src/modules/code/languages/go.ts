@@ -1,17 +1,9 @@
 import { posix } from "node:path";
 import wasm from "tree-sitter-go/tree-sitter-go.wasm" with { type: "bytes" };
 import { Meaning } from "../facts.ts";
-import {
-  embedTag,
-  type Entity,
-  fieldTag,
-  type Language,
-  type Project,
-  type Resolver,
-  type Settings,
-} from "../link/entities.ts";
-import { parserFor, type Syntax } from "./syntax.ts";
-import { type Declaration, type Local, readWith, type Rules, UNKNOWN, type Walker, words } from "./walker.ts";
+import { embedTag, type Entity, fieldTag, type Project, type Resolver, type Settings } from "../link/entities.ts";
+import type { Syntax } from "./syntax.ts";
+import { type Declaration, each, type Local, type Rules, UNKNOWN, walked, type Walker, words } from "./walker.ts";
 
 /** A package is a folder, and all its files share their names. */
 const packageTag = (folder: string, name: string) => `go ${folder}/${name}`;
@@ -25,11 +17,7 @@ const STANDARD_METHOD = new RegExp(
       .raw`(Less|Swap)\(\w+, \w+ int\)|Len\(\) int|(ServeHTTP|RoundTrip|(Unm|M)arshal(JSON|Text|Binary|XML|YAML))\()`,
 );
 
-function common(
-  name: Syntax,
-  walker: Walker,
-  member = false,
-): Pick<Declaration, "name" | "exported" | "tags" | "member"> {
+function common(name: Syntax, walker: Walker, member = false): Omit<Declaration, "type"> {
   const tags = member ? [] : [packageTag(posix.dirname(walker.file), name.text)];
   const clause = walker.out.facts.outline.package ?? "main";
   if (!member && !/^main$|_test$/.test(clause) && clause !== posix.basename(posix.dirname(walker.file))) {
@@ -149,24 +137,17 @@ const rules: Rules = {
       if (name === ".") walker.out.facts.outline.stars.push(path);
       else if (name !== "_") walker.bind(name, path, node);
     },
-    function_declaration: declareFunction,
-    method_declaration: declareFunction,
+    ...each("function_declaration method_declaration", declareFunction),
     method_elem(node, walker) {
       if (walker.holders.at(-1)?.type === "interface") return declareFunction(node, walker);
       // An interface that is no symbol may ask for any method of this name.
       walker.referTo([node.field("name")!], "references", { receiver: "unknown", meaning: Meaning.value });
       walker.scoped(() => walker.visitExcept(node, "name"));
     },
-    type_spec: declareType,
-    type_alias: declareType,
-    var_spec: declareValues,
-    const_spec: declareValues,
-    short_var_declaration: declareShort,
-    range_clause: declareShort,
-    receive_statement: declareShort,
-    parameter_declaration: parameter,
-    variadic_parameter_declaration: parameter,
-    type_parameter_declaration: parameter,
+    ...each("type_spec type_alias", declareType),
+    ...each("var_spec const_spec", declareValues),
+    ...each("short_var_declaration range_clause receive_statement", declareShort),
+    ...each("parameter_declaration variadic_parameter_declaration type_parameter_declaration", parameter),
     type_switch_statement(node, walker) {
       node.field("alias")?.parts.forEach(({ text }) => walker.local(text));
       walker.visitExcept(node, "alias");
@@ -221,18 +202,7 @@ function resolver(settings: Settings): Resolver {
   };
 }
 
-export async function load(): Promise<Language> {
-  const parse = await parserFor(wasm);
-  const reserved = words(
-    `break case chan const continue default defer else fallthrough for func go goto if import interface
-    map package range return select struct switch type var`,
-  );
-  return {
-    name: "go",
-    importsPackages: true,
-    structural: true,
-    reserved: new Set(reserved),
-    resolver,
-    read: (file, text) => readWith(rules, file, text, parse(text)),
-  };
-}
+const reserved = `break case chan const continue default defer else fallthrough for func go goto if import interface
+  map package range return select struct switch type var`;
+
+export const load = () => walked(rules, wasm, reserved, { importsPackages: true, structural: true, resolver });

@@ -1,8 +1,8 @@
 import wasm from "tree-sitter-java/tree-sitter-java.wasm" with { type: "bytes" };
 import { Meaning, type Path } from "../facts.ts";
-import type { Entity, Language, Project, Resolver } from "../link/entities.ts";
-import { parserFor, type Syntax } from "./syntax.ts";
-import { type Declaration, readWith, type Rules, type Walker, words } from "./walker.ts";
+import type { Entity, Project, Resolver } from "../link/entities.ts";
+import type { Syntax } from "./syntax.ts";
+import { type Declaration, each, type Rules, walked, type Walker, words } from "./walker.ts";
 
 const classTag = (inPackage: string | undefined, name: string) => `java ${inPackage ? `${inPackage}.` : ""}${name}`;
 /** Fields, types and methods may share a name. */
@@ -101,11 +101,6 @@ function declareLocal(node: Syntax, walker: Walker): void {
 function declarePattern({ parts: [type, name] }: Syntax, walker: Walker): void {
   walker.visit(type);
   if (name) walker.local(name.text, walker.typed(type));
-}
-
-/** One visitor for several types of syntax. */
-function each(types: string, visitor: Rules["visitors"][string]): Rules["visitors"] {
-  return Object.fromEntries(words(types).map((type) => [type, visitor]));
 }
 
 function namesOf(node: Syntax): Syntax[] {
@@ -230,19 +225,9 @@ const resolver: Resolver = {
   unknown: (name) => ({ kind: "package", name }),
 };
 
-export async function load(): Promise<Language> {
-  const parse = await parserFor(wasm);
-  const reserved = words(
-    `abstract assert boolean break byte case catch char class const continue default do double else enum
-    extends false final finally float for goto if implements import instanceof int interface long native new null package
-    private protected public return short static strictfp super switch synchronized this throw throws transient true try
-    void volatile while`,
-  );
-  return {
-    name: "java",
-    importsPackages: true,
-    reserved: new Set(reserved),
-    resolver: () => resolver,
-    read: (file, text) => readWith(rules, file, text, parse(text)),
-  };
-}
+const reserved = `abstract assert boolean break byte case catch char class const continue default do double else enum
+  extends false final finally float for goto if implements import instanceof int interface long native new null package
+  private protected public return short static strictfp super switch synchronized this throw throws transient true try
+  void volatile while`;
+
+export const load = () => walked(rules, wasm, reserved, { importsPackages: true, resolver: () => resolver });

@@ -1,10 +1,10 @@
 import wasm from "tree-sitter-python/tree-sitter-python.wasm" with { type: "bytes" };
-import { Meaning } from "../facts.ts";
-import { fieldTag, type Language } from "../link/entities.ts";
+import { type Definition, Meaning } from "../facts.ts";
+import { fieldTag } from "../link/entities.ts";
 import { pythonResolver } from "./python_modules.ts";
 import { namesInString } from "./python_strings.ts";
-import { parserFor, type Syntax } from "./syntax.ts";
-import { type Declaration, type Local, readWith, type Rules, UNKNOWN, type Walker, words } from "./walker.ts";
+import type { Syntax } from "./syntax.ts";
+import { type Declaration, each, type Local, type Rules, UNKNOWN, walked, type Walker, words } from "./walker.ts";
 
 const COMPREHENSIONS = words("list_comprehension set_comprehension dictionary_comprehension generator_expression");
 const OWN_SCOPE = [...COMPREHENSIONS, "function_definition", "class_definition", "lambda"];
@@ -57,12 +57,7 @@ function enterFunction(node: Syntax, walker: Walker, self?: Local): void {
 }
 
 /** Declares a symbol. In a class it is a member, which the rest of the class's body can name without a prefix. */
-function declare(
-  node: Syntax,
-  walker: Walker,
-  declaration: Declaration,
-  inside: Parameters<Walker["declare"]>[2],
-): void {
+function declare(node: Syntax, walker: Walker, declaration: Declaration, inside: (own?: Definition) => void): void {
   const { text } = declaration.name, member = !walker.inCode && walker.holders.length > 0;
   // A method of a class inside a function may override any of its name.
   const isLocalMethod = walker.inCode && declaration.type === "function" && blockOf(node)?.type === "class_definition";
@@ -82,10 +77,7 @@ function noteFields(target: Syntax, walker: Walker): void {
   if (tags && !tags.includes(tag)) tags.push(tag);
 }
 
-function common(
-  node: Syntax,
-  name = node.field("name") ?? node.field("left")!,
-): { name: Syntax; exported: boolean; description?: string } {
+function common(node: Syntax, name = node.field("name") ?? node.field("left")!): Omit<Declaration, "type"> {
   const first = node.field("body")?.parts[0]?.children[0];
   const description = first?.type === "string" ? first.ofType("string_content")[0]?.text : undefined;
   return { name, exported: !/^_(?!_.*__$)/.test(name.text), description };
@@ -131,9 +123,8 @@ const rules: Rules = {
   },
   scopes: [...COMPREHENSIONS, "lambda"],
   visitors: {
-    ...Object.fromEntries(COMPREHENSIONS.map((type) => [type, comprehension])),
-    import_statement: importNames,
-    import_from_statement: importNames,
+    ...each(COMPREHENSIONS.join(" "), comprehension),
+    ...each("import_statement import_from_statement", importNames),
     future_import_statement() {},
     lambda: enterFunction,
     keyword_argument(node, walker) {
@@ -210,16 +201,7 @@ const rules: Rules = {
   },
 };
 
-export async function load(): Promise<Language> {
-  const parse = await parserFor(wasm);
-  const reserved = words(
-    `False None True and as assert async await break class continue def del elif else except finally
-    for from global if import in is lambda nonlocal not or pass raise return try while with yield`,
-  );
-  return {
-    name: "python",
-    reserved: new Set(reserved),
-    resolver: pythonResolver,
-    read: (file, text) => readWith(rules, file, text, parse(text)),
-  };
-}
+const reserved = `False None True and as assert async await break class continue def del elif else except finally
+  for from global if import in is lambda nonlocal not or pass raise return try while with yield`;
+
+export const load = () => walked(rules, wasm, reserved, { resolver: pythonResolver });

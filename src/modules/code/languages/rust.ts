@@ -1,10 +1,9 @@
 import wasm from "tree-sitter-rust/tree-sitter-rust.wasm" with { type: "bytes" };
 import { Meaning, type Path } from "../facts.ts";
-import type { Language } from "../link/entities.ts";
 import { attribute, NAMES, tokenTree } from "./rust_macros.ts";
 import { rustResolver } from "./rust_modules.ts";
-import { parserFor, type Syntax } from "./syntax.ts";
-import { type Declaration, type Local, readWith, type Rules, UNKNOWN, type Walker, words } from "./walker.ts";
+import type { Syntax } from "./syntax.ts";
+import { type Declaration, each, type Local, type Rules, UNKNOWN, walked, type Walker, words } from "./walker.ts";
 
 function common(node: Syntax): Pick<Declaration, "name" | "exported"> {
   return { name: node.field("name")!, exported: node.ofType("visibility_modifier").length > 0 };
@@ -106,9 +105,8 @@ const rules: Rules = {
   },
   scopes: words("block closure_expression match_arm if_expression while_expression for_expression impl_item"),
   visitors: {
-    function_item: declareFunction,
-    function_signature_item: declareFunction,
-    ...Object.fromEntries(words("struct_item enum_item union_item").map((type) => [type, declareAs("class")])),
+    ...each("function_item function_signature_item", declareFunction),
+    ...each("struct_item enum_item union_item", declareAs("class")),
     ...{ trait_item: declareAs("interface"), type_item: declareAs("type"), macro_definition: declareAs("function") },
     ...{ const_item: declareAs("variable"), static_item: declareAs("variable"), enum_variant: declareAs("variable") },
     ...{ let_declaration: bindAfter, let_condition: bindAfter, for_expression: bindAfter, parameter: bindAfter },
@@ -156,17 +154,7 @@ const rules: Rules = {
   },
 };
 
-export async function load(): Promise<Language> {
-  const parse = await parserFor(wasm);
-  const reserved = words(
-    `as async await break const continue crate dyn else enum extern false fn for if impl in let loop match
-    mod move mut pub ref return self Self static struct super trait true type unsafe use where while`,
-  );
-  return {
-    name: "rust",
-    extendsLibraries: true,
-    reserved: new Set(reserved),
-    resolver: rustResolver,
-    read: (file, text) => readWith(rules, file, text, parse(text)),
-  };
-}
+const reserved = `as async await break const continue crate dyn else enum extern false fn for if impl in let loop match
+  mod move mut pub ref return self Self static struct super trait true type unsafe use where while`;
+
+export const load = () => walked(rules, wasm, reserved, { extendsLibraries: true, resolver: rustResolver });

@@ -1,9 +1,9 @@
 // The walk that Python, Go, Rust and Java share. Each language says what its syntax means, and the walker keeps scopes.
 import { type Definition, type Facts, Meaning, type Path, type Relationship, type Site, type Use } from "../facts.ts";
 import { type Branch, Gatherer, keyMaker, oneLine } from "../gatherer.ts";
-import { memberTag, receiverTag } from "../link/entities.ts";
+import { type Language, memberTag, receiverTag } from "../link/entities.ts";
 import { commentAbove } from "./comments.ts";
-import type { Parsed, Syntax } from "./syntax.ts";
+import { parserFor, type Syntax } from "./syntax.ts";
 
 export interface Rules {
   name: string;
@@ -40,11 +40,21 @@ export interface Declaration extends Partial<Omit<Definition, "key" | "name" | "
 
 export const UNKNOWN: Local = { receiver: "unknown" };
 
-export function readWith(rules: Rules, file: string, text: string, { root, fault }: Parsed): Facts {
-  const walker = new Walker(rules, file, new Gatherer(text));
-  if (fault) walker.out.syntaxError(fault.offset, fault.message);
-  walker.visit(root);
-  return walker.out.facts;
+/** What a language may add to a use. */
+type Extra = Partial<Use>;
+type Traits = Omit<Language, "name" | "reserved" | "read">;
+
+/** Loads a language that is read by walking its syntax. */
+export async function walked(rules: Rules, wasm: Uint8Array, reserved: string, traits: Traits): Promise<Language> {
+  const parse = await parserFor(wasm);
+  const read = (file: string, text: string): Facts => {
+    const { root, fault } = parse(text);
+    const walker = new Walker(rules, file, new Gatherer(text));
+    if (fault) walker.out.syntaxError(fault.offset, fault.message);
+    walker.visit(root);
+    return walker.out.facts;
+  };
+  return { ...traits, name: rules.name, reserved: new Set(words(reserved)), read };
 }
 
 export class Walker {
@@ -161,22 +171,17 @@ export class Walker {
   }
 
   /** Records `a` or `a.b.c`, and walks whatever else it starts from. */
-  refer(node: Syntax | undefined, relationship: Relationship = "references", extra: Partial<Use> = {}): void {
+  refer(node: Syntax | undefined, relationship: Relationship = "references", extra: Extra = {}): void {
     this.referThrough(node, undefined, relationship, extra);
   }
 
-  referThrough(
-    holder: Syntax | undefined,
-    member: Syntax | undefined,
-    relationship: Relationship,
-    extra: Partial<Use>,
-  ): void {
+  referThrough(holder: Syntax | undefined, member: Syntax | undefined, relationship: Relationship, extra: Extra): void {
     const { names, rest } = this.#chain(holder);
     this.visit(rest);
     this.referTo(member ? [...names, member] : names, relationship, rest ? { ...extra, receiver: "unknown" } : extra);
   }
 
-  referTo(written: Syntax[], relationship: Relationship, extra: Partial<Use> = {}, { locals = true } = {}): void {
+  referTo(written: Syntax[], relationship: Relationship, extra: Extra = {}, { locals = true } = {}): void {
     if (!written.length) return;
     let names = written.map(({ text }) => text);
     const isBare = !extra.receiver && extra.module === undefined;
@@ -199,14 +204,14 @@ export class Walker {
   }
 
   /** Records a supertype, and walks its type arguments. */
-  inherit(type: Syntax, relationship: Relationship, extra?: Partial<Use>): void {
+  inherit(type: Syntax, relationship: Relationship, extra?: Extra): void {
     const bare = this.rules.bareType(type);
     if (!bare || bare === type) return this.refer(type, relationship, extra);
     this.refer(bare, relationship, extra);
     for (const child of type.children) if (child.start >= bare.end) this.visit(child);
   }
 
-  call(callee: Syntax | undefined, args: Syntax | undefined, extra?: Partial<Use>): void {
+  call(callee: Syntax | undefined, args: Syntax | undefined, extra?: Extra): void {
     this.refer(callee, "calls", extra);
     this.withArguments(this.#chain(callee).names.at(-1), args);
   }
@@ -242,3 +247,8 @@ export class Walker {
 }
 
 export const words = (text: string): string[] => text.split(/\s+/);
+
+/** One visitor for several types of syntax. */
+export function each(types: string, visitor: Rules["visitors"][string]): Rules["visitors"] {
+  return Object.fromEntries(words(types).map((type) => [type, visitor]));
+}
