@@ -2,7 +2,7 @@
 import type { Buffer } from "node:buffer";
 import { MIMEType } from "node:util";
 import { decodeBuffer } from "encoding-sniffer";
-import { ToolError } from "../../core/errors.ts";
+import { invalid, ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import type { Document, Reading } from "./document.ts";
 import { readPlain } from "./plain.ts";
@@ -24,9 +24,7 @@ export function checkEncoding(encoding?: string): void {
   try {
     new TextDecoder(encoding);
   } catch {
-    throw new ToolError("invalid_input", `Unknown encoding ${quote(encoding!)}`, {
-      hint: "Use a label such as utf-8, gbk, big5, shift_jis, euc-kr or windows-1252",
-    });
+    throw invalid(`Unknown encoding ${quote(encoding!)}`, "Use a label such as utf-8, gbk, big5 or windows-1252");
   }
 }
 

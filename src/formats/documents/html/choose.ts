@@ -119,8 +119,7 @@ const dataTables = new WeakMap<Element, boolean>();
 function isStructured({ owner }: Block): boolean {
   const nearest = closest(owner, ({ tag }) => tag === "pre" || tag === "blockquote" || tag === "table");
   if (nearest?.tag !== "table") return Boolean(nearest);
-  if (!dataTables.has(nearest)) dataTables.set(nearest, isDataTable(nearest));
-  return dataTables.get(nearest)!;
+  return dataTables.getOrInsertComputed(nearest, isDataTable);
 }
 
 /** The innermost container of most of these blocks' text. */

@@ -2,6 +2,8 @@
 import type { Block } from "./blocks.ts";
 import { closest, contains, type Element, isHidden, isText, namesOf } from "./tree.ts";
 
+type Test = (element: Element) => boolean;
+
 const TAGS = /^(nav|footer|dialog|menu)$/;
 const ROLES = /^(navigation|banner|contentinfo|(alert)?dialog|menu(bar)?|search|toolbar|tooltip)$/;
 const NAMES = words(`nav navbar navigation menu megamenu footer sidebar breadcrumbs? pagination pager toc masthead
@@ -85,19 +87,22 @@ const TESTS = {
 };
 
 /**
- * Tells whether a block lies in an element of this kind. `isWrapper` spares the elements around the content itself,
+ * For each kind, a test of whether a block lies in such an element. `isWrapper` spares the elements around the content itself,
  * which may have any name, such as "sidebar-layout".
  */
-export function lyingIn(kind: keyof typeof TESTS, isWrapper: (element: Element) => boolean): (block: Block) => boolean {
+export function kindsOf(isWrapper: Test): Record<keyof typeof TESTS, (block: Block) => boolean> {
+  return Object.fromEntries(
+    Object.entries(TESTS).map(([kind, test]) => [kind, lyingIn(test, isWrapper)]),
+  ) as ReturnType<typeof kindsOf>;
+}
+
+function lyingIn(test: Test, isWrapper: Test): (block: Block) => boolean {
   const answers = new Map<Element, boolean>();
   const check = (element?: Element): boolean => {
     if (!element || isWrapper(element)) return false;
     // Most elements hold one text, and so are asked about only once.
-    if (element.children.length === 1 && isText(element.children[0])) {
-      return check(element.parent) || TESTS[kind](element);
-    }
-    if (!answers.has(element)) answers.set(element, check(element.parent) || TESTS[kind](element));
-    return answers.get(element)!;
+    if (element.children.length === 1 && isText(element.children[0])) return check(element.parent) || test(element);
+    return answers.getOrInsertComputed(element, () => check(element.parent) || test(element));
   };
   // Inside a listing, "comment" and the like are the highlighter's names.
   return ({ owner, nodes }) => owner.tag === "pre" ? check(owner) : nodes.every(({ parent }) => check(parent));

@@ -3,7 +3,7 @@ import { chooseBlocks } from "./choose.ts";
 import { chapterEntries } from "./contents.ts";
 import type { HtmlPage } from "./page.ts";
 import { overlookedBlocks, ownPart } from "./overlooked.ts";
-import { survey, unvotedBlocks } from "./survey.ts";
+import { cleanBlocks, survey } from "./survey.ts";
 import { childElements, type Element } from "./tree.ts";
 
 export interface MainContent {
@@ -26,13 +26,11 @@ const MIN_NOTED_SIZE = 100;
 export async function findMainContent(page: HtmlPage, blocks: Block[], url: URL): Promise<MainContent> {
   const size = totalSize(blocks);
   let kept = new Set<Block>();
-  if (
-    size >= MIN_VOTED_SIZE && size <= MAX_VOTED_SIZE && effortOf(page.body) <= MAX_VOTED_EFFORT
-  ) {
+  if (size >= MIN_VOTED_SIZE && size <= MAX_VOTED_SIZE && effortOf(page.body) <= MAX_VOTED_EFFORT) {
     const { askExtractors } = await import("./votes.ts");
     kept = chooseBlocks(survey(page, blocks, askExtractors(page, blocks, url)));
   }
-  if (!kept.size) kept = new Set(unvotedBlocks(page, blocks));
+  if (!kept.size) kept = new Set(cleanBlocks(page, blocks));
   if (!kept.size) kept = new Set(blocks);
   for (const entry of chapterEntries(page.body, blocks, kept, url)) kept.add(entry);
   const title = findTitle(page, blocks, kept);

@@ -1,6 +1,6 @@
 // Content that extractors made for articles overlook: collapsed panels, replies, prices, and lists of facts.
 import { type Block, isInside, proseOf, totalSize } from "./blocks.ts";
-import { isAside, isNamed, lyingIn, words } from "./furniture.ts";
+import { isAside, isNamed, kindsOf, words } from "./furniture.ts";
 import { kindOf } from "./records.ts";
 import { closest, contains, type Element, findAll, isHeading, isHidden, isMain } from "./tree.ts";
 
@@ -34,9 +34,7 @@ export function overlookedBlocks(core: Element, blocks: Block[], kept: Set<Block
   const wrappers = new Set<Element>();
   for (let element: Element | undefined = core; element; element = element.parent) wrappers.add(element);
   const isWrapper = (element: Element) => wrappers.has(element);
-  const [fixture, furniture, comment, caption] = (["fixture", "furniture", "comment", "caption"] as const).map((kind) =>
-    lyingIn(kind, isWrapper)
-  );
+  const { fixture, furniture, comment, caption } = kindsOf(isWrapper);
   const isPanel = panelTest(body);
   const isConcealed = (element: Element) => isHidden(element) && !isPanel(element) && !isWrapper(element);
   const isShown = (block: Block) =>

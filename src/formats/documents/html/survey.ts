@@ -1,7 +1,7 @@
 // What is known of a page's blocks before any is chosen.
 import { type Block, isInside, proseOf, tally, totalSize } from "./blocks.ts";
 import type { HtmlPage } from "./page.ts";
-import { lyingIn } from "./furniture.ts";
+import { kindsOf } from "./furniture.ts";
 import { findRecordLists, type RecordList } from "./records.ts";
 import { type Element, findAll, isMain } from "./tree.ts";
 import type { Votes } from "./votes.ts";
@@ -41,23 +41,14 @@ const DATELINE_REACH = 12;
 
 export function survey(page: HtmlPage, blocks: Block[], votes: Votes): Survey {
   const { body } = page;
-  const layout = layoutOf(
-    body,
-    blocks,
-    (block) => Number(votes.readability.has(block)) + Number(votes.defuddle.has(block)),
-  );
-  const [chrome, caption, callout] = (["chrome", "caption", "callout"] as const).map((kind) =>
-    lyingIn(kind, layout.isWrapper)
-  );
+  const layout = layoutOf(body, blocks, votes);
+  const { chrome, caption, callout } = kindsOf(layout.isWrapper);
   const [readability, defuddle] = [votes.readability, votes.defuddle].map((kept) =>
     new Set([...kept].filter((block) => !chrome(block)))
   );
   const both = readability.intersection(defuddle), either = readability.union(defuddle);
 
-  const clean = cleanBlocks(page, blocks, layout, {
-    both: (one) => both.has(one),
-    either: (one) => either.has(one),
-  });
+  const clean = cleanBlocks(page, blocks, { readability, defuddle }, layout);
   const recordLists = findRecordLists(clean);
   const captions = new Set(clean.filter(caption)), callouts = new Set(clean.filter(callout));
   const records = new Set(recordLists.flat(2));
@@ -66,38 +57,33 @@ export function survey(page: HtmlPage, blocks: Block[], votes: Votes): Survey {
   return { ...sets, body, blocks, recordLists, isArticle };
 }
 
-/** The content by the page's own markup, without votes. It builds little, since the largest pages come this way. */
-export function unvotedBlocks(page: HtmlPage, blocks: Block[]): Block[] {
-  return cleanBlocks(page, blocks, layoutOf(page.body, blocks, () => 1), {
-    both: () => false,
-    either: () => true,
-  });
+/** The content by the page's own markup, and by votes where there are any. The largest pages come without. */
+export function cleanBlocks(
+  page: HtmlPage,
+  blocks: Block[],
+  votes?: Votes,
+  layout = layoutOf(page.body, blocks),
+): Block[] {
+  const { furniture, hidden, comment } = kindsOf(layout.isWrapper);
+  // Outside the main part a block needs both votes.
+  const shown = blocks.filter((one) =>
+    (count(one, votes) > 1 || isInside(one, layout.main)) && !furniture(one) && !hidden(one)
+  );
+  const own = shown.filter((block) => !comment(block));
+  const ownProse = totalSize(own.filter((block) => count(block, votes)), proseOf);
+  return ownProse >= (declaresArticle(page) ? 1 : MIN_COMMENTED_PROSE) ? own : shown;
 }
 
-function layoutOf(body: Element, blocks: Block[], votesFor: (block: Block) => number): Layout {
-  const weights = tally(blocks, (block) => (proseOf(block) + block.size / 10) * votesFor(block));
+function count(block: Block, votes?: Votes): number {
+  return votes ? Number(votes.readability.has(block)) + Number(votes.defuddle.has(block)) : 1;
+}
+
+function layoutOf(body: Element, blocks: Block[], votes?: Votes): Layout {
+  const weights = tally(blocks, (block) => (proseOf(block) + block.size / 10) * count(block, votes));
   const share = (element: Element) => (weights.get(element) ?? 0) / weights.get(body)!;
   const mains = findAll(body, isMain);
   const wrappers = new Set([body, ...mains, ...weights.keys().filter((element) => share(element) > 0.5)]);
   return { main: mains.length === 1 && share(mains[0]) > 0.1 ? mains[0] : body, isWrapper: (one) => wrappers.has(one) };
-}
-
-function cleanBlocks(
-  page: HtmlPage,
-  blocks: Block[],
-  { main, isWrapper }: Layout,
-  keptBy: Record<"both" | "either", (block: Block) => boolean>,
-): Block[] {
-  const [furniture, hidden, comment] = (["furniture", "hidden", "comment"] as const).map((kind) =>
-    lyingIn(kind, isWrapper)
-  );
-  // Outside the main part a block needs both votes.
-  const shown = blocks.filter((block) =>
-    (keptBy.both(block) || isInside(block, main)) && !furniture(block) && !hidden(block)
-  );
-  const own = shown.filter((block) => !comment(block));
-  const ownProse = totalSize(own.filter(keptBy.either), proseOf);
-  return ownProse >= (declaresArticle(page) ? 1 : MIN_COMMENTED_PROSE) ? own : shown;
 }
 
 function declaresArticle({ meta }: HtmlPage): boolean {

@@ -2,6 +2,7 @@
 // tables and code in its own way, while marks on the blocks let their answers be compared and mixed.
 import { Readability } from "@mozilla/readability";
 import defuddle from "defuddle";
+import { escapeAttribute, escapeText } from "entities/escape";
 import { parseHTML } from "linkedom";
 import type { Block } from "./blocks.ts";
 import type { HtmlPage } from "./page.ts";
@@ -46,7 +47,7 @@ function markedHtml({ title, meta, body }: HtmlPage, blocks: Block[]): string {
   );
   const write = (node: Node): string => {
     if (isText(node)) {
-      const text = escape(node.text.replace(/\s\s+/g, " ").slice(0, MAX_TEXT_CHARS));
+      const text = escapeText(node.text.replace(/\s\s+/g, " ").slice(0, MAX_TEXT_CHARS));
       return marks.has(node) ? `<span data-block="${marks.get(node)}">${text}</span>` : text;
     }
     const tag = /^[a-z][a-z\d-]*$/.test(node.tag) ? node.tag : "span";
@@ -56,14 +57,10 @@ function markedHtml({ title, meta, body }: HtmlPage, blocks: Block[]): string {
   const metas = [...meta].map(([name, content]) =>
     `<meta${pair(name.includes(":") ? "property" : "name", name)}${pair("content", content)}>`
   );
-  const head = `<title>${escape(title.slice(0, MAX_ATTRIBUTE_CHARS))}</title>${metas.join("")}`;
+  const head = `<title>${escapeText(title.slice(0, MAX_ATTRIBUTE_CHARS))}</title>${metas.join("")}`;
   return `<!doctype html><html><head>${head}</head>${write(body)}</html>`;
 }
 
 function pair(name: string, value: string): string {
-  return ` ${name}="${escape(value.slice(0, MAX_ATTRIBUTE_CHARS)).replaceAll('"', "&quot;")}"`;
-}
-
-function escape(text: string): string {
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  return ` ${name}="${escapeAttribute(value.slice(0, MAX_ATTRIBUTE_CHARS))}"`;
 }

@@ -41,13 +41,7 @@ export function* sectionsOf(text: string): Generator<Section> {
     if (!joins) yield { ...section, end: part.start };
     path = [...path.filter(({ level }) => level < part.level), part];
     const headings = path.map(({ title }) => title);
-    section = {
-      start: joins ? section.start : part.start,
-      bodyStart: part.end,
-      end: text.length,
-      headings,
-      blocks: [],
-    };
+    section = { ...section, start: joins ? section.start : part.start, bodyStart: part.end, headings, blocks: [] };
   }
   yield section;
 }

@@ -26,7 +26,7 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export async function takeHop(ctx: Context, hop: Hop): Promise<HopResult> {
   checkEncoding(hop.encoding);
-  const url = new URL(hop.url), started = performance.now();
+  const url = new URL(hop.url), started = performance.now() - hop.spentMs;
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ctx.signal]);
   const timer = setTimeout(() => stop.abort(), Math.min(Math.max(hop.timeoutMs - hop.spentMs, 0), MAX_TIMER_MS));
@@ -37,10 +37,7 @@ export async function takeHop(ctx: Context, hop: Hop): Promise<HopResult> {
     const { statusCode = 0, headers: { location, "content-type": contentType = "" } } = response;
     if (REDIRECTS.includes(statusCode) && location) {
       // Headers arrive as Latin-1, and servers send this one in UTF-8.
-      return {
-        location: Buffer.from(location, "latin1").toString(),
-        spentMs: hop.spentMs + performance.now() - started,
-      };
+      return { location: Buffer.from(location, "latin1").toString(), spentMs: performance.now() - started };
     }
     if (statusCode >= 300) throw badStatus(url, response);
     checkType(contentType);

@@ -21,9 +21,7 @@ export function parseRules(policy: Pick<Policy, "onlyHosts" | "allowPrivate" | "
   const isRange = (text: string) => /^[\da-f.:]+\/\d+$/i.test(text);
   return {
     only: policy.onlyHosts.map((text) => parseHost(text, "--only-host")),
-    privateHosts: policy.allowPrivate.filter((text) => !isRange(text)).map((text) =>
-      parseHost(text, "--allow-private")
-    ),
+    privateHosts: policy.allowPrivate.flatMap((text) => isRange(text) ? [] : parseHost(text, "--allow-private")),
     privateRanges: policy.allowPrivate.filter(isRange).map(parseRange),
     trusted: policy.trustHosts.map((text) => parseHost(text, "--trust-host")),
   };
@@ -42,7 +40,7 @@ export function names(rules: HostRule[], url: URL): boolean {
   return rules.some(({ host, port }) => host === hostOf(url) && (port === undefined || port === portOf(url)));
 }
 
-function parseHost(text: string, option: string): HostRule {
+export function parseHost(text: string, option: string): HostRule {
   // People paste an origin, and write an IPv6 address without brackets.
   const bare = text.trim().replace(/^https?:\/\//i, "").replace(/\/$/, "");
   const authority = /^[^[]*:.*:/.test(bare) ? `[${bare}]` : bare;
