@@ -1,5 +1,5 @@
 // Finds a symbol by its id or name.
-import { ToolError } from "../../core/errors.ts";
+import { invalid, ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { didYouMean } from "../../core/near.ts";
 import { type Definition, type Site, symbolId } from "./facts.ts";
@@ -40,13 +40,8 @@ export function findSymbol(run: Run, given: string): CodeSymbol {
   if (matches.length === 1) return symbolsIn(run, fileOf(run, matches[0])!).find(({ id }) => id === matches[0])!;
   if (matches.length) {
     const more = matches.length > MAX_LISTED ? `, and ${matches.length - MAX_LISTED} more` : "";
-    throw new ToolError(
-      "invalid_input",
-      `${quote(given)} names several symbols: ${matches.slice(0, MAX_LISTED).join(", ")}${more}`,
-      {
-        hint: "Pass one of these ids",
-      },
-    );
+    const listed = matches.slice(0, MAX_LISTED).join(", ") + more;
+    throw invalid(`${quote(given)} names several symbols: ${listed}`, "Pass one of these ids");
   }
   const [problem] = run.records.column("SELECT problem FROM code_files WHERE id = ?", wanted.split(":")[0]);
   const names = run.records.column("SELECT DISTINCT name FROM nodes WHERE origin > '' AND type <> 'file'");

@@ -1,46 +1,29 @@
 // Uses and mentions are most of the store, so they are kept as lists of values, without their field names.
 import type { Mention, Use } from "../facts.ts";
 
-/** The values of these fields, in order. JSON makes a missing one null. */
-type Packed<Value, Fields extends readonly (keyof Value)[]> = { [At in keyof Fields]: Value[Fields[At]] };
-type PackedUse = [
-  ...Packed<Use, ["names", "tokens", "relationship", "meaning", "owner", "module", "shorthand", "arity", "receiver"]>,
-  rare?: Partial<Use>,
-];
-type PackedMention = Packed<
-  Mention,
-  ["token", "relationship", "targets", "owner", "guessed", "shorthand", "declares", "literal", "meaning"]
->;
-
-function trimmed<Values extends unknown[]>(values: Values): Values {
-  while (values.at(-1) === undefined) values.pop();
-  return values;
+/** The usual fields go in order. Any others follow as one object. */
+function packer<Value extends object>(fields: (keyof Value)[]) {
+  return {
+    pack(value: Value): unknown[] {
+      const rare = Object.entries(value).filter(([key, held]) =>
+        held !== undefined && !fields.includes(key as keyof Value)
+      );
+      const packed = [...fields.map((field) => value[field]), rare.length ? Object.fromEntries(rare) : undefined];
+      while (packed.at(-1) === undefined) packed.pop();
+      return packed;
+    },
+    unpack(packed: unknown[]): Value {
+      const value = {} as Record<keyof Value, unknown>;
+      fields.forEach((field, index) => value[field] = packed[index] ?? undefined);
+      return Object.assign(value, packed[fields.length]) as Value;
+    },
+  };
 }
 
-const withoutNulls = <Values extends unknown[]>(values: Values) => values.map((value) => value ?? undefined) as Values;
+export const { pack: packUse, unpack: unpackUse } = packer<Use>(
+  ["names", "tokens", "relationship", "meaning", "owner", "module", "shorthand", "arity", "receiver"],
+);
+const mention = packer<Mention>(["token", "relationship", "targets", "owner", "guessed", "shorthand", "declares"]);
 
-export function packUse(use: Use): PackedUse {
-  const { names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver, ...rest } = use;
-  const rare = Object.values(rest).some((value) => value !== undefined) ? rest : undefined;
-  return trimmed([names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver, rare]);
-}
-
-export function unpackUse(packed: PackedUse): Use {
-  const [names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver, rare] = withoutNulls(packed);
-  return { names, tokens, relationship, meaning, owner, module, shorthand, arity, receiver, ...rare };
-}
-
-export function packMentions(mentions: Mention[]): string {
-  return JSON.stringify(
-    mentions.map(({ token, relationship, targets, owner, guessed, shorthand, declares, literal, meaning }) =>
-      trimmed<PackedMention>([token, relationship, targets, owner, guessed, shorthand, declares, literal, meaning])
-    ),
-  );
-}
-
-export function unpackMentions(text: string): Mention[] {
-  return JSON.parse(text).map((packed: PackedMention) => {
-    const [token, relationship, targets, owner, guessed, shorthand, declares, literal, meaning] = withoutNulls(packed);
-    return { token, relationship, targets, owner, guessed, shorthand, declares, literal, meaning };
-  });
-}
+export const packMentions = (mentions: Mention[]): string => JSON.stringify(mentions.map(mention.pack));
+export const unpackMentions = (text: string): Mention[] => JSON.parse(text).map(mention.unpack);
