@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { mentionsOf } from "../../../src/modules/sql/data/mentions.ts";
-import { evict } from "../../../src/modules/sql/loader/evict.ts";
+import { spentFiles } from "../../../src/modules/sql/loader/spent.ts";
 import { ENDLESS, eventually, lay, PETS, scratch, start } from "../../support/holdall.ts";
 
 /** Large enough for the cache. */
@@ -80,20 +80,18 @@ Deno.test("a large file is still read where the cache cannot be written", async 
 Deno.test("a full cache drops what was used least, and the drafts of dead loads", () => {
   const minutesIdle = {
     "a-1.db": 0,
-    "a-0.db": 1,
     "b-1.db": 2,
     "c-1.db": 3,
     "c-1.json": 3,
     "live.tmp": 1,
     "dead.tmp": 20,
   };
-  using place = scratch(Object.fromEntries(Object.keys(minutesIdle).map((name) => [name, "0123456789"])));
+  using place = scratch(Object.fromEntries(Object.keys(minutesIdle).map((name) => [name, "not labels"])));
   for (const [name, minutes] of Object.entries(minutesIdle)) {
     const at = new Date(Date.now() - minutes * 60_000);
     Deno.utimeSync(join(place.root, name), at, at);
   }
-  evict(place.root, "a-1", 45);
-  assert.deepEqual(readdirSync(place.root).sort(), ["a-1.db", "b-1.db", "live.tmp"]);
+  assert.deepEqual(spentFiles(place.root, 25).sort(), ["c-1.db", "c-1.json", "dead.tmp"]);
 });
 
 Deno.test("a query names the tables that stand where a table can", () => {

@@ -1,5 +1,6 @@
 // Finds the tables that the loader has put on disk. Each is a database of its own, with its notes in a file beside it.
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Note, TableSpec } from "../../../formats/tables/table.ts";
 import { VERSION } from "../../../core/version.ts";
@@ -14,10 +15,7 @@ export interface Label {
   notes: Note[];
 }
 
-export interface Cached {
-  path: string;
-  notes: Note[];
-}
+export type Cached = Label & { path: string };
 
 const digest = (...parts: unknown[]) => createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
 
@@ -25,19 +23,22 @@ export function isLarge({ format, bytes }: TableSpec): boolean {
   return format !== "database" && bytes * (format === "xlsx" ? 5 : 1) > LARGE_BYTES;
 }
 
-/** As `TABLE-VERSION`, so that a new version of a table can replace the old ones. */
-export function cacheName({ name, path, options, version }: TableSpec): string {
-  return `${digest(name, path, options)}-${digest(version, VERSION)}`;
+export function cacheName({ name, options, version }: TableSpec): string {
+  return digest(name, options, version, VERSION);
 }
 
 export function findCached(cacheDir: string, spec: TableSpec): Cached | undefined {
-  const stem = join(cacheDir, cacheName(spec));
+  const stem = join(cacheDir, cacheName(spec)), label = readLabel(`${stem}.json`);
+  return label && existsSync(`${stem}.db`) ? { ...label, path: `${stem}.db` } : undefined;
+}
+
+export const readLabel = (path: string): Label | undefined => attempt(() => JSON.parse(Deno.readTextFileSync(path)));
+
+/** The cache is shared, so another process may remove a file at any time or, on Windows, hold it open. */
+export function attempt<T>(work: () => T): T | undefined {
   try {
-    Deno.statSync(`${stem}.db`);
-    const { source, notes }: Label = JSON.parse(Deno.readTextFileSync(`${stem}.json`));
-    return source && { path: `${stem}.db`, notes };
+    return work();
   } catch {
-    // Whatever is wrong with the entry, loading it again is the cure.
     return undefined;
   }
 }

@@ -1,7 +1,7 @@
 // An entry of `files`. Its schema is checked here and not published, since four tools would each repeat it.
 import * as z from "zod";
 import { type ArgumentParser, argumentParser } from "../../../core/arguments.ts";
-import { messageOf, ToolError } from "../../../core/errors.ts";
+import { invalid, messageOf } from "../../../core/errors.ts";
 import { portableSchema } from "../../../core/schema.ts";
 import type { ReadOptions } from "../../../formats/tables/table.ts";
 
@@ -34,8 +34,6 @@ export function parseEntry(entry: unknown): FileEntry {
   try {
     return parse(entry) as FileEntry;
   } catch (error) {
-    throw new ToolError("invalid_input", `In files: ${messageOf(error)}`, {
-      hint: "sqlite_manual explains each option",
-    });
+    throw invalid(`In files: ${messageOf(error)}`, "sqlite_manual explains each option");
   }
 }

@@ -1,12 +1,13 @@
 // Which tables a file or a folder holds. Nothing is loaded here.
 import { join, parse } from "node:path";
-import { isToolError, ToolError } from "../../../core/errors.ts";
+import { invalid, isToolError, type ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
 import { didYouMean } from "../../../core/near.ts";
 import { connect, statOrExplain } from "../engines/sqlite/connection.ts";
 import { explain } from "../engines/sqlite/explain.ts";
 import { listRelations } from "../engines/sqlite/schema.ts";
 import type { Surroundings } from "../source.ts";
+import { attempt } from "./cache.ts";
 import type { FileEntry } from "./entries.ts";
 import { formatOf, MAX_FILE_BYTES, refuseUnreadFormat } from "../../../formats/tables/formats.ts";
 import { setting, type TableSpec, unreadable } from "../../../formats/tables/table.ts";
@@ -63,7 +64,8 @@ async function fileTables(path: string, entry: FileEntry, ctx: Surroundings): Pr
   if (info.size > MAX_FILE_BYTES) {
     throw unreadable(file, "it is over the limit of 1 GB", { code: "too_large", hint: "Import it into a database" });
   }
-  if (Deno.build.os !== "windows" && !isReadable(path)) {
+  // A cached table must not outlive the right to read its file.
+  if (Deno.build.os !== "windows" && !attempt(() => (Deno.openSync(path).close(), true))) {
     throw unreadable(file, "the system will not open it", { code: "permission_denied", hint: "Check its rights" });
   }
   const stem = usable(parse(formatOf(typed) ? typed : path).name);
@@ -77,17 +79,6 @@ async function fileTables(path: string, entry: FileEntry, ctx: Surroundings): Pr
 }
 
 type File = Omit<TableSpec, "name" | "format">;
-
-/** A cached table must not outlive the right to read its file. */
-function isReadable(path: string): boolean {
-  try {
-    Deno.openSync(path).close();
-    return true;
-  } catch (error) {
-    if (error instanceof Deno.errors.PermissionDenied) return false;
-    throw error;
-  }
-}
 
 async function sheetsOf(file: File): Promise<{ all: string[]; used: string[] }> {
   const key = file.once ?? file.version;
@@ -109,9 +100,7 @@ function databaseTables(file: File, { policy }: Surroundings): TableSpec[] {
   } catch (thrown) {
     const error = explain(thrown, { shown: file.shown, policy });
     if (!isToolError(error) || error.code !== "invalid_input" || error.hint) throw error;
-    throw new ToolError(error.code, error.message, {
-      hint: `For delimited text: ${setting(file, '"delimiter": ","')}`,
-    });
+    throw invalid(error.message, `For delimited text: ${setting(file, '"delimiter": ","')}`);
   }
   const { sheet } = file.options;
   return (sheet === undefined ? names : [pick(file, "table", sheet, names)])

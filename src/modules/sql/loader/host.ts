@@ -6,7 +6,7 @@ import { isRecord } from "../../../core/json.ts";
 import { type TableSpec, unreadable } from "../../../formats/tables/table.ts";
 import type { FailedLoads, Missing } from "../data/missing.ts";
 import { loader } from "./cell.ts";
-import { orphansIn } from "./orphans.ts";
+import { spentFiles } from "./spent.ts";
 
 /** A file that is saved again during each load is given up on. */
 const MAX_LOADS = 3;
@@ -43,14 +43,15 @@ export async function withLoading<Source, T>(
         if (failure.code !== "busy" || isLast) failedLoads.push([spec.name, failure]);
       }
     }
+    await sweepCache(call);
   }
 }
 
 /** Has the copies of deleted and changed files removed. Only the host sees the files that are no longer granted. */
 export async function sweepCache(call: Call): Promise<void> {
   call.process.keep(loading).sweptAt = performance.now();
-  const orphans = orphansIn(call.policy.cacheDir);
-  if (orphans.length) await call.in(loader, { alone: true }).discard(orphans).catch(() => {});
+  const spent = spentFiles(call.policy.cacheDir);
+  if (spent.length) await call.in(loader, { alone: true }).discard(spent).catch(() => {});
 }
 
 async function load(spec: TableSpec, call: Call): Promise<boolean> {
@@ -63,7 +64,7 @@ async function load(spec: TableSpec, call: Call): Promise<boolean> {
     return await call.in(loader, { alone: true }).load(spec, id);
   } finally {
     const signal = call.signal.aborted && AbortSignal.timeout(CLEAN_UP_MS);
-    if (signal) await call.in(loader, { alone: true, signal }).discard([id]).catch(() => {});
+    if (signal) await call.in(loader, { alone: true, signal }).discard([`${id}.tmp`]).catch(() => {});
     turn.resolve();
   }
 }

@@ -3,11 +3,10 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import type { Context } from "../../../core/context.ts";
-import { cacheName, findCached, type Label } from "../data/cache.ts";
+import { attempt, cacheName, findCached, type Label } from "../data/cache.ts";
 import { loadTable } from "../data/load.ts";
 import type { TableSpec } from "../../../formats/tables/table.ts";
 import { explain } from "../engines/sqlite/explain.ts";
-import { evict } from "./evict.ts";
 
 /** Gives false where the cache cannot be written. */
 export async function load(ctx: Context, spec: TableSpec, id: string): Promise<boolean> {
@@ -29,16 +28,13 @@ export async function load(ctx: Context, spec: TableSpec, id: string): Promise<b
     // Windows will not replace a table that another process loaded first and has open.
     if (!findCached(cacheDir, spec)) throw explain(error, { shown: spec.shown, policy: ctx.policy });
   } finally {
-    discard(ctx, [id]);
+    discard(ctx, [`${id}.tmp`]);
   }
-  evict(cacheDir, name);
   return true;
 }
 
 export function discard({ policy }: Context, names: string[]): void {
-  for (const name of names) {
-    for (const end of [".tmp", ".db", ".json"]) rmSync(join(policy.cacheDir, name + end), { force: true });
-  }
+  for (const name of names) attempt(() => rmSync(join(policy.cacheDir, name)));
 }
 
 async function fill(path: string, spec: TableSpec, ctx: Context): ReturnType<typeof loadTable> {
