@@ -1,5 +1,5 @@
 // Checks what is about to be stored. Plug-ins call the modules directly, past any tool's schema.
-import { ToolError } from "../core/errors.ts";
+import { invalid, ToolError } from "../core/errors.ts";
 import { isRecord, quote } from "../core/json.ts";
 import { bytesInReply, MAX_REPLY_MB } from "../core/reply_size.ts";
 
@@ -8,7 +8,7 @@ const MAX_NAME_LENGTH = 4096;
 /** A key, id or name. SQLite would cut it at a NUL, and take all lone surrogates for one character. */
 export function checkName(what: string, text: unknown, { mayBeEmpty = false } = {}): string {
   if (typeof text !== "string" || (!text && !mayBeEmpty)) {
-    throw new ToolError("invalid_input", `"${what}" must be a string${mayBeEmpty ? "" : " that is not empty"}`);
+    throw invalid(`"${what}" must be a string${mayBeEmpty ? "" : " that is not empty"}`);
   }
   if (text.length > MAX_NAME_LENGTH) {
     throw new ToolError("too_large", `"${what}" is longer than ${MAX_NAME_LENGTH} characters`, {
@@ -16,9 +16,7 @@ export function checkName(what: string, text: unknown, { mayBeEmpty = false } = 
     });
   }
   if (text.includes("\0") || !text.isWellFormed()) {
-    throw new ToolError("invalid_input", `"${what}" holds a NUL or half of a surrogate pair: ${quote(text)}`, {
-      hint: "Leave that character out",
-    });
+    throw invalid(`"${what}" holds a NUL or half of a surrogate pair: ${quote(text)}`, "Leave that character out");
   }
   return text;
 }
@@ -26,7 +24,7 @@ export function checkName(what: string, text: unknown, { mayBeEmpty = false } = 
 /** JSON text, unless JSON would turn the value into another, or no reply could hold it. */
 export function toJson(what: string, value: unknown): string {
   const refuse = (kind: string): never => {
-    throw new ToolError("invalid_input", `"${what}" must be JSON, which cannot hold ${kind}`);
+    throw invalid(`"${what}" must be JSON, which cannot hold ${kind}`);
   };
   const json = JSON.stringify(value, (_, inner) => {
     if (typeof inner === "number" && !Number.isFinite(inner)) refuse(String(inner));

@@ -22,10 +22,7 @@ function onStore(name: ApiName, tools: Tool[], depends?: ApiName[]): Module {
   });
 }
 
-export const recall: Module = {
-  ...onStore("recall", [save, get, remove, list]),
-  instructions: () => "What you save with recall_save outlasts this conversation, and is shared within this project.",
-};
+export const recall = onStore("recall", [save, get, remove, list]);
 export const patterns = onStore("patterns", [
   addNode,
   addEdge,

@@ -1,5 +1,5 @@
 // What a plug-in that depends on a memory module sees as `ctx.<name>`. Every method is synchronous.
-import { ToolError } from "../../core/errors.ts";
+import { invalid } from "../../core/errors.ts";
 import type { StoreContext } from "./graph/store.ts";
 import type { Edge, Metadata, Node, Way } from "./graph/types.ts";
 import * as memory from "./service.ts";
@@ -46,5 +46,5 @@ export function apiFor(name: ApiName, ctx: StoreContext): object {
 /** `neighbors(id, "incoming")` would otherwise go both ways. */
 function checked(options: Way = {}): Way {
   if (typeof options === "object") return options;
-  throw new ToolError("invalid_input", `The options must be an object, such as {direction: "incoming"}`);
+  throw invalid(`The options must be an object, such as {direction: "incoming"}`);
 }

@@ -50,14 +50,8 @@ export function saveMemory(ctx: StoreContext, namespace: Namespace, key: string,
   const row = { ...address(namespace, key), value: toJson("value", value) };
   const previous = storeFor(ctx.policy).write((db) => {
     const old = remove(db, row);
-    const { lastInsertRowid } = db.run(
-      "INSERT INTO memories (namespace, key, updated_at, value) VALUES (?, ?, ?, ?)",
-      row.namespace,
-      key,
-      new Date().toISOString(),
-      row.value,
-    );
-    index(db, "recall", lastInsertRowid, memoryEntry(row));
+    const num = insert(db, "memories", row, { updatedAt: new Date().toISOString(), value: row.value });
+    index(db, "recall", num, memoryEntry(row));
     if (!old || old.value === row.value) return undefined;
     keepEarlier(db, row, old);
     return JSON.parse(old.value);
@@ -151,8 +145,12 @@ function remove(db: Db, { namespace, key }: Address): Stored | undefined {
   return old;
 }
 
-function keepEarlier(db: Db, { namespace, key }: Address, { updatedAt, value }: Stored): void {
-  db.run("INSERT INTO earlier_values VALUES (NULL, ?, ?, ?, ?)", namespace, key, updatedAt, value);
+function insert(db: Db, table: string, { namespace, key }: Address, { updatedAt, value }: Omit<Stored, "num">): number {
+  return db.run(`INSERT INTO ${table} VALUES (NULL, ?, ?, ?, ?)`, namespace, key, updatedAt, value).lastInsertRowid;
+}
+
+function keepEarlier(db: Db, { namespace, key }: Address, old: Stored): void {
+  insert(db, "earlier_values", { namespace, key }, old);
   const surplus = `SELECT num FROM earlier_values WHERE ${AT_KEY} ORDER BY num DESC LIMIT -1 OFFSET ${MOST_EARLIER}`;
   db.run(`DELETE FROM earlier_values WHERE num IN (${surplus})`, namespace, key);
 }

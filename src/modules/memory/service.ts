@@ -13,7 +13,7 @@ import * as walk from "./graph/walk.ts";
 import * as searching from "./search/search.ts";
 
 export { closeStores as close } from "../../store/store.ts";
-export * from "./graph/announce.ts";
+export * from "./graph/edits.ts";
 export * from "./recall.ts";
 
 export const isScanned = within("read", (db) => db.get("SELECT 1 FROM code_folders LIMIT 1") !== undefined);

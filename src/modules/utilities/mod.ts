@@ -1,13 +1,11 @@
 import { defineModule } from "../../core/module.ts";
 import { compute, signer } from "./cells.ts";
-import { addNumbers } from "./tools/add_numbers.ts";
-import { calculate } from "./tools/calculate.ts";
-import { dateCalc } from "./tools/date_calc.ts";
-import { getCurrentTime } from "./tools/get_current_time.ts";
 import { healthPing } from "./tools/health_ping.ts";
 import { hotspotRank } from "./tools/hotspot_rank.ts";
 import { jwtDecode } from "./tools/jwt_decode.ts";
+import { addNumbers, calculate } from "./tools/math.ts";
 import { tc3Sign } from "./tools/tc3_sign.ts";
+import { dateCalc, getCurrentTime } from "./tools/time.ts";
 
 export const time = defineModule({ name: "time", cells: [compute], tools: [getCurrentTime, dateCalc] });
 export const math = defineModule({ name: "math", cells: [compute], tools: [addNumbers, calculate] });

@@ -1,4 +1,4 @@
-import { ToolError } from "../../core/errors.ts";
+import { invalid, ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 
 type Id = string | number;
@@ -65,9 +65,10 @@ export function rankHotspots(locations: Location[], posts: Post[]): { ranking: H
   for (const location of locations) {
     const id = asText(location.id);
     if (tallies.has(id)) {
-      throw new ToolError("invalid_input", `Two locations have the id ${quote(id)}`, {
-        hint: 'Give each its own id. Ids match as text, so 1 and "1" are the same',
-      });
+      throw invalid(
+        `Two locations have the id ${quote(id)}`,
+        'Give each its own id. Ids match as text, so 1 and "1" are the same',
+      );
     }
     tallies.set(id, new Tally(location));
   }
@@ -87,7 +88,5 @@ export function rankHotspots(locations: Location[], posts: Post[]): { ranking: H
 
 function asText(id: Id): string {
   if (typeof id === "string" || Math.abs(id) <= Number.MAX_SAFE_INTEGER) return String(id);
-  throw new ToolError("invalid_input", `The id ${id} is too long for a JSON number, so its last digits may be lost`, {
-    hint: "Pass ids as strings",
-  });
+  throw invalid(`The id ${id} is too long for a JSON number, so its last digits may be lost`, "Pass ids as strings");
 }

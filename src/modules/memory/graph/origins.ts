@@ -9,6 +9,7 @@ import type { EdgeRow, NodeRow } from "./rows.ts";
 /** The origin of whatever was not scanned. */
 export const SAVED = "";
 
+export type AnyRow = Record<string, string | null>;
 type Column<Row> = keyof Row & string;
 
 interface Hooks<Row> {
@@ -16,7 +17,7 @@ interface Hooks<Row> {
   hiding(db: Db, key: Partial<Row>): void;
 }
 
-class Versions<Row extends Record<string, string | null>> {
+export class Versions<Row extends AnyRow> {
   #columns: Column<Row>[];
   #sql;
 

@@ -1,5 +1,5 @@
 // Nodes and edges as the store holds them.
-import { ToolError } from "../../../core/errors.ts";
+import { invalid, ToolError } from "../../../core/errors.ts";
 import { isRecord, quote } from "../../../core/json.ts";
 import { didYouMean } from "../../../core/near.ts";
 import type { Db } from "../../../store/db.ts";
@@ -54,6 +54,6 @@ export function requireNode(db: Db, id: string): Node {
 
 function checkedMetadata(metadata: Metadata | undefined): string | null {
   if (metadata === undefined) return null;
-  if (!isRecord(metadata)) throw new ToolError("invalid_input", `"metadata" must be an object`);
+  if (!isRecord(metadata)) throw invalid(`"metadata" must be an object`);
   return toJson("metadata", metadata);
 }

@@ -1,10 +1,10 @@
 import type { Db } from "../../../store/db.ts";
-import type { Near } from "./types.ts";
+import type { Direction } from "./types.ts";
 import { reach } from "./walk.ts";
 
 export interface Selection {
   type?: string;
-  near?: Near;
+  near?: { node: string; maxDepth?: number; direction?: Direction };
   /** Limits the edges that `near` follows or, without `near`, keeps the nodes that have such an edge either way. */
   relationship?: string;
 }

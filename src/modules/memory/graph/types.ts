@@ -32,12 +32,6 @@ export interface Way {
   relationship?: string;
 }
 
-export interface Near {
-  node: string;
-  maxDepth?: number;
-  direction?: Direction;
-}
-
 export interface Graph {
   nodes: Node[];
   edges: Edge[];

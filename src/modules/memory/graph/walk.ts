@@ -1,5 +1,5 @@
 // Walks the graph through its indexes, so that a walk costs what it visits.
-import { ToolError } from "../../../core/errors.ts";
+import { invalid } from "../../../core/errors.ts";
 import type { Db } from "../../../store/db.ts";
 import { EDGE_COLUMNS, type EdgeRow, findNode, requireNode, toEdge } from "./rows.ts";
 import { DIRECTIONS, type Graph, type Way } from "./types.ts";
@@ -19,7 +19,7 @@ const REVERSE = { outgoing: "incoming", incoming: "outgoing", both: "both" } as 
 
 export function stepsFrom(db: Db, id: string, { direction = "both", relationship }: Way): Step[] {
   if (!DIRECTIONS.includes(direction)) {
-    throw new ToolError("invalid_input", `"direction" must be one of ${DIRECTIONS.join(", ")}`);
+    throw invalid(`"direction" must be one of ${DIRECTIONS.join(", ")}`);
   }
   const edges = (sql: string) => db.all<EdgeRow>(sql, id, relationship ?? null);
   const out = direction === "incoming" ? [] : edges(OUTGOING).map((edge) => ({ edge, next: edge.target }));

@@ -1,6 +1,6 @@
 // Conditions on a node's fields, and their order.
 import { isDeepStrictEqual } from "node:util";
-import { ToolError } from "../../../core/errors.ts";
+import { invalid } from "../../../core/errors.ts";
 import { isRecord, quote } from "../../../core/json.ts";
 import type { Node } from "./types.ts";
 
@@ -65,15 +65,14 @@ export function compareValues(a: unknown, b: unknown, descending: boolean): numb
 
 function compileCondition(field: string, condition: unknown): (value: unknown) => boolean {
   if (!isRecord(condition)) return (value) => isDeepStrictEqual(value, condition);
-  const invalid = (problem: string) =>
-    new ToolError("invalid_input", `The condition on ${quote(field)} ${problem}`, { hint: HINT });
+  const refuse = (problem: string) => invalid(`The condition on ${quote(field)} ${problem}`, HINT);
   const tests = Object.entries(condition).map(([name, operand]) => {
     const operator = OPERATORS.get(name);
-    if (!operator) throw invalid(`has the unknown operator ${quote(name)}`);
-    if (operator.takes && !operator.takes[1](operand)) throw invalid(`must give "${name}" ${operator.takes[0]}`);
+    if (!operator) throw refuse(`has the unknown operator ${quote(name)}`);
+    if (operator.takes && !operator.takes[1](operand)) throw refuse(`must give "${name}" ${operator.takes[0]}`);
     return (value: unknown) => operator.test(value, operand);
   });
-  if (!tests.length) throw invalid("is empty");
+  if (!tests.length) throw refuse("is empty");
   return (value) => tests.every((test) => test(value));
 }
 

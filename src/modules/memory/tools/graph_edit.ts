@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ToolError } from "../../../core/errors.ts";
+import { invalid } from "../../../core/errors.ts";
 import { defineTool } from "../../../core/module.ts";
 import { objectInput } from "./inputs.ts";
 import { onGraph } from "./on_graph.ts";
@@ -57,8 +57,9 @@ export const deleteFromGraph = defineTool({
       if (given === 3 && from && to && relationship) {
         return { deleted: await graph.deleteEdge({ from, to, relationship }) };
       }
-      throw new ToolError("invalid_input", "The arguments do not name exactly one node, edge or note", {
-        hint: "Give id alone, or noteId alone, or all of from, to and relationship",
-      });
+      throw invalid(
+        "The arguments do not name exactly one node, edge or note",
+        "Give id alone, or noteId alone, or all of from, to and relationship",
+      );
     }),
 });

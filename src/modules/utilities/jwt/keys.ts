@@ -1,7 +1,7 @@
 // No message here quotes a key or a secret, or passes on a library's message, which might.
 import { Buffer } from "node:buffer";
 import { createPublicKey, type KeyObject, X509Certificate } from "node:crypto";
-import { ToolError } from "../../../core/errors.ts";
+import { invalid } from "../../../core/errors.ts";
 import { isRecord } from "../../../core/json.ts";
 
 export interface GivenKeys {
@@ -38,7 +38,7 @@ function readSecret(secret: string, encoding: GivenKeys["secretEncoding"]): Uint
       : Uint8Array.fromBase64(secret.replaceAll("-", "+").replaceAll("_", "/"))
   );
   if (bytes) return bytes;
-  throw new ToolError("invalid_input", `The secret is not valid ${encoding}`, { hint: "Check secretEncoding" });
+  throw invalid(`The secret is not valid ${encoding}`, "Check secretEncoding");
 }
 
 function readKey(key: string | Record<string, unknown>): Key[] {
@@ -48,9 +48,10 @@ function readKey(key: string | Record<string, unknown>): Key[] {
     ? value.keys.flatMap(fromJwk).map((one: Key) => ({ ...one, inSet: true }))
     : fromJwk(value);
   if (keys.length) return keys;
-  throw new ToolError("invalid_input", "The key holds no readable PEM, JWK or JWKS key", {
-    hint: "Pass the key's whole text, not its path or URL. A shared secret goes in secret",
-  });
+  throw invalid(
+    "The key holds no readable PEM, JWK or JWKS key",
+    "Pass the key's whole text, not its path or URL. A shared secret goes in secret",
+  );
 }
 
 function fromJwk(jwk: unknown): Key[] {

@@ -1,5 +1,5 @@
 import { gunzipSync, inflateRawSync, inflateSync } from "node:zlib";
-import { ToolError } from "../../../core/errors.ts";
+import { invalid, ToolError } from "../../../core/errors.ts";
 import { isDeeperThan, isRecord, MAX_JSON_DEPTH, quote } from "../../../core/json.ts";
 
 export interface Token {
@@ -79,7 +79,5 @@ function attempt<T>(step: () => T, failure: string): T {
 }
 
 function malformed(cause: string): ToolError {
-  return new ToolError("invalid_input", `The token is malformed: ${cause}`, {
-    hint: "Pass the whole token, as header.payload.signature",
-  });
+  return invalid(`The token is malformed: ${cause}`, "Pass the whole token, as header.payload.signature");
 }

@@ -1,4 +1,4 @@
-import { ToolError } from "../../../core/errors.ts";
+import { invalid } from "../../../core/errors.ts";
 
 export interface Sum {
   result: number | { $int: string };
@@ -31,9 +31,10 @@ export function addAsWritten(a: number, b: number): Sum {
 function readTerm(value: number): Scaled {
   const term = asWritten(value);
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER && String(term.digits).replace("-", "").length > SAFE_DIGITS) {
-    throw new ToolError("invalid_input", `${value} is too long for a JSON number, so its last digits may be lost`, {
-      hint: "Use calculate, which takes the numbers as text",
-    });
+    throw invalid(
+      `${value} is too long for a JSON number, so its last digits may be lost`,
+      "Use calculate, which takes the numbers as text",
+    );
   }
   return term;
 }
