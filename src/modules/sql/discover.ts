@@ -34,7 +34,7 @@ export function discover(roots: Place[], paths: Paths): { available: string[]; t
   return result(false);
 }
 
-function entriesOf(folder: string): Deno.DirEntry[] {
+export function entriesOf(folder: string): Deno.DirEntry[] {
   try {
     return [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1);
   } catch (error) {

@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { type ExactScalar, exactScalar } from "../../core/exact.ts";
 import { type Cut, cut, type Paging } from "../../core/paging.ts";
+import { distinctNames } from "../../formats/tables/names.ts";
 import { Decimal, type Value } from "./engine.ts";
 
 export interface RowOptions extends Paging {
@@ -83,15 +84,9 @@ export class RowPager {
   }
 
   page(): RowPage {
-    const rowCount = this.#rows.length;
+    const rowCount = this.#rows.length, paging = cut(this.options.offset, rowCount, this.#more);
     const notes = this.#notes.size > 0 && { notes: [...this.#notes] };
-    return {
-      columns: this.#columns,
-      rows: this.#rows,
-      rowCount,
-      ...cut(this.options.offset, rowCount, this.#more),
-      ...notes,
-    };
+    return { columns: this.#columns, rows: this.#rows, rowCount, ...paging, ...notes };
   }
 
   #full(): false {
@@ -103,24 +98,6 @@ export class RowPager {
     if (this.options.rowFormat === "arrays") return cells;
     return Object.fromEntries(cells.map((cell, at) => [this.#columns[at], cell]));
   }
-}
-
-/** A repeated name becomes `id_2`, skipping any that is taken. SQLite's names ignore case. */
-export function distinctNames(names: string[]): string[] {
-  const taken = new Set(names.map((name) => name.toLowerCase()));
-  const lastSuffix = new Map<string, number>();
-  return names.map((name) => {
-    const key = name.toLowerCase();
-    let suffix = lastSuffix.get(key);
-    if (suffix === undefined) {
-      lastSuffix.set(key, 1);
-      return name;
-    }
-    do suffix++; while (taken.has(`${key}_${suffix}`));
-    lastSuffix.set(key, suffix);
-    taken.add(`${key}_${suffix}`);
-    return `${name}_${suffix}`;
-  });
 }
 
 function lengthOf(value: Value): number {

@@ -1,6 +1,7 @@
 // Clears up after a server that was killed outright.
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { entriesOf } from "./discover.ts";
 import type { Surroundings } from "./source.ts";
 import { openForWriting } from "./engines/sqlite/write/open.ts";
 import { discardIfAbandoned } from "./export/draft.ts";
@@ -14,23 +15,16 @@ export function sweep(ctx: Surroundings): void {
   let seen = 0;
   for (const folder of folders) {
     if (seen > MAX_ENTRIES) return;
+    // A writable place may be one database.
     rollBackIfCutShort(folder, ctx);
     for (const entry of entriesOf(folder)) {
       const path = join(folder, entry.name);
       seen++;
-      if (entry.isDirectory()) {
+      if (entry.isDirectory) {
         if (!/^(\.|node_modules$)/.test(entry.name)) folders.push(path);
       } else if (path.endsWith("-journal")) rollBackIfCutShort(path.slice(0, -"-journal".length), ctx);
       else discardIfAbandoned(folder, entry.name);
     }
-  }
-}
-
-function entriesOf(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
   }
 }
 

@@ -1,5 +1,5 @@
 import { guardFormula } from "../../../formats/tables/read/formula_guard.ts";
-import { distinctNames } from "../rows.ts";
+import { distinctNames } from "../../../formats/tables/names.ts";
 import { numberText, type SqlValue } from "../values.ts";
 import type { StartWriter } from "./output.ts";
 

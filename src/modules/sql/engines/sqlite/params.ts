@@ -1,4 +1,4 @@
-import { ToolError } from "../../../../core/errors.ts";
+import { invalid } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
 import type { Params } from "../../engine.ts";
 import { fromJson, type SqlValue } from "../../values.ts";
@@ -8,19 +8,18 @@ export type Bindings = [named: Record<string, SqlValue>, ...positional: SqlValue
 
 /** SQLite binds NULL to a placeholder that was given nothing, so a missing or surplus value is caught here. */
 export function bind(placeholders: string[], params: Params = []): Bindings {
-  const invalid = (message: string) =>
-    new ToolError("invalid_input", message, { hint: "Pass an array in params for ?, or an object for :name" });
+  const misfit = (message: string) => invalid(message, "Pass an array in params for ?, or an object for :name");
   const named = [...new Set(placeholders.filter((placeholder) => placeholder[0] !== "?"))];
   if (named.length && placeholders.some((placeholder) => placeholder[0] === "?")) {
-    throw invalid("The SQL mixes ? with named placeholders");
+    throw misfit("The SQL mixes ? with named placeholders");
   }
 
   if (!named.length && Array.isArray(params)) {
     const wanted = placeholders.reduce((most, one) => one === "?" ? most + 1 : Math.max(most, Number(one.slice(1))), 0);
-    if (wanted !== params.length) throw invalid(`The SQL has ${wanted} placeholders, but params has ${params.length}`);
+    if (wanted !== params.length) throw misfit(`The SQL has ${wanted} placeholders, but params has ${params.length}`);
     return [{}, ...params.map((value, index) => fromJson(value, String(index + 1)))];
   }
-  if (!named.length && placeholders.length) throw invalid("The SQL has ? placeholders, but params is an object");
+  if (!named.length && placeholders.length) throw misfit("The SQL has ? placeholders, but params is an object");
 
   // An array also fills $1, $2, as other databases write them.
   const given = new Map(
@@ -28,8 +27,8 @@ export function bind(placeholders: string[], params: Params = []): Bindings {
   );
   const names = new Set(named.map((placeholder) => placeholder.slice(1)));
   const missing = [...names].find((name) => !given.has(name));
-  if (missing !== undefined) throw invalid(`params has no value named ${quote(missing)}, with no prefix`);
+  if (missing !== undefined) throw misfit(`params has no value named ${quote(missing)}, with no prefix`);
   const surplus = [...given.keys()].find((name) => !names.has(name));
-  if (surplus !== undefined) throw invalid(`params has ${quote(surplus)}, which no placeholder uses`);
+  if (surplus !== undefined) throw misfit(`params has ${quote(surplus)}, which no placeholder uses`);
   return [Object.fromEntries(named.map((one) => [one, fromJson(given.get(one.slice(1)), one)]))];
 }

@@ -10,7 +10,7 @@ import type { SqlValue } from "../../values.ts";
 const PART = 900;
 const ENOUGH = new Error("No more rows are wanted");
 
-const receivers = new WeakMap<DatabaseSync, { receive?(part: SqlValue[]): void }>();
+const receivers = new WeakMap<DatabaseSync, ((part: SqlValue[]) => void) | undefined>();
 
 export function refuseReservedName(sql: string): void {
   if (/holdall_row/i.test(sql)) throw invalid("The name holdall_row is reserved");
@@ -38,17 +38,15 @@ export function stream(
 ): void {
   if (!receivers.has(db)) {
     const options = { varargs: true, useBigIntArguments: true, directOnly: true };
-    const receive = (...part: unknown[]) => guarded(() => (receivers.get(db)!.receive!(part as SqlValue[]), 0));
+    const receive = (...part: unknown[]) => guarded(() => (receivers.get(db)!(part as SqlValue[]), 0));
     db.function("holdall_row", options, receive);
   }
   let row: SqlValue[] = [];
-  receivers.set(db, {
-    receive(part) {
-      row = row.length ? row.concat(part) : part;
-      if (row.length < width) return;
-      take(row);
-      row = [];
-    },
+  receivers.set(db, (part) => {
+    row = row.length ? row.concat(part) : part;
+    if (row.length < width) return;
+    take(row);
+    row = [];
   });
   try {
     const statement = prepareStrictly(db, sql);
@@ -58,6 +56,6 @@ export function stream(
     const error = originalError(thrown);
     if (error !== ENOUGH) throw error;
   } finally {
-    receivers.set(db, {});
+    receivers.set(db, undefined);
   }
 }

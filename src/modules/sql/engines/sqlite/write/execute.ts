@@ -85,23 +85,24 @@ function runScript<Sink extends RowSink>(
   // SQLite checks deferred keys at the commit, which a dry run never reaches. Ending the deferral forgets them.
   const isDeferred = /defer_foreign_keys/i.test(sql) || (dryRun && (/deferred/i.test(sql) || hasDeferredKeys(db)));
   const checkKeys = !foreignKeys || isDeferred ? watchKeys(db) : undefined;
-  const before = counters(db);
+  const counters = db.prepare("SELECT changes() AS last, total_changes() AS total, last_insert_rowid() AS rowid");
+  counters.setReadBigInts(true);
+  const count = () => counters.all()[0] as Record<"last" | "total" | "rowid", bigint>, before = count();
   let changes = 0, hasRows = false, dropsRows = false, returned: Sink | undefined;
   const openNext = (columns: string[]): RowSink => {
     dropsRows ||= hasRows;
     const sink = returned = open(columns);
     return { add: (row) => (hasRows = true) && sink.add(row) };
   };
-  const lastChanges = db.prepare("SELECT changes() AS n");
   for (const statement of script) {
     runStatement(db, statement, rules, openNext);
     // After any other statement, changes() still tells of an earlier one.
-    if (changesRows(statement)) changes += Number(lastChanges.all()[0].n);
+    if (changesRows(statement)) changes += Number(count().last);
     refuseExcess(changes, request.maxChanges);
   }
   checkKeys?.();
 
-  const after = counters(db);
+  const after = count();
   return {
     changes,
     totalChanges: Number(after.total - before.total),
@@ -109,10 +110,4 @@ function runScript<Sink extends RowSink>(
     returned,
     notes: dropsRows ? ["Several statements gave rows, and these are only the last one's"] : [],
   };
-}
-
-function counters(db: DatabaseSync): { total: bigint; rowid: bigint } {
-  const statement = db.prepare("SELECT total_changes() AS total, last_insert_rowid() AS rowid");
-  statement.setReadBigInts(true);
-  return statement.all()[0] as { total: bigint; rowid: bigint };
 }

@@ -33,13 +33,9 @@ export function openForWriting(dbPath: string, ctx: Surroundings): { db: Databas
 
 /** SQLite rolls a dead writer's journal back as it first reads. */
 export function rollBack(ctx: Surroundings, dbPath: string): void {
-  const { db, path } = openForWriting(dbPath, ctx);
-  try {
-    // A journal whose write never reached the file is ignored, and goes only with the next write.
-    if (existsSync(`${path}-journal`)) db.exec("BEGIN IMMEDIATE; PRAGMA user_version = 0; ROLLBACK");
-  } finally {
-    db.close();
-  }
+  using db = openForWriting(dbPath, ctx).db;
+  // A journal whose write never reached the file is ignored, and goes only with the next write.
+  if (existsSync(`${db.location()}-journal`)) db.exec("BEGIN IMMEDIATE; PRAGMA user_version = 0; ROLLBACK");
 }
 
 /** Leaves a file that exists as it is. */
