@@ -52,7 +52,12 @@ function moduleSection(module: Module, tools: ToolEntry[]): string {
   return [head, ...tools.map(toolSection)].join("\n");
 }
 
-const policy = createPolicy({ root: [PROJECT], writable: [PROJECT] });
+const policy = createPolicy({
+  root: [PROJECT],
+  writable: [PROJECT],
+  database: ["any=postgres://user@localhost"],
+  writableDatabase: ["any"],
+});
 const host = await startHost({ policy, builtIn: await selectBuiltIns(BUILT_IN_NAMES, policy) });
 const tools = [...host.registry.tools.values()];
 const text = [

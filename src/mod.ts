@@ -45,7 +45,7 @@ export interface ServerSpec extends OwnServer {
   args?: string[];
 }
 
-const OWN_COMMANDS = ["http", "call", "tools"];
+const OWN_COMMANDS = ["http", "call", "trust", "tools"];
 
 /** Serves the modules on stdio, or runs the command that `args` names. It then closes them, and ends the process. */
 export function serve({ args = Deno.args, ...own }: ServerSpec): Promise<never> {

@@ -5,9 +5,10 @@ import { Events } from "./core/events.ts";
 import { Host } from "./core/host.ts";
 import { setLogLevel } from "./core/log.ts";
 import type { Module } from "./core/module.ts";
-import type { Policy } from "./core/policy.ts";
+import type { Logins, Policy } from "./core/policy.ts";
 import { Registry } from "./core/registry.ts";
 import { VERSION } from "./core/version.ts";
+import { instructionsFor } from "./modules/instructions.ts";
 import type { UserModules } from "./plugins/load.ts";
 import type { Module as UserModule } from "./plugins/module.ts";
 import { Cells } from "./sandbox/cells.ts";
@@ -17,6 +18,9 @@ export interface HostSpec {
   name?: string;
   version?: string;
   policy: Policy;
+  logins?: Logins;
+  /** Gives the policy for a client's roots, where they count. */
+  withRoots?(folders: string[]): Policy;
   builtIn?: Module[];
   /** The modules of a user's own server, which run in the host. */
   own?: UserModule[];
@@ -25,11 +29,11 @@ export interface HostSpec {
 }
 
 export async function startHost(spec: HostSpec): Promise<Host> {
-  const { name = "holdall", version = VERSION, policy, builtIn = [], own = [], plugins = [] } = spec;
+  const { name = "holdall", version = VERSION, policy, withRoots, builtIn = [], own = [], plugins = [] } = spec;
   setLogLevel(policy.logLevel);
   const events = new Events();
   const base = moduleContext(policy, createPaths(policy), events);
-  const cells = new Cells(policy, events);
+  const cells = new Cells(policy, events, spec.logins);
   let users: UserModules | undefined;
   const close = () => cells.close().then(() => users?.close());
 
@@ -42,7 +46,15 @@ export async function startHost(spec: HostSpec): Promise<Host> {
     if (twice) throw new StartupError(`Two modules are named "${twice.name}"`);
     const registry = new Registry([...builtIn, ...users?.modules ?? []], policy);
     events.emit("modules:ready", { modules: [...new Set([...names, ...users?.names ?? []])] });
-    return new Host({ name, version, registry, events, base, sandbox: cells, close });
+    const rebase = withRoots && ((folders: string[]) => {
+      const policy = withRoots(folders);
+      cells.changePolicy(policy);
+      return moduleContext(policy, createPaths(policy), events);
+    });
+    const instructions = [instructionsFor(names, policy, Boolean(withRoots)), ...users?.instructions ?? []].filter(
+      Boolean,
+    ).join("\n");
+    return new Host({ name, version, instructions, registry, events, base, rebase, sandbox: cells, close });
   } catch (error) {
     await close();
     throw error;

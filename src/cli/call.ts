@@ -1,8 +1,9 @@
 import { State } from "../core/call.ts";
-import { StartupError, toFailure } from "../core/errors.ts";
+import { messageOf, StartupError, toFailure } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import type { ToolEntry } from "../core/registry.ts";
-import { failureOf } from "../core/result.ts";
+import { type Block, failureOf } from "../core/result.ts";
+import { absolutePath } from "../sandbox/places.ts";
 import { display, printable } from "./display.ts";
 import type { CommandLine } from "./options.ts";
 import { ProgressBar } from "./progress_bar.ts";
@@ -10,6 +11,7 @@ import { stopSignal, withHost } from "./with_host.ts";
 
 export function run({ operands: [name, ...pairs], options }: CommandLine): Promise<number> {
   if (!name) throw new StartupError("Name a tool: holdall call TOOL [name=value]…. `holdall tools` lists them");
+  const out = options.out && absolutePath(options.out);
   return withHost({ logLevel: "warn", ...options }, async (host) => {
     const entry = findTool(host, name);
     const args = Object.fromEntries(pairs.map((pair) => readPair(pair, entry)));
@@ -25,8 +27,23 @@ export function run({ operands: [name, ...pairs], options }: CommandLine): Promi
     if (options.json || !Deno.stdout.isTerminal()) console.log(JSON.stringify(failure ?? value));
     else if (failure) console.error(printable(`${failure.code}: ${failure.message}\n${failure.hint ?? ""}`.trim()));
     else console.log(display(value));
-    return failure ? 1 : 0;
-  });
+    if (failure) return 1;
+    const image = result.content.find(({ type }) => type === "image");
+    if (out) return saveImage(image, out);
+    if (image && Deno.stdout.isTerminal()) console.error("The result has an image. Add --out FILE to save it.");
+    return 0;
+  }, out ? "write" : undefined);
+}
+
+function saveImage(image: Block | undefined, path: string): number {
+  try {
+    if (!image) throw new Error("the result has no image");
+    Deno.writeFileSync(path, Uint8Array.fromBase64(image.data as string));
+    return 0;
+  } catch (error) {
+    console.error(`holdall: Cannot save ${path}: ${messageOf(error)}`);
+    return 1;
+  }
 }
 
 function findTool(host: Host, name: string): ToolEntry {

@@ -6,7 +6,7 @@ export interface Command {
   usage: string;
   help: string;
   /** Each command loads only its own code. `run` gives the exit code. */
-  load(): Promise<{ run(line: CommandLine): Promise<number> }>;
+  load(): Promise<{ run(line: CommandLine): number | Promise<number> }>;
 }
 
 export const SERVE: Command = { usage: "", help: "Serve MCP on stdio", load: () => import("./stdio.ts") };
@@ -14,6 +14,11 @@ export const SERVE: Command = { usage: "", help: "Serve MCP on stdio", load: () 
 export const COMMANDS: Record<string, Command> = {
   http: { usage: "http", help: "Serve MCP and REST over HTTP", load: () => import("./http.ts") },
   call: { usage: "call TOOL [name=value]…", help: "Call one tool", load: () => import("./call.ts") },
+  trust: {
+    usage: "trust [HOST] [--remove]",
+    help: "Trust a web host, stop trusting it, or list them",
+    load: () => import("./trust.ts"),
+  },
   tools: {
     usage: "tools",
     help: "List the tools, and what each module may read, write and reach",

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { messageOf, StartupError } from "../core/errors.ts";
 import { didYouMean } from "../core/near.ts";
 import { isScoped, readEnv } from "../sandbox/permissions.ts";
-import { homeFolder } from "../sandbox/policy.ts";
+import { homeFolder } from "../sandbox/places.ts";
 import { type Client, CLIENTS } from "./config/clients.ts";
 import { json } from "./config/json.ts";
 import { launchFor, tryLaunch } from "./config/launch.ts";

@@ -3,7 +3,7 @@ import { logText } from "../core/log.ts";
 import { listen } from "../protocol/http/serve.ts";
 import { httpSettings } from "../protocol/http/settings.ts";
 import { readEnv } from "../sandbox/permissions.ts";
-import { absolutePath } from "../sandbox/policy.ts";
+import { absolutePath } from "../sandbox/places.ts";
 import type { CommandLine } from "./options.ts";
 import { stopSignal, withHost } from "./with_host.ts";
 
@@ -23,7 +23,7 @@ export async function run({ options, operands }: CommandLine): Promise<number> {
     logText(`Serving MCP at ${server.url}`);
     await stopped;
     await server.drain(policy.timeoutMs + DRAIN_MARGIN_MS);
-  }, { listens: true });
+  }, "net");
   return 0;
 }
 

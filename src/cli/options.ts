@@ -10,6 +10,8 @@ export interface Option {
   repeats?: boolean;
   /** A variable that is read when neither the flag nor `HOLDALL_<NAME>` is set. */
   also?: string;
+  /** Kept off command lines that Holdall writes, which every user of the machine can read. */
+  isSecret?: boolean;
   /** The one command that takes it. */
   command?: string;
   help: string;
@@ -19,6 +21,8 @@ export const OPTIONS: Record<string, Option> = {
   "root": { value: "DIR", repeats: true, also: "MCP_SQLITE_ROOT", help: "A folder that tools may read" },
   "db": { value: "FILE", also: "SQLITE_PATH", help: "Serve this one database (fixed mode)" },
   "writable": { value: "PATH", repeats: true, help: "A file or folder that tools may read and change" },
+  "database": { value: "NAME=URL", repeats: true, isSecret: true, help: "A PostgreSQL, MySQL or Trino server to read" },
+  "writable-database": { value: "NAME", repeats: true, help: "A database that tools may change too" },
   "only-host": { value: "HOST[:PORT]", repeats: true, help: "The web module reaches these hosts alone" },
   "allow-private": {
     value: "HOST[:PORT]|CIDR",
@@ -42,7 +46,12 @@ export const OPTIONS: Record<string, Option> = {
   "allow-origin": { value: "ORIGIN", repeats: true, command: "http", help: "A browser origin to serve, or *" },
   "allow-host": { value: "NAME", repeats: true, command: "http", help: "A Host header to accept on loopback" },
   "rate-limit": { value: "N", command: "http", help: "Calls a minute, 0 for no limit (default 6000)" },
+  "oauth-issuer": { value: "URL", command: "http", help: "Also let in this issuer's access tokens" },
+  "public-url": { value: "URL", command: "http", help: "The URL that clients are given, and tokens are issued for" },
+  "oauth-allow": { value: "WHO", repeats: true, command: "http", help: "A subject, a verified email or scope:NAME" },
   "json": { command: "call", help: "Print JSON on a terminal too" },
+  "out": { value: "FILE", command: "call", help: "Save the result's image" },
+  "remove": { command: "trust", help: "Stop trusting the host" },
   "write": { command: "config", help: "Merge the entry into the client's file" },
   "deno": { command: "config", help: "Give a `deno run` entry with scoped flags" },
   "help": { help: "Show this help" },
@@ -54,6 +63,8 @@ export interface Options extends Settings, HttpOptions {
   modules?: string[];
   plugin?: string[];
   json?: boolean;
+  out?: string;
+  remove?: boolean;
   write?: boolean;
   deno?: boolean;
   help?: boolean;

@@ -15,7 +15,7 @@ export function run({ options }: CommandLine): Promise<number> {
         module.name,
         `  reads: ${list([...read, ...env.map((name) => `$${name}`)])}`,
         `  writes: ${list(write)}`,
-        `  reaches: ${list(net ? hosts : [])}`,
+        `  reaches: ${list(net === true ? hosts : net)}`,
         ...tools.map(({ listing }) => `    ${listing.name.padEnd(24)}${listing.description.split(/(?<=\.) /)[0]}`),
         "",
       ].join("\n"));

@@ -2,10 +2,12 @@ import { StartupError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { didYouMean } from "../core/near.ts";
 import type { Policy } from "../core/policy.ts";
+import { parseRules } from "../modules/documents/web/guard/rules.ts";
 import { BUILT_IN_NAMES, DEFAULT_NAMES, findBuiltIn, selectBuiltIns } from "../modules/mod.ts";
 import type { Module } from "../plugins/module.ts";
+import { readLogins } from "../sandbox/databases.ts";
 import { isScoped, keepOnly } from "../sandbox/permissions.ts";
-import { createPolicy } from "../sandbox/policy.ts";
+import { createPolicy, rootFollower } from "../sandbox/policy.ts";
 import { type HostSpec, startHost } from "../start.ts";
 import type { Options } from "./options.ts";
 
@@ -21,20 +23,31 @@ export interface HostOptions extends Options {
   own?: OwnServer;
 }
 
-/** Starts a host for the options, and closes it with all its cells when `work` ends. */
+/** Starts a host, and closes it when `work` ends. `kept` is a permission that `work` needs: "net" to serve others. */
 export async function withHost<T>(
   { own, ...options }: HostOptions,
   work: (host: Host, policy: Policy) => T | Promise<T>,
-  { listens = false } = {},
+  kept?: "net" | "write",
 ): Promise<T> {
-  const policy = createPolicy(options, { shared: listens });
+  const policy = createPolicy(options, { shared: kept === "net" });
+  // So that a malformed host stops start-up.
+  parseRules(policy);
   const modules = own
     ? await ownModules(own, options, policy)
     : { builtIn: await selectBuiltIns(moduleNames(options.modules), policy) };
-  const host = await startHost({ name: own?.name, version: own?.version, policy, ...modules, plugins: options.plugin });
+  const host = await startHost({
+    name: own?.name,
+    version: own?.version,
+    policy,
+    ...modules,
+    plugins: options.plugin,
+    logins: readLogins(options.database),
+    // A server of one's own has given its modules their policy, and Deno's flags name their folders.
+    withRoots: own || kept || isScoped() ? undefined : rootFollower(options, policy),
+  });
   // From here the host only starts cells and loads its own code. It keeps what it has under scoped flags, where its
   // Workers inherit from it, and where it runs someone's own modules.
-  if (!isScoped() && !own) keepOnly("run", "read", ...listens ? ["net" as const] : []);
+  if (!isScoped() && !own) keepOnly("run", "read", ...kept ? [kept] : []);
   try {
     return await work(host, policy);
   } finally {

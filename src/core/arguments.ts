@@ -17,7 +17,7 @@ export function argumentParser(input: Input | undefined, schema: JsonSchema): Ar
   const invalid = (message: string) => new ToolError("invalid_input", message, { hint });
 
   return (given = {}) => {
-    const args = mend(given, schema, { failed: false });
+    const args = withoutClientsOwn(mend(given, schema, { failed: false }), names);
     if (!isRecord(args)) throw invalid("The arguments must be an object");
     if (isDeeperThan(args, MAX_JSON_DEPTH + 1)) {
       throw new ToolError("too_large", `An argument is nested more than ${MAX_JSON_DEPTH} deep`);
@@ -40,6 +40,13 @@ export function argumentParser(input: Input | undefined, schema: JsonSchema): Ar
     if (faults.length) throw invalid(faults.join("; "));
     return value;
   };
+}
+
+/** Gemini CLI adds this argument to every tool's schema, and then passes it on. */
+function withoutClientsOwn(args: unknown, declared: string[]): unknown {
+  if (!isRecord(args) || !("wait_for_previous" in args) || declared.includes("wait_for_previous")) return args;
+  const { wait_for_previous: _, ...rest } = args;
+  return rest;
 }
 
 /** `safeParse` would describe every wrong item of a list, which for millions takes seconds and gigabytes. */

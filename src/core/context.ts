@@ -9,7 +9,7 @@ import {
 import { ToolError } from "./errors.ts";
 import type { Events, Listener } from "./events.ts";
 import { log } from "./log.ts";
-import type { LogLevel, Paths, Policy } from "./policy.ts";
+import type { Logins, LogLevel, Paths, Policy } from "./policy.ts";
 import { type Block, type Content, content, toMessages } from "./result.ts";
 
 /** The event behind `ctx.resourceUpdated`. */
@@ -20,6 +20,7 @@ const DEFAULT_MAX_TOKENS = 1000;
 export interface ModuleContext {
   policy: Policy;
   paths: Paths;
+  logins?: Logins;
   ToolError: typeof ToolError;
   /** Wraps MCP's own content blocks, to return from a tool. */
   content(blocks: Block[]): Content;

@@ -22,9 +22,12 @@ export interface Sandbox {
 export interface HostParts {
   name: string;
   version: string;
+  instructions: string;
   registry: Registry;
   events: Events;
   base: ModuleContext;
+  /** Moves the cells to a client's roots, and gives the context that goes with them. */
+  rebase?(folders: string[]): ModuleContext;
   sandbox: Sandbox;
   /** Stops every cell, and closes the modules. */
   close(): Promise<void>;
@@ -39,8 +42,11 @@ export interface Client extends Caller {
 /** The one call path, behind stdio, HTTP, the REST routes and `holdall call`. */
 export class Host {
   readonly server: Call["server"];
+  readonly instructions: string;
   readonly registry: Registry;
   readonly events: Events;
+  /** Takes the folders that the client works in as the roots. It is absent where they do not count. */
+  readonly useRoots?: (folders: string[]) => void;
   #base: ModuleContext;
   #sandbox: Sandbox;
   #closeCells: () => Promise<void>;
@@ -48,11 +54,13 @@ export class Host {
   #disclosed = false;
   #running = new Set<TimedChannel>();
 
-  constructor({ name, version, registry, events, base, sandbox, close }: HostParts) {
+  constructor({ name, version, instructions, registry, events, base, rebase, sandbox, close }: HostParts) {
     this.server = { name, version, modules: registry.modules.map((module) => module.name) };
+    this.instructions = instructions;
     this.registry = registry;
     this.events = events;
     this.#base = base;
+    this.useRoots = rebase && ((folders) => this.#base = rebase(folders));
     this.#sandbox = sandbox;
     this.#closeCells = close;
   }
@@ -144,6 +152,6 @@ export class Host {
   }
 }
 
-function isPrivate({ read, write, state, cache }: Needs): boolean {
-  return Boolean(read || write || state || cache);
+function isPrivate({ read, write, state, cache, databases }: Needs): boolean {
+  return Boolean(read || write || state || cache || databases);
 }

@@ -52,8 +52,6 @@ export interface Module {
   tools?: Tool[];
   resources?: Resource[];
   prompts?: Prompt[];
-  /** A sentence or two for the server's instructions. */
-  instructions?(policy: Policy): string;
   /** Runs in the background as a server starts, to ready a cell or to tidy up. Nobody sees its outcome. */
   atStart?(call: Call): unknown;
   /** What a user's module that depends on this one sees as `ctx.<name>`. It and `close` run in that module's cell. */

@@ -1,3 +1,5 @@
+import type { Address } from "./database_url.ts";
+
 export const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
 export type LogLevel = typeof LOG_LEVELS[number];
 
@@ -7,12 +9,22 @@ export interface Place {
   real: string;
 }
 
+/** A database server, without its secrets. */
+export interface Database extends Pick<Address, "engine" | "host" | "port"> {
+  name: string;
+  writable: boolean;
+}
+
+/** By the database's name: its URL, and the text of its root certificate. Only a cell with `needs.databases` has them. */
+export type Logins = Record<string, { url: string; ca?: string }>;
+
 /** What the operator granted. It is parsed once, and no tool argument widens it. */
 export interface Policy {
   roots: Place[];
   /** The one database of fixed mode. */
   db?: Place;
   writable: Place[];
+  databases: Database[];
   /** Where relative paths in arguments start. */
   base: string;
   home?: string;
@@ -26,6 +38,8 @@ export interface Policy {
   storeDir: string;
   /** What `needs.cache` grants. It may not exist yet. */
   cacheDir: string;
+  /** How the user starts this Holdall from a shell, for hints. */
+  command: string[];
   timeoutMs: number;
   logLevel: LogLevel;
 }
@@ -37,6 +51,8 @@ export interface Needs {
   /** The writable paths. */
   write?: boolean;
   net?: boolean;
+  /** The database servers alone, and their logins. */
+  databases?: boolean;
   /** This root's store folder. */
   state?: boolean;
   /** The folder that holds loaded data files. */
@@ -49,7 +65,7 @@ export interface Needs {
 export function sumNeeds(all: Needs[]): Needs {
   const sum: Needs = {};
   for (const needs of all) {
-    for (const key of ["read", "write", "net", "state"] as const) if (needs[key]) sum[key] = true;
+    for (const key of ["read", "write", "net", "databases", "state"] as const) if (needs[key]) sum[key] = true;
     if (needs.cache && sum.cache !== "write") sum.cache = needs.cache;
     if (needs.memoryMb) sum.memoryMb = Math.max(sum.memoryMb ?? 0, needs.memoryMb);
     if (needs.env?.length) sum.env = [...new Set([...sum.env ?? [], ...needs.env])];

@@ -23,7 +23,6 @@ export class Registry {
   readonly tools = new Map<string, ToolEntry>();
   readonly resources = new Map<string, { owner: Module; resource: Resource }>();
   readonly prompts = new Map<string, { owner: Module; prompt: Prompt }>();
-  readonly instructions: string;
 
   constructor(readonly modules: Module[], policy: Policy) {
     for (const owner of modules) {
@@ -32,7 +31,6 @@ export class Registry {
       for (const resource of resources) add(this.resources, "resource", resource.uri, { owner, resource });
       for (const prompt of prompts) add(this.prompts, "prompt", prompt.name, { owner, prompt });
     }
-    this.instructions = modules.flatMap((module) => module.instructions?.(policy) || []).join("\n");
   }
 
   listTools(): ToolListing[] {
@@ -61,7 +59,7 @@ function entry(owner: Module, tool: Tool): ToolEntry {
   const annotations = {
     readOnlyHint: effect === "read",
     ...effect !== "read" && { destructiveHint: effect === "destroy" },
-    openWorldHint: (owner.cells ?? []).some(({ needs }) => needs.net),
+    openWorldHint: (owner.cells ?? []).some(({ needs }) => needs.net || needs.databases),
   };
   const parse = tool.checksInCell ? (args: unknown) => args : argumentParser(tool.input, inputSchema);
   return { owner, tool, parse, listing: { name, description, inputSchema, annotations } };

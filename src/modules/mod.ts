@@ -42,11 +42,14 @@ export async function findBuiltIn(name: string): Promise<Module | undefined> {
   return (await BUILT_IN.get(name)?.())?.default;
 }
 
-/** The named modules. sqlite-write comes with sqlite, and only where something is writable. */
-export async function selectBuiltIns(names: string[], { writable }: Policy): Promise<Module[]> {
-  const wanted = (name: string) =>
-    name === "sqlite-write"
-      ? writable.length > 0 && (names.includes("sqlite") || names.includes(name))
-      : names.includes(name);
-  return await Promise.all(BUILT_IN_NAMES.filter(wanted).map(findBuiltIn)) as Module[];
+/** The named modules, but for those that have nothing to work on. sqlite-write comes with sqlite. */
+export function listedNames(names: string[], { writable, databases }: Policy): string[] {
+  return BUILT_IN_NAMES.filter((name) => {
+    if (name === "sqlite-write") return writable.length > 0 && (names.includes("sqlite") || names.includes(name));
+    return names.includes(name) && (name !== "database" || databases.length > 0);
+  });
+}
+
+export async function selectBuiltIns(names: string[], policy: Policy): Promise<Module[]> {
+  return await Promise.all(listedNames(names, policy).map(findBuiltIn)) as Module[];
 }

@@ -7,7 +7,7 @@ import { CellFailed, messageOf, StartupError } from "../core/errors.ts";
 import type { Module } from "../core/module.ts";
 import { type Needs, sumNeeds } from "../core/policy.ts";
 import type { Cells } from "../sandbox/cells.ts";
-import { absolutePath } from "../sandbox/policy.ts";
+import { absolutePath } from "../sandbox/places.ts";
 import type { Guest } from "./guest.ts";
 import { Instances } from "./instances.ts";
 import type { Module as UserModule } from "./module.ts";
@@ -21,6 +21,7 @@ const NO_GRANT_YET = "A plug-in's top level is granted nothing: do this in init 
 
 export interface UserModules {
   modules: Module[];
+  instructions: string[];
   /** Their names and their dependencies'. */
   names: string[];
   close(): Promise<void>;
@@ -40,33 +41,37 @@ export async function startUserModules(
   const all = await inStartOrder(given);
   const inHost = new Instances(own, base);
 
-  async function start(module: UserModule): Promise<Module> {
+  async function start(module: UserModule): Promise<[Cell<Service>, Declarations]> {
     const used = withDependencies(module, all), file = files.get(module);
     const needs = sumNeeds(used.map(({ needs = {} }) => needs));
     if (file) {
       const cell = guestCell(module.name, needs, used.flatMap((one) => files.get(one) ?? []));
-      return declare(cell, await whileLoading(file, cell, cells, (guest) => guest.describe()));
+      return [cell, await whileLoading(file, cell, cells, (guest) => guest.describe())];
     }
     const service = serviceOf(module.name, inHost);
     const cell = { name: module.name, needs, inHost: true, load: () => Promise.resolve(service) };
-    return declare(cell, await service.describe(base));
+    return [cell, await service.describe(base)];
   }
 
   try {
-    const modules = [];
-    for (const module of all) if (given.includes(module)) modules.push(await start(module));
-    return { modules, names: all.map(({ name }) => name), close: () => inHost.close() };
+    const started = [];
+    for (const module of all) if (given.includes(module)) started.push(await start(module));
+    return {
+      modules: started.map((one) => declare(...one)),
+      instructions: started.map(([, { instructions }]) => instructions),
+      names: all.map(({ name }) => name),
+      close: () => inHost.close(),
+    };
   } catch (error) {
     await inHost.close();
     throw error;
   }
 }
 
-function declare(cell: Cell<Service>, { instructions, tools, resources, prompts }: Declarations): Module {
+function declare(cell: Cell<Service>, { tools, resources, prompts }: Declarations): Module {
   return {
     name: cell.name,
     cells: [cell],
-    instructions: () => instructions,
     tools: tools.map((tool) => ({
       ...tool,
       whole: true,

@@ -5,11 +5,13 @@ import type { Client } from "../core/host.ts";
 import { toProtocolError } from "./errors.ts";
 import { askDirectly, Round } from "./questions.ts";
 import { inRevision, revisionOf } from "./revisions.ts";
+import type { RootWatch } from "./roots.ts";
 
 export interface Connection {
   server: Server;
   era: "legacy" | "modern";
   session?: State;
+  roots?: RootWatch;
 }
 
 const ignore = () => {};
@@ -19,7 +21,7 @@ const AFTER_PROGRESS_MS = 20;
 
 /** Runs a handler for one request, with a way back to its client. What it throws becomes the protocol's error. */
 export async function withCaller<Result>(
-  { server, era, session }: Connection,
+  { server, era, session, roots }: Connection,
   ctx: ServerContext,
   handler: (caller: Client) => Promise<object>,
 ): Promise<Result> {
@@ -28,14 +30,16 @@ export async function withCaller<Result>(
   let reportedAt = -Infinity;
   try {
     const round = era === "modern" ? new Round(mcpReq) : undefined;
-    const outcome = handler({
+    const caller: Client = {
       signal: mcpReq.signal,
       session,
       ask: (question, request) =>
         round?.ask(question, request) ?? askDirectly(server, mcpReq, question, inRevision(revision, request)),
       log: (level, data) => sendLog(mcpReq, level, data),
       progress: progressSender(mcpReq, () => reportedAt = performance.now()),
-    });
+    };
+    const rooted = round ? roots?.askWithin(caller, mcpReq.inputResponses) : roots?.pending;
+    const outcome = rooted ? rooted.then(() => handler(caller)) : handler(caller);
     return inRevision(revision, await (round?.finish(outcome) ?? outcome)) as Result;
   } catch (error) {
     throw toProtocolError(error);

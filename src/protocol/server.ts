@@ -1,5 +1,4 @@
 import { type ListToolsResult, Server } from "@modelcontextprotocol/server";
-import type { State } from "../core/call.ts";
 import type { Host } from "../core/host.ts";
 import { type Connection, withCaller } from "./caller.ts";
 import { serveCompletion } from "./completion.ts";
@@ -8,10 +7,10 @@ import { servePrompts } from "./prompts.ts";
 import { serveResources } from "./resources.ts";
 
 /** The SDK's server for one connection. It holds no logic: every request goes down the host's call path. */
-export function createServer(host: Host, era: Connection["era"], session?: State): Server {
+export function createServer(host: Host, connection: Omit<Connection, "server">): Server {
   const { name, version } = host.server;
-  const server = new Server({ name, version }, { instructions: host.registry.instructions || undefined });
-  equip(host, { server, era, session });
+  const server = new Server({ name, version }, { instructions: host.instructions || undefined });
+  equip(host, { ...connection, server });
   return server;
 }
 

@@ -4,6 +4,7 @@ import type { Host } from "../core/host.ts";
 import { log } from "../core/log.ts";
 import { LineTransport } from "./line_transport.ts";
 import { refuseOtherRevisions } from "./revisions.ts";
+import { RootWatch } from "./roots.ts";
 import { createServer } from "./server.ts";
 
 const DRAIN_MS = 3000;
@@ -12,9 +13,15 @@ const DRAIN_MS = 3000;
 export async function serveOnStdio(host: Host, stopped: Promise<unknown>): Promise<void> {
   const transport = new LineTransport();
   const session = new State();
+  const roots = host.useRoots && new RootWatch(host.useRoots);
   const serving = serveStdio(({ era }) => {
-    const server = createServer(host, era, session);
+    const server = createServer(host, { era, session, roots });
     if (era === "modern") refuseOtherRevisions(server);
+    else if (roots) {
+      const refresh = () => server.getClientCapabilities()?.roots && roots.refresh(() => server.listRoots());
+      server.oninitialized = refresh;
+      server.setNotificationHandler("notifications/roots/list_changed", refresh);
+    }
     return server;
   }, {
     transport,

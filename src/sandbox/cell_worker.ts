@@ -69,6 +69,7 @@ export function runCellWorker(place: "child" | "host", load: Cell["load"]): void
       case "boot":
         setLogLevel(message.policy.logLevel);
         base = moduleContext(message.policy, createPaths(message.policy), events);
+        if (message.logins) base.logins = message.logins;
         service = load(base) as Promise<Functions>;
         // Each call reports a failure.
         return service.catch(() => {});

@@ -2,7 +2,7 @@ import type { Cell } from "../core/cell.ts";
 import type { Channel } from "../core/channel.ts";
 import type { Events } from "../core/events.ts";
 import type { Sandbox } from "../core/host.ts";
-import type { Policy } from "../core/policy.ts";
+import type { Logins, Policy } from "../core/policy.ts";
 import { grantFor } from "./grant.ts";
 import { childProcesses, type Connect, workersInHost } from "./links.ts";
 import { isScoped } from "./permissions.ts";
@@ -18,12 +18,24 @@ export class Cells implements Sandbox {
   #connect: (spec: WorkerSpec) => Connect = this.#isScoped ? workersInHost : childProcesses();
   #pools = new Map<Cell, Pool>();
 
-  constructor(private policy: Policy, private events: Events) {
+  constructor(private policy: Policy, private events: Events, private logins: Logins = {}) {
     events.onEmit = (event, data) => this.#forward(event, data);
   }
 
   invoke(cell: Cell, name: string, args: unknown[], channel: Channel, alone?: boolean): Promise<unknown> {
     return this.#poolOf(cell).invoke(name, args, channel, alone);
+  }
+
+  /** A process keeps its grant for life, so later calls get new ones. */
+  changePolicy(policy: Policy): void {
+    if (JSON.stringify(policy) === JSON.stringify(this.policy)) return;
+    this.policy = policy;
+    const before = this.#pools;
+    this.#pools = new Map();
+    for (const [cell, pool] of before) {
+      if (cell.plugins && pool.processes.size) this.#poolOf(cell).start();
+      pool.drain();
+    }
   }
 
   async close(cells: Iterable<Cell> = this.#pools.keys()): Promise<void> {
@@ -38,7 +50,7 @@ export class Cells implements Sandbox {
       return new Pool({
         cell,
         connect: this.#connect({ name, entry: entryUrl("worker"), chunks, grant, graceMs, plugins }),
-        policy: this.policy,
+        boot: { policy: this.policy, logins: cell.needs.databases ? this.logins : undefined },
         retireAtMb: plugins.length || this.#isScoped ? Infinity : grant.memoryMb / 2,
         onGrowing: () => this.#pools.forEach((pool) => pool.shed()),
         onEvent: (from, event, data) => {

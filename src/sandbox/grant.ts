@@ -1,11 +1,12 @@
-import type { Needs, Policy } from "../core/policy.ts";
+import type { Database, Needs, Policy } from "../core/policy.ts";
 import { readablePlaces } from "./paths.ts";
 
 /** What one cell may touch: its needs, cut down to the policy. */
 export interface Grant {
   read: string[];
   write: string[];
-  net: boolean;
+  /** Everything, or these hosts and ports. */
+  net: true | string[];
   env: string[];
   memoryMb: number;
   /** Whether it runs SQL on the user's data, whose sorts could fill the disk. */
@@ -32,9 +33,13 @@ export function grantFor(needs: Needs, policy: Policy): Grant {
   return {
     read: [...new Set(read)],
     write,
-    net: Boolean(needs.net),
+    net: needs.net || (needs.databases ? policy.databases.map(addressOf) : []),
     env: needs.env ?? [],
     memoryMb: needs.memoryMb ?? DEFAULT_MEMORY_MB,
     sorts: needs.cache === "read",
   };
+}
+
+function addressOf({ host, port }: Database): string {
+  return `${host.includes(":") ? `[${host}]` : host}:${port}`;
 }

@@ -5,7 +5,7 @@ import { logText } from "../core/log.ts";
 import { NETWORK_VARIABLES } from "../core/network_variables.ts";
 import { MARK } from "./messages.ts";
 import { readEnv } from "./permissions.ts";
-import { homeFolder } from "./policy.ts";
+import { homeFolder } from "./places.ts";
 import { selfCommand } from "./self.ts";
 import { crashMessage, startWorker, type WorkerSpec } from "./start_worker.ts";
 

@@ -1,12 +1,15 @@
 // What a host and its cell say to each other, one JSON text at a time.
 import type { Progress, Question } from "../core/channel.ts";
 import type { Failure } from "../core/errors.ts";
-import type { LogLevel, Policy } from "../core/policy.ts";
+import type { Logins, LogLevel, Policy } from "../core/policy.ts";
 
 export type Settled = { value?: unknown; failure?: Failure };
 
+/** Logins come this way, since any user of the machine can read a command line. */
+export type Boot = { policy: Policy; logins?: Logins };
+
 export type ToCell =
-  | { type: "boot"; policy: Policy }
+  | ({ type: "boot" } & Boot)
   /** Each argument is wrapped, so that one left out stays so, and a callback can be marked. */
   | { type: "invoke"; id: number; name: string; args: { value?: unknown; callback?: true }[] }
   | { type: "abort"; failure: Failure }

@@ -1,15 +1,20 @@
 import system from "node:path";
 import { StartupError } from "../core/errors.ts";
 import { LOG_LEVELS, type Place, type Policy } from "../core/policy.ts";
-import { expandHome, isFitRoot, namesBelow } from "./path_rules.ts";
+import { parseDatabases, withoutSecrets } from "./databases.ts";
+import { isFitRoot, namesBelow } from "./path_rules.ts";
 import { readEnv } from "./permissions.ts";
+import { homeFolder, place, userDataFolder } from "./places.ts";
 import { realPath } from "./real_path.ts";
+import { userCommand } from "./self.ts";
 
 /** The operator's grants, as they were typed. */
 export interface Settings {
   root?: string[];
   db?: string;
   writable?: string[];
+  database?: string[];
+  writableDatabase?: string[];
   onlyHost?: string[];
   allowPrivate?: string[];
   trustHost?: string[];
@@ -20,25 +25,15 @@ export interface Settings {
   logLevel?: string;
 }
 
-export function homeFolder(): string | undefined {
-  return readEnv(Deno.build.os === "windows" ? "USERPROFILE" : "HOME");
-}
-
-export function absolutePath(path: string): string {
-  return system.resolve(Deno.cwd(), expandHome(system, path, homeFolder()));
-}
-
 /** `shared` is for a server that others reach, which never takes its working folder as a root. */
 export function createPolicy(settings: Settings, { shared = false } = {}): Policy {
   const home = homeFolder();
   const cwd = realPath(Deno.cwd());
   const db = settings.db === undefined ? undefined : place(settings.db);
   const roots = (settings.root ?? []).map(rootPlace);
-  if (!roots.length && !db && !shared) {
-    const temp = readEnv("TMPDIR") ?? readEnv("TEMP");
-    const known = { home: home && realPath(home), temp: temp && realPath(temp) };
-    if (isFitRoot(system, cwd, known)) roots.push({ typed: cwd, real: cwd });
-  }
+  if (!roots.length && !db && !shared) roots.push(...fitRoots()([cwd]));
+  const databases = parseDatabases(settings.database);
+  const server = databases[0]?.address;
   const dataDir = place(settings.dataDir ?? system.join(userDataFolder(home ?? cwd), "holdall")).real;
   const timeout = Number(settings.timeout ?? 30);
   if (!(timeout > 0 && timeout <= 86_400)) {
@@ -48,6 +43,7 @@ export function createPolicy(settings: Settings, { shared = false } = {}): Polic
     roots,
     db,
     writable: (settings.writable ?? []).map(place),
+    databases: withoutSecrets(databases, settings.writableDatabase),
     base: roots[0]?.real ?? (db && !namesBelow(system, cwd, db.real) ? system.dirname(db.real) : cwd),
     home,
     onlyHosts: settings.onlyHost ?? [],
@@ -55,26 +51,53 @@ export function createPolicy(settings: Settings, { shared = false } = {}): Polic
     trustHosts: settings.trustHost ?? [],
     web: oneOf("--web", settings.web ?? "guarded", ["guarded", "open"]),
     dataDir,
-    storeDir: system.join(dataDir, "stores", storeName(settings.store, (roots[0] ?? db)?.real)),
+    storeDir: storeDir(
+      dataDir,
+      settings.store,
+      (roots[0] ?? db)?.real ?? (server && [`${server.host}:${server.port}`, ...server.path].join("/")),
+    ),
     cacheDir: system.join(dataDir, "cache"),
+    command: userCommand(),
     timeoutMs: timeout * 1000,
     logLevel: oneOf("--log-level", settings.logLevel ?? "info", LOG_LEVELS),
   };
 }
 
-function place(path: string): Place {
-  const typed = absolutePath(path);
-  return { typed, real: realPath(typed) };
+/**
+ * Gives the way to put a client's roots in place of the working folder, unless an option has said what to read. It
+ * reads the environment now, since the host later gives that up.
+ */
+export function rootFollower(settings: Settings, policy: Policy): ((folders: string[]) => Policy) | undefined {
+  if (settings.root?.length || settings.db !== undefined) return undefined;
+  const fit = fitRoots();
+  return (folders) => {
+    const roots = fit(folders), base = roots[0]?.real;
+    return base ? { ...policy, roots, base, storeDir: storeDir(policy.dataDir, settings.store, base) } : policy;
+  };
+}
+
+/** Keeps, of folders that no option named, those that someone could have meant to share. */
+function fitRoots(): (folders: string[]) => Place[] {
+  const [home, temp] = [homeFolder(), readEnv("TMPDIR") ?? readEnv("TEMP")];
+  const known = { home: home && realPath(home), temp: temp && realPath(temp) };
+  return (folders) =>
+    folders.map((typed) => ({ typed, real: realPath(typed) }))
+      .filter(({ real }, at, all) => all.findIndex((other) => other.real === real) === at)
+      .filter(({ real }) => isFitRoot(system, real, known) && isFolder(real));
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return Deno.statSync(path).isDirectory;
+  } catch (error) {
+    // Under scoped flags, each call says which flag is missing.
+    return error instanceof Deno.errors.NotCapable;
+  }
 }
 
 function rootPlace(path: string): Place {
   const root = place(path);
-  try {
-    if (Deno.statSync(root.real).isDirectory) return root;
-  } catch (error) {
-    // Under scoped flags, each call says which flag is missing.
-    if (error instanceof Deno.errors.NotCapable) return root;
-  }
+  if (isFolder(root.real)) return root;
   throw new StartupError(`--root takes a folder that exists, and "${root.typed}" is none. For one database, use --db`);
 }
 
@@ -84,10 +107,8 @@ function oneOf<T extends string>(option: string, value: string, choices: readonl
   return choice;
 }
 
-function userDataFolder(home: string): string {
-  if (Deno.build.os === "windows") return readEnv("LOCALAPPDATA") ?? system.join(home, "AppData", "Local");
-  if (Deno.build.os === "darwin") return system.join(home, "Library", "Application Support");
-  return readEnv("XDG_DATA_HOME") ?? system.join(home, ".local", "share");
+function storeDir(dataDir: string, given: string | undefined, path: string | undefined): string {
+  return system.join(dataDir, "stores", storeName(given, path));
 }
 
 /** Stores are found again by this name, so the way it is made can never change. */

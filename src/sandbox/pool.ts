@@ -1,14 +1,14 @@
 import type { Cell } from "../core/cell.ts";
 import { type Channel, slowly } from "../core/channel.ts";
 import { ToolError } from "../core/errors.ts";
-import type { Policy } from "../core/policy.ts";
 import type { Connect } from "./links.ts";
+import type { Boot } from "./messages.ts";
 import { Process, type ProcessOwner } from "./process.ts";
 
 export interface PoolSpec {
   cell: Cell;
   connect: Connect;
-  policy: Policy;
+  boot: Boot;
   /** A process that a call has left larger than this is replaced, since V8 is slow to give memory back. */
   retireAtMb: number;
   onEvent: ProcessOwner["event"];
@@ -44,6 +44,10 @@ export class Pool {
 
   constructor(private spec: PoolSpec) {}
 
+  start(): void {
+    if (!this.processes.size && !this.#refusal) this.#release(this.#startPooled());
+  }
+
   async invoke(name: string, args: unknown[], channel: Channel, alone = false): Promise<unknown> {
     if (this.#refusal) throw this.#refusal;
     channel.signal.throwIfAborted();
@@ -61,9 +65,7 @@ export class Pool {
       if (alone || process.memoryMb > this.spec.retireAtMb) this.#retire(process);
       else if (process.alive) this.#release(process);
       // A plug-in that this call ended comes back at once, or it would miss events until its next call.
-      else if (this.spec.cell.plugins && !process.crash && !this.processes.size && !this.#refusal) {
-        this.#release(this.#startPooled());
-      }
+      else if (this.spec.cell.plugins && !process.crash) this.start();
     }
   }
 
@@ -71,6 +73,15 @@ export class Pool {
   shed(idleMs = 0): void {
     if (this.spec.cell.plugins) return;
     for (const [process, since] of this.#idle) if (performance.now() - since >= idleMs) this.#retire(process);
+  }
+
+  /** Ends each process once no call needs it. One that runs alone may never finish, so it ends now. */
+  drain(): void {
+    this.#refusal = new ToolError("busy", "The roots have changed", { hint: "Make the call again" });
+    clearInterval(this.#sweeper);
+    for (const process of this.processes) {
+      if (this.#idle.has(process) || !this.#pooled.has(process)) this.#retire(process);
+    }
   }
 
   async close(): Promise<void> {
@@ -82,7 +93,7 @@ export class Pool {
   }
 
   #start(): Process {
-    const process = new Process(this.spec.connect, this.spec.policy, {
+    const process = new Process(this.spec.connect, this.spec.boot, {
       event: this.spec.onEvent,
       growing: this.spec.onGrowing,
       exit: (process) => {
@@ -145,6 +156,7 @@ export class Pool {
   #release(process: Process): void {
     const waiter = this.#waiting.shift();
     if (waiter) waiter.take(process);
+    else if (this.#refusal) this.#retire(process);
     else this.#idle.set(process, performance.now());
   }
 

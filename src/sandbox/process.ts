@@ -1,9 +1,8 @@
 import type { Channel } from "../core/channel.ts";
 import { CellFailed, fromFailure, OutOfMemory, toFailure, ToolError } from "../core/errors.ts";
 import { log } from "../core/log.ts";
-import type { Policy } from "../core/policy.ts";
 import { type Connect, type Link, MAX_REPLY_BYTES } from "./links.ts";
-import { type FromCell, OUT_OF_DISK, OUT_OF_MEMORY, type ToCell } from "./messages.ts";
+import { type Boot, type FromCell, OUT_OF_DISK, OUT_OF_MEMORY, type ToCell } from "./messages.ts";
 
 export interface ProcessOwner {
   event(from: Process, event: string, data: unknown): void;
@@ -29,7 +28,7 @@ export class Process {
   #running?: { id: number; channel: Channel; args: unknown[] } & PromiseWithResolvers<unknown>;
   #exited = Promise.withResolvers<void>();
 
-  constructor(connect: Connect, policy: Policy, private owner: ProcessOwner) {
+  constructor(connect: Connect, boot: Boot, private owner: ProcessOwner) {
     this.#link = connect({
       message: (text) => {
         try {
@@ -50,7 +49,7 @@ export class Process {
         owner.exit(this);
       },
     });
-    this.send({ type: "boot", policy });
+    this.send({ type: "boot", ...boot });
   }
 
   send(message: ToCell): void {

@@ -1,5 +1,5 @@
 // The one place that knows whether Holdall runs from source, as a bundle or as a compiled binary.
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const FROM_SOURCE = import.meta.url.endsWith(".ts");
@@ -41,4 +41,19 @@ export function selfCommand(permissions: string[] = PERMISSION_FLAGS): string[] 
     ...permissions,
     fileURLToPath(entryUrl("main")),
   ];
+}
+
+/** What `deno task install` puts beside the bundle. On Windows it is a .cmd file, which needs a shell. */
+export function installedLauncher(): string | undefined {
+  const isInstalled = Deno.build.os !== "windows" && Deno.execPath() === join(ownFolder(), "deno") &&
+    ownFolder().endsWith("/lib/holdall");
+  return isInstalled ? join(ownFolder(), "..", "..", "bin", "holdall") : undefined;
+}
+
+/** The shortest command that is certain to start this Holdall, which need not be on the user's PATH. */
+export function userCommand(): string[] {
+  const launcher = installedLauncher();
+  return launcher
+    ? [launcher]
+    : selfCommand(["-A"]).filter((word) => word !== "--quiet" && !RUNTIME_FLAGS.includes(word));
 }

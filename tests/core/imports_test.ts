@@ -70,7 +70,7 @@ Deno.test("only the protocol layer imports the server SDK", () => {
 Deno.test("declaring the built-in modules loads no library but zod", () => {
   const loaded = new Set(inner.filter(({ from }) => from === "modules/mod.ts").map(({ to }) => to));
   for (const file of loaded) for (const { from, to, eager } of edges) if (from === file && eager) loaded.add(to);
-  // The host has loaded this one already.
-  loaded.delete("fastest-levenshtein");
+  // The host has loaded these already.
+  for (const name of ["fastest-levenshtein", "node:path"]) loaded.delete(name);
   assert.deepEqual([...loaded].filter((name) => !files.includes(name)), ["zod"]);
 });

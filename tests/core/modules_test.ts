@@ -58,3 +58,9 @@ Deno.test("the default tools are portable, annotated and within 20 KB", async ()
   assert.doesNotMatch(text, /"\$(ref|schema)"|"type":\[/);
   for (const { annotations } of tools) assert.equal(typeof annotations.readOnlyHint, "boolean");
 });
+
+Deno.test("Gemini's wait_for_previous is dropped, unless the tool declares it", () => {
+  const parse = (input, args) => argumentParser(input, portableSchema("t", input))(args);
+  assert.deepEqual(parse(z.strictObject({ n: z.int() }), { n: 1, wait_for_previous: true }), { n: 1 });
+  assert.deepEqual(parse(z.object({ wait_for_previous: z.int() }), { wait_for_previous: 2 }), { wait_for_previous: 2 });
+});

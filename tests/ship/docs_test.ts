@@ -9,7 +9,7 @@ import { eventually, HOLDALL, lay, PETS, scratch } from "../support/holdall.ts";
 import { copyProject, succeed, WINDOWS, withHome } from "./support.ts";
 
 /** Pages whose commands need a running server, and the folder whose tests run them. */
-const RUN_ELSEWHERE = { "docs/http.md": "tests/http" };
+const RUN_ELSEWHERE = { "docs/http.md": "tests/protocol/http" };
 const REMOTE_URL = /https?:\/\/(?!(localhost|127\.0\.0\.1)[:/])\S+/;
 const NEEDS_CLONE = /(?<!-)\bdeno\b|README\.md|examples\//;
 /** What the pages' examples take the reader to have. */

@@ -10,9 +10,16 @@ export const KEY = "key-for-tests";
 export const AUTHORIZED = { authorization: `Bearer ${KEY}` };
 
 /** Use with `await using`. */
-export async function startHttp({ files, options = [], env, command = HOLDALL } = {}) {
+export async function startHttp({ files, options = [], env, command = HOLDALL, root = true } = {}) {
   const place = scratch(files);
-  const server = await startHttpServer([...command, "http", "--port", "0", "--root", place.root, ...options], {
+  const server = await startHttpServer([
+    ...command,
+    "http",
+    "--port",
+    "0",
+    ...root ? ["--root", place.root] : [],
+    ...options,
+  ], {
     cwd: place.root,
     env: { ...place.env, MCP_API_KEY: KEY, ...env },
   });

@@ -11,8 +11,9 @@ export interface SavedEntry {
   disabled?: unknown;
 }
 
-export function notesOn({ command }: Launch, saved: SavedEntry): string[] {
-  const kept = optionsFromVariables(command, saved.environment ?? saved.env ?? {});
+export function notesOn({ command, env }: Launch, saved: SavedEntry): string[] {
+  const kept = optionsFromVariables(command, saved.environment ?? saved.env ?? {})
+    .filter(({ variable }) => !env[variable]);
   const notes = kept.map(({ variable, flag }) =>
     `The entry still sets ${variable}, which acts as ${flag}. Remove it from the file if that is not meant.`
   );
@@ -21,7 +22,7 @@ export function notesOn({ command }: Launch, saved: SavedEntry): string[] {
   }
   const flags = [...command, ...kept.map(({ flag }) => flag)];
   if (!flags.includes("--root") && !flags.includes("--db")) {
-    notes.push("With no --root or --db, tools read only the project that the client starts Holdall in, if any.");
+    notes.push("With no --root or --db, tools read only the project that the client has open, if any.");
   }
   if (command[0].includes(`${sep}_npx${sep}`)) {
     notes.push("This entry points into npx's cache, and stops working if that is cleared. Install Holdall to keep it.");

@@ -1,29 +1,41 @@
 import { StartupError } from "../../core/errors.ts";
 import { type Policy, sumNeeds } from "../../core/policy.ts";
+import { trustFile } from "../../core/trust.ts";
 import { BUILT_IN_NAMES, selectBuiltIns } from "../../modules/mod.ts";
+import { parseDatabases } from "../../sandbox/databases.ts";
 import { grantFor } from "../../sandbox/grant.ts";
 import { readablePlaces } from "../../sandbox/paths.ts";
-import { absolutePath } from "../../sandbox/policy.ts";
+import { absolutePath } from "../../sandbox/places.ts";
 import { ownFolder } from "../../sandbox/self.ts";
-import type { Options } from "../options.ts";
+import { type Options, variableOf } from "../options.ts";
 
 /** `~` in a path expands from these. */
 const HOME_VARIABLES = ["HOME", "USERPROFILE"];
 
 /** Deno's permission flags for what the options grant, and no more. */
-export async function scopedFlags(policy: Policy, { modules = ["all"], plugin = [] }: Options): Promise<string[]> {
+export async function scopedFlags(
+  policy: Policy,
+  { modules = ["all"], plugin = [], database }: Options,
+): Promise<string[]> {
   const cells = (await selectBuiltIns(BUILT_IN_NAMES, policy)).flatMap(({ cells = [] }) => cells);
   const needs = sumNeeds(cells.map(({ needs }) => needs));
-  const grant = grantFor({ ...needs, read: true }, policy);
+  const grant = grantFor({ ...needs, read: true, net: modules.some((list) => /\b(web|all)\b/i.test(list)) }, policy);
   // A path through a link must be readable as typed too, or Holdall could not resolve it. Workers load from ownFolder.
   const typed = readablePlaces(policy).map(({ typed }) => typed);
-  const read = [...grant.read, ...typed, ownFolder(), ...plugin.map(absolutePath)];
+  const certificates = parseDatabases(database).flatMap(({ address }) => address.sslrootcert ?? []);
+  const read = [
+    ...grant.read,
+    ...typed,
+    ownFolder(),
+    trustFile(policy),
+    ...[...plugin, ...certificates].map(absolutePath),
+  ];
   return [
     ...scoped("read", read),
     ...scoped("write", grant.write),
-    ...scoped("env", [...HOME_VARIABLES, ...grant.env]),
-    // Holdall checks hosts itself. A list here would also have to name each resolver, proxy and resolved address.
-    ...modules.some((list) => /\b(web|all)\b/i.test(list)) ? ["--allow-net"] : [],
+    ...scoped("env", [...HOME_VARIABLES, ...grant.env, ...database ? [variableOf("database")] : []]),
+    // Holdall checks web hosts itself. A list of them would also have to name each resolver, proxy and resolved address.
+    ...grant.net === true ? ["--allow-net"] : scoped("net", grant.net),
   ];
 }
 

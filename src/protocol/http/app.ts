@@ -7,6 +7,7 @@ import { Bodies, NotJson } from "./body.ts";
 import type { Endpoint } from "./endpoint.ts";
 import type { Gate } from "./gate.ts";
 import { hostGuard, keyGuard, originGuard } from "./guards.ts";
+import { METADATA_PATH, OAuth } from "./oauth.ts";
 import { RateLimit } from "./rate_limit.ts";
 import { Refusal } from "./refusal.ts";
 import { callByRest } from "./rest.ts";
@@ -29,8 +30,10 @@ export function createApp(host: Host, endpoint: Endpoint, gate: Gate, settings: 
   app.get("/health", () => Response.json({ status: "healthy", timestamp: new Date().toISOString() }));
 
   app.use(hostGuard(settings));
-  // Outside /mcp there is nothing to guard, and a client that looks for OAuth there must learn that there is none.
-  app.use("/mcp/*", keyGuard(settings));
+  const oauth = settings.oauth && new OAuth(settings.oauth);
+  if (oauth) app.on("GET", [METADATA_PATH, `${METADATA_PATH}/mcp`], () => Response.json(oauth.metadata()));
+  // Outside /mcp there is nothing to guard, and a client that looks for OAuth there must learn whether there is any.
+  app.use("/mcp/*", keyGuard(settings, oauth));
   app.get("/mcp/tools", () => {
     calls.take();
     return Response.json({ tools: host.registry.listTools() });

@@ -62,7 +62,7 @@ function withPlainAccept(request: Request): Request {
 /** Only for an `McpServer` does the SDK check `Mcp-Param-*` headers against the arguments that they mirror. */
 function serverForOneRequest(host: Host, era: Connection["era"]): McpServer {
   const { name, version } = host.server;
-  const outer = new McpServer({ name, version }, { instructions: host.registry.instructions || undefined });
+  const outer = new McpServer({ name, version }, { instructions: host.instructions || undefined });
   outer.toolInputSchemaJson = (tool) => host.registry.tools.get(tool)?.listing.inputSchema;
   equip(host, { server: outer.server, era });
   return outer;

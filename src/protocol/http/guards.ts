@@ -3,6 +3,7 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
 import { quote } from "../../core/json.ts";
+import type { OAuth } from "./oauth.ts";
 import { RateLimit } from "./rate_limit.ts";
 import { Refusal } from "./refusal.ts";
 import { hostNameOf, type HttpSettings } from "./settings.ts";
@@ -34,7 +35,7 @@ export function hostGuard({ hostNames }: HttpSettings): MiddlewareHandler {
   };
 }
 
-export function keyGuard({ key, rateLimit }: HttpSettings): MiddlewareHandler {
+export function keyGuard({ key, rateLimit }: HttpSettings, oauth?: OAuth): MiddlewareHandler {
   // Digests are of one length, so the time taken tells nothing of the key's.
   const digest = (text: string) => createHash("sha256").update(text).digest();
   const expected = digest(key);
@@ -43,8 +44,11 @@ export function keyGuard({ key, rateLimit }: HttpSettings): MiddlewareHandler {
   return (c, next) => {
     const given = /^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
     if (given && timingSafeEqual(digest(given), expected)) return next();
+    if (oauth && given) {
+      return oauth.admit(given).then(next, (refusal) => (failures.take(), Promise.reject(refusal)));
+    }
     failures.take();
     const message = given ? "The key is wrong" : 'Send the key in the header "Authorization: Bearer KEY"';
-    throw new Refusal(401, message, { "WWW-Authenticate": "Bearer" });
+    throw new Refusal(401, message, oauth?.challenge() ?? { "WWW-Authenticate": "Bearer" });
   };
 }

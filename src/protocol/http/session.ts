@@ -26,7 +26,7 @@ export class Session extends WebStandardStreamableHTTPServerTransport {
   static async open(host: Host, onClose: (session: Session) => void): Promise<Session> {
     const session = new Session({ sessionIdGenerator: () => crypto.randomUUID() });
     session.onclose = () => onClose(session);
-    await createServer(host, "legacy", new State()).connect(session);
+    await createServer(host, { era: "legacy", session: new State() }).connect(session);
     return session;
   }
 
