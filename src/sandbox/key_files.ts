@@ -1,4 +1,5 @@
 // Tells a file that is a private key from one that only mentions or quotes one.
+import process from "node:process";
 import { isRecord } from "../core/json.ts";
 
 /** Room for a key behind a chain of certificates. */
@@ -28,10 +29,20 @@ export function isKeyFile(path: string, { isFile, size, ino }: Deno.FileInfo): b
     return false;
   }
   if (new TextDecoder().decode(start.subarray(0, 15)) === "SQLite format 3") databases.add(identity);
-  return isKey(start);
+  return isKey(unpacked(start));
 }
 
-export function isKey(bytes: Uint8Array): boolean {
+/** Data files may be gzipped. The host seldom needs zlib, so it is loaded only here. */
+function unpacked(bytes: Uint8Array): Uint8Array {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  try {
+    return process.getBuiltinModule("node:zlib").gunzipSync(bytes, { maxOutputLength: MOST_BYTES });
+  } catch {
+    return bytes;
+  }
+}
+
+function isKey(bytes: Uint8Array): boolean {
   const magic = bytes.subarray(0, 24).toHex();
   // Windows PowerShell writes UTF-16 when output is sent to a file.
   const encoding = magic.startsWith("fffe") ? "utf-16le" : magic.startsWith("feff") ? "utf-16be" : "utf-8";

@@ -73,6 +73,8 @@ CREATE TABLE earlier_values (
   namespace TEXT NOT NULL, key TEXT NOT NULL, updated_at TEXT NOT NULL, value TEXT NOT NULL
 );
 CREATE INDEX earlier_values_by_key ON earlier_values (namespace, key);
+-- The tables that something was deleted from, and that have not been rewritten since (see scrub.ts).
+CREATE TABLE unscrubbed (name TEXT PRIMARY KEY) WITHOUT ROWID;
 ${SCANNER_VERSION_2}`;
 
 export type Migration = (db: Db) => void;

@@ -10,8 +10,24 @@ export const HOMES = {
   snapshots: ["snapshots", "snapshot_nodes", "snapshot_edges"],
 };
 
+/** Runs `work`, and records what it leaves to be scrubbed, so that another process can finish if this one ends. */
+export function marking<T>(db: Db, what: keyof typeof HOMES, work: (db: Db) => T): T {
+  const changes = () => db.value("SELECT total_changes()"), before = changes();
+  const result = work(db);
+  for (const table of changes() === before ? [] : HOMES[what]) db.run("REPLACE INTO unscrubbed VALUES (?)", table);
+  return result;
+}
+
+export function needsScrub(db: Db): boolean {
+  return db.get("SELECT 1 FROM unscrubbed") !== undefined;
+}
+
+export function scrub(db: Db): void {
+  if (needsScrub(db)) rewrite(db, db.column("DELETE FROM unscrubbed RETURNING name"));
+}
+
 /** Empties the tables and the index of saved things, which zeroes all their pages, and fills them again. */
-export function rewrite(db: Db, tables: Iterable<string>): void {
+export function rewrite(db: Db, tables: string[]): void {
   for (const table of tables) {
     db.exec(`CREATE TABLE spare AS SELECT * FROM ${table}; DELETE FROM ${table};
       INSERT INTO ${table} SELECT * FROM spare; DROP TABLE spare`);

@@ -5,7 +5,7 @@ import type { Db } from "./db.ts";
 import { explain, isBusy, tooNew } from "./failures.ts";
 import { checkSoundness, openEmpty, openFile } from "./open.ts";
 import { type Migration, MIGRATIONS } from "./schema.ts";
-import { emptyLog, HOMES, rewrite } from "./scrub.ts";
+import { emptyLog, type HOMES, marking, needsScrub, scrub } from "./scrub.ts";
 
 type Place = Pick<Policy, "storeDir" | "timeoutMs">;
 /** The last two are writes, named for SQLite's `synchronous` setting. */
@@ -18,6 +18,8 @@ export interface Rule {
 }
 
 const MOST_BYTES_SCRUBBED_AT_ONCE = 1 << 20;
+/** A cell has little time to close in. The next process to open a larger store scrubs it. */
+const MOST_BYTES_SCRUBBED_AT_EXIT = 16 << 20;
 const SCRUB_DELAY_MS = 5000;
 
 const stores = new Map<Place, Store>();
@@ -44,8 +46,6 @@ export class Store {
   #waitMs: number;
   #open?: { db: Db; inode: number | null | undefined; checked?: boolean; synchronous?: Mode };
   #mode?: Mode;
-  /** The tables that something was erased from, and that have not been rewritten since. */
-  #unscrubbed = new Set<string>();
   #scrubTimer?: ReturnType<typeof setTimeout>;
 
   constructor({ storeDir, timeoutMs }: Place, private migrations: Migration[] = MIGRATIONS) {
@@ -71,26 +71,28 @@ export class Store {
 
   /** `write` for a deletion, whose bytes then leave the disk. A large store's stray copies go once deleting pauses. */
   erase<T>(what: keyof typeof HOMES, work: (db: Db) => T): T {
-    const result = this.write((db) => {
-      const changes = () => db.value("SELECT total_changes()"), before = changes();
-      const result = work(db);
-      if (changes() !== before) { for (const table of HOMES[what]) this.#unscrubbed.add(table); }
-      return result;
-    });
-    if (!this.#unscrubbed.size) return result;
+    const result = this.write((db) => marking(db, what, work)), { db } = this.#open!;
+    if (!needsScrub(db)) return result;
     this.#scrubLater();
+    // Inside a wider transaction, nothing is deleted yet.
     if (this.#mode) return result;
-    if (this.#open!.db.bytes() <= MOST_BYTES_SCRUBBED_AT_ONCE) this.#scrub();
-    else emptyLog(this.#open!.db);
+    if (db.bytes() <= MOST_BYTES_SCRUBBED_AT_ONCE) this.#scrub();
+    else emptyLog(db);
     return result;
   }
 
+  /** The next use opens it again. */
+  close(): void {
+    if (this.#scrubTimer && this.#open && this.#open.db.bytes() <= MOST_BYTES_SCRUBBED_AT_EXIT) this.#scrub();
+    this.#disconnect();
+  }
+
   #scrub(): void {
+    this.#cancelScrub();
     try {
-      if (!this.#unscrubbed.size || this.#inode() === undefined) return;
-      this.writeDerived((db) => rewrite(db, this.#unscrubbed));
-      if (emptyLog(this.#open!.db)) this.#unscrubbed.clear();
-      else this.#scrubLater();
+      if (this.#inode() === undefined) return;
+      this.writeDerived(scrub);
+      if (!emptyLog(this.#open!.db)) this.#scrubLater();
     } catch (error) {
       if (!isToolError(error)) throw error;
       // The deletion itself stands, and what is in the way, such as a lock, may pass.
@@ -99,18 +101,17 @@ export class Store {
   }
 
   #scrubLater(): void {
-    clearTimeout(this.#scrubTimer);
+    this.#cancelScrub();
     Deno.unrefTimer(Number(this.#scrubTimer = setTimeout(() => this.#scrub(), SCRUB_DELAY_MS)));
   }
 
-  /** The next use opens it again. */
-  close(): void {
-    this.#scrub();
+  #cancelScrub(): void {
     clearTimeout(this.#scrubTimer);
-    this.#disconnect();
+    this.#scrubTimer = undefined;
   }
 
   #disconnect(): void {
+    this.#cancelScrub();
     this.#open?.db.connection.close();
     this.#open = undefined;
   }
@@ -146,10 +147,12 @@ export class Store {
     // Saves to a file that was deleted or replaced under us would be lost.
     const inode = this.#inode();
     if (this.#open && (this.#open.inode !== inode || (inode === undefined && mode !== "read"))) this.#disconnect();
+    const isNew = !this.#open;
     const open = this.#open ??= inode === undefined && mode === "read"
       ? { db: openEmpty(this.migrations), inode }
       : { db: openFile(this.path, this.migrations), inode: this.#inode() };
     const { db } = open;
+    if (isNew && needsScrub(db)) this.#scrubLater();
     if (mode !== "read") {
       if (!open.checked) checkSoundness(db, this.path);
       if (open.synchronous !== mode) db.exec(`PRAGMA synchronous = ${mode}`);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { generateKeyPairSync } from "node:crypto";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { createPaths } from "../../src/sandbox/paths.ts";
 import { createPolicy } from "../../src/sandbox/policy.ts";
 import { PETS, scratch, start } from "../support/holdall.ts";
@@ -24,6 +25,7 @@ const SECRET = {
   "putty.txt": "PuTTY-User-Key-File-3: ssh-ed25519\n",
   "age.txt": "# created: 2025\nAGE-SECRET-KEY-1MADEUP\n",
   "project-41c2.json": ACCOUNT,
+  "packed.json.gz": gzipSync(ACCOUNT),
   "set.json": JSON.stringify({ keys: [privateKey.export({ format: "jwk" })] }),
   "link.txt": { symlink: "pem.txt" },
 };

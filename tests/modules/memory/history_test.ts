@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { caseFile, lay, scratch } from "../../support/holdall.ts";
-import { edge, node, openGraph, pages, sharingServer, startAll, storeDir, storeFile } from "./support.ts";
+import { alter, edge, node, openGraph, pages, sharingServer, startAll, storeDir, storeFile } from "./support.ts";
 
 const test = sharingServer();
 
 /** The words that some file of the store still holds. The index may keep a word without its first letters. */
 function onDisk(place, words) {
   const files = [...Deno.readDirSync(storeDir(place))].map(({ name }) => join(storeDir(place), name));
-  const bytes = Buffer.concat(files.map((file) => Deno.readFileSync(file)));
+  const bytes = Buffer.concat(files.map((file) => Deno.readFileSync(file))).toString("latin1");
   return words.filter((word) => bytes.includes(word.slice(2)));
 }
 
@@ -83,6 +83,20 @@ Deno.test("no copy stays of rows that moved between pages before they were delet
   assert.deepEqual(onDisk(place, deleted.flatMap(({ key, value }) => [key, value])), []);
   using graph = openGraph(place);
   assert.equal(graph.recall.query("", "%").count, saved.length - deleted.length);
+});
+
+Deno.test("a scrub that one process left undone is done by the next", () => {
+  using place = scratch();
+  const owed = (graph) => graph.store.read((db) => db.column("SELECT name FROM unscrubbed"));
+  {
+    using graph = openGraph(place);
+    graph.recall.set("", "k", "kept");
+  }
+  alter(place, "INSERT INTO unscrubbed VALUES ('memories')");
+  using graph = openGraph(place);
+  assert.deepEqual(owed(graph), ["memories"]);
+  graph.store.close();
+  assert.deepEqual([owed(graph), graph.beacon.search("kept").count], [[], 1]);
 });
 
 Deno.test("a store that 0.1.0 wrote opens whole, and loses the bytes of what was deleted then", async () => {
