@@ -1,4 +1,6 @@
+import { ToolError } from "../../../core/errors.ts";
 import { isRecord } from "../../../core/json.ts";
+import { byteLength } from "../../../core/reply_size.ts";
 import { type GivenKeys, readKeys } from "./keys.ts";
 import { readToken, type Token } from "./token.ts";
 import { whyUnverified } from "./verify.ts";
@@ -15,7 +17,7 @@ export interface Decoded extends Omit<Token, "signed"> {
 
 const YEAR_10000 = Date.UTC(10_000, 0) / 1000;
 
-export async function decodeJwt(text: string, given: GivenKeys): Promise<Decoded> {
+export async function decodeJwt(text: string, given: GivenKeys, maxBytes: number): Promise<Decoded> {
   const now = Date.now() / 1000;
   const token = readToken(text);
   const { header, payload, signature } = token;
@@ -38,7 +40,10 @@ export async function decodeJwt(text: string, given: GivenKeys): Promise<Decoded
     decoded.verified = reason === undefined;
     if (reason) decoded.reason = reason;
   }
-  return notes.length ? { ...decoded, notes } : decoded;
+  if (notes.length) decoded.notes = notes;
+  const size = byteLength(JSON.stringify(decoded));
+  if (size <= maxBytes) return decoded;
+  throw new ToolError("too_large", `The decoded token has ${size} bytes`, { hint: `Pass maxBytes: ${size} to get it` });
 }
 
 function readTime(payload: Token["payload"], claim: string, notes: string[]): number | undefined {

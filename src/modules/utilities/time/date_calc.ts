@@ -17,6 +17,7 @@ interface Operation {
 }
 
 const MAX_HOLIDAYS = 5000;
+const MOST_NOTES = 10;
 
 const OPERATIONS: Record<DateRequest["op"], Operation> = {
   today: { needs: [], run: (_, reader) => show({ date: reader.today }) },
@@ -71,7 +72,10 @@ export function dateCalc(request: DateRequest): { op: string; result: unknown; n
 
   const reader = new Reader({ timezone, locale });
   const result = run(request as Required<DateRequest>, reader);
-  return { op, result, ...reader.notes.size && { notes: [...reader.notes] } };
+  // Each holiday may add a note.
+  const notes = [...reader.notes], surplus = notes.splice(MOST_NOTES).length;
+  if (surplus) notes.push(`${surplus} more notes are left out`);
+  return { op, result, ...notes.length && { notes } };
 }
 
 function addAmounts(request: Required<DateRequest>, reader: Reader): string {

@@ -50,7 +50,8 @@ export class Reader {
       return moment;
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
-      throw invalid(`Cannot read the date ${quote(typed)}: ${error.message}`, error.hint);
+      const hint = / standard time$/i.test(typed) ? "Pass the zone's name as timezone" : error.hint;
+      throw invalid(`Cannot read the date ${quote(typed)}: ${error.message}`, hint);
     }
   }
 

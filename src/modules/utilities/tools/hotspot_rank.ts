@@ -10,13 +10,14 @@ export const hotspotRank = defineTool({
   name: "travel_hotspot_rank",
   description: "Rank places: pinned first, then by heat = 2×posts + 3×votes + 5×mean rating. Gives their top tags.",
   effect: "read",
+  paged: ["ranking"],
   input: z.strictObject({
     locations: z.array(z.object({ id, name: z.string(), pinned: z.boolean().optional() })),
     posts: z.array(z.object({
       locationId: id,
       rating: z.number().min(0).optional(),
       votes: z.int().optional(),
-      advantages: z.array(z.string()).optional(),
+      advantages: z.array(z.string()).optional().describe("Tags"),
     })),
     ...pagingInput(1000, 100_000),
   }),

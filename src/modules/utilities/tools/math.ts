@@ -17,6 +17,7 @@ export const calculate = defineTool({
   description: "Exact arithmetic on decimals, fractions and big integers: + - * / % (remainder) ^ ! sqrt abs " +
     "round(x,places) floor ceil min max gcd lcm ln log10 log2 exp sin cos tan (radians) pi e.",
   effect: "read",
+  whole: true,
   input: z.strictObject({
     expression: z.string(),
     precision: z.int().min(1).max(1000).default(34).describe("Significant digits"),

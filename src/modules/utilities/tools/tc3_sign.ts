@@ -7,6 +7,7 @@ export const tc3Sign = defineTool({
   description: "Sign a Tencent Cloud API request (default: sms SendSms). Gives the headers, url and body to send " +
     "unchanged. Omit both keys to use the operator's.",
   effect: "read",
+  whole: true,
   input,
   run: (args, call) => call.in(signer).sign(args),
 });

@@ -8,17 +8,16 @@ export const getCurrentTime = defineTool({
   description: "Get the date and time now.",
   effect: "read",
   input: z.strictObject({
-    timezone: z.string().optional().describe("IANA name. Default: the machine's"),
-    locale: z.string().optional(),
+    timezone: z.string().optional().describe("IANA or Windows name. Default: the machine's"),
+    locale: z.string().optional().describe("Such as de-DE"),
   }),
   run: (args, call) => call.in(compute).currentTime(args),
 });
 
 export const dateCalc = defineTool({
   name: "date_calc",
-  description: "Date arithmetic and IANA time zone conversion. diff, diff_days and business_days take from and to " +
-    "(from is not counted); days_in_month and is_leap_year take year; the rest take date, with or without a time. " +
-    "Negative amounts subtract. 03/04/2025 needs locale.",
+  description: "Date arithmetic and time zone conversion. diff, diff_days and business_days take from and to; " +
+    "days_in_month and is_leap_year take year; the rest take date. Negative amounts subtract.",
   effect: "read",
   input,
   run: (args, call) => call.in(compute).dateCalc(args),

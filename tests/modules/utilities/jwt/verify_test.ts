@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { createPublicKey } from "node:crypto";
+import { createPublicKey, generateKeyPairSync } from "node:crypto";
 import { deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import * as jose from "jose";
@@ -137,5 +137,16 @@ Deno.test("jwt_decode", async (t) => {
         ["BR", "{}", "unsupported"],
       ]
     ) assert.equal((await server.failure("jwt_decode", { token: packed(zip, bytes) })).code, code, zip);
+  });
+
+  await t.step("a long payload comes only where maxBytes allows it", async () => {
+    const token = `${part({ alg: "none" })}.${part({ photo: "x".repeat(20_000) })}.`;
+    assert.match((await server.failure("jwt_decode", { token })).hint, /maxBytes/);
+    assert.equal((await decode(token, { maxBytes: 30_000 })).payload.photo.length, 20_000);
+  });
+
+  await t.step("a short RSA key verifies nothing, and the reason says so", async () => {
+    const key = generateKeyPairSync("rsa", { modulusLength: 1024 }).publicKey.export({ type: "spki", format: "pem" });
+    assert.match(await reason(`${part({ alg: "RS256" })}.e30.AAAA`, { key }), /2048 bits/);
   });
 });

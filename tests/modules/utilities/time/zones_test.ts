@@ -3,6 +3,7 @@ import cldr from "cldr-core/supplemental/windowsZones.json" with { type: "json" 
 import fc from "fast-check";
 import moment from "moment-timezone";
 import { currentTime } from "../../../../src/modules/utilities/time/clock.ts";
+import { dateCalc } from "../../../../src/modules/utilities/time/date_calc.ts";
 import { findZone } from "../../../../src/modules/utilities/time/zone_names.ts";
 
 const at = (milliseconds) => Temporal.Instant.fromEpochMilliseconds(milliseconds);
@@ -66,4 +67,16 @@ Deno.test("every Windows zone name is read, and a name for summer time points to
   assert.equal(findZone("india standard time", new Set()).name, "Asia/Kolkata");
   assert.equal(findZone("UTC-11", new Set()).offsetAt(at(0)), -11 * 3600);
   assert.throws(() => findZone("Pacific Daylight Time", new Set()), { hint: /America\/Los_Angeles/ });
+});
+
+Deno.test("holidays at skipped times give a few notes, and a count of the rest", () => {
+  const holidays = Array.from({ length: 50 }, (_, at) => `2025-03-09 02:${10 + at}`);
+  const { notes } = dateCalc({
+    op: "business_days",
+    from: "2025-03-01",
+    to: "2025-04-01",
+    holidays,
+    timezone: "US/Eastern",
+  });
+  assert.deepEqual(notes.slice(10), ["40 more notes are left out"]);
 });

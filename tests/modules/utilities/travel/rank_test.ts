@@ -22,8 +22,9 @@ Deno.test("travel_hotspot_rank", async (t) => {
   await t.step("pages a long ranking, and ranks across pages", async () => {
     const locations = Array.from({ length: 1200 }, (_, id) => ({ id, name: `Place ${id}` }));
     const first = await server.value("travel_hotspot_rank", { locations, posts: [{ locationId: 1199 }] });
-    assert.deepEqual([first.ranking[0].id, first.totalLocations, first.nextOffset], [1199, 1200, 1000]);
-    const rest = await server.value("travel_hotspot_rank", { locations, posts: [], offset: 1000 });
+    assert.deepEqual([first.ranking[0].id, first.totalLocations, first.nextOffset], [1199, 1200, first.ranking.length]);
+    assert.ok(JSON.stringify(first).length <= 16_000);
+    const rest = await server.value("travel_hotspot_rank", { locations, posts: [], offset: 1000, limit: 500 });
     assert.deepEqual([rest.ranking[0].rank, rest.ranking.length, rest.truncated], [1001, 200, false]);
   });
 
