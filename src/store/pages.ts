@@ -1,12 +1,27 @@
 import { type Cut, cut, type Paging } from "../core/paging.ts";
-import { bytesInReply, MAX_REPLY_MB } from "../core/reply_size.ts";
+import { byteLength, bytesInReply, MAX_REPLY_MB } from "../core/reply_size.ts";
 
-const LEAST_ROOM = 24_000;
-const ROOM_PER_ITEM = 500;
+/** Kept free for a reply's counts and notes. */
+const BESIDE_ITEMS = 800;
 
-/** Tools always give a limit. A module that gives none gets everything. */
-export function pagingOf({ limit = Infinity, offset = 0 }: Partial<Paging> = {}): Paging {
-  return { limit, offset };
+export interface PageRequest extends Paging {
+  /** The bytes that the reply may have. */
+  budget: number;
+}
+
+export interface Page<Item> extends Cut {
+  results: Item[];
+  count: number;
+}
+
+/** Tools always give a limit, and a plug-in that gives none gets everything. An infinite budget arrives as null. */
+export function pagingOf({ limit = Infinity, offset = 0, budget }: Partial<PageRequest> = {}): PageRequest {
+  return { limit, offset, budget: budget ?? Infinity };
+}
+
+/** The same request, for a reply that holds `other` too. */
+export function beside(other: unknown, paging: PageRequest): PageRequest {
+  return { ...paging, budget: paging.budget - byteLength(JSON.stringify(other)) };
 }
 
 /** The parameters of `LIMIT ? OFFSET ?`, with a spare row that reveals a cut. */
@@ -14,28 +29,25 @@ export function limitParams({ limit, offset }: Paging): [bigint, bigint] {
   return [limit === Infinity ? -1n : BigInt(limit + 1), BigInt(offset)];
 }
 
-/**
- * One page of `rows`, which start at `offset` and may run past `limit`. Large items end it early, so that a default
- * call cannot flood the caller, but each item is whole and there is always one.
- */
-export function fill<Row, Item>(rows: Row[], { limit, offset }: Paging, load: (row: Row) => Item): Page<Item> {
-  const results: Item[] = [];
-  let room = Math.max(LEAST_ROOM, limit * ROOM_PER_ITEM);
-  let bytesLeft = MAX_REPLY_MB << 20;
-  for (const row of rows.slice(0, limit)) {
+/** One page of `rows`, which start at `offset` and may run past `limit`. Each item is whole, and there is always one. */
+export function fill<Row, Item>(rows: Row[], paging: PageRequest, load: (row: Row) => Item): Page<Item> {
+  const results: Item[] = [], fits = roomFor(paging);
+  for (const row of rows.slice(0, paging.limit)) {
     const item = load(row);
-    if (limit !== Infinity) {
-      const json = JSON.stringify(item);
-      room -= json.length;
-      bytesLeft -= bytesInReply(json);
-    }
-    if ((room < 0 || bytesLeft < 0) && results.length) break;
+    if (!fits(item) && results.length) break;
     results.push(item);
   }
-  return { results, count: results.length, ...cut(offset, results.length, results.length < rows.length) };
+  return { results, count: results.length, ...cut(paging.offset, results.length, results.length < rows.length) };
 }
 
-export interface Page<Item> extends Cut {
-  results: Item[];
-  count: number;
+/** Gives a function that adds an item to the reply's size, and says whether the reply still fits. */
+export function roomFor({ limit, budget }: PageRequest): (item: unknown) => boolean {
+  let inBudget = budget - BESIDE_ITEMS, inMessage = MAX_REPLY_MB << 20;
+  return (item) => {
+    if (limit === Infinity) return true;
+    const json = JSON.stringify(item);
+    inBudget -= byteLength(json) + 1;
+    inMessage -= bytesInReply(json);
+    return inBudget >= 0 && inMessage >= 0;
+  };
 }

@@ -38,14 +38,14 @@ export function emptyIndex(db: Db, table: Index): void {
 }
 
 /** Gives the number of entries. */
-export function rebuildIndex(db: Db): number {
+export function rebuildIndex(db: Db, onProgress?: (count: number) => void): number {
   for (const table of INDEXES) emptyIndex(db, table);
   let count = 0;
   for (const kind of KINDS) {
     // One row at a time, since each may be megabytes.
     for (const num of db.column<number>(`SELECT num FROM ${TABLES[kind]} ORDER BY num`)) {
       index(db, kind, num, loadEntry(db, kind, num));
-      count++;
+      if (++count % 1000 === 0) onProgress?.(count);
     }
   }
   return count;
@@ -57,6 +57,12 @@ export function locate(rowid: number): { kind: Kind; num: number; start: number;
   const start = rowid % MOST_SECTIONS * SECTION_LENGTH;
   const end = start + SECTION_LENGTH + OVERLAP;
   return { kind: KINDS[entry % KINDS.length], num: Math.floor(entry / KINDS.length), start, end };
+}
+
+/** The rowid of the memory that was saved `step` saves later. Any other row has only itself beside it. */
+export function neighbourOf(rowid: number, step: number): number {
+  const stride = KINDS.length * MOST_SECTIONS;
+  return rowid % stride === KINDS.indexOf("recall") * MOST_SECTIONS ? rowid + step * stride : rowid;
 }
 
 /** SQL that keeps the index's rows of these kinds. */

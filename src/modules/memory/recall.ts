@@ -1,8 +1,7 @@
-import type { Paging } from "../../core/paging.ts";
 import { byteLength } from "../../core/reply_size.ts";
 import type { Db } from "../../store/db.ts";
 import { memoryEntry } from "../../store/entries.ts";
-import { fill, limitParams, type Page, pagingOf } from "../../store/pages.ts";
+import { beside, fill, limitParams, type Page, type PageRequest, pagingOf } from "../../store/pages.ts";
 import { index, unindex } from "../../store/search_index.ts";
 import { storeFor } from "../../store/store.ts";
 import { checkName, toJson } from "../../store/values.ts";
@@ -18,7 +17,7 @@ export interface Memory {
   updatedAt: string;
 }
 
-export interface ListOptions extends Partial<Paging> {
+export interface ListOptions extends Partial<PageRequest> {
   keysOnly?: boolean;
   /** A value with more characters of JSON is left out. */
   longest?: number;
@@ -83,7 +82,7 @@ export function memoryHistory(
   ctx: StoreContext,
   namespace: Namespace,
   key: string,
-  options: Partial<Paging> = {},
+  options: Partial<PageRequest> = {},
 ): Page<Version> {
   const where = address(namespace, key), paging = pagingOf(options);
   const rows = storeFor(ctx.policy).read((db) =>
@@ -121,13 +120,14 @@ export function listMemories(
       checkName("pattern", pattern),
       ...limitParams(paging),
     );
-    const page = fill(rows, paging, ({ num, key, updatedAt }): Memory => {
+    const others = namespace === undefined && !paging.offset ? otherNamespaces(db, pattern) : {};
+    const page = fill(rows, beside(others, paging), ({ num, key, updatedAt }): Memory => {
       if (options.keysOnly) return { key, updatedAt };
       const json = db.value<string>("SELECT value FROM memories WHERE num = ?", num)!;
       if (json.length <= (options.longest ?? Infinity)) return { key, value: JSON.parse(json), updatedAt };
       return { key, updatedAt, omitted: "The value is too long to list. Use recall_get" };
     });
-    return namespace === undefined && !paging.offset ? { ...page, ...otherNamespaces(db, pattern) } : page;
+    return { ...page, ...others };
   });
 }
 
@@ -161,6 +161,6 @@ function otherNamespaces(db: Db, pattern: string): { otherNamespaces?: string[];
     `SELECT DISTINCT namespace FROM memories WHERE namespace > '' AND key LIKE ? LIMIT ${MOST_NAMESPACES + 1}`,
     pattern,
   );
-  if (names.length <= MOST_NAMESPACES) return names.length ? { otherNamespaces: names } : {};
-  return { otherNamespaces: names.slice(0, MOST_NAMESPACES), otherNamespacesTruncated: true };
+  const { results, truncated } = fill(names, { limit: MOST_NAMESPACES, offset: 0, budget: 3000 }, (name) => name);
+  return { ...names.length && { otherNamespaces: results }, ...truncated && { otherNamespacesTruncated: true } };
 }

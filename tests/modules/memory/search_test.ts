@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { pages, sharingServer } from "./support.ts";
+import { node, openGraph, pages, sharingServer } from "./support.ts";
 
 const test = sharingServer();
 
@@ -78,6 +78,66 @@ test("a snippet shows a word that was found inside an identifier or behind an ar
     await server.value("recall_save", { key: "k", value: `${"Nothing happened. ".repeat(40)}${word}` });
     assert.ok((await server.value("beacon_search", { query })).results[0].snippet.includes(word), query);
   }
+});
+
+test("a question is sought by its telling words, in any of their forms", (server) =>
+  check(server, [
+    ["What did we buy?", "Ann bought a ladder"],
+    ["who is writing", "Bo wrote it"],
+    ["Ann's", "Ann bought a ladder"],
+    ["a child", "two children"],
+    ["the US budget", "budget of the US", "a budget for the rest"],
+    ["to be", "to be or not"],
+  ], ["what did we do there"]));
+
+test("a word that nothing has is sought one slip away, and the reply says so", async (server) => {
+  await check(server, [
+    ...["pasword", "passwrod", "passwoord", "passward", "bassword"].map((typed) => [typed, "the password rotates"]),
+    ["резервня", "резервная копия"],
+    ["batch", "one batch"],
+    ["catch"],
+    ["paswrd"],
+  ], ["one botch"]);
+  assert.match((await server.value("beacon_search", { query: "pasword" })).notes[0], /Near spellings of "pasword"/);
+  assert.equal((await server.value("beacon_search", { query: "password" })).notes, undefined);
+});
+
+test("saves in a row lend each other words, but bring in nothing that does not match", async (server) => {
+  const apart = ["one", "two", "three", "four"];
+  const search = await saving(server, [
+    "Kyoto trip",
+    "hotel booked",
+    ...apart,
+    "hotel closed",
+    ...apart,
+    "Kyoto hotel",
+  ]);
+  const found = await search("Kyoto hotel");
+  assert.deepEqual([found.length, found[0], found.at(-1)], [4, "Kyoto hotel", "hotel closed"]);
+});
+
+test("a scan changes nothing of what is found of saved things, and its code follows them", async (server, place) => {
+  await saving(server, ["each invoice line is rounded", "totals are audited", "the invoice totals go out on Friday"]);
+  const search = async () => (await server.value("beacon_search", { query: "decided about invoice totals" })).results;
+  const before = await search();
+  using graph = openGraph(place);
+  graph.scan("a.ts", { nodes: Array.from({ length: 50 }, (_, at) => node(`invoiceTotal${at}`)) });
+  const after = await search();
+  assert.deepEqual([before.length, after.slice(0, 3), after.length, after[3].type], [3, before, 20, "node"]);
+});
+
+test("among very many matches, a rare word, a key and all the words together still win", async (server, place) => {
+  using graph = openGraph(place);
+  graph.store.write(() => {
+    graph.recall.set("", "oats", "oats");
+    graph.recall.set("", "rare", "quinoa");
+    graph.recall.set("", "both", "oats rye");
+    for (let at = 0; at < 17_000; at++) graph.recall.set("", String(at), at % 2 ? "oats" : "rye");
+  });
+  for (const [query, key] of [["oats", "oats"], ["rye quinoa oats", "rare"], ["oats rye", "both"]]) {
+    assert.equal((await server.value("beacon_search", { query })).results[0].key, key, query);
+  }
+  assert.match((await server.value("beacon_search", { query: "rye" })).notes[0], /Add a rarer word/);
 });
 
 test("the longest search in unspaced text is answered", async (server) => {

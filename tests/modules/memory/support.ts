@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
@@ -70,9 +71,13 @@ export function alter(place, sql) {
 export const node = (id, metadata) => ({ id, type: "step", name: id, ...metadata && { metadata } });
 export const edge = (from, to, relationship = "next") => ({ from, to, relationship });
 
-/** Every page of a tool's reply. */
+/** Every page of a tool's reply. Each must fit the budget, unless it holds one value that cannot. */
 export async function pages(server, tool, args) {
   const all = [await server.value(tool, args)];
   while (all.at(-1).truncated) all.push(await server.value(tool, { ...args, offset: all.at(-1).nextOffset }));
+  for (const page of args.limit || args.maxResults ? [] : all) {
+    const text = JSON.stringify(page);
+    assert.ok(Buffer.byteLength(text) <= 16_000 || /(.)\1{20000}/.test(text), `${tool} gave ${text.length} characters`);
+  }
   return all;
 }

@@ -1,13 +1,13 @@
-import type { Cut, Paging } from "../../../core/paging.ts";
+import type { Cut } from "../../../core/paging.ts";
 import type { Db } from "../../../store/db.ts";
-import { pagingOf } from "../../../store/pages.ts";
+import { type PageRequest, pagingOf, roomFor } from "../../../store/pages.ts";
 import { toDot, toMermaid } from "./drawings.ts";
 import { pageOfGraph } from "./graph_page.ts";
 import { findNode } from "./rows.ts";
 import { selectIds, type Selection } from "./select.ts";
-import type { Graph } from "./types.ts";
+import type { Graph, Node } from "./types.ts";
 
-export interface ExportOptions extends Selection, Partial<Paging> {
+export interface ExportOptions extends Selection, Partial<PageRequest> {
   format: "dot" | "json" | "mermaid";
   /** By default JSON has metadata, and a drawing has none. */
   includeMetadata?: boolean;
@@ -28,17 +28,29 @@ export function exportGraph(db: Db, options: ExportOptions): Counts & (Graph | {
   const { format, relationship, includeMetadata = format === "json" } = options;
   const trim = <Item extends object>(item: Item) => includeMetadata ? item : { ...item, metadata: undefined };
   const ids = selectIds(db, options);
-  const { nodes, edges, ...cut } = pageOfGraph(db, ids, pagingOf(options), { relationship, trim });
-  if (format === "json") return { format, nodes, edges, ...cut };
+  const paging = pagingOf(options);
+  if (format === "json") return { format, ...pageOfGraph(db, ids, paging, { relationship, trim }) };
+  // A drawing's size is known only once it is drawn.
+  for (let budget = paging.budget;; budget *= 0.7) {
+    const { nodes, edges, ...cut } = pageOfGraph(db, ids, { ...paging, budget }, { relationship, trim });
+    const drawing = draw(format, { nodes, edges }, (id) => trim(findNode(db, id)!));
+    const isLeast = budget === Infinity || (nodes.length <= 1 && edges.length <= 1);
+    if (isLeast || roomFor(paging)(drawing)) return { format, ...drawing, ...cut };
+  }
+}
+
+function draw(
+  format: string,
+  { nodes, edges }: Graph,
+  load: (id: string) => Node,
+): { output: string; notes?: string[] } {
   // A drawing stands alone, so it repeats the nodes of earlier pages that its edges lead to.
   const earlier = new Set(edges.flatMap(({ from, to }) => [from, to])).difference(
     new Set(nodes.map(({ id }) => id)),
   );
-  const drawn = { nodes: [...nodes, ...[...earlier].map((id) => trim(findNode(db, id)!))], edges };
-  if (format === "dot") return { format, output: toDot(drawn), ...cut };
+  const drawn = { nodes: [...nodes, ...[...earlier].map(load)], edges };
+  if (format === "dot") return { output: toDot(drawn) };
   const output = toMermaid(drawn);
-  if (edges.length <= MERMAID_LIMITS.edges && output.length <= MERMAID_LIMITS.characters) {
-    return { format, output, ...cut };
-  }
-  return { format, output, ...cut, notes: ["This is more than Mermaid draws by default. Select less, or use dot"] };
+  if (edges.length <= MERMAID_LIMITS.edges && output.length <= MERMAID_LIMITS.characters) return { output };
+  return { output, notes: ["This is more than Mermaid draws by default. Select less, or use dot"] };
 }

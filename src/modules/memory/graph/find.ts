@@ -1,19 +1,20 @@
 import { quote } from "../../../core/json.ts";
 import { didYouMean } from "../../../core/near.ts";
-import type { Paging } from "../../../core/paging.ts";
 import type { Db } from "../../../store/db.ts";
-import { fill, type Page, pagingOf } from "../../../store/pages.ts";
+import { beside, fill, type Page, type PageRequest, pagingOf } from "../../../store/pages.ts";
 import { matchingNodes } from "../search/search.ts";
 import { findNode } from "./rows.ts";
 import { selectIds, type Selection } from "./select.ts";
 import type { Node } from "./types.ts";
 import { compareValues, compileWhere, fieldOf } from "./where.ts";
 
-export interface Search extends Selection, Partial<Paging> {
+export interface Search extends Selection, Partial<PageRequest> {
   where?: Record<string, unknown>;
   search?: string;
   /** A field, with `-` before it to descend. */
   sort?: string;
+  /** The metadata to give. */
+  fields?: string[];
 }
 
 export interface Matches extends Page<Node> {
@@ -25,21 +26,36 @@ export interface Matches extends Page<Node> {
 export function findNodes(db: Db, search: Search = {}): Matches {
   const paging = pagingOf(search);
   let ids = selectIds(db, search);
-  if (search.search?.trim()) {
-    const selected = new Set(ids);
-    ids = matchingNodes(db, search.search).filter((id) => selected.has(id));
-  }
   const notes = ids.length ? [] : whyNone(db, search);
-  if (search.where || search.sort) ids = sift(db, ids, search, notes);
-  const page = fill(ids.slice(paging.offset), paging, (id) => findNode(db, id)!);
+  if (search.search?.trim()) {
+    const selected = new Set(ids), found = matchingNodes(db, search.search);
+    ids = found.ids.filter((id) => selected.has(id));
+    notes.push(...found.notes);
+  }
+  if (search.where || search.sort || search.fields?.length) ids = sift(db, ids, search, notes);
+  const page = fill(
+    ids.slice(paging.offset),
+    beside(notes, paging),
+    (id) => withOnly(search.fields, findNode(db, id)!),
+  );
   return { ...page, total: ids.length, ...notes.length ? { notes } : {} };
 }
 
+function withOnly(fields: string[] | undefined, node: Node): Node {
+  if (!fields) return node;
+  const { metadata: _, ...bare } = node;
+  const kept = fields.filter((field) => !Object.hasOwn(bare, field))
+    .map((field) => [field.replace(/^metadata\./, ""), fieldOf(node, field)]).filter(([, value]) =>
+      value !== undefined
+    );
+  return kept.length ? { ...bare, metadata: Object.fromEntries(kept) } : bare;
+}
+
 /** Filters and sorts. A field that no node has is most likely misspelt, so it gets a note. */
-function sift(db: Db, ids: string[], { where = {}, sort }: Search, notes: string[]): string[] {
+function sift(db: Db, ids: string[], { where = {}, sort, fields = [] }: Search, notes: string[]): string[] {
   const matches = compileWhere(where);
   const sortField = sort?.replace(/^-/, "");
-  const unseen = new Set([...Object.keys(where), ...sortField ? [sortField] : []]);
+  const unseen = new Set([...Object.keys(where), ...fields, ...sortField ? [sortField] : []]);
   const known = new Set(["id", "type", "name"]);
   const kept = [];
   for (const id of ids) {

@@ -1,12 +1,12 @@
 // Lists nodes and edges, or tells all about one node.
-import type { Cut, Paging } from "../../../core/paging.ts";
+import type { Cut } from "../../../core/paging.ts";
 import type { Db } from "../../../store/db.ts";
-import { fill, limitParams, type Page, pagingOf } from "../../../store/pages.ts";
+import { beside, fill, limitParams, type Page, type PageRequest, pagingOf } from "../../../store/pages.ts";
 import { EDGE_COLUMNS, type EdgeRow, findNode, requireNode, toEdge } from "./rows.ts";
 import type { Edge, Node, Note, Way } from "./types.ts";
 import { stepsFrom } from "./walk.ts";
 
-export interface Lookup extends Partial<Paging> {
+export interface Lookup extends Partial<PageRequest> {
   nodeId?: string;
   type?: string;
   relationship?: string;
@@ -46,7 +46,11 @@ export function lookUp(db: Db, lookup: Lookup = {}): Found {
   return fill(db.column(sql, ...params, ...limitParams(paging)), paging, (id) => findNode(db, id)!);
 }
 
-export function neighbors(db: Db, id: string, options: Way & Partial<Paging>): { nodes: Node[]; count: number } & Cut {
+export function neighbors(
+  db: Db,
+  id: string,
+  options: Way & Partial<PageRequest>,
+): { nodes: Node[]; count: number } & Cut {
   requireNode(db, id);
   const ids = [...new Set(stepsFrom(db, id, options).map(({ next }) => next))];
   const paging = pagingOf(options);
@@ -55,14 +59,14 @@ export function neighbors(db: Db, id: string, options: Way & Partial<Paging>): {
 }
 
 /** Pages through the node's edges and notes as one list. They take turns, so that neither crowds the other out. */
-function details(db: Db, id: string, { type, relationship }: Lookup, paging: Paging): Found {
+function details(db: Db, id: string, { type, relationship }: Lookup, paging: PageRequest): Found {
   const node = findNode(db, id);
   if (node && type !== undefined && node.type !== type) return { results: [], count: 0, truncated: false };
   const notes = db.column<number>("SELECT num FROM notes WHERE entity = ? ORDER BY num", id);
   const edges = node ? stepsFrom(db, id, { relationship }).map(({ edge }) => toEdge(edge)) : [];
   const { results, count: _, ...cut } = fill(
     inTurns(edges, notes).slice(paging.offset),
-    paging,
+    beside(node ?? {}, paging),
     (item) => typeof item === "number" ? loadNote(db, item) : item,
   );
   const shown = { edges: results.filter((item) => "from" in item), notes: results.filter((item) => "note" in item) };

@@ -3,6 +3,8 @@ import { checkName } from "../../../store/values.ts";
 import { edgeVersions, nodeVersions } from "./origins.ts";
 import type { Graph, Metadata } from "./types.ts";
 
+export const NOT_SCANNED = "Source code is not in this yet: call scanner_scan to add it";
+
 /**
  * Makes these all that a source file gives the graph. Only differences are written, and a list that is left out stays.
  *
@@ -19,6 +21,10 @@ export function replaceFile(db: Db, file: string, { nodes, edges }: Partial<Grap
   ) => ({ source: from, target: to, relationship, metadata: json(metadata) }));
   if (nodeRows) nodeVersions.replace(db, file, nodeRows);
   if (edgeRows) edgeVersions.replace(db, file, edgeRows);
+}
+
+export function isScanned(db: Db): boolean {
+  return db.get("SELECT 1 FROM code_folders LIMIT 1") !== undefined;
 }
 
 function json(metadata: Metadata | undefined): string | null {

@@ -1,9 +1,9 @@
 import { ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
 import { didYouMean } from "../../../core/near.ts";
-import type { Cut, Paging } from "../../../core/paging.ts";
+import type { Cut } from "../../../core/paging.ts";
 import type { Db } from "../../../store/db.ts";
-import { fill, limitParams, pagingOf } from "../../../store/pages.ts";
+import { fill, limitParams, type PageRequest, pagingOf } from "../../../store/pages.ts";
 import { checkName } from "../../../store/values.ts";
 import { type Changes, changesSince, EDGES, NODES } from "./changes.ts";
 import { EDGE_COLUMNS, NODE_COLUMNS } from "./rows.ts";
@@ -41,7 +41,7 @@ export function takeSnapshot(db: Db, name = "latest"): Snapshot {
 /** Newest first. */
 export function listSnapshots(
   db: Db,
-  options: Partial<Paging> = {},
+  options: Partial<PageRequest> = {},
 ): { snapshots: Snapshot[]; count: number } & Cut {
   const paging = pagingOf(options);
   const sql = `${SNAPSHOTS} ORDER BY num DESC LIMIT ? OFFSET ?`;
@@ -51,7 +51,7 @@ export function listSnapshots(
 }
 
 /** Pages through the six lists as one: the nodes' and then the edges'. */
-export function diffSince(db: Db, name = "latest", options: Partial<Paging> = {}): Difference {
+export function diffSince(db: Db, name = "latest", options: Partial<PageRequest> = {}): Difference {
   const { num, since } = requireSnapshot(db, name);
   const whole = { nodes: changesSince(db, num, NODES), edges: changesSince(db, num, EDGES) };
   const lists = Object.entries(whole).flatMap(([kind, changes]) =>

@@ -1,4 +1,5 @@
 import type { Db } from "../../../store/db.ts";
+import { beside, fill, type PageRequest, pagingOf } from "../../../store/pages.ts";
 import { depthOf, type Links, loopThrough, stronglyConnected } from "./cycles.ts";
 
 export interface GraphStats {
@@ -24,12 +25,13 @@ const MOST_KINDS = 100;
 const LONGEST_LOOP = 50;
 
 /** `limit` is the length of each ranking. */
-export function graphStats(db: Db, { limit = 10 } = {}): GraphStats {
+export function graphStats(db: Db, { limit = 10, budget }: Partial<PageRequest> = {}): GraphStats {
   const notes: string[] = [];
   const [totalNodes, nodesByType] = countBy(db, "nodes", "type", notes);
   const [totalEdges, edgesByRelationship] = countBy(db, "live_edges", "relationship", notes);
-  const counts = { totalNodes, totalEdges, nodesByType, edgesByRelationship };
-  return { ...counts, ...rankings(db, limit), ...imports(db, limit, notes), ...notes.length ? { notes } : {} };
+  const counts = { totalNodes, totalEdges, nodesByType, edgesByRelationship, ...rankings(db, limit) };
+  const cycles = imports(db, beside(counts, pagingOf({ limit, budget })), notes);
+  return { ...counts, ...cycles, ...notes.length ? { notes } : {} };
 }
 
 function countBy(db: Db, table: string, column: string, notes: string[]): [number, Record<string, number>] {
@@ -67,7 +69,11 @@ function rankings(
   };
 }
 
-function imports(db: Db, limit: number, notes: string[]): Pick<GraphStats, "maxDepth" | "cycles" | "totalCycles"> {
+function imports(
+  db: Db,
+  paging: PageRequest,
+  notes: string[],
+): Pick<GraphStats, "maxDepth" | "cycles" | "totalCycles"> {
   const edges = db.all<{ source: string; target: string }>(
     "SELECT source, target FROM live_edges WHERE relationship = 'imports' ORDER BY source, target",
   );
@@ -80,12 +86,15 @@ function imports(db: Db, limit: number, notes: string[]): Pick<GraphStats, "maxD
   const { depth, exact } = depthOf(links, groups);
   if (!exact) notes.push("The imports are too tangled to search in full, so the depth is at least maxDepth");
   const tangles = groups.filter(([node, other]) => other !== undefined || links[node].includes(node));
-  if (tangles.length > limit) notes.push(`Of ${tangles.length} cycles, the ${limit} largest are listed. Raise limit`);
-  const cycles = tangles.sort((a, b) => b.length - a.length).slice(0, limit).map((group, at) => {
-    const loop = loopThrough(links, group[0], group).map((node) => ids[node]);
-    if (loop.length > LONGEST_LOOP) notes.push(`cycles[${at}] is cut to ${LONGEST_LOOP} of its ${loop.length} nodes`);
-    if (group.length > loop.length) notes.push(`cycles[${at}] is one loop of ${group.length} entangled nodes`);
-    return loop.slice(0, LONGEST_LOOP);
+  const { results } = fill(tangles.sort((a, b) => b.length - a.length), paging, (group) => {
+    const loop = loopThrough(links, group[0], group).map((node) => ids[node]), remarks = [];
+    if (loop.length > LONGEST_LOOP) remarks.push(`is cut to ${LONGEST_LOOP} of its ${loop.length} nodes`);
+    if (group.length > loop.length) remarks.push(`is one loop of ${group.length} entangled nodes`);
+    return { loop: loop.slice(0, LONGEST_LOOP), remarks };
   });
-  return { maxDepth: depth, cycles, totalCycles: tangles.length };
+  if (tangles.length > results.length) {
+    notes.push(`Of ${tangles.length} cycles, the ${results.length} largest are listed. Raise limit`);
+  }
+  notes.push(...results.flatMap(({ remarks }, at) => remarks.map((remark) => `cycles[${at}] ${remark}`)));
+  return { maxDepth: depth, cycles: results.map(({ loop }) => loop), totalCycles: tangles.length };
 }

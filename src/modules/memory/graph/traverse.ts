@@ -1,11 +1,10 @@
-import type { Paging } from "../../../core/paging.ts";
 import type { Db } from "../../../store/db.ts";
-import { pagingOf } from "../../../store/pages.ts";
+import { type PageRequest, pagingOf } from "../../../store/pages.ts";
 import { type GraphPage, pageOfGraph } from "./graph_page.ts";
 import type { Edge, Way } from "./types.ts";
 import { reach } from "./walk.ts";
 
-export interface TraverseOptions extends Way, Partial<Paging> {
+export interface TraverseOptions extends Way, Partial<PageRequest> {
   maxDepth?: number;
   /** The order of the nodes. Both modes reach the same ones. */
   mode?: "bfs" | "dfs";

@@ -57,6 +57,6 @@ function covering(word: Word): string | undefined {
   return `(${[...new Set([`"${pairs[0]}"`, ...inner, `"${pairs.at(-1)}"`])].join(" AND ")})`;
 }
 
-function anyOf(phrases: string[]): string {
-  return `(${phrases.map((phrase) => `"${phrase}"`).join(" OR ")})`;
+export function anyOf(phrases: string[]): string {
+  return `(${[...new Set(phrases)].map((phrase) => `"${phrase}"`).join(" OR ")})`;
 }

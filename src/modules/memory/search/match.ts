@@ -1,21 +1,24 @@
-// Turns plain words into FTS5 expressions.
-import { ToolError } from "../../../core/errors.ts";
-import type { Db } from "../../../store/db.ts";
-import type { Index } from "../../../store/search_index.ts";
+// Turns plain words into what is sought in the index.
+import { irregularForms, isStopWord } from "../../../store/english.ts";
 import { termsOfWord, type Word, wordsOf } from "../../../store/words.ts";
 import { articleForms } from "./affixes.ts";
-import { allNearly, exactly, loosely, pairsIn } from "./clauses.ts";
+import { allNearly, anyOf, exactly, loosely, pairsIn } from "./clauses.ts";
+import type { Corpus } from "./corpus.ts";
 
-const MAX_QUERY_LENGTH = 2000;
 const LEAST_PREFIX = 4;
-/** FTS5 leaves a longer word as it is. */
-const LONGEST_STEMMED = 64;
+/** A shorter word is one slip away from too many others. */
+const MAY_BE_MISTYPED = /^\p{L}{5,24}$/u;
+const MOST_SLIPS = 8;
+const ALPHABETS = ["abcdefghijklmnopqrstuvwxyz", "абвгдеєжзиіклмнопрстуфхцчшщъыьэюя", "αβγδεζηθικλμνξοπρσςτυφχψω"];
+const CONTRACTION = /(?<=\p{L})['’](s|d|m|ll|re|ve)(?![\p{L}\p{N}])/giu;
 
 export interface Match {
-  /** What one expression matches ranks above all that the next does. Empty if nothing could match. */
-  tiers: string[];
+  /** FTS5 expressions, one for each thing sought. What one tier matches ranks above all that only the next does. */
+  tiers: string[][];
   /** What a snippet should show. */
   terms: string[];
+  /** The words that nothing has, each with those that were sought in its place. */
+  slips: Map<string, string[]>;
 }
 
 /**
@@ -23,40 +26,63 @@ export interface Match {
  * spaces, such as `OPS-417` or a Chinese sentence. It is sought whole and nearly whole. Single parts would flood
  * the results, so they are sought only if nothing has it whole.
  */
-export function matchFor(db: Db, index: Index, text: string, kinds: string): Match {
-  if (text.length > MAX_QUERY_LENGTH) {
-    throw new ToolError("too_large", `The search is longer than ${MAX_QUERY_LENGTH} characters`, {
-      hint: "Search for a few telling words",
-    });
+export function matchFor(corpus: Corpus, text: string): Match {
+  const best = new Set<string>(), lesser = new Set<string>(), terms = new Set<string>();
+  const slips = new Map<string, string[]>();
+
+  function startOrSlip(word: string): string[] {
+    if (corpus.has(`"${word}"*`)) return [`"${word}"*`];
+    const longer = corpus.completions(word);
+    if (!longer.length && slips.size < MOST_SLIPS && MAY_BE_MISTYPED.test(word)) {
+      slips.set(word, corpus.known(oneSlipFrom(word)));
+    }
+    const found = slips.get(word) ?? longer;
+    for (const term of found) terms.add(term);
+    return found.length ? [anyOf(found)] : [];
   }
-  const isFound = (expression: string) => db.get(`SELECT 1 FROM ${index}(?) WHERE ${kinds} LIMIT 1`, expression);
-  const startingWith = (start: string) =>
-    isFound(`"${start}"*`) ? [`"${start}"*`] : completions(db, index, start, kinds);
-  const best = new Set<string>();
-  const lesser = new Set<string>();
-  const terms = new Set<string>();
-  for (const piece of text.split(/\s+/)) {
-    const words = [...wordsOf(piece)];
-    if (!words.length) continue;
-    const whole = `(${words.map(exactly).join(" AND ")})`;
+
+  for (const { piece, words } of tellingPieces(text)) {
+    const forms = words.length === 1 ? irregularForms(words[0].whole ?? "") : [];
+    const whole = forms.length ? anyOf([words[0].whole!, ...forms]) : `(${words.map(exactly).join(" AND ")})`;
     const near = allNearly(words, piece);
-    if (isFound(whole)) {
+    if (corpus.has(whole)) {
       best.add(whole);
       // The same words in the same order count for more, which puts 10.0.0.1 ahead of 10.0.1.0.
       if (words.length > 1) best.add(`"${words.map(termsOfWord).join(" ")}"`);
       if (near) lesser.add(near);
     } else {
-      const isNear = near && isFound(near);
+      const isNear = near && corpus.has(near);
       if (isNear) best.add(near);
       for (const word of words) {
-        const clauses = mayBeCutShort(word) ? startingWith(word.whole!) : loosely(word, piece.slice(word.index));
+        const clauses = mayBeCutShort(word) ? startOrSlip(word.whole!) : loosely(word, piece.slice(word.index));
         for (const clause of clauses) (isNear ? lesser : best).add(clause);
       }
     }
-    for (const term of words.flatMap(termsToShow)) terms.add(term);
+    for (const term of [...words.flatMap(termsToShow), ...forms]) terms.add(term);
   }
-  const [first, second] = [best, lesser].map((clauses) => [...clauses].join(" OR "));
-  return { tiers: [first, second && `(${second}) NOT (${first})`].filter(Boolean), terms: [...terms] };
+  return { tiers: [[...best], [...lesser]], terms: [...terms], slips };
+}
+
+/** Without the stop words, unless there is nothing else. In capitals, as IT and US are, a word is no stop word. */
+function tellingPieces(text: string): { piece: string; words: Word[] }[] {
+  const pieces = text.replace(CONTRACTION, "").split(/\s+/).map((piece) => ({ piece, words: [...wordsOf(piece)] }))
+    .filter(({ words }) => words.length);
+  const telling = pieces.filter(({ piece, words: [first, second] }) =>
+    second || !isStopWord(first.whole ?? "") || /\p{Lu}{2}/u.test(piece)
+  );
+  return telling.length ? telling : pieces;
+}
+
+/** With one letter left out, added, changed or swapped with the next. A short word's first letter is trusted. */
+function oneSlipFrom(word: string): string[] {
+  const letters = ALPHABETS.find((alphabet) => alphabet.includes(word[0])) ?? word;
+  const others = new Set<string>();
+  for (let at = word.length < 8 ? 1 : 0; at <= word.length; at++) {
+    const head = word.slice(0, at), tail = word.slice(at);
+    others.add(head + tail.slice(1)).add(head + tail.charAt(1) + tail.charAt(0) + tail.slice(2));
+    for (const letter of letters) others.add(head + letter + tail).add(head + letter + tail.slice(1));
+  }
+  return [...others].filter((other) => other.isWellFormed() && !isStopWord(other));
 }
 
 function termsToShow(word: Word): string[] {
@@ -65,19 +91,4 @@ function termsToShow(word: Word): string[] {
 
 function mayBeCutShort({ whole = "", parts }: Word): boolean {
   return !parts.length && whole.length >= LEAST_PREFIX && !/\d/.test(whole);
-}
-
-/**
- * FTS5 stems a prefix and seeks it among stems, so `deploy*` misses "deployment", and `runn*` "running". Such words are
- * sought in the index's own text, which is not stemmed.
- */
-function completions(db: Db, index: Index, start: string, kinds: string): string[] {
-  const texts = db.column(
-    `SELECT DISTINCT substr(text, instr(text, ?2) + 1, ${LONGEST_STEMMED})
-      FROM (SELECT ' ' || title || ' ' || body AS text FROM ${index}(?1) WHERE ${kinds})
-      WHERE instr(text, ?2)`,
-    `"${[...start].slice(0, LEAST_PREFIX - 1).join("")}"*`,
-    ` ${start}`,
-  );
-  return texts.map((text) => `"${text.split(" ")[0]}"`);
 }

@@ -1,84 +1,87 @@
+import { ToolError } from "../../../core/errors.ts";
 import type { Db } from "../../../store/db.ts";
 import { type Address, loadEntry } from "../../../store/entries.ts";
 import { type Kind, KINDS } from "../../../store/kinds.ts";
-import { fill, type Page } from "../../../store/pages.ts";
-import { type Index, INDEXES, locate, MOST_SECTIONS, ofKinds } from "../../../store/search_index.ts";
+import { fill, type Page, pagingOf } from "../../../store/pages.ts";
+import { INDEXES, locate, MOST_SECTIONS } from "../../../store/search_index.ts";
+import { isScanned, NOT_SCANNED } from "../graph/scanned.ts";
+import { Corpus } from "./corpus.ts";
 import { matchFor } from "./match.ts";
+import { type Hit, rank } from "./rank.ts";
 import { snippetOf } from "./snippet.ts";
 
 export interface SearchOptions {
   maxResults?: number;
   offset?: number;
   types?: Kind[];
+  budget?: number;
+  /** Whether the caller could scan code, and so may expect to find it. */
+  mayScan?: boolean;
 }
 
 export interface Result extends Address {
   type: Kind;
   snippet: string;
-  /** BM25 as a share of the best match's, since its own scale depends on the size of the store. */
+  /** A share of the best match's, since the scale depends on the size of the store. */
   score: number;
 }
 
-/** A key or a name counts three times as much as the rest. Lower is better. */
-const WEIGHTS = "3, 1";
+const MAX_QUERY_LENGTH = 2000;
 
-export function search(
-  db: Db,
-  query: string,
-  { maxResults = 20, offset = 0, types }: SearchOptions = {},
-): Page<Result> {
-  const { ranked, terms } = rank(db, query, types?.length ? types : KINDS, offset + maxResults + 1);
-  return fill(ranked.slice(offset), { limit: maxResults, offset }, ({ rowid, bm25 }) => {
+export function search(db: Db, query: string, options: SearchOptions = {}): Page<Result> & { notes?: string[] } {
+  const { maxResults = 20, offset = 0, types, budget, mayScan } = options;
+  const kinds = types?.length ? types : KINDS;
+  const { hits, terms, notes } = bestEntries(db, query, kinds, offset + maxResults + 1);
+  if (mayScan && kinds.includes("node") && !isScanned(db)) notes.push(NOT_SCANNED);
+  const page = fill(hits.slice(offset), pagingOf({ limit: maxResults, offset, budget }), ({ rowid, score }) => {
     const { kind, num, start, end } = locate(rowid);
     const { address, title, body } = loadEntry(db, kind, num);
     // A memory's title is its key, which the result shows anyway.
     const lead = kind === "node" && !start ? `${title}: ` : "";
     const snippet = snippetOf(lead + body, terms, start, lead.length + end);
-    return { type: kind, ...address, snippet, score: Number((bm25 / ranked[0].bm25).toPrecision(3)) };
+    return { type: kind, ...address, snippet, score: Number((score / hits[0].score).toPrecision(3)) };
   });
+  return notes.length ? { ...page, notes } : page;
 }
 
 /** The ids of all nodes that match, best first. */
-export function matchingNodes(db: Db, query: string): string[] {
-  return rank(db, query, ["node"], -1).ranked.map(({ rowid }) => loadEntry(db, "node", locate(rowid).num).address.key);
+export function matchingNodes(db: Db, query: string): { ids: string[]; notes: string[] } {
+  const { hits, notes } = bestEntries(db, query, ["node"], Infinity);
+  return { ids: hits.map(({ rowid }) => loadEntry(db, "node", locate(rowid).num).address.key), notes };
 }
 
-interface Hit {
-  rowid: number;
-  bm25: number;
-}
-
-function rank(db: Db, query: string, types: readonly Kind[], limit: number): { ranked: Hit[]; terms: string[] } {
-  const kinds = ofKinds(types);
-  const matches = INDEXES.map((index) => ({ index, ...matchFor(db, index, query, kinds) }));
-  const { terms } = matches[0];
-  let ranked: Hit[] = [];
-  for (
-    const [index, expression] of matches.flatMap(({ index, tiers }) => tiers.map((tier) => [index, tier] as const))
-  ) {
-    if (ranked.length === limit) break;
-    const hits = bestEntries(db, index, expression, kinds, limit);
-    // Scores of two expressions do not compare, so a lower tier's start at half of the last one above.
-    const scale = ranked.length && hits.length ? ranked.at(-1)!.bm25 / hits[0].bm25 / 2 : 1;
-    for (const hit of hits) hit.bm25 *= scale;
-    ranked = ranked.length ? firstOfEachEntry([...ranked, ...hits], limit) : hits;
+/** All that was saved comes before all that was scanned. */
+function bestEntries(db: Db, query: string, kinds: readonly Kind[], wanted: number) {
+  if (query.length > MAX_QUERY_LENGTH) {
+    throw new ToolError("too_large", `The search is longer than ${MAX_QUERY_LENGTH} characters`, {
+      hint: "Search for a few telling words",
+    });
   }
-  return { ranked, terms };
-}
-
-function bestEntries(db: Db, index: Index, expression: string, kinds: string, limit: number): Hit[] {
-  // Among equals, the newest comes first.
-  const sql = `SELECT rowid, bm25(${index}, ${WEIGHTS}) AS bm25 FROM ${index}(?) WHERE ${kinds}
-    ORDER BY 2, 1 DESC LIMIT ?`;
-  // An entry ranks by its best section. Most have one, so the top sections usually hold enough entries.
-  for (let most = limit;; most = -1) {
-    const sections = db.all<Hit>(sql, expression, BigInt(most));
-    const entries = firstOfEachEntry(sections, limit);
-    if (sections.length !== most || entries.length === most) return entries;
+  const entries = new Map<number, Hit>(), terms = new Set<string>(), notes = new Set<string>();
+  let lowest: number | undefined;
+  for (const index of kinds.includes("node") ? INDEXES : INDEXES.slice(0, 1)) {
+    const corpus = new Corpus(db, index, kinds);
+    if (entries.size >= wanted || !corpus.size) continue;
+    const match = matchFor(corpus, query);
+    for (const term of match.terms) terms.add(term);
+    for (const [typed, meant] of match.slips) {
+      if (meant.length) notes.add(`Near spellings of "${typed}" were sought too`);
+    }
+    for (const tier of match.tiers) {
+      if (entries.size >= wanted) break;
+      const { hits, isSample } = rank(corpus, tier, wanted);
+      if (isSample) notes.add("Very many entries have these words, so the newest were ranked. Add a rarer word");
+      // Scores of two tiers do not compare, so a lower one's start at half of the last one above.
+      let scale: number | undefined;
+      for (const { rowid, score } of hits) {
+        // A long entry ranks by its best section.
+        const entry = Math.floor(rowid / MOST_SECTIONS);
+        if (entries.has(entry)) continue;
+        scale ??= lowest === undefined ? 1 : lowest / score / 2;
+        entries.set(entry, { rowid, score: lowest = score * scale });
+        if (entries.size >= wanted) break;
+      }
+    }
   }
-}
-
-function firstOfEachEntry(sections: Hit[], limit: number): Hit[] {
-  const entries = [...Map.groupBy(sections, ({ rowid }) => Math.floor(rowid / MOST_SECTIONS)).values()];
-  return entries.slice(0, limit < 0 ? undefined : limit).map(([first]) => first);
+  return { hits: [...entries.values()], terms: [...terms], notes: [...notes] };
 }

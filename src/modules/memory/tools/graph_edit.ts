@@ -4,11 +4,23 @@ import { defineTool } from "../../../core/module.ts";
 import { objectInput } from "./inputs.ts";
 import { onGraph } from "./on_graph.ts";
 
+const metadata = objectInput.optional().describe("Any fields");
+const edgeKey = {
+  from: z.string().describe("A node's id"),
+  to: z.string().describe("A node's id"),
+  relationship: z.string().describe("The edge's kind, such as depends_on"),
+};
+
 export const addNode = defineTool({
   name: "patterns_add_node",
   description: "Add a node to the graph, or replace the one with this id. Its edges and notes stay.",
   effect: "destroy",
-  input: z.strictObject({ id: z.string(), type: z.string(), name: z.string(), metadata: objectInput.optional() }),
+  input: z.strictObject({
+    id: z.string(),
+    type: z.string().describe("Any word, such as service"),
+    name: z.string(),
+    metadata,
+  }),
   run: (node, call) =>
     onGraph(call, { typed: false }, async (graph) => ({ ok: true, previous: await graph.addNode(node) })),
 });
@@ -17,12 +29,7 @@ export const addEdge = defineTool({
   name: "patterns_add_edge",
   description: "Link two existing nodes by id. Adding the same edge again replaces its metadata.",
   effect: "destroy",
-  input: z.strictObject({
-    from: z.string(),
-    to: z.string(),
-    relationship: z.string(),
-    metadata: objectInput.optional(),
-  }),
+  input: z.strictObject({ ...edgeKey, metadata }),
   run: (edge, call) =>
     onGraph(call, { typed: false }, async (graph) => ({ ok: true, previous: await graph.addEdge(edge) })),
 });
@@ -43,9 +50,7 @@ export const deleteFromGraph = defineTool({
   effect: "destroy",
   input: z.strictObject({
     id: z.string(),
-    from: z.string(),
-    to: z.string(),
-    relationship: z.string(),
+    ...edgeKey,
     noteId: z.int(),
   }).partial(),
   run: (args, call) =>

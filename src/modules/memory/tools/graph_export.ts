@@ -10,11 +10,17 @@ export const graphExport = defineTool({
   description: "Export nodes and the edges among them as Graphviz DOT, Mermaid or JSON. " +
     "Narrow it by type, relationship or nearness. `limit` counts nodes.",
   effect: "read",
+  whole: true,
   input: z.strictObject({
     format: z.enum(["dot", "json", "mermaid"]),
     ...selectionInput,
     includeMetadata: z.boolean().optional().describe("By default, only in json"),
     ...pagingInput(200),
   }),
-  run: (args, call) => onGraph(call, { typed: needsTypes(args.relationship) }, (graph) => graph.exportGraph(args)),
+  run: (args, call) =>
+    onGraph(
+      call,
+      { typed: needsTypes(args.relationship) },
+      (graph) => graph.exportGraph({ ...args, budget: call.budget }),
+    ),
 });

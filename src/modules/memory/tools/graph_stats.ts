@@ -7,6 +7,7 @@ export const graphStats = defineTool({
   description: "Survey the graph: counts, the most connected nodes, hotspots by complexity × (degree + 1), " +
     "and the depth and cycles of its imports.",
   effect: "read",
+  whole: true,
   input: z.strictObject({ limit: z.int().min(1).max(1000).default(10).describe("Length of each ranking") }),
-  run: (args, call) => onGraph(call, { typed: true }, (graph) => graph.graphStats(args)),
+  run: (args, call) => onGraph(call, { typed: true }, (graph) => graph.graphStats({ ...args, budget: call.budget })),
 });

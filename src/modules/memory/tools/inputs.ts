@@ -21,14 +21,16 @@ export const objectInput = jsonInput.refine(isRecord, "expected an object")
 
 export const directionInput = z.enum(DIRECTIONS);
 
+export const relationshipInput = z.string().optional().describe("Only edges of this kind, such as calls");
+
 const nearInput = z.strictObject({
-  node: z.string().describe("Its id"),
+  node: z.string().describe("id, name or file:line"),
   maxDepth: z.int().min(0).default(3),
   direction: directionInput.default("both"),
 });
 
 export const selectionInput = {
-  type: z.string().optional(),
-  near: nearInput.optional(),
-  relationship: z.string().optional(),
+  type: z.string().optional().describe("Such as function, class or file"),
+  near: nearInput.optional().describe("Within maxDepth edges of a node"),
+  relationship: z.string().optional().describe("Such as calls or imports: what near follows, or else an edge to have"),
 };

@@ -7,19 +7,20 @@ import { onGraph } from "./on_graph.ts";
 
 export const queryFind = defineTool({
   name: "query_find",
-  description: "Find graph nodes, such as scanned functions, that meet all the given conditions. " +
-    "`relationship` limits the edges that `near` follows; alone, it keeps nodes with such an edge.",
+  description: "Find graph nodes, such as scanned functions, that meet all the given conditions.",
   effect: "read",
+  whole: true,
   input: z.strictObject({
     ...selectionInput,
     where: objectInput.optional()
       .describe('Name or metadata field to a value, or to {gt,gte,lt,lte,exists,contains,in}: {"complexity":{"gt":9}}'),
     search: z.string().optional().describe("Plain words"),
     sort: z.string().optional().describe("field, or -field to descend"),
+    fields: z.array(z.string()).optional().describe("The metadata to give; [] for none"),
     ...pagingInput(20),
   }),
   run(args, call) {
     const typed = (args.near ?? args.relationship) !== undefined && needsTypes(args.relationship);
-    return onGraph(call, { typed }, (graph) => graph.findNodes(args));
+    return onGraph(call, { typed }, (graph) => graph.findNodes({ ...args, budget: call.budget }));
   },
 });

@@ -8,7 +8,7 @@ import { jsonInput } from "./inputs.ts";
 const LONGEST_LISTED = 1_000_000;
 
 const key = z.string();
-const namespace = z.string().optional();
+const namespace = z.string().optional().describe("A group of keys");
 
 export const save = defineTool({
   name: "recall_save",
@@ -25,6 +25,7 @@ export const get = defineTool({
   name: "recall_get",
   description: "Get the value saved under an exact key.",
   effect: "read",
+  whole: true,
   input: z.strictObject({
     key,
     namespace,
@@ -36,7 +37,11 @@ export const get = defineTool({
       const value = await call.in(memory).getMemory(namespace, key);
       return { found: value !== undefined, value: value ?? null };
     }
-    const { results, count, ...cut } = await call.in(memory).memoryHistory(namespace, key, { limit: 11, offset });
+    const { results, count, ...cut } = await call.in(memory).memoryHistory(namespace, key, {
+      limit: 11,
+      offset,
+      budget: call.budget,
+    });
     if (offset) return { history: results, ...cut };
     return { found: count > 0, value: results[0]?.value ?? null, history: results.slice(1), ...cut };
   },
@@ -54,6 +59,7 @@ export const list = defineTool({
   name: "recall_query",
   description: "List one namespace's memories by key, newest first. To search their content, use beacon_search.",
   effect: "read",
+  whole: true,
   input: z.strictObject({
     pattern: z.string().describe("SQL LIKE: % is any text, _ one character"),
     namespace,
@@ -61,7 +67,11 @@ export const list = defineTool({
     ...pagingInput(100),
   }),
   async run({ namespace, pattern, ...options }, call) {
-    const page = await call.in(memory).listMemories(namespace, pattern, { ...options, longest: LONGEST_LISTED });
+    const page = await call.in(memory).listMemories(namespace, pattern, {
+      ...options,
+      budget: call.budget,
+      longest: LONGEST_LISTED,
+    });
     if (page.count || pattern.includes("%")) return page;
     return { ...page, notes: ["The pattern must match a whole key. Use % for any text, as in %word%"] };
   },

@@ -9,11 +9,21 @@ const { limit: maxResults, offset } = pagingInput(20);
 
 export const search = defineTool({
   name: "beacon_search",
-  description: "Search memories, graph nodes (scanned code too) and notes, best match first. " +
-    "Plain words in any language; also finds parts of camelCase and snake_case names.",
+  description:
+    "Search memories, notes and graph nodes by plain words, best first. What was saved precedes scanned code.",
   effect: "read",
-  input: z.strictObject({ query: z.string(), types: z.array(z.enum(KINDS)).optional(), maxResults, offset }),
-  run: ({ query, ...options }, call) => onGraph(call, { typed: false }, (graph) => graph.search(query, options)),
+  whole: true,
+  input: z.strictObject({
+    query: z.string(),
+    types: z.array(z.enum(KINDS)).optional().describe("recall is memories; node includes code"),
+    maxResults,
+    offset,
+  }),
+  run(args, call) {
+    const mayScan = call.policy.roots.length > 0 && call.server.modules.includes("scanner");
+    const options = { ...args, mayScan, budget: call.budget };
+    return onGraph(call, { typed: false }, (graph) => graph.search(args.query, options));
+  },
 });
 
 export const reindex = defineTool({

@@ -4,7 +4,7 @@ import { pagingInput } from "../../../core/paging.ts";
 import { memory } from "../cells.ts";
 import { onGraph } from "./on_graph.ts";
 
-const name = z.string().default("latest");
+const name = z.string().default("latest").describe("The snapshot's");
 
 export const snapshot = defineTool({
   name: "graph_snapshot",
@@ -21,14 +21,17 @@ export const difference = defineTool({
   name: "graph_diff",
   description: "List the nodes and edges added, removed or changed since a snapshot. `summary` counts them all.",
   effect: "read",
+  whole: true,
   input: z.strictObject({ name, ...pagingInput(100) }),
-  run: ({ name, ...paging }, call) => onGraph(call, { typed: true }, (graph) => graph.diffSince(name, paging)),
+  run: ({ name, ...paging }, call) =>
+    onGraph(call, { typed: true }, (graph) => graph.diffSince(name, { ...paging, budget: call.budget })),
 });
 
 export const snapshots = defineTool({
   name: "graph_snapshots",
   description: "List the snapshots, newest first.",
   effect: "read",
+  whole: true,
   input: z.strictObject(pagingInput(100)),
-  run: (paging, call) => call.in(memory).listSnapshots(paging),
+  run: (paging, call) => call.in(memory).listSnapshots({ ...paging, budget: call.budget }),
 });
