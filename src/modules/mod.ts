@@ -31,6 +31,7 @@ const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
   ["scanner", lazy(() => import("./code/mod.ts"))],
   ["refactor", lazy(() => import("./code/refactor/mod.ts"))],
   ["prompt", lazy(() => import("./code/prompt/mod.ts"))],
+  ["code", lazy(() => import("./code/navigate/mod.ts"))],
 ]);
 
 const OFF_BY_DEFAULT = ["patterns", "export", "diff", "stats"];

@@ -4,6 +4,7 @@ import { isLocked, withLock } from "./index/lock.ts";
 import { type Changes, readChanged } from "./index/read_step.ts";
 import { Run, type ScannerContext } from "./index/run.ts";
 import { notAwaited } from "./long_work.ts";
+import { kindsNotRead, NOT_READ } from "./unread.ts";
 import { type Problem, walk } from "./walk.ts";
 import { isWithin } from "./workspace.ts";
 
@@ -25,17 +26,22 @@ export interface ScanResult {
   nodes: number;
   edges: number;
   timing_ms: number;
+  notes?: string[];
 }
 
-const MAX_ERRORS = 50;
+const MAX_ERRORS = 30;
 
 /** Scans a folder, and from then on keeps it fresh. */
 export function scan(ctx: ScannerContext, { dir, force, exclude = [] }: ScanOptions): Promise<ScanResult> {
-  const started = performance.now(), run = new Run(ctx), folder = run.workspace.folderId(dir), { records } = run;
+  const started = performance.now(),
+    run = new Run(ctx),
+    folder = run.workspace.folderId(dir),
+    { records, workspace } = run;
+  const inFolder = (id: string) => isWithin(folder, id) && workspace.rootOf(id) === workspace.rootOf(folder);
   return locked(run, async () => {
-    records.store.writeDerived((db) => {
+    run.store.writeDerived((db) => {
       for (const { id } of records.folders()) {
-        if (isWithin(folder, id)) db.run("DELETE FROM code_folders WHERE id = ?", id);
+        if (inFolder(id)) db.run("DELETE FROM code_folders WHERE id = ?", id);
       }
       db.run(
         "INSERT INTO code_folders VALUES (?, ?)",
@@ -44,10 +50,11 @@ export function scan(ctx: ScannerContext, { dir, force, exclude = [] }: ScanOpti
       );
     });
     const { parsed, removed, problems } = await run.announced("scan", () => update(run, force ? folder : undefined));
-    const inFolder = (file: string) => isWithin(folder, file);
-    const files = records.all<{ file: string; message: string | null }>(
+    const listed = records.all<{ file: string; message: string | null }>(
       "SELECT id AS file, problem AS message FROM code_files ORDER BY id",
     ).filter(({ file }) => inFolder(file));
+    const files = listed.filter(({ message }) => message !== NOT_READ);
+    const notes = kindsNotRead(listed.filter(({ message }) => message === NOT_READ).map(({ file }) => file));
     const errors = [...problems, ...files].filter(({ file, message }) => message && inFolder(file)) as Problem[];
     const result = {
       dir: folder || ".",
@@ -59,6 +66,7 @@ export function scan(ctx: ScannerContext, { dir, force, exclude = [] }: ScanOpti
       errorCount: errors.length > MAX_ERRORS ? errors.length : undefined,
       nodes: records.column<number>("SELECT count(*) FROM nodes WHERE origin > ''")[0],
       edges: records.column<number>("SELECT count(*) FROM edges WHERE origin > ''")[0],
+      notes: notes.length ? notes : undefined,
       timing_ms: Math.round(performance.now() - started),
     };
     ctx.emit("scanner:complete", result);
@@ -104,10 +112,10 @@ async function update(run: Run, force?: string): Promise<Changes & { problems: P
   return { ...changes, problems: listing.problems };
 }
 
-function locked<T>({ ctx, records }: Run, work: () => Promise<T>): Promise<T> {
+function locked<T>({ ctx, records, store }: Run, work: () => Promise<T>): Promise<T> {
   return slowly(ctx, async () => {
     // The first write makes the store's folder, which holds the lock.
-    if (!records.folders().length) records.store.writeDerived(() => {});
+    if (!records.folders().length) store.writeDerived(() => {});
     return (await withLock(ctx.policy.storeDir, "code", work))!;
   });
 }

@@ -23,6 +23,8 @@ export interface Definition {
   parent?: string;
   /** It is reached through a value, as a method is, and not through a namespace. */
   member?: boolean;
+  /** It is declared inside a function, and only code there can name it. */
+  local?: boolean;
   /** Code inside it can name its children without a prefix. */
   encloses?: boolean;
   /** The type that a Go or Rust method belongs to, which may be in another file. */
@@ -132,6 +134,8 @@ export interface Facts {
   outline: Outline;
   sites: Site[];
   uses: Use[];
+  /** Uses that the file settles by itself. Their targets are keys. */
+  resolved?: Mention[];
   imports: Import[];
   /** The import statements, with the names that each brings in. */
   importLines: { span: [start: number, end: number]; names: string[] }[];
@@ -145,6 +149,10 @@ export interface Facts {
   ambient?: "global" | "augments";
   /** The first syntax error. */
   error?: string;
+}
+
+export function isField({ member, type }: Definition): boolean {
+  return Boolean(member) && type === "variable";
 }
 
 export function symbolId(file: string, key?: string): string {

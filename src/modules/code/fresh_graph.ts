@@ -8,7 +8,7 @@ import { inTurn } from "./turns.ts";
 
 const DURING_SCAN = "A scan is running, so scanned code may be missing or out of date here. Ask again when it ends";
 /** With none of these on, the operator has not asked for source files to be read. */
-const CODE_MODULES = ["scanner", "refactor", "prompt"];
+const CODE_MODULES = ["scanner", "refactor", "prompt", "code"];
 /** The type checker adds no edge of these kinds. */
 const UNTYPED = ["defines", "exports", "imports", "dynamic_imports", "has_method", "has_effect"];
 

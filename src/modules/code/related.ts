@@ -1,7 +1,7 @@
 // Finds what refers to a symbol, or to the methods that it is related to.
-import { type Definition, isSymbolId, Meaning, OUTSIDE, symbolId } from "./facts.ts";
+import { isConstructor } from "./constructors.ts";
+import { isSymbolId, Meaning, OUTSIDE, symbolId } from "./facts.ts";
 import { checkNames } from "./index/check_step.ts";
-import { ImportGraph } from "./index/import_graph.ts";
 import type { FileMention } from "./index/records.ts";
 import type { Run } from "./index/run.ts";
 import { kinOf } from "./kin.ts";
@@ -22,44 +22,61 @@ export interface Related {
   doubles: string[];
 }
 
-/** Whether `new` or a call of the class is what runs this method. */
-export function isConstructor({ key, name, parent }: Definition, file: string): boolean {
-  const names: Record<string, string | undefined> = {
-    typescript: "constructor",
-    python: "__init__",
-    java: parent?.split(".").at(-1),
-  };
-  return parent !== undefined && key !== parent && name === names[languageNameOf(file)!];
+interface Search {
+  /**
+   * Which overrides and implementations count. As in the compiler, `related` members override a common one. A rename
+   * needs the `whole` family, joined by any chain of such links and by uses that may mean either. `callable` leaves out
+   * the siblings, whose calls never run this member.
+   */
+  kin?: "related" | "whole" | "callable";
+  /** Files that need not be searched. */
+  skip?: (file: string) => boolean;
 }
 
-/**
- * What refers to a symbol or its family. As in the compiler, two members are related if they override a common one.
- * A rename needs the `whole` family, joined by any chain of such links and by uses that may mean either.
- */
-export async function relatedTo(run: Run, symbol: CodeSymbol, { whole = false } = {}): Promise<Related> {
-  const { id, file, definition: { name, parent } } = symbol, language = languageNameOf(file);
-  let reach = language === "typescript" && parent ? new ImportGraph(run.records).reachOf(file) : undefined;
+const needsChecker = ({ file, definition }: CodeSymbol) =>
+  languageNameOf(file) === "typescript" && definition.parent !== undefined && !definition.local;
+
+/** Resolves the names of several members at once, which reads each file once for them all. */
+export async function resolveMembers(run: Run, symbols: CodeSymbol[], skip?: Search["skip"]): Promise<void> {
+  const members = symbols.filter((one) => needsChecker(one) && !isConstructor(one.definition, one.file));
+  for (const [reach, own] of Map.groupBy(members, ({ file }) => run.imports.reachOf(file))) {
+    await checkNames(run, own.map(({ definition }) => definition.name), {
+      has: (file) => reach.has(file) && !skip?.(file),
+    });
+  }
+}
+
+/** What refers to a symbol or its family. */
+export async function relatedTo(
+  run: Run,
+  symbol: CodeSymbol,
+  { kin: extent = "related", skip }: Search = {},
+): Promise<Related> {
+  const { id, file, definition: { name, local } } = symbol, language = languageNameOf(file), whole = extent === "whole";
+  let reach = needsChecker(symbol) ? run.imports.reachOf(file) : undefined;
   const read = (name: string) =>
     run.records.mentions("name", name).filter((one) => reach?.has(one.file) ?? languageNameOf(one.file) === language);
   let names = [name];
   if (reach) {
-    await checkNames(run, names, reach);
+    await resolveMembers(run, [symbol], skip);
     // A member of a library can have relatives in any project.
-    if (familyOf(id, read(name), whole).values().some((member) => member.startsWith(OUTSIDE))) {
+    if (
+      extent !== "callable" && familyOf(id, read(name), extent).values().some((member) => member.startsWith(OUTSIDE))
+    ) {
       reach = undefined;
       await checkNames(run, names);
     }
-  } else if (language === "typescript") names = await checkExposed(run, symbol, read(name));
+  } else if (language === "typescript" && !local) names = await checkExposed(run, symbol, read(name), skip);
   // To the checker, the name in `Pen.prototype.ink = …` is a use too.
   const isOwn = (one: FileMention) =>
     !one.declares && one.file === file && symbol.site.tokens.some((token) => `${token}` === `${one.token}`);
   const all = names.flatMap(read).filter((one) => !isOwn(one));
 
-  const certain = familyOf(id, all, whole);
+  const certain = familyOf(id, all, extent);
   const alike = whole && language === "typescript" ? lookalikes(run.records, all) : [];
   const hasKin = language !== "typescript" && symbol.definition.member && !isConstructor(symbol.definition, file);
   const kin = hasKin ? kinOf(run, await run.linker(file), name) : alike.filter(({ slight }) => !slight);
-  const family = familyOf(id, [...all, ...kin], whole);
+  const family = familyOf(id, [...all, ...kin], extent);
   const doubles = alike.map(({ declares, targets }) => [declares!, ...targets])
     .filter((pair) => pair.some((one) => family.has(one))).flat().filter((one) => !family.has(one));
   for (const one of all) {
@@ -81,8 +98,13 @@ export async function relatedTo(run: Run, symbol: CodeSymbol, { whole = false } 
 }
 
 /** A top-level symbol needs the checker only where its module is passed around as a value. */
-async function checkExposed(run: Run, { id, file, definition }: CodeSymbol, known: FileMention[]): Promise<string[]> {
-  const exposers = run.records.column("SELECT id FROM code_files WHERE instr(exposes, ?)", JSON.stringify(file));
+async function checkExposed(
+  run: Run,
+  { id, file, definition }: CodeSymbol,
+  known: FileMention[],
+  skip: Search["skip"],
+): Promise<string[]> {
+  const exposers = run.imports.where(({ exposes }) => exposes.includes(file));
   if (!exposers.length) return [definition.name];
   const aliases = known.filter((one) => one.relationship === "exports" && one.targets.includes(id)).map(({ token }) =>
     token[2]
@@ -91,21 +113,22 @@ async function checkExposed(run: Run, { id, file, definition }: CodeSymbol, know
     name
   );
   const names = [...new Set([definition.name, ...aliases, ...own])];
-  await checkNames(run, names, new ImportGraph(run.records).withImporters(exposers));
+  const holders = run.imports.withImporters(exposers);
+  await checkNames(run, names, { has: (one) => holders.has(one) && !skip?.(one) });
   return names;
 }
 
-function familyOf(id: string, mentions: Kinship[], whole: boolean): Set<string> {
+function familyOf(id: string, mentions: Kinship[], extent: NonNullable<Search["kin"]>): Set<string> {
   const up = new Map<string, string[]>(), down = new Map<string, string[]>();
   for (const { declares, targets } of mentions) {
-    const from = declares ?? (whole ? targets[0] : undefined);
+    const from = declares ?? (extent === "whole" ? targets[0] : undefined);
     for (const target of from ? targets : []) {
       up.getOrInsert(from!, []).push(target);
       down.getOrInsert(target, []).push(from!);
     }
   }
   const family = new Set([id]);
-  for (const ways of whole ? [[up, down]] : [[up], [down]]) {
+  for (const ways of { related: [[up], [down]], whole: [[up, down]], callable: [[down], [up]] }[extent]) {
     for (const member of family) for (const way of ways) way.get(member)?.forEach((other) => family.add(other));
   }
   return family;

@@ -3,7 +3,9 @@ import type { Context } from "../../core/context.ts";
 import * as index from "./api.ts";
 import type { ScannerContext } from "./index/run.ts";
 import type { Announce } from "./long_work.ts";
-import type { PromptOptions } from "./prompt/options.ts";
+import { impact as findImpact } from "./navigate/impact.ts";
+import { outline as drawOutline } from "./navigate/outline.ts";
+import { buildPrompt } from "./prompt/build.ts";
 import { findReferences } from "./refactor/references.ts";
 import { renameImpact } from "./refactor/rename.ts";
 import * as watcher from "./watcher.ts";
@@ -20,6 +22,6 @@ export const refresh = announcing(index.refresh);
 export const prepareWatch = announcing(watcher.prepareWatch);
 export const references = announcing(findReferences);
 export const rename = announcing(renameImpact);
-export const prompt = announcing(async (ctx, options: PromptOptions) =>
-  (await import("./prompt/build.ts")).buildPrompt(ctx, options)
-);
+export const prompt = announcing(buildPrompt);
+export const outline = announcing(drawOutline);
+export const impact = announcing(findImpact);

@@ -1,29 +1,40 @@
 // Finds a symbol by its id or name.
-import { invalid, ToolError } from "../../core/errors.ts";
+import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { didYouMean } from "../../core/near.ts";
-import { type Definition, type Site, symbolId } from "./facts.ts";
-import type { Run } from "./index/run.ts";
+import { type Definition, isField, type Site, symbolId } from "./facts.ts";
+import type { Records } from "./index/records.ts";
+import { missedUses, someOf } from "./unread.ts";
+import type { Workspace } from "./workspace.ts";
 
 export interface CodeSymbol {
   id: string;
   file: string;
   definition: Definition;
   site: Site;
+  /** What a reply should say of how it was chosen. */
+  notes?: string[];
 }
 
 const MAX_LISTED = 30;
-const WHAT_IS_INDEXED = "Pass a name or file:name. Fields, enum members, whatever is declared inside a function, " +
-  "and ignored files are not indexed: search the text for those";
+const MAX_WEIGHED = 200;
+const WHAT_IS_INDEXED = "Pass a name, file:name or file:line. Local variables, packages' symbols and ignored files " +
+  "are not indexed: search the text for those";
 
-export function symbolsIn({ records }: Run, file: string): CodeSymbol[] {
+/** The memory cell has no workspace, and so takes no absolute path. */
+interface Index {
+  records: Records;
+  workspace?: Workspace;
+}
+
+export function symbolsIn({ records }: Index, file: string): CodeSymbol[] {
   const { sites } = records.sites(file);
   return records.outline(file).definitions
     .map((definition, index) => ({ id: symbolId(file, definition.key), file, definition, site: sites[index] }));
 }
 
 /** The file that a scanned symbol is in. A saved node of the same id may cover it in the graph. */
-export function fileOf({ records }: Run, id: string): string | undefined {
+export function fileOf({ records }: Index, id: string): string | undefined {
   return records.column(
     `SELECT origin FROM (SELECT origin FROM nodes WHERE id = ?1 UNION SELECT origin FROM covered_nodes WHERE id = ?1)
       WHERE origin <> ?1 AND origin IN (SELECT file FROM code_facts)`,
@@ -31,23 +42,35 @@ export function fileOf({ records }: Run, id: string): string | undefined {
   )[0];
 }
 
-/** Takes an id, a name, `Class.method`, or either of those after a file. */
-export function findSymbol(run: Run, given: string): CodeSymbol {
+/** Takes an id, a name, `Class.method`, either of those after a file, or `file:line`. */
+export function findSymbol(index: Index, given: string): CodeSymbol {
+  const { records, workspace } = index;
   // `Door#open` is a method, but `parse#2` a repeat and `r#type` a raw name in Rust.
   const wanted = given.trim().replace(/\(\)$/, "").replaceAll("::", ".").replaceAll("\\", "/").replace(/^\.\//, "")
     .replace(/\.prototype\.|\b(?<!\br)#(?!\d)/, ".");
-  const matches = fileOf(run, given) ? [given] : fileOf(run, wanted) ? [wanted] : idsLike(run, wanted);
-  if (matches.length === 1) return symbolsIn(run, fileOf(run, matches[0])!).find(({ id }) => id === matches[0])!;
-  if (matches.length) {
-    const more = matches.length > MAX_LISTED ? `, and ${matches.length - MAX_LISTED} more` : "";
-    const listed = matches.slice(0, MAX_LISTED).join(", ") + more;
-    throw invalid(`${quote(given)} names several symbols: ${listed}`, "Pass one of these ids");
+  const [, path, line, column] = /^(.+?):(\d+)(?::(\d+))?$/.exec(wanted) ?? [];
+  const exact = [given, wanted].find((id) => fileOf(index, id));
+  const matches = exact ? [exact] : line ? idsAt(index, path, Number(line), Number(column)) : idsLike(index, wanted);
+  const symbols = matches.slice(0, MAX_WEIGHED).map((id) =>
+    symbolsIn(index, fileOf(index, id)!).find((one) => one.id === id)!
+  );
+  if (symbols.length === 1) return symbols[0];
+  // Fields and nested functions share names with everything, and are meant only where nothing else is.
+  const main = symbols.filter(({ definition }) => !definition.local && !isField(definition));
+  if (main.length === 1 && matches.length <= MAX_WEIGHED && !line) {
+    return { ...main[0], notes: [`Also of this name: ${someOf(matches.filter((id) => id !== main[0].id), 3)}`] };
   }
-  const [problem] = run.records.column("SELECT problem FROM code_files WHERE id = ?", wanted.split(":")[0]);
-  const names = run.records.column("SELECT DISTINCT name FROM nodes WHERE origin > '' AND type <> 'file'");
+  if (matches.length) {
+    throw new ToolError("invalid_input", `${quote(given)} names several symbols: ${someOf(matches, MAX_LISTED)}`, {
+      hint: "Pass one of these ids",
+    });
+  }
+  const [problem] = records.column("SELECT problem FROM code_files WHERE id = ?", wanted.split(":")[0]);
+  const names = records.column("SELECT DISTINCT name FROM nodes WHERE origin > '' AND type <> 'file'");
   // A file's name is near no symbol's.
-  const near = problem === null && !wanted.includes(":") ? "" : didYouMean(wanted.split(/[:.]/).at(-1)!, names, "");
-  const hint = `${near} ${WHAT_IS_INDEXED}`.trim();
+  const name = wanted.split(/[:.]/).at(-1)!, isName = !line && (problem !== null || wanted.includes(":"));
+  const unread = isName && workspace ? missedUses({ records, workspace }, [name]) : [];
+  const hint = [`${isName ? didYouMean(name, names, "") : ""} ${WHAT_IS_INDEXED}`.trim(), ...unread].join(". ");
   throw new ToolError(
     "not_found",
     `No symbol ${quote(given)} is in the scanned code${problem ? `. Its file: ${problem}` : ""}`,
@@ -55,9 +78,25 @@ export function findSymbol(run: Run, given: string): CodeSymbol {
   );
 }
 
-function idsLike({ records, workspace }: Run, wanted: string): string[] {
+/** What is declared on a line, or else the innermost symbol around it. */
+function idsAt(index: Index, path: string, line: number, column: number): string[] {
+  const id = index.workspace?.idOf(path) ?? path, files = index.records.files();
+  return (files.includes(id) ? [id] : files.filter((file) => file.endsWith(`/${id}`))).flatMap((file) => {
+    const symbols = symbolsIn(index, file).sort((a, b) => a.site.span[0] - b.site.span[0]);
+    const named = symbols.filter(({ site }) =>
+      site.tokens.some(([at, start, text]) => at === line && !(column < start || column > start + text.length))
+    );
+    const outermost = named.filter(({ definition }) =>
+      !named.some((other) => other.definition.key === definition.parent)
+    );
+    const around = symbols.filter(({ site: { metadata } }) => metadata.line <= line && line <= metadata.endLine);
+    return (outermost.length ? outermost : around.slice(-1)).map(({ id }) => id);
+  });
+}
+
+function idsLike({ records, workspace }: Index, wanted: string): string[] {
   const colon = wanted.lastIndexOf(":"), key = wanted.slice(colon + 1), name = key.split(".").at(-1)!;
-  const typed = wanted.slice(0, Math.max(colon, 0)), file = workspace.idOf(typed) ?? typed;
+  const typed = wanted.slice(0, Math.max(colon, 0)), file = workspace?.idOf(typed) ?? typed;
   const rows = records.all<{ id: string; origin: string }>(
     `SELECT id, origin FROM (SELECT id, origin, name FROM nodes UNION ALL SELECT id, origin, name FROM covered_nodes)
       WHERE name = ? AND id <> origin AND origin IN (SELECT file FROM code_facts) ORDER BY id`,

@@ -4,13 +4,8 @@ import { normalize } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { messageOf } from "../../core/errors.ts";
 import { languageNameOf } from "./languages/mod.ts";
-import { childOf, isWithin, type Workspace } from "./workspace.ts";
-
-export interface Folder {
-  id: string;
-  /** Patterns as in .gitignore, from this folder. */
-  exclude: string[];
-}
+import { isOtherSource } from "./unread.ts";
+import { childOf, type Folder, isWithin, MAX_SOURCE_BYTES, type Workspace } from "./workspace.ts";
 
 export interface Problem {
   file: string;
@@ -33,6 +28,7 @@ interface Rules {
 }
 
 const MANIFEST = /^([jt]sconfig\.json|package\.json|deno\.jsonc?|go\.mod|Cargo\.toml)$/;
+const WORKTREE = /^gitdir: .*[\\/]worktrees[\\/][^\\/]+\s*$/;
 /** `ctime` has whole seconds, and FAT keeps times to 2 s, so a file this young may change again and keep its stamp. */
 const SETTLED_MS = 2000;
 
@@ -58,19 +54,26 @@ export function walk(workspace: Workspace, folders: Folder[]): Listing {
   }
 
   function withGitignore(folder: string, entries: Deno.DirEntry[], outer: Rules[]): Rules[] {
-    if (!entries.some(({ name }) => name === ".gitignore")) return outer;
-    return [rulesOf(folder, workspace.text(workspace.pathOf(childOf(folder, ".gitignore"))) ?? ""), ...outer];
+    const path = workspace.pathOf(folder), has = (wanted: string) => entries.some(({ name }) => name === wanted);
+    const texts = [
+      has(".gitignore") && workspace.text(`${path}/.gitignore`),
+      has(".git") && gitFile(`${path}/.git/info/exclude`),
+    ];
+    return [...texts.flatMap((text) => text ? [rulesOf(folder, text)] : []), ...outer];
   }
 
   function enter(folder: string, outer: Rules[], exclude: Rules[]): void {
     const entries = entriesOf(folder), path = workspace.pathOf(folder);
-    // A Python virtual environment is that language's node_modules.
-    if (entries.some(({ name }) => name === "pyvenv.cfg") && !folders.some(({ id }) => id === folder)) return;
+    // A Python virtual environment is that language's node_modules, and a worktree a second copy of everything.
+    const isCopy = entries.some(({ name, isFile }) =>
+      name === "pyvenv.cfg" || (name === ".git" && isFile && WORKTREE.test(gitFile(`${path}/.git`) ?? ""))
+    );
+    if (isCopy && !folders.some(({ id }) => id === folder)) return;
     listing.folders.push(folder);
     const gitignores = withGitignore(folder, entries, outer), rules = [...exclude, ...gitignores];
     for (const { name, isFile, isDirectory } of entries) {
       const id = childOf(folder, name), child = `${path}/${name}`;
-      if (!isDirectory && !(isFile && (languageNameOf(name) || MANIFEST.test(name)))) continue;
+      if (!isDirectory && !(isFile && (languageNameOf(name) || isOtherSource(name) || MANIFEST.test(name)))) continue;
       if (name === "node_modules") listing.packageFolders.set(child, String(statOf(child)?.mtime?.getTime()));
       else if (!workspace.paths.mayRead(normalize(child))) continue;
       else if (MANIFEST.test(name) && isFile) listing.manifests.add(id);
@@ -134,6 +137,17 @@ function isIgnored(rules: Rules[], id: string, isFolder: boolean): boolean {
     if (ignored || unignored) return ignored;
   }
   return false;
+}
+
+/** The path rules refuse all of .git. These two files only steer the walk, and no link to another is followed. */
+function gitFile(path: string): string | undefined {
+  const stat = statOf(path);
+  if (!stat?.isFile || stat.size > MAX_SOURCE_BYTES) return;
+  try {
+    return Deno.realPathSync(path) === normalize(path) ? Deno.readTextFileSync(path) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function statOf(path: string): Deno.FileInfo | undefined {

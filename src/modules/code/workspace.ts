@@ -7,6 +7,13 @@ import type { Paths, Policy } from "../../core/policy.ts";
 
 export const MAX_SOURCE_BYTES = 2 * 1024 * 1024;
 
+/** A folder that is scanned. */
+export interface Folder {
+  id: string;
+  /** Patterns as in .gitignore, from this folder. */
+  exclude: string[];
+}
+
 /** The compiler spells every path with `/`, on Windows too. */
 export const slashed = (path: string) => path.split(sep).join("/");
 
@@ -68,22 +75,29 @@ export class Workspace {
     }
   }
 
-  /** The id of a folder that an argument names. */
-  folderId(dir = "."): string {
-    const real = this.paths.read(dir), id = this.idOf(slashed(real));
+  /** The file or folder that an argument names. */
+  find(path: string, verb: string): { id: string; isFolder: boolean } {
+    const real = this.paths.read(path), id = this.idOf(slashed(real));
     if (id === undefined) {
-      throw new ToolError("permission_denied", `Cannot scan ${quote(dir)}: it is outside every root`, {
+      throw new ToolError("permission_denied", `Cannot ${verb} ${quote(path)}: it is outside every root`, {
         hint: "Have the operator add it with --root DIR",
       });
     }
-    const hint = "Pass a folder, or leave dir out for the whole root";
-    if (!existsSync(real)) {
-      throw new ToolError("not_found", `Cannot scan ${quote(dir)}: there is no such folder`, { hint });
-    }
-    if (!Deno.statSync(real).isDirectory) {
-      throw new ToolError("invalid_input", `Cannot scan ${quote(dir)}: it is a file`, { hint });
-    }
-    return id;
+    if (existsSync(real)) return { id, isFolder: Deno.statSync(real).isDirectory };
+    // Replies name another root's files by their ids.
+    const root = this.rootOf(id);
+    if (root.id && this.pathOf(id) !== slashed(real)) return this.find(this.pathOf(id), verb);
+    throw new ToolError("not_found", `Cannot ${verb} ${quote(path)}: there is no such file or folder`, {
+      hint: "Pass a path from the root",
+    });
+  }
+
+  folderId(dir = "."): string {
+    const { id, isFolder } = this.find(dir, "scan");
+    if (isFolder) return id;
+    throw new ToolError("invalid_input", `Cannot scan ${quote(dir)}: it is a file`, {
+      hint: "Pass a folder, or leave dir out for the whole root",
+    });
   }
 
   /** The real path of something that exists and may be read. */
@@ -97,10 +111,10 @@ export class Workspace {
   }
 
   /** A file's text, or nothing if it is missing, too large or out of bounds. */
-  text(path: string): string | undefined {
+  text(path: string, maxBytes = MAX_SOURCE_BYTES): string | undefined {
     try {
       const real = this.paths.read(path), { isFile, size } = Deno.statSync(real);
-      return isFile && size <= MAX_SOURCE_BYTES ? new TextDecoder().decode(Deno.readFileSync(real)) : undefined;
+      return isFile && size <= maxBytes ? new TextDecoder().decode(Deno.readFileSync(real)) : undefined;
     } catch {
       return undefined;
     }

@@ -8,13 +8,14 @@ Deno.test("a file that cannot be linked fails alone, and is named until it is me
     "package.json": '{"name": "kiosk", "version": "1.0.0", "main": "package.json"}',
     "cli.ts": 'import pkg from "./package.json";\nimport own from "kiosk";\nexport function banner() {}\nbanner();\n',
     "chain.ts": endless,
+    "other.ts": "export const a7 = 1;\n",
   });
   await server.value("recall_save", { key: "kite", value: "red" });
   const { errors } = await server.value("scanner_scan");
   assert.deepEqual(errors.map(({ file }) => file), ["chain.ts"]);
   assert.match(errors[0].message, /could not be resolved/);
   assert.deepEqual(await server.refs("banner"), ["cli.ts:4"]);
-  assert.match((await server.value("refactor_refs", { symbol: "banner" })).notes[0], /chain\.ts/);
+  assert.match((await server.value("refactor_refs", { symbol: "a7" })).notes[0], /chain\.ts/);
   assert.equal((await server.value("beacon_search", { query: "kite" })).results[0].key, "kite");
   lay(server.root, { "chain.ts": "export const a0 = 1;\n" });
   assert.deepEqual((await server.value("scanner_scan")).errors, []);

@@ -49,6 +49,33 @@ renames(
 );
 
 renames(
+  "a rename in TypeScript and JavaScript reaches fields and nested functions",
+  {
+    "f.ts": lines(
+      "interface Options { «retries»: number; net: { «port»: 1 } }",
+      "const retries = 1, given: Options = { «retries|zz: retries», net: { «port»: 1 } }, { «retries»: _ } = given;",
+      'type Shape = { «kind»: "a" } | { «kind»: "b" };',
+      "class Box { constructor(private «size»: number) { use(«size», { «size|size: zz» }); } get() { return this.«size»; } }",
+      "enum Mode { «On», Both = «On» | 2 }",
+      "const config = { «depth»: 1 };",
+      "function outer(shape: Shape) {",
+      "  const «step» = () => shape.«kind»;",
+      "  { const step = 1; use(step); }",
+      "  return { «step|step: zz», «run»() { «step»(); } };",
+      "}",
+      "outer(Mode.«On»).«run»(config.«depth», given.net.«port»);",
+      "export {};",
+    ),
+    "g.js": "export class Pen { constructor() { this.«ink» = 1; } dry() { this.«ink» = 0; } }\nnew Pen().«ink»;\n",
+  },
+  ["Options.retries", "Options.net.port", "kind", "size", "On", "depth", "step", "run", "ink"],
+  async (server) => {
+    assert.match(await server.conflicts("step", "shape"), /already written/);
+    assert.match(await server.conflicts("size", "get"), /Box already has a member "get"/);
+  },
+);
+
+renames(
   "a rename in Go takes interfaces, embedded fields and method values along",
   {
     "go.mod": "module ex.com/m\n",
@@ -146,10 +173,8 @@ renames(
   ["Node.ro", "Node.m", "core.py:Node.v", "Node.kind", "Mixin.run", "Node.read", "Node", "px", "size", "mk"],
   async (server) => {
     assert.deepEqual(await server.refs("Node.ro"), Array(4).fill("main.py:3?"));
-    assert.match(
-      await server.conflicts("Cat.speak", "zz"),
-      /^main.py: .* line 5 is edited, but may mean core.py:Dog.speak$/,
-    );
+    const { edits, guesses } = await server.value("refactor_rename_impact", { symbol: "Cat.speak", newName: "zz" });
+    assert.deepEqual([edits.map(({ file }) => file), guesses.map(({ file }) => file)], [["core.py"], ["main.py"]]);
     assert.match(await server.conflicts("Enc.default", "zz"), /may override a member of json.JSONEncoder/);
     assert.match(await server.conflicts("mk", "_mk"), /"import \*" would not bring in "_mk"/);
   },

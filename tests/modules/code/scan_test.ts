@@ -51,9 +51,8 @@ Deno.test("bad files are reported, and the scan goes on", async () => {
   assert.deepEqual(errors.map(({ file }) => file), wanted.map(([file]) => file));
   wanted.forEach(([, reason], index) => assert.match(errors[index].message, reason));
   assert.deepEqual(await ids(server, "file"), ["broken.py", "closed/inner.ts", "good.ts"]);
-  const { definition, notes } = await server.value("refactor_refs", { symbol: "good" });
+  const { definition } = await server.value("refactor_refs", { symbol: "good" });
   assert.equal(definition.column, 17);
-  assert.match(notes[0], /skipped.*bundle\.js/);
   assert.equal((await server.failure("scanner_scan", { dir: "good.ts" })).code, "invalid_input");
   assert.equal((await server.failure("scanner_scan", { dir: "absent" })).code, "not_found");
 });

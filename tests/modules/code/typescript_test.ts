@@ -122,7 +122,7 @@ Deno.test("references follow the compiler", async (test) => {
     assert.match(prompt, /## possible caller old\/serve.js:Reply \(4\)/);
   });
   await test.step("what is no symbol is explained", async () => {
-    assert.match((await server.failure("refactor_refs", { symbol: "Door.opened" })).hint, /"open".*Fields/);
+    assert.match((await server.failure("refactor_refs", { symbol: "Door.opened" })).hint, /"open".*Local/);
     assert.match((await server.failure("refactor_refs", { symbol: "door.ts" })).hint, /^Pass a name/);
   });
   await test.step("the graph has calls to methods, and packages", async () => {
@@ -176,8 +176,8 @@ Deno.test("renames", async (test) => {
     assert.match(text, /= { drain: flush };\n.*\({ drain: flush }: Sink, other: { flush: 1 }\) { flush\(\)/);
   });
   await test.step("an interface that a class fits without naming it follows, as a guess", async () => {
-    const { edits } = await server.value("refactor_rename_impact", { symbol: "Duck.fly", newName: "soar" });
-    assert.deepEqual(edits.map(({ line, confidence }) => [line, confidence]), [[1, "by_name"], [2, "exact"]]);
+    const { edits, guesses } = await server.value("refactor_rename_impact", { symbol: "Duck.fly", newName: "soar" });
+    assert.deepEqual([edits, guesses].map((list) => list.map(({ line }) => line)), [[2], [1]]);
   });
   await test.step("overloads and a type of the same name change together", async () => {
     assert.doesNotMatch((await server.renamed("id.ts:Id", "Key"))["id.ts"], /Id/);

@@ -5,7 +5,7 @@ import { typedOrigin } from "../../memory/graph/withdrawn.ts";
 import { isSymbolId, type Mention } from "../facts.ts";
 import { memberTag } from "../link/entities.ts";
 import { causeOf } from "../walk.ts";
-import { ImportGraph, SMALL_PROJECT_BYTES } from "./import_graph.ts";
+import { type ImportGraph, SMALL_PROJECT_BYTES } from "./import_graph.ts";
 import { distinct, edgesOf } from "./link_step.ts";
 import { packMentions, unpackMentions } from "./packing.ts";
 import type { Run } from "./run.ts";
@@ -17,7 +17,7 @@ const MAX_PROGRAM_BYTES = 8 << 20;
 type Wanted = Map<string, Set<string>>;
 
 /** Resolves these member names wherever they are written, or only in the given files. */
-export async function checkNames(run: Run, names: string[], only?: Set<string>): Promise<void> {
+export async function checkNames(run: Run, names: string[], only?: Pick<Set<string>, "has">): Promise<void> {
   forgetStaleTypes(run);
   const wanted: Wanted = new Map();
   for (const name of new Set(names)) {
@@ -62,8 +62,8 @@ async function addTypedEdges(run: Run, files: string[]): Promise<void> {
 }
 
 /** Whether a member's name in a file could be a method, or an export of a module that is passed around. */
-export function symbolNameTest({ records }: Run): (file: string, name: string) => boolean {
-  const graph = new ImportGraph(records), isMethod = new Map<string, boolean>();
+export function symbolNameTest({ records, imports: graph }: Run): (file: string, name: string) => boolean {
+  const isMethod = new Map<string, boolean>();
   const holders = graph.withImporters(graph.where(({ exposes }) => exposes.length));
   const exposed = new Set(graph.modules.values().flatMap(({ exposes }) => exposes));
   const exports = new Set(exposed.values().flatMap((file) => records.outline(file).bindings.map(([name]) => name)));
@@ -72,11 +72,12 @@ export function symbolNameTest({ records }: Run): (file: string, name: string) =
     isMethod.getOrInsertComputed(name, () => records.filesTagged(memberTag("typescript", name)).length > 0);
 }
 
-function forgetStaleTypes({ records }: Run): void {
+function forgetStaleTypes(run: Run): void {
+  const { records } = run;
   if (!records.column("SELECT 1 FROM code_files WHERE reshaped LIMIT 1").length) return;
-  const graph = new ImportGraph(records), reshaped = graph.where((module) => module.reshaped);
+  const graph = run.imports, reshaped = graph.where((module) => module.reshaped);
   const everywhere = graph.withImporters(reshaped).values().some((file) => graph.modules.get(file)!.ambient);
-  records.store.writeDerived((db) => {
+  run.store.writeDerived((db) => {
     for (const file of everywhere ? graph.modules.keys() : graph.withImporters(reshaped)) {
       db.run("UPDATE code_mentions SET mentions = NULL WHERE file = ? AND typed = 1 AND mentions IS NOT NULL", file);
       db.run("UPDATE code_files SET checked = 0 WHERE id = ?", file);
@@ -89,7 +90,7 @@ async function check(run: Run, wanted: Wanted): Promise<void> {
   if (!wanted.size) return;
   const linker = await run.linker(wanted.keys().next().value!);
   const { programFor } = await import("../typescript/program.ts");
-  const graph = new ImportGraph(run.records);
+  const graph = run.imports;
   const settings = run.records.column("SELECT hash FROM code_settings ORDER BY path").join();
   const project = { modules: graph.modules, settings, linker, workspace: run.workspace };
   for (const { asked, files } of batchesOf(graph, new Set(wanted.keys()))) {

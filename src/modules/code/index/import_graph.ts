@@ -11,6 +11,7 @@ export const SMALL_PROJECT_BYTES = 1 << 20;
 export class ImportGraph {
   readonly modules = new Map<string, Module>();
   #importers = new Map<string, string[]>();
+  #reaches = new Map<string, Set<string>>();
 
   constructor(records: Records) {
     const sql =
@@ -50,6 +51,14 @@ export class ImportGraph {
    * well be a script that is handed the value untyped.
    */
   reachOf(file: string): Set<string> {
+    if (!this.#reaches.has(file)) {
+      const reach = this.#reach(file);
+      for (const one of this.projectOf(file)) this.#reaches.set(one, reach);
+    }
+    return this.#reaches.get(file)!;
+  }
+
+  #reach(file: string): Set<string> {
     const reach = this.projectOf(file), waiting = new Set(this.modules.keys()).difference(reach);
     if (reach.values().some((one) => this.modules.get(one)?.ambient === "global")) return reach.union(waiting);
     for (const other of waiting) {

@@ -21,7 +21,14 @@ export async function linkChanged(run: Run, listing: Listing): Promise<void> {
   await run.each("Resolving names", files, async (file) => {
     const linker = await run.linker(file);
     try {
-      keep(run, file, linkFile(file, run.records.facts(file), linker));
+      const facts = run.records.facts(file), links = linkFile(file, facts, linker);
+      for (const { targets, ...mention } of facts.resolved ?? []) {
+        links.mentions.getOrInsert(mention.token[2], []).push({
+          ...mention,
+          targets: targets.map((key) => symbolId(file, key)),
+        });
+      }
+      keep(run, file, links);
     } catch (error) {
       keep(run, file, unlinked(linker.project.needs), `${NOT_LINKED}${causeOf(error)}`);
       run.dropLinkers();
@@ -38,7 +45,7 @@ function unlinked(needs: Set<string>): Links {
   return { mentions: new Map(), edges: [], members: new Set(), imports: new Set(), exposes: new Set(), needs };
 }
 
-function unlinkOnNewSettings({ records, workspace }: Run, { manifests, packageFolders }: Listing): void {
+function unlinkOnNewSettings({ records, store, workspace }: Run, { manifests, packageFolders }: Listing): void {
   const rows = records.all<Record<string, string>>("SELECT path, hash FROM code_settings");
   const before = new Map(rows.map(({ path, hash }) => [path, hash])), now = new Map(packageFolders);
   const paths = [...manifests].map((id) => workspace.pathOf(id));
@@ -48,7 +55,7 @@ function unlinkOnNewSettings({ records, workspace }: Run, { manifests, packageFo
   // A manifest also counts by being listed at all, which an ignore rule can change.
   now.set("", settingHash(JSON.stringify(paths)));
   if ([...now].every(([path, hash]) => before.get(path) === hash)) return;
-  records.store.writeDerived((db) => {
+  store.writeDerived((db) => {
     db.run("UPDATE code_files SET linked = 0 WHERE outline IS NOT NULL");
     db.run("DELETE FROM code_settings");
     for (const path of ["", ...paths, ...packageFolders.keys()]) {
@@ -57,7 +64,7 @@ function unlinkOnNewSettings({ records, workspace }: Run, { manifests, packageFo
   });
 }
 
-function unlinkDependants({ records }: Run): void {
+function unlinkDependants({ records, store }: Run): void {
   const changed = new Set(records.column("SELECT need FROM code_changes"));
   if (!changed.size) return;
   const rows = records.all<Record<string, string>>("SELECT file, needs FROM code_needs")
@@ -72,7 +79,7 @@ function unlinkDependants({ records }: Run): void {
       if (file.startsWith(groupNeed(""))) changed.add(file);
     }
   }
-  records.store.writeDerived((db) => {
+  store.writeDerived((db) => {
     for (const file of stale) {
       db.run("UPDATE code_files SET linked = 0 WHERE id = ?", file);
       db.run("DELETE FROM code_needs WHERE file = ?", file);

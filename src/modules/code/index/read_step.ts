@@ -7,8 +7,9 @@ import type { Db } from "../../../store/db.ts";
 import { type Facts, symbolId } from "../facts.ts";
 import { languageNameOf, languageOf } from "../languages/mod.ts";
 import { fileNeed, folderNeed, foldersAbove } from "../link/tracker.ts";
+import { NOT_READ } from "../unread.ts";
 import { causeOf, type Listing } from "../walk.ts";
-import { hashOf, isWithin, MAX_SOURCE_BYTES } from "../workspace.ts";
+import { hashOf, isWithin, MAX_SOURCE_BYTES, type Workspace } from "../workspace.ts";
 import { packUse } from "./packing.ts";
 import type { FileRow } from "./records.ts";
 import type { Run } from "./run.ts";
@@ -37,7 +38,7 @@ export async function readChanged(run: Run, { sources }: Listing, force?: string
   }))
     .filter(({ file, stamp, young }) => isForced(file) || young || stamp !== known.get(file)?.stamp);
   await run.each("Reading files", suspects, async ({ file, stamp, size }) => {
-    const { text, problem } = load(run, file, size), hash = hashOf(problem ?? text!), old = known.get(file);
+    const { text, problem } = load(run.workspace, file, size), hash = hashOf(problem ?? text!), old = known.get(file);
     if (hash === old?.hash && old.stamp.startsWith(`${INDEX_VERSION} `) && !isForced(file)) {
       if (stamp !== old.stamp) run.write((db) => db.run("UPDATE code_files SET stamp = ? WHERE id = ?", stamp, file));
       return;
@@ -57,7 +58,14 @@ export async function readChanged(run: Run, { sources }: Listing, force?: string
   return changes;
 }
 
-function load({ workspace }: Run, file: string, size: number): { text?: string; problem?: string } {
+/** One file's facts, or why it has none. Nothing is stored. */
+export async function readSource(workspace: Workspace, file: string): Promise<Facts | string> {
+  const { text, problem } = load(workspace, file, Deno.statSync(workspace.pathOf(file)).size);
+  return problem ?? await parse(file, text!);
+}
+
+function load(workspace: Workspace, file: string, size: number): { text?: string; problem?: string } {
+  if (!languageNameOf(file)) return { problem: NOT_READ };
   if (size > MAX_SOURCE_BYTES) return { problem: "Skipped: it is larger than 2 MB" };
   let text;
   try {

@@ -3,7 +3,7 @@ import type { Param } from "../../../store/db.ts";
 import type { Store } from "../../../store/store.ts";
 import type { Facts, Mention, Outline } from "../facts.ts";
 import type { Shelf } from "../link/tracker.ts";
-import type { Folder } from "../walk.ts";
+import type { Folder } from "../workspace.ts";
 import { unpackMentions, unpackUse } from "./packing.ts";
 
 export interface FileRow {
@@ -25,7 +25,7 @@ export interface FileRow {
 export type FileMention = Mention & { file: string };
 
 export class Records implements Shelf {
-  constructor(readonly store: Store) {}
+  constructor(private store: Pick<Store, "read">) {}
 
   all<Row>(sql: string, ...params: Param[]): Row[] {
     return this.store.read((db) => db.all<Row>(sql, ...params));

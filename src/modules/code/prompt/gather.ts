@@ -1,15 +1,14 @@
 // Chooses what belongs in a prompt, most needed first.
-import { isSymbolId, symbolId } from "../facts.ts";
+import { isField, isSymbolId, symbolId } from "../facts.ts";
 import { checkNames, symbolNameTest } from "../index/check_step.ts";
 import type { FileMention } from "../index/records.ts";
 import type { Run } from "../index/run.ts";
 import { languageNameOf } from "../languages/mod.ts";
-import { Lines } from "../lines.ts";
 import { relatedTo } from "../related.ts";
 import { type CodeSymbol, fileOf, symbolsIn } from "../symbols.ts";
 import type { PromptOptions } from "./options.ts";
 
-export type Role = "focus" | "imports" | "dependency" | "caller" | "possible caller" | "type";
+export type Role = "focus" | "note" | "imports" | "dependency" | "caller" | "possible caller" | "type";
 
 export interface Part {
   id: string;
@@ -17,7 +16,7 @@ export interface Part {
   file: string;
   /** Its source, as the first and last line of each stretch. */
   ranges: [number, number][];
-  /** What stands in for the source where that does not fit. */
+  /** What stands in for the source where that does not fit, or a note's text. */
   brief?: string;
 }
 
@@ -28,7 +27,6 @@ const MAX_BRIEF_LINE = 160;
 export class Gathering {
   /** The last level that was followed, if that is short of `maxDepth`. */
   stoppedAt?: number;
-  #lines = new Map<string, Lines>();
   #symbols = new Map<string, Map<string, CodeSymbol>>();
   #parts = new Map<string, Part>();
   /** Members with the focus's name, on receivers of unknown type. */
@@ -37,13 +35,17 @@ export class Gathering {
 
   constructor(private run: Run, private options: PromptOptions) {}
 
-  lines(file: string): Lines {
-    const { workspace } = this.run;
-    return this.#lines.getOrInsertComputed(file, () => new Lines(workspace.text(workspace.pathOf(file)) ?? ""));
-  }
-
   async partsFor(focus: CodeSymbol): Promise<Part[]> {
     this.#add(focus, "focus");
+    for (const note of this.run.records.column("SELECT note FROM notes WHERE entity = ? ORDER BY num DESC", focus.id)) {
+      this.#parts.set(`note ${note}`, {
+        id: focus.id,
+        role: "note",
+        file: focus.file,
+        ranges: [],
+        brief: JSON.parse(note),
+      });
+    }
     if (this.options.imports) this.#addImports(focus);
     let used = [focus], users = [focus];
     for (let depth = 0; depth < this.options.maxDepth; depth++) {
@@ -67,21 +69,21 @@ export class Gathering {
   }
 
   #range(file: string, [start, end]: [number, number], context = this.options.context): [number, number] {
-    const lines = this.lines(file);
+    const lines = this.run.lines(file);
     return [Math.max(1, lines.lineAt(start) - context), Math.min(lines.count, lines.lineAt(end - 1) + context)];
   }
 
   #add({ id, file, site }: CodeSymbol, role: Role, calls: number[] = []): boolean {
     if (this.#parts.has(id)) return false;
     const callLines = [...new Set(calls)].filter((line) => line !== site.metadata.line).slice(0, 3)
-      .map((line) => `\n  ${this.lines(file).slice(line, line).trim().slice(0, MAX_BRIEF_LINE).toWellFormed()}`);
+      .map((line) => `\n  ${this.run.lines(file).slice(line, line).trim().slice(0, MAX_BRIEF_LINE).toWellFormed()}`);
     const brief = site.metadata.signature + callLines.join("");
     this.#parts.set(id, { id, role, file, ranges: [this.#range(file, site.span)], brief });
     return true;
   }
 
   #wordsOf({ file, site }: CodeSymbol): Set<string> {
-    return new Set(this.lines(file).text.slice(...site.span).match(/#?[\p{ID_Continue}$]+/gu));
+    return new Set(this.run.lines(file).text.slice(...site.span).match(/#?[\p{ID_Continue}$]+/gu));
   }
 
   /** The file's imports that the focus uses. */
@@ -108,7 +110,8 @@ export class Gathering {
       )
     ).toArray();
     const ids = new Set(callsFirst(mentions).flatMap(({ targets }) => targets).filter(isSymbolId));
-    return [...ids].filter((id) => !symbols.some((one) => isInside(id, one))).flatMap((id) => this.#symbol(id) ?? []);
+    return [...ids].filter((id) => !symbols.some((one) => isInside(id, one))).flatMap((id) => this.#symbol(id) ?? [])
+      .sort((a, b) => Number(isField(a.definition)) - Number(isField(b.definition)));
   }
 
   async #addCallers(symbols: CodeSymbol[]): Promise<CodeSymbol[]> {
@@ -130,7 +133,7 @@ export class Gathering {
   #addLines(id: string, role: Role, uses: FileMention[]): void {
     if (this.#parts.has(id)) return;
     const { file } = uses[0], lines = new Set(uses.map(({ token }) => token[0]));
-    const offsets = [...lines].map((line) => this.lines(file).offset(line));
+    const offsets = [...lines].map((line) => this.run.lines(file).offset(line));
     this.#parts.set(id, { id, role, file, ranges: offsets.map((offset) => this.#range(file, [offset, offset + 1])) });
   }
 }

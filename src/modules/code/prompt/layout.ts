@@ -13,6 +13,8 @@ export class Layout {
   }
 
   section(part: Part, form: Form): string {
+    // Quoted, so that no line of a note reads as a part of the prompt.
+    if (part.role === "note") return `## note on ${part.id}\n${part.brief!.replace(/^/gm, "> ")}`;
     const [[first]] = part.ranges, lines = this.linesOf(part.file);
     const ranges = typeof form === "number" ? [[first, first + form - 1]] : part.ranges;
     const code = form === "brief" ? part.brief! : ranges.map(([from, to]) => lines.slice(from, to)).join("\n");
@@ -29,7 +31,10 @@ export class Layout {
     const sections: string[] = [], omitted: string[] = [], shown = new Map<string, [number, number][]>();
     for (const part of parts) {
       const form = forms.get(part), earlier = shown.getOrInsert(part.file, []);
-      if (part.ranges.every(([from, to]) => earlier.some(([first, last]) => first <= from && to <= last))) continue;
+      if (
+        part.role !== "note" &&
+        part.ranges.every(([from, to]) => earlier.some(([first, last]) => first <= from && to <= last))
+      ) continue;
       if (form) sections.push(this.section(part, form));
       if (form === "whole") earlier.push(...part.ranges);
       else if (typeof form === "number") omitted.push(`${part.id} from line ${part.ranges[0][0] + form}`);

@@ -1,28 +1,29 @@
 // Finds where a new name would clash with, hide or be hidden by another.
 import { type Facts, isSymbolId, Meaning, OUTSIDE, type Token, type Use } from "../facts.ts";
 import { checkNames } from "../index/check_step.ts";
-import { ImportGraph } from "../index/import_graph.ts";
 import type { Run } from "../index/run.ts";
 import { withSubtypes } from "../kin.ts";
-import { Lines } from "../lines.ts";
+import type { Lines } from "../lines.ts";
 import { type Entity, idOf, isSymbol } from "../link/entities.ts";
 import type { Linker } from "../link/linker.ts";
 import { hasField, ownersOf } from "../link/overrides.ts";
 import { fileOf, symbolsIn } from "../symbols.ts";
 import { inDoubt, outOfSight, whyKept } from "./reach.ts";
+import { applied } from "./patch.ts";
 import type { Conflict, Plan, Renamed } from "./plan.ts";
 
 export async function conflictsOf(run: Run, plan: Plan): Promise<Conflict[]> {
-  const linker = await run.linker(plan.symbol.file), { member, parent } = plan.symbol.definition;
+  const linker = await run.linker(plan.symbol.file), { member, parent, local } = plan.symbol.definition;
   const found = [...atDeclarations(run, linker, plan)];
-  if (linker.language.checked && member) found.push(...await amongMembers(run, plan));
+  if (local && linker.language.checked) found.push(...aroundLocal(run, plan));
+  else if (linker.language.checked && member) found.push(...await amongMembers(run, plan));
   else {
     if (linker.language.checked && !parent) found.push(...inBarrels(run, linker, plan));
     for (const [file, renamed] of Map.groupBy(plan.renamed, ({ file }) => file)) {
       found.push(...inScopes(run, linker, file, renamed, plan));
     }
   }
-  for (const more of [outOfSight(run, linker, plan), inDoubt(linker, plan)]) for (const one of more) found.push(one);
+  for (const more of [outOfSight(run, linker, plan), inDoubt(plan)]) for (const one of more) found.push(one);
   return [...new Map(found.map((conflict) => [`${conflict.file}\0${conflict.message}`, conflict])).values()];
 }
 
@@ -77,9 +78,17 @@ async function amongMembers(run: Run, { related: { family }, newName }: Plan): P
   });
 }
 
+/** Any other name in the code around a nested function might hide it, or be hidden by it. */
+function aroundLocal(run: Run, { symbol: { file, definition }, newName }: Plan): Conflict[] {
+  const lines = run.lines(file), around = symbolsIn(run, file).find((one) => one.definition.key === definition.parent);
+  const [start, end] = around?.site.span ?? [0];
+  const at = lines.text.slice(start, end).search(new RegExp(`(?<![\\w$]|[^.]\\.)${RegExp.escape(newName)}(?![\\w$])`));
+  return at < 0 ? [] : [{ file, line: lines.lineAt(start + at), message: `"${newName}" is already written beside it` }];
+}
+
 /** A file that passes the symbol on with `export *` may offer the new name from elsewhere. */
 function* inBarrels(run: Run, linker: Linker, { symbol, newName }: Plan): Generator<Conflict> {
-  for (const file of new ImportGraph(run.records).withImporters([symbol.file])) {
+  for (const file of run.imports.withImporters([symbol.file])) {
     const offers = (name: string) => linker.member({ kind: "module", file }, name);
     if (!offers(symbol.definition.name).some((entity) => nameOf(entity) === symbol.id)) continue;
     for (const other of offers(newName)) yield { file, message: `It already exports ${nameOf(other)} as "${newName}"` };
@@ -89,7 +98,7 @@ function* inBarrels(run: Run, linker: Linker, { symbol, newName }: Plan): Genera
 /** Reads the file as it would be, to see whether each renamed token still leads out of its function. */
 function* inScopes(run: Run, linker: Linker, file: string, renamed: Renamed[], plan: Plan): Generator<Conflict> {
   const { newName, symbol } = plan, before = run.records.facts(file);
-  const text = run.workspace.text(run.workspace.pathOf(file)) ?? "", lines = new Lines(text);
+  const lines = run.lines(file), { text } = lines;
   const places = new Set(renamed.map(({ token }) => String(token)));
   const bare = before.uses.filter((use) => isBare(use, lines) && places.has(String(use.tokens[0])));
   if (!bare.length && (file !== symbol.file || symbol.definition.parent)) return;
@@ -134,14 +143,4 @@ function countByLine({ uses }: Facts, name: string): Map<number, Token[]> {
     uses.filter(({ tokens, receiver }) => tokens[0]?.[2] === name && !receiver).map(({ tokens }) => tokens[0]),
     ([line]) => line,
   );
-}
-
-function applied(lines: Lines, renamed: Renamed[]): string {
-  let text = "", from = 0;
-  for (const { token: [line, column, oldText], newText } of renamed) {
-    const offset = lines.offset(line, column);
-    text += lines.text.slice(from, offset) + newText;
-    from = offset + oldText.length;
-  }
-  return text + lines.text.slice(from);
 }

@@ -1,6 +1,6 @@
 // Finds where a rename would not reach all that depends on the name, or would reach what does not.
 import { posix } from "node:path";
-import { isSymbolId, Meaning } from "../facts.ts";
+import { isSymbolId } from "../facts.ts";
 import type { Run } from "../index/run.ts";
 import { idOf, memberTag, type SymbolEntity } from "../link/entities.ts";
 import type { Linker } from "../link/linker.ts";
@@ -30,18 +30,10 @@ export function whyKept(symbol: SymbolEntity, linker: Linker, { related }: Plan)
   }
 }
 
-/** Edits that may reach too far or not far enough. Unresolved uses have a field of their own in the reply. */
-export function* inDoubt(linker: Linker, { symbol, related }: Plan): Generator<Conflict> {
-  const { name } = symbol.definition, { family, mentions, doubles } = related;
-  for (const id of doubles.filter(isSymbolId)) {
-    yield { file: symbol.file, message: `One type may stand for the other, and ${id} keeps its name` };
-  }
-  if (linker.language.checked) return;
-  const others = linker.project.tagged(memberTag(linker.language.name, name)).filter((one) => !family.has(idOf(one)));
-  for (const { file, token: [line], targets, meaning = Meaning.any } of mentions) {
-    const other = !targets.length && others.find(({ definition }) => definition.meaning & meaning);
-    if (other) yield { file, line, message: `"${name}" at line ${line} is edited, but may mean ${idOf(other)}` };
-  }
+/** Edits that may not reach far enough. Guesses and unresolved uses have fields of their own in the reply. */
+export function inDoubt({ symbol: { file }, related }: Plan): Conflict[] {
+  return related.doubles.filter(isSymbolId)
+    .map((id) => ({ file, message: `One type may stand for the other, and ${id} keeps its name` }));
 }
 
 /** In Go and Python a name's first letter decides who can see it. */

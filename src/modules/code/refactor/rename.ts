@@ -1,59 +1,107 @@
 import { ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
-import { type Cut, page, type Paging } from "../../../core/paging.ts";
+import { type Cut, cut, type Paging } from "../../../core/paging.ts";
+import { byteLength } from "../../../core/reply_size.ts";
 import { withFreshIndex } from "../api.ts";
+import { isConstructor } from "../constructors.ts";
 import { isSymbolId, Meaning } from "../facts.ts";
 import { inFileOrder } from "../index/records.ts";
 import type { Run, ScannerContext } from "../index/run.ts";
 import { languageNameOf, languageOf } from "../languages/mod.ts";
-import { isConstructor, type Related, relatedTo } from "../related.ts";
+import { type Related, relatedTo } from "../related.ts";
+import { largest } from "../room.ts";
 import { type CodeSymbol, fileOf, findSymbol, symbolsIn } from "../symbols.ts";
 import { conflictsOf } from "./conflicts.ts";
+import { patchOf } from "./patch.ts";
 import type { Conflict, Renamed } from "./plan.ts";
-import { type Confidence, type Doubts, doubtsOf, type Place, placeOf } from "./references.ts";
+import { type Confidence, confidenceOf, type Doubts, doubtsOf, type Place, placeOf, textAt } from "./references.ts";
 
-export interface Impact extends Cut, Doubts {
+type Edit = Place & { oldText: string; newText: string; confidence: Confidence };
+
+export interface RenameOptions extends Paging {
   symbol: string;
-  edits: (Place & { oldText: string; newText: string; confidence: Confidence })[];
+  newName: string;
+  format?: "edits" | "patch";
+  /** Set where the caller gave no `limit`. */
+  maxBytes?: number;
+}
+
+export interface Rename extends Cut, Doubts {
+  symbol: string;
+  edits?: Edit[];
+  patch?: string;
+  /** Each with its line, to be judged by. */
+  guesses: (Edit & { text: string })[];
   conflicts: Conflict[];
-  /** How many conflicts there are, where `conflicts` holds only the first. */
+  /** How many there are, where the list holds only some. */
   conflictCount?: number;
+  guessCount?: number;
   count: number;
   total: number;
 }
 
-const MAX_CONFLICTS = 30;
+const MAX_CONFLICTS = 20;
 const IDENTIFIER = /^[\p{ID_Start}_][\p{ID_Continue}]*$/u;
 
-export function renameImpact(ctx: ScannerContext, args: { symbol: string; newName: string } & Paging): Promise<Impact> {
+export function renameImpact(ctx: ScannerContext, args: RenameOptions): Promise<Rename> {
   return withFreshIndex(ctx, async (run) => {
     const symbol = findSymbol(run, args.symbol), { newName } = args, oldName = symbol.definition.name;
     await checkName(symbol, newName);
     const each = [];
-    for (const one of withTwins(run, symbol)) each.push(await relatedTo(run, one, { whole: true }));
+    for (const one of withTwins(run, symbol)) each.push(await relatedTo(run, one, { kin: "whole" }));
     const related = each.reduce(joined);
     // A token under another name is an alias, which stays.
     const tokens = [...declarationsOf(run, related), ...related.mentions].filter(({ token }) => token[2] === oldName);
     const renamed = Map.groupBy(tokens, ({ file, token }) => `${file}\0${token}`).values()
       .map((same) => spell(same, oldName, newName)).toArray().sort(inFileOrder);
     const conflicts = await conflictsOf(run, { symbol, related, renamed, newName });
-    const { items, ...cut } = page(renamed, args);
-    return {
+    return paged(run, renamed, args, {
       symbol: symbol.id,
-      edits: items.map((one) => ({
-        ...placeOf(one),
-        oldText: oldName,
-        newText: one.newText,
-        confidence: one.guessed ? "by_name" : "exact",
-      })),
       conflicts: conflicts.slice(0, MAX_CONFLICTS),
       conflictCount: conflicts.length > MAX_CONFLICTS ? conflicts.length : undefined,
-      count: items.length,
-      total: renamed.length,
-      ...cut,
       ...doubtsOf(run, symbol, related),
-    };
+    });
   });
+}
+
+/** Pages run through the edits and then the guesses. A patch comes whole, since half a rename breaks the code. */
+function paged(
+  run: Run,
+  renamed: Renamed[],
+  { format, limit, offset, maxBytes = Infinity }: RenameOptions,
+  rest: Pick<Rename, "symbol" | "conflicts" | "conflictCount" | keyof Doubts>,
+): Rename {
+  const exact = renamed.filter(({ guessed }) => !guessed),
+    all = [...exact, ...renamed.filter(({ guessed }) => guessed)];
+  const editOf = (one: Renamed): Edit => ({
+    ...placeOf(one),
+    oldText: one.token[2],
+    newText: one.newText,
+    confidence: confidenceOf(one),
+  });
+  const patch = format === "patch" && offset < exact.length ? patchOf(run.workspace, exact) : undefined;
+  const start = patch ? exact.length : offset, guessCount = all.length - exact.length;
+  const reply = (size: number): Rename => {
+    const items = all.slice(start, start + size), edits = items.filter(({ guessed }) => !guessed).map(editOf);
+    const guesses = items.slice(edits.length).map((one) => ({ ...editOf(one), text: textAt(run, one) }));
+    return {
+      ...patch ? { patch } : { edits },
+      guesses,
+      guessCount: guesses.length < guessCount ? guessCount : undefined,
+      count: patch ? exact.length : edits.length,
+      total: exact.length,
+      ...cut(start, size, start + size < all.length),
+      ...rest,
+    };
+  };
+  const fits = (size: number) => byteLength(JSON.stringify(reply(size))) <= maxBytes;
+  if (patch && !fits(0)) {
+    throw new ToolError("too_large", `The patch has ${exact.length} edits in ${byteLength(patch)} bytes`, {
+      hint: `Pass limit: ${all.length} to have it whole, or page through format: "edits"`,
+    });
+  }
+  const most = Math.max(Math.min(limit, all.length - start), 0);
+  return reply(maxBytes === Infinity ? most : Math.max(largest(most, fits), patch ? 0 : 1));
 }
 
 /** Twins have one name, and so the same doubts. */

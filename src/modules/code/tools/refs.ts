@@ -7,10 +7,14 @@ import { symbolInput } from "./inputs.ts";
 
 export const refs = defineTool({
   name: "refactor_refs",
-  description:
-    "Find every use of a function, class, method, type or variable, through imports, aliases and overrides. " +
-    "Better than grep; needs no scan. `by_name` is a guess; `unresolved` counts uses on untyped receivers.",
+  description: "Find every use of a symbol, through imports, aliases and overrides. Better than grep. " +
+    "`by_name` is a guess; `unresolved` counts uses on untyped receivers.",
   effect: "read",
-  input: z.strictObject({ symbol: symbolInput.describe("name, Class.method or file:name"), ...pagingInput(100) }),
+  input: z.strictObject({
+    symbol: symbolInput,
+    confidence: z.enum(["exact", "by_name"]).optional(),
+    ...pagingInput(100),
+  }),
+  paged: ["references"],
   run: (args, call) => inTurn(call, (announce) => call.in(code).references(args, announce)),
 });

@@ -5,8 +5,7 @@ import { inTurn } from "../turns.ts";
 
 export const scan = defineTool({
   name: "scanner_scan",
-  description: "Index JS, TS, Python, Go, Rust and Java source into the graph, for query_find and beacon_search. " +
-    "Once is enough: later calls see edits. Honours .gitignore.",
+  description: "Index source code for query_find and beacon_search. Once is enough: later calls see edits.",
   effect: "write",
   input: z.strictObject({
     dir: z.string().optional().describe("Default: the root"),

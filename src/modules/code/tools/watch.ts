@@ -4,7 +4,7 @@ import { startWatching, stopWatching } from "../watch_list.ts";
 
 export const watch = defineTool({
   name: "scanner_watch",
-  description: "Scan a folder, and rescan it in the background as files change, so that answers come sooner.",
+  description: "Rescan a folder in the background as files change, so that answers come sooner.",
   effect: "write",
   input: z.strictObject({
     dir: z.string().optional(),

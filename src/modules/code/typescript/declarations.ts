@@ -1,8 +1,11 @@
-// Which declarations of a file are symbols of the graph: those at the top, in a namespace, and the methods of each.
+// Which declarations of a file are symbols of the graph: those at the top or in a namespace, their methods and fields,
+// and the functions declared inside them.
 import ts from "typescript";
-import { type Definition, Meaning, type SymbolType } from "../facts.ts";
+import { type Definition, isField, Meaning, type SymbolType } from "../facts.ts";
 import { keyMaker } from "../gatherer.ts";
-import { commonJsTarget, importedBy, unwrap } from "./imports.ts";
+import { commonJsTarget, importedBy } from "./imports.ts";
+import { innerKindOf } from "./inner.ts";
+import { assignmentsIn, isFunctionValue, nameOf, valueOf } from "./syntax.ts";
 
 export interface Declared {
   definition: Definition;
@@ -13,46 +16,6 @@ export interface Declared {
 }
 
 const { value, type, namespace } = Meaning;
-
-export function isFunctionValue(node?: ts.Node): node is ts.ArrowFunction | ts.FunctionExpression {
-  return node !== undefined && (ts.isArrowFunction(node) || ts.isFunctionExpression(node));
-}
-
-/** What a variable, a property, an assignment or a default export is given, at the end of any `a = b = …`. */
-export function valueOf(node: ts.Node): ts.Node | undefined {
-  const given = ts.isBinaryExpression(node)
-    ? node.right
-    : ts.isExportAssignment(node)
-    ? node.expression
-    : (node as ts.VariableDeclaration).initializer;
-  const bare = given && unwrap(given);
-  return bare && isAssignment(bare) ? valueOf(bare) : bare;
-}
-
-/** Each assignment in `a = b = …`, from the left. */
-export function assignmentsIn(node?: ts.Node): ts.BinaryExpression[] {
-  return node && isAssignment(node) ? [node, ...assignmentsIn(node.right)] : [];
-}
-
-/** What holds the chain of assignments that this one is in: most often a statement or a variable. */
-export function headOf({ parent }: ts.Node): ts.Node {
-  return isAssignment(parent) ? headOf(parent) : parent;
-}
-
-/** The function that gives `this` its meaning here. */
-export function scopeOfThis(node: ts.Node): ts.Node | undefined {
-  return ts.findAncestor(node, (above) => ts.isFunctionLike(above) && !ts.isArrowFunction(above));
-}
-
-export function nameOf(node: ts.Node): ts.Identifier | ts.PrivateIdentifier | ts.StringLiteralLike | undefined {
-  const name = ts.isBinaryExpression(node) && commonJsTarget(node.left) !== "whole"
-    ? (node.left as ts.PropertyAccessExpression).name
-    : ((ts.isBinaryExpression(node) ? valueOf(node) : node) as ts.NamedDeclaration).name;
-  if (name && ts.isComputedPropertyName(name)) {
-    return ts.isStringLiteralLike(name.expression) ? name.expression : undefined;
-  }
-  return name && (ts.isMemberName(name) || ts.isStringLiteralLike(name)) ? name : undefined;
-}
 
 /** Each declaring node, with its symbol. The file must be bound. */
 export function declarationsOf(source: ts.SourceFile): Map<ts.Node, Declared> {
@@ -78,7 +41,7 @@ export function declarationsOf(source: ts.SourceFile): Map<ts.Node, Declared> {
       declared = { definition, nodes: [], path };
     }
     const mayContinue = (ts.isFunctionLike(node) && !(node as ts.FunctionDeclaration).body) || ts.isAccessor(node) ||
-      ts.isModuleDeclaration(node);
+      ts.isModuleDeclaration(node) || (member && kind === "variable");
     if (mayContinue) mergeable.set(identity, declared);
     else mergeable.delete(identity);
     declared.nodes.push(node);
@@ -154,10 +117,27 @@ export function declarationsOf(source: ts.SourceFile): Map<ts.Node, Declared> {
     else if (ts.isExpressionStatement(node)) assignmentsIn(node.expression).forEach(addAssignment);
   }
 
+  function addInner(node: ts.Node, holder?: Declared): void {
+    const kind = all.has(node) ? undefined : innerKindOf(node, holder?.nodes);
+    if (kind === "field" || kind === "method") {
+      // A constructor declares fields of its class.
+      const isOfClass = kind === "field" && ts.isConstructorDeclaration(holder!.nodes[0]);
+      const owner = isOfClass ? byKey.get(holder!.definition.parent!) : holder;
+      add(node, kind === "field" ? "variable" : "function", value, owner, true);
+    } else if (kind === "case") add(node, "variable", value | type, holder);
+    // It has no meaning, so no lookup by name finds it.
+    else if (kind) add(node, kind, 0, holder).definition.local = true;
+    const inner = kind === "field" && ts.isConstructorDeclaration(holder!.nodes[0]) ? holder : all.get(node) ?? holder;
+    ts.forEachChild(node, (child) => addInner(child, inner));
+  }
+
   source.statements.forEach((statement) => addStatement(statement));
+  // These come last, so that one never takes the plain key from a namesake that other files can import.
+  addInner(source);
   return all;
 }
 
-export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
-  return ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+/** What a field's type or value refers to counts as used by its holder. */
+export function holdsUses({ definition, nodes }: Declared): boolean {
+  return !isField(definition) && !ts.isEnumMember(nodes[0]);
 }

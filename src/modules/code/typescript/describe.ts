@@ -1,7 +1,8 @@
 import ts from "typescript";
 import type { Site } from "../facts.ts";
 import { type Gatherer, oneLine } from "../gatherer.ts";
-import { type Declared, isFunctionValue, nameOf, valueOf } from "./declarations.ts";
+import type { Declared } from "./declarations.ts";
+import { isFunctionValue, nameOf, valueOf } from "./syntax.ts";
 
 /** The statement that a declaration makes up alone, so that its text starts at `export const`. */
 function statementOf(node: ts.Node): ts.Node {

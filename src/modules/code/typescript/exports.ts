@@ -2,9 +2,10 @@
 import ts from "typescript";
 import type { Outline, Path } from "../facts.ts";
 import { WHOLE } from "../link/stars.ts";
-import { assignmentsIn, type Declared, headOf, isAssignment, nameOf, scopeOfThis, valueOf } from "./declarations.ts";
+import type { Declared } from "./declarations.ts";
 import { commonJsTarget, importedBy } from "./imports.ts";
 import type { Scopes } from "./scope.ts";
+import { assignmentsIn, headOf, isAssignment, nameOf, scopeOfThis, valueOf } from "./syntax.ts";
 
 export function exportedBy(specifier: ts.ExportSpecifier, scopes: Scopes): Path | undefined {
   const { moduleSpecifier } = specifier.parent.parent, name = specifier.propertyName ?? specifier.name;

@@ -2,10 +2,11 @@
 import ts from "typescript";
 import { type Mention, OUTSIDE, symbolId } from "../facts.ts";
 import { Lines } from "../lines.ts";
-import { declarationsOf, type Declared, isAssignment, scopeOfThis } from "./declarations.ts";
+import { declarationsOf, type Declared, holdsUses } from "./declarations.ts";
 import { commonJsTarget } from "./imports.ts";
 import { keyedBy, keysOf } from "./keys.ts";
 import { namesMember, relationshipOf } from "./roles.ts";
+import { isAssignment, scopeOfThis } from "./syntax.ts";
 
 type Name = ts.Identifier | ts.PrivateIdentifier | ts.StringLiteralLike;
 type Meant = Pick<Mention, "targets" | "relationship" | "shorthand" | "declares" | "literal">;
@@ -15,6 +16,7 @@ const declaredIn = new WeakMap<ts.SourceFile, Map<ts.Node, Declared>>();
 
 const declarationsAround = (node: ts.Node) => declaredIn.getOrInsertComputed(node.getSourceFile(), declarationsOf);
 const declared = (node: ts.Node) => declarationsAround(node).get(node);
+const isOwner = (node: ts.Node) => Boolean(declared(node) && holdsUses(declared(node)!));
 
 /** In `res.json = function () { this.send(); }`, the `res.send = …` beside it, which the checker often misses. */
 function assignedBeside(receiver: ts.Node, name: string): ts.Node[] {
@@ -42,7 +44,7 @@ export class MemberResolver {
         meant = names.has(text) && (namesMember(node) || ts.isStringLiteralLike(node)) && this.#resolve(node);
       if (!meant) return;
       const start = node.getStart(source) + (ts.isStringLiteralLike(node) ? 1 : 0);
-      const owner = declared(ts.findAncestor(node, (above) => Boolean(declared(above))) ?? source)?.definition.key;
+      const owner = declared(ts.findAncestor(node, isOwner) ?? source)?.definition.key;
       found.getOrInsert(text, []).push({ token: [...lines.place(start), text], owner, ...meant });
     };
     visit(source);

@@ -2,7 +2,7 @@ import ts from "typescript";
 import { type Facts, Meaning, type Site } from "../facts.ts";
 import { Gatherer } from "../gatherer.ts";
 import { memberTag } from "../link/entities.ts";
-import { declarationsOf } from "./declarations.ts";
+import { declarationsOf, holdsUses } from "./declarations.ts";
 import { describe } from "./describe.ts";
 import { exportsOf } from "./exports.ts";
 import { importedBy } from "./imports.ts";
@@ -39,15 +39,16 @@ export function readTypeScript(file: string, text: string): Facts {
   const sites = new Map<ts.Node, Site>();
   for (const symbol of new Set(declared.values())) {
     const { definition, nodes, path } = symbol;
-    if (!definition.parent && (isScript || ts.findAncestor(nodes[0], ts.isModuleBlock))) {
+    if (!definition.parent && !definition.local && (isScript || ts.findAncestor(nodes[0], ts.isModuleBlock))) {
       definition.tags = [globalTag(definition.name)];
     }
     if (definition.parent && definition.meaning & Meaning.value) {
       definition.tags = [memberTag("typescript", definition.name)];
     }
     const hidden = ts.getCombinedModifierFlags(nodes[0] as ts.Declaration) & ts.ModifierFlags.Private;
-    const site = describe(symbol, exported.has(path[0]) && !hidden && !definition.name.startsWith("#"), source, out);
-    for (const node of nodes) sites.set(node, site);
+    const isSeen = !hidden && !definition.local && !definition.name.startsWith("#");
+    const site = describe(symbol, isSeen && exported.has(path[0]), source, out);
+    if (holdsUses(symbol)) { for (const node of nodes) sites.set(node, site); }
   }
 
   const walker = new UseWalker(source, sites, scopes, out);

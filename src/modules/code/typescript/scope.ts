@@ -46,13 +46,16 @@ function symbolIn(scope: Scope, name: ts.__String, flags: number): ts.Symbol | u
   }
 }
 
+/** A symbol that no path leads to is given by its key. */
+type Found = Path | string | undefined;
+
 export class Scopes {
-  #paths = new Map<ts.Symbol, Path | undefined>();
+  #paths = new Map<ts.Symbol, Found>();
 
   constructor(private declared: Map<ts.Node, Declared>) {}
 
-  /** Where a name leads. It is undefined for a local, and a name that the file does not declare is a global. */
-  pathOf(name: ts.Identifier, meaning: number): Path | undefined {
+  /** Where a name leads. It is undefined for a local variable, and a name that the file does not declare is a global. */
+  pathOf(name: ts.Identifier, meaning: number): Found {
     const flags = flagsFor(meaning);
     for (let scope: ts.Node | undefined = name.parent; scope; scope = scope.parent) {
       const symbol = symbolIn(scope as Scope, name.escapedText, flags);
@@ -68,19 +71,23 @@ export class Scopes {
 
   /** Where `a.b.c` leads. */
   pathOfEntity(node: ts.Node): Path | undefined {
-    if (ts.isIdentifier(node)) return this.pathOf(node, Meaning.any);
+    if (ts.isIdentifier(node)) {
+      const found = this.pathOf(node, Meaning.any);
+      return typeof found === "string" ? undefined : found;
+    }
     if (!ts.isQualifiedName(node) && !ts.isPropertyAccessExpression(node)) return;
     const [left, right] = ts.isQualifiedName(node) ? [node.left, node.right] : [node.expression, node.name];
     const path = this.pathOfEntity(left);
     return path && { module: path.module, names: [...path.names, right.text] };
   }
 
-  #origin({ declarations = [] }: ts.Symbol): Path | undefined {
+  #origin({ declarations = [] }: ts.Symbol): Found {
     for (const node of declarations) {
       // A function or class expression that knows its own name stands for the variable that holds it.
       const holder = ts.isExpression(node) &&
         this.declared.get(node.parent)?.definition.name === (node as Scope).name?.text;
       const own = this.declared.get(holder ? node.parent : node);
+      if (own && (own.definition.local || ts.isParameter(node))) return own.definition.key;
       if (own) return own.definition.member ? undefined : { names: own.path };
       const path = importedBy(node) ?? (ts.isImportEqualsDeclaration(node) && this.pathOfEntity(node.moduleReference));
       if (path) return path;

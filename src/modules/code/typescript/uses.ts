@@ -2,12 +2,12 @@
 import ts from "typescript";
 import { Meaning, type Path, type Relationship, type Site, type Token, type Use } from "../facts.ts";
 import type { Gatherer } from "../gatherer.ts";
-import { assignmentsIn, headOf, isAssignment, nameOf, valueOf } from "./declarations.ts";
 import { exportedBy, usesOwnExport } from "./exports.ts";
 import { commonJsTarget, importedBy, loadedBy } from "./imports.ts";
 import { mayBeKey } from "./keys.ts";
 import { branchOf, isLookedUp, meaningOf, namesMember, relationshipOf } from "./roles.ts";
 import type { Scopes } from "./scope.ts";
+import { assignmentsIn, headOf, isAssignment, nameOf, valueOf } from "./syntax.ts";
 
 const { SyntaxKind: Kind, forEachChild } = ts;
 
@@ -108,6 +108,7 @@ export class UseWalker {
     const chain = chainFrom(node), meaning = meaningOf(chain.end);
     const path = this.scopes.pathOf(node, meaning === Meaning.type && chain.names.length ? Meaning.namespace : meaning);
     if (!path) return;
+    if (typeof path === "string") return this.#local(node, path);
     const use = this.#follow(path, [node], chain, meaning);
     const exporter = this.#commonJsExport(chain.end);
     if (exporter) {
@@ -117,6 +118,16 @@ export class UseWalker {
       use.relationship = "exports";
     } else if (node.parent.kind === Kind.ShorthandPropertyAssignment) use.shorthand = "value";
     else if (chain.end.parent.kind === Kind.ExportAssignment) use.relationship = "exports";
+  }
+
+  #local(name: ts.Identifier, key: string): void {
+    (this.out.facts.resolved ??= []).push({
+      token: this.#token(name),
+      owner: this.out.owner?.key,
+      relationship: relationshipOf(name),
+      targets: [key],
+      shorthand: name.parent.kind === Kind.ShorthandPropertyAssignment ? "value" : undefined,
+    });
   }
 
   #ownExport(node: ts.PropertyAccessExpression): void {

@@ -1,0 +1,12 @@
+import type { Definition } from "./facts.ts";
+import { languageNameOf } from "./languages/mod.ts";
+
+/** Whether `new` or a call of the class is what runs this method. */
+export function isConstructor({ key, name, parent }: Definition, file: string): boolean {
+  const names: Record<string, string | undefined> = {
+    typescript: "constructor",
+    python: "__init__",
+    java: parent?.split(".").at(-1),
+  };
+  return parent !== undefined && key !== parent && name === names[languageNameOf(file)!];
+}

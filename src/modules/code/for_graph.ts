@@ -1,0 +1,62 @@
+// What the graph's tools ask of the code index. It runs in the memory cell, which reads no source file.
+import type { Db } from "../../store/db.ts";
+import { isConstructor } from "./constructors.ts";
+import { OUTSIDE, symbolId } from "./facts.ts";
+import { unpackMentions } from "./index/packing.ts";
+import { Records } from "./index/records.ts";
+import { isInlineTest, isTestCode } from "./navigate/tests.ts";
+import { findSymbol } from "./symbols.ts";
+import { faultyFiles, someOf } from "./unread.ts";
+
+const recordsIn = (db: Db) => new Records({ read: (work) => work(db) });
+
+/** The id of the symbol that an id, a name or `file:line` stands for. */
+export function findSymbolId(db: Db, given: string): string {
+  return findSymbol({ records: recordsIn(db) }, given).id;
+}
+
+/** Symbols that no other code uses, or may use. Tests are left out, and whatever a language or a library calls. */
+export function unusedIds(db: Db): string[] {
+  const records = recordsIn(db), { used, doubtful } = usesIn(db);
+  return records.files().filter((file) => !isTestCode(file)).sort().flatMap((file) =>
+    records.outline(file).definitions.filter((definition) => {
+      const { key, name, member, pinned, overrides } = definition, id = symbolId(file, key);
+      return !used.has(id) && !(member && doubtful.has(name)) && !pinned && !overrides && !isInlineTest(id) &&
+        !isConstructor(definition, file);
+    }).map(({ key }) => symbolId(file, key))
+  );
+}
+
+/** What a list of unused symbols must say of itself. */
+export function unusedNotes(db: Db): string[] {
+  if (!db.value("SELECT 1 FROM code_folders")) return ["No code is scanned yet: call scanner_scan first"];
+  const faulty = faultyFiles(recordsIn(db));
+  return [
+    "Entry points, public API and what is found by reflection show as unused too",
+    ...faulty.length ? [`Files that were not read in full may use some: ${someOf(faulty)}`] : [],
+  ];
+}
+
+function usesIn(db: Db): { used: Set<string>; doubtful: Set<string> } {
+  const used = new Set<string>(), doubtful = new Set<string>(), kin = new Map<string, string[]>();
+  for (const file of db.column("SELECT id FROM code_files WHERE outline IS NOT NULL")) {
+    const sql = "SELECT name, mentions FROM code_mentions WHERE file = ?";
+    for (const { name, mentions } of db.all<{ name: string; mentions: string | null }>(sql, file)) {
+      if (mentions === null) doubtful.add(name);
+      for (const { owner, relationship, targets, declares, literal, guessed } of unpackMentions(mentions ?? "[]")) {
+        const from = `${symbolId(file, owner)}.`;
+        if (declares) {
+          // An object is made to be handed on, most often to code that is not typed or not read.
+          if (literal || targets.some((id) => id.startsWith(OUTSIDE))) used.add(declares);
+          kin.getOrInsert(declares, []).push(...targets);
+          for (const target of targets) kin.getOrInsert(target, []).push(declares);
+        } else if (relationship !== "imports" && relationship !== "exports") {
+          if (guessed || !targets.length) doubtful.add(name);
+          for (const target of targets) if (!from.startsWith(`${target}.`)) used.add(target);
+        }
+      }
+    }
+  }
+  for (const id of used) kin.get(id)?.forEach((other) => used.add(other));
+  return { used, doubtful };
+}

@@ -1,0 +1,98 @@
+// Follows uses outward from changed symbols, one level at a time.
+import { OUTSIDE, symbolId } from "../facts.ts";
+import type { Run } from "../index/run.ts";
+import { relatedTo, resolveMembers } from "../related.ts";
+import { type CodeSymbol, fileOf, symbolsIn } from "../symbols.ts";
+import { isInlineTest, isTestFile } from "./tests.ts";
+
+interface Caller {
+  id: string;
+  guessed: boolean;
+}
+
+export interface Reach {
+  /** The ids at each depth, from the changed ones on. */
+  levels: string[][];
+  reached: Set<string>;
+  tests: Set<string>;
+}
+
+const IMPORTERS = `SELECT source FROM edges
+  WHERE target = ? AND relationship IN ('imports', 'dynamic_imports') AND source IN (SELECT id FROM code_files)`;
+const NOT_USES = ["imports", "exports", "overrides"];
+
+export class Callers {
+  #callers = new Map<string, Caller[]>();
+  #symbols = new Map<string, Map<string, CodeSymbol>>();
+  #importers = new Map<string, string[]>();
+
+  constructor(private run: Run, private changed: Set<string>, private depth: number) {}
+
+  /** Levels end at `depth`, but the search for tests goes on. */
+  async reach(start: string[], withGuesses: boolean): Promise<Reach> {
+    const seen = new Set(start), levels: string[][] = [], tests = new Set<string>();
+    // Most uses are in tests, and one that must run already has nothing more to tell.
+    const isSettled = (file: string) =>
+      levels.length > this.depth && tests.has(file) && !this.#importersOf(file).length;
+    for (let level = start; level.length;) {
+      levels.push(level);
+      for (const id of level) if (this.#isTest(id)) tests.add(this.fileOf(id));
+      const waiting = level.filter((id) => !this.#callers.has(id) && !isSettled(this.fileOf(id)));
+      await resolveMembers(this.run, waiting.flatMap((id) => this.symbol(id) ?? []), isSettled);
+      for (const id of waiting) this.#callers.set(id, await this.#find(id, isSettled));
+      level = level.flatMap((id) => this.#callers.get(id) ?? [])
+        .filter(({ id, guessed }) => (withGuesses || !guessed) && !seen.has(id) && seen.add(id)).map(({ id }) => id);
+    }
+    return { levels: levels.slice(0, this.depth + 1), reached: seen, tests };
+  }
+
+  fileOf(id: string): string {
+    return fileOf(this.run, id) ?? id;
+  }
+
+  symbol(id: string): CodeSymbol | undefined {
+    const file = this.fileOf(id), byId = () => new Map(symbolsIn(this.run, file).map((one) => [one.id, one]));
+    return file === id ? undefined : this.#symbols.getOrInsertComputed(file, byId).get(id);
+  }
+
+  #importersOf(file: string): string[] {
+    return this.#importers.getOrInsertComputed(file, () => this.run.records.column(IMPORTERS, file));
+  }
+
+  #isTest(id: string): boolean {
+    const file = this.fileOf(id);
+    return isInlineTest(id) || isTestFile(file, () => this.#importersOf(file).length > 0);
+  }
+
+  async #find(id: string, skip: (file: string) => boolean): Promise<Caller[]> {
+    const symbol = this.symbol(id);
+    // Code outside any symbol runs in whatever imports its file.
+    if (!symbol) return this.#importersOf(id).map((file) => ({ id: file, guessed: false }));
+    const { mentions, unresolved, family } = await relatedTo(this.run, symbol, { kin: "callable", skip });
+    const uses = mentions.filter(({ relationship, literal }) => literal || !NOT_USES.includes(relationship));
+    const found = [...uses, ...this.changed.has(id) ? unresolved : []].map((use) => (
+      { id: symbolId(use.file, use.owner), guessed: Boolean(use.guessed) || !(use.targets.length || use.declares) }
+    ));
+    const { file, definition: { parent, member, pinned, overrides } } = symbol, holder = symbolId(file, parent);
+    // The language or a library calls it, on whatever its holder made.
+    const isHandedOut = pinned || family.values().some((one) => one.startsWith(OUTSIDE));
+    if (
+      member && parent &&
+      (isHandedOut || (!uses.length && (overrides || this.symbol(holder)?.definition.type !== "class")))
+    ) {
+      found.push({ id: holder, guessed: true });
+    }
+    return [...found, ...this.#fixtureUsers(symbol)];
+  }
+
+  /** pytest hands a fixture to each test below that names it as a parameter. */
+  #fixtureUsers({ file, definition: { name, parent } }: CodeSymbol): Caller[] {
+    if (parent || !/(^|\/)conftest\.py$/.test(file)) return [];
+    const sql = `SELECT nodes.id FROM nodes, json_each(metadata, '$.params')
+      WHERE origin GLOB '*.py' AND instr(origin, ?) = 1 AND (value = ?2 OR instr(value, ?2 || ':') = 1)`;
+    return this.run.records.column(sql, file.slice(0, -"conftest.py".length), name).map((id) => ({
+      id,
+      guessed: false,
+    }));
+  }
+}

@@ -1,0 +1,88 @@
+// A folder's files and their symbols, the most used first.
+import { posix } from "node:path";
+import { symbolId } from "../facts.ts";
+import type { Run } from "../index/run.ts";
+import { kindsNotRead, NOT_READ, someOf } from "../unread.ts";
+import { isWithin } from "../workspace.ts";
+import { isTestCode } from "./tests.ts";
+
+/** Edges that need types are left out, so that the order does not depend on what was asked before. */
+const USERS = `SELECT target AS id, count(DISTINCT origin) AS users FROM edges
+  WHERE relationship IN ('calls', 'references', 'extends', 'implements', 'imports')
+    AND origin IN (SELECT id FROM code_files) AND instr(target, origin || ':') <> 1 AND metadata IS NULL
+  GROUP BY target`;
+
+/** Each file shows this many names before any shows more. */
+const FIRST_NAMES = 5;
+const MOST_FOLDERS = 15;
+
+interface Mapped {
+  file: string;
+  names: string[];
+  score: number;
+}
+
+/** `draw(size)` is the whole map. A lower number gives fewer names a file, and then fewer files. */
+export function mapOf(run: Run, folder: string) {
+  const files = ranked(run, folder), longest = files.reduce((most, { names }) => Math.max(most, names.length), 0);
+  const size = files.length + Math.max(longest - FIRST_NAMES, 0), notes = notesOn(run, folder, files.length);
+  const draw = (steps: number) => {
+    const most = FIRST_NAMES + Math.max(steps - files.length, 0), truncated = steps < size;
+    const lines = files.slice(0, steps).map(({ file, names }) => {
+      const more = names.length > most ? ` +${names.length - most}` : "";
+      return names.length ? `${file}: ${names.slice(0, most).join(" ")}${more}` : file;
+    });
+    if (steps < files.length) lines.push(restOf(files.slice(steps).map(({ file }) => file), folder));
+    const all = truncated ? [...notes, "For more, pass a folder or a file, or raise maxTokens"] : notes;
+    return { outline: lines.join("\n"), truncated, notes: all.length ? all : undefined };
+  };
+  return { size, draw };
+}
+
+function ranked({ records }: Run, folder: string): Mapped[] {
+  const users = new Map(records.all<{ id: string; users: number }>(USERS).map(({ id, users }) => [id, users]));
+  return records.files().filter((file) => isWithin(folder, file)).sort().map((file) => {
+    const symbols = records.outline(file).definitions.filter(({ parent, member, local }) =>
+      !parent && !member && !local
+    )
+      .map(({ key, name, type }) => ({ name, type, users: users.get(symbolId(file, key)) ?? 0 }))
+      .sort((a, b) => b.users - a.users || Number(a.type === "variable") - Number(b.type === "variable"));
+    // The root keeps one much-used constant from outweighing a file that does many things.
+    const score = symbols.reduce((sum, { users }) => sum + Math.sqrt(users), Math.sqrt(users.get(file) ?? 0));
+    return {
+      file,
+      names: [...new Set(symbols.map(({ name }) => name))],
+      score: isTestCode(file) ? -1 / (score + 1) : score,
+    };
+  }).sort((a, b) => b.score - a.score);
+}
+
+/** Counts files by their folders, as deep as a short list allows. */
+function restOf(files: string[], folder: string): string {
+  const groupedAt = (depth: number) => Map.groupBy(files, (file) => posix.dirname(file).split("/", depth).join("/"));
+  let groups = groupedAt(folder ? folder.split("/").length + 1 : 1);
+  for (let depth = 2; depth < 9; depth++) {
+    const deeper = groupedAt(depth);
+    if (deeper.size > groups.size && deeper.size <= MOST_FOLDERS) groups = deeper;
+  }
+  const counts = [...groups].sort(([, a], [, b]) => b.length - a.length).map(([name, { length }]) =>
+    `${name}/ ${length}`
+  );
+  return `${files.length} more files: ${someOf(counts, MOST_FOLDERS)}`;
+}
+
+function notesOn({ records }: Run, folder: string, files: number): string[] {
+  const unread = records.all<{ id: string; problem: string }>(
+    "SELECT id, problem FROM code_files WHERE outline IS NULL",
+  )
+    .filter(({ id }) => isWithin(folder, id));
+  const idsOf = (isOther: boolean) =>
+    unread.filter(({ problem }) => problem === NOT_READ === isOther).map(({ id }) => id);
+  return [
+    ...kindsNotRead(idsOf(true)),
+    ...idsOf(false).length ? [`Skipped: ${someOf(idsOf(false))}`] : [],
+    ...files || unread.length
+      ? []
+      : ["No source file here is scanned. If it is ignored, pass it to scanner_scan first"],
+  ];
+}
