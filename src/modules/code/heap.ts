@@ -1,27 +1,27 @@
-// Left to itself V8 lets garbage grow to several times the live heap, which for a compiler is gigabytes.
+// Left to itself V8 lets garbage grow to several times the live heap, which for a compiler is gigabytes. But the only
+// collection that Deno offers is a slow one, so it is asked for only where there is garbage to be had.
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
-const MB = 1 << 20;
 /** Below this, garbage is not worth a pause. */
-const FLOOR = 150 * MB;
-const SLACK = 50 * MB;
+const FLOOR_MB = 250;
+const SLACK_MB = 150;
 
 let collect: (() => void) | undefined;
-let live = 0;
+let liveMb = 0;
 
-/** Collects garbage now, and gives the bytes that are still in use. */
-export function collectGarbage(): number {
+export function heapMb(): number {
+  return Deno.memoryUsage().heapUsed / (1 << 20);
+}
+
+/** Collects garbage if the heap is larger than `mb`: by default, if it has grown much. */
+export function trimHeap(mb = Math.max(FLOOR_MB, liveMb + SLACK_MB)): void {
+  if (heapMb() <= mb) return;
   if (!collect) {
     setFlagsFromString("--expose-gc");
     collect = runInNewContext("gc") as () => void;
     setFlagsFromString("--no-expose-gc");
   }
   collect();
-  return live = Deno.memoryUsage().heapUsed;
-}
-
-/** Collects garbage if much has gathered, and gives the bytes that were in use after the last collection. */
-export function trimHeap(): number {
-  return Deno.memoryUsage().heapUsed > Math.max(FLOOR, live + SLACK) ? collectGarbage() : live;
+  liveMb = heapMb();
 }

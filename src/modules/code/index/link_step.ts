@@ -3,6 +3,7 @@ import { replaceFile } from "../../memory/graph/scanned.ts";
 import type { Edge as GraphEdge, Graph } from "../../memory/graph/types.ts";
 import { sharedOrigin, typedOrigin } from "../../memory/graph/withdrawn.ts";
 import { type Mention, symbolId } from "../facts.ts";
+import { trimHeap } from "../heap.ts";
 import { type Edge, linkFile, type Links } from "../link/link_file.ts";
 import { groupNeed } from "../link/tracker.ts";
 import { causeOf, type Listing } from "../walk.ts";
@@ -19,6 +20,7 @@ export async function linkChanged(run: Run, listing: Listing): Promise<void> {
   unlinkDependants(run);
   const files = run.records.column("SELECT id FROM code_files WHERE NOT linked ORDER BY id");
   await run.each("Resolving names", files, async (file) => {
+    trimHeap();
     const linker = await run.linker(file);
     try {
       const facts = run.records.facts(file), links = linkFile(file, facts, linker);

@@ -5,6 +5,7 @@ import type { Node } from "../../memory/graph/types.ts";
 import { dropFile } from "../../memory/graph/withdrawn.ts";
 import type { Db } from "../../../store/db.ts";
 import { type Facts, symbolId } from "../facts.ts";
+import { trimHeap } from "../heap.ts";
 import { languageNameOf, languageOf } from "../languages/mod.ts";
 import { fileNeed, folderNeed, foldersAbove } from "../link/tracker.ts";
 import { NOT_READ } from "../unread.ts";
@@ -43,6 +44,7 @@ export async function readChanged(run: Run, { sources }: Listing, force?: string
       if (stamp !== old.stamp) run.write((db) => db.run("UPDATE code_files SET stamp = ? WHERE id = ?", stamp, file));
       return;
     }
+    trimHeap();
     const facts = problem ?? await parse(file, text!);
     if (typeof facts !== "string") {
       changes.parsed.push(file);

@@ -1,6 +1,6 @@
 // A compiler program over some scanned files, the standard library and the installed packages' declarations.
 import ts from "typescript";
-import { collectGarbage, trimHeap } from "../heap.ts";
+import { heapMb, trimHeap } from "../heap.ts";
 import type { Module } from "../index/import_graph.ts";
 import type { Mention } from "../facts.ts";
 import type { Linker } from "../link/linker.ts";
@@ -12,10 +12,10 @@ import { parse } from "./read.ts";
 
 /** Past this, further packages are left untyped, and calls that need them count as unresolved. */
 const MAX_PACKAGE_BYTES = 4 << 20;
-const MAX_HEAP_BYTES = 250 << 20;
-const MIN_CHECKER_BYTES = 100 << 20;
-/** With less source than this, most of the heap is the compiler and its standard library, which are slow to load again. */
-const SMALL_SOURCE_BYTES = 200 << 10;
+const MAX_HEAP_MB = 440;
+const MIN_CHECKER_MB = 100;
+/** Up to this, most of the heap is the compiler and its standard library, which are slow to load again. */
+const SMALL_HEAP_MB = 150;
 const OPTIONS = { ...BASE_OPTIONS, noLib: true, skipLibCheck: true };
 const LIB_TEXTS = new Map(Object.entries(LIBS).map(([name, text]) => [`/(lib)/${name}.d.ts`, text]));
 
@@ -38,32 +38,26 @@ let last: { program: TypedProgram; modules: Module[]; settings: string; files: S
 export function programFor(files: Set<string>, project: Project): TypedProgram {
   // A checker keeps every type that it has worked out, so one that has grown large is replaced.
   if (
-    last?.settings === project.settings && trimHeap() < Math.max(MAX_HEAP_BYTES, last.heap + MIN_CHECKER_BYTES) &&
+    last?.settings === project.settings && heapMb() < Math.max(MAX_HEAP_MB, last.heap + MIN_CHECKER_MB) &&
     files.isSubsetOf(last.files) &&
     last.modules.every((old) => versionOf(old) === versionOf(project.modules.get(old.id)))
   ) return last.program;
-  const modules = [...files].map((file) => project.modules.get(file)!), wasLarge = holdsMuch();
+  const modules = [...files].map((file) => project.modules.get(file)!);
   const paths = new Set(modules.map(({ id }) => project.workspace.pathOf(id)));
   last = undefined;
   for (const path of parsed.keys()) if (!paths.has(path) && !LIB_TEXTS.has(path)) parsed.delete(path);
-  if (wasLarge) collectGarbage();
+  trimHeap(2 * SMALL_HEAP_MB);
   const program = new TypedProgram(modules, project.linker, project.workspace);
-  last = { program, modules, settings: project.settings, files, heap: trimHeap() };
+  last = { program, modules, settings: project.settings, files, heap: heapMb() };
   return program;
-}
-
-function holdsMuch(): boolean {
-  let bytes = 0;
-  for (const [path, { source }] of parsed) if (!LIB_TEXTS.has(path)) bytes += source.text.length;
-  return bytes > SMALL_SOURCE_BYTES && trimHeap() > MIN_CHECKER_BYTES;
 }
 
 /** Frees a large program. A small one stays for the next edit. */
 export function releaseProgram(): void {
-  if (!holdsMuch()) return;
+  if (heapMb() <= SMALL_HEAP_MB) return;
   last = undefined;
   parsed.clear();
-  collectGarbage();
+  trimHeap(0);
 }
 
 class TypedProgram {
@@ -116,7 +110,6 @@ class TypedProgram {
     if (known && (!module || known.hash === module.hash)) return known.source;
     const text = LIB_TEXTS.get(path) ?? (module ? this.workspace.text(path) : this.#packageText(path));
     if (text === undefined) return;
-    trimHeap();
     parsed.set(path, { hash: module ? hashOf(text) : "", source: parse(path, text) });
     return parsed.get(path)!.source;
   }
