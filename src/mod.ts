@@ -39,6 +39,7 @@ export const stats: Module = await builtIn("stats");
 export const scanner: Module = await builtIn("scanner");
 export const refactor: Module = await builtIn("refactor");
 export const prompt: Module = await builtIn("prompt");
+export const code: Module = await builtIn("code");
 
 export interface ServerSpec extends OwnServer {
   /** A command line as `holdall` takes it, such as `["http", "--root", "data"]`. The default is the script's own. */

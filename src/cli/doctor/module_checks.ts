@@ -116,4 +116,8 @@ export const MODULE_CHECKS: Record<string, (server: Server, lab: Lab) => Promise
   async prompt(server) {
     expectIn((await server.value("prompt_build", { symbol: "greet" })).prompt, "name.trim()");
   },
+
+  async code(server) {
+    expectIn((await server.value("code_impact", { symbol: "greet" })).callers, "app.ts:hello");
+  },
 };
