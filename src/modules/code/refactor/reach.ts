@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { isSymbolId } from "../facts.ts";
 import type { Run } from "../index/run.ts";
-import { idOf, memberTag, type SymbolEntity } from "../link/entities.ts";
+import type { SymbolEntity } from "../link/entities.ts";
 import type { Linker } from "../link/linker.ts";
 import { lineageOf, overridden, ownersOf } from "../link/overrides.ts";
 import type { Conflict, Plan } from "./plan.ts";
