@@ -30,6 +30,16 @@ export function variance(values: number[], correction: number): Statistic {
   };
 }
 
+export function correlation(xs: number[], ys: number[]): Statistic {
+  const follow = moments(xs, ys);
+  return (gone) => {
+    const { xx, yy, xy } = follow(gone), spread = xx * yy;
+    // The product can overflow, but two roots can miss a round 1.
+    const scale = spread > 0 && spread < Infinity ? Math.sqrt(spread) : Math.sqrt(xx) * Math.sqrt(yy);
+    return scale ? Math.max(-1, Math.min(1, xy / scale)) : NaN;
+  };
+}
+
 /** The means of some pairs, and the sums of the products of their distances from those. */
 type Moments = Record<"count" | "x" | "y" | "xx" | "yy" | "xy", number>;
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import fc from "fast-check";
-import { addStatistics } from "../../../src/modules/sql/functions/statistics.ts";
-import { fuzzing } from "../../support/fuzz.ts";
+import { addStatistics } from "../../../../src/modules/sql/functions/statistics.ts";
+import { fuzzing } from "../../../support/fuzz.ts";
 
 Deno.test("a statistic over a window is that of the window's own rows", () => {
   using db = new DatabaseSync(":memory:");
