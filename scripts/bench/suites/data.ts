@@ -1,32 +1,50 @@
-// A CSV from the disk to an answer, beside the sqlite3 shell's .import, which judges no types. They take turns.
+// Data files from the disk to an answer, beside native DuckDB reading the same file. They take turns.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Server } from "../../lib/bare_client.ts";
 import { peakMemoryMb } from "../../lib/processes.ts";
 import { exec } from "../../lib/project.ts";
-import { type Bench, condaProgram, type Figure, median, medianMs, timeMs } from "../harness.ts";
+import { type Bench, type Figure, median, medianMs, modernNode, npmPackage, timeMs } from "../harness.ts";
 
 const ROUNDS = 3;
 const ROWS = 1_000_000;
 const CITIES = ["Oslo", "Lima", '"Washington, DC"', "São Paulo", "Nairobi", "Osaka", "Perth"];
-const QUERY = "SELECT count(*), sum(id), round(sum(amount)) FROM sales";
+const QUESTIONS = [
+  "SELECT city, round(sum(amount)) FROM sales GROUP BY city ORDER BY city",
+  "SELECT city, round(avg(amount), 2) FROM sales GROUP BY city ORDER BY 2 DESC, 1",
+  "SELECT city, count(*) FROM sales WHERE amount > 500 GROUP BY city ORDER BY city",
+  "SELECT city, max(amount) - min(amount) FROM sales GROUP BY 1 ORDER BY 1",
+  "SELECT count(*), round(sum(amount)) FROM sales WHERE city = 'Lima' AND amount < 100",
+  "SELECT city, amount FROM sales ORDER BY amount DESC, city LIMIT 3",
+];
 const PATIENCE_MS = 600_000;
+/** Runs each statement in a library that has started already, and prints its time and rows. */
+const DUCKDB = `const [library, ...statements] = process.argv.slice(1);
+  require(library).DuckDBInstance.create(":memory:", { autoinstall_known_extensions: "false" }).then(async (db) => {
+    const connection = await db.connect(), answers = [];
+    for (const sql of statements) {
+      const started = performance.now(), rows = (await connection.runAndReadAll(sql)).getRows();
+      answers.push({ ms: performance.now() - started, rows });
+    }
+    console.log(JSON.stringify(answers, (_, value) => typeof value === "bigint" ? Number(value) : value));
+  });`;
+
+interface Answer {
+  ms: number;
+  rows: unknown[][];
+}
 
 function writeSales(folder: string, rows: number): string {
   Deno.mkdirSync(folder);
   const path = join(folder, "sales.csv");
-  Deno.writeTextFileSync(path, "id,customer,city,day,amount\n");
+  Deno.writeTextFileSync(path, "id,customer,city,day,product,quantity,amount,status\n");
   const days = Array.from({ length: 365 }, (_, day) => new Date(Date.UTC(2025, 0, day + 1)).toISOString().slice(0, 10));
   const line = (id: number) =>
-    `${id},customer ${id * 7919 % 50_021},${CITIES[id % 7]},${days[id % 365]},${(id * 31 % 99_991 / 100).toFixed(2)}\n`;
+    `${id},customer ${id * 7919 % 50_021},${CITIES[id % 7]},${days[id % 365]},P-${id * 13 % 997},${id % 12 + 1},` +
+    `${(id * 31 % 99_991 / 100).toFixed(2)},${["paid", "open", "void"][id % 3]}\n`;
   for (let done = 0; done < rows; done += 100_000) {
-    Deno.writeTextFileSync(
-      path,
-      Array.from({ length: Math.min(rows, 100_000) }, (_, at) => line(done + at + 1)).join(""),
-      {
-        append: true,
-      },
-    );
+    const lines = Array.from({ length: Math.min(rows, 100_000) }, (_, at) => line(done + at + 1));
+    Deno.writeTextFileSync(path, lines.join(""), { append: true });
   }
   return path;
 }
@@ -34,25 +52,44 @@ function writeSales(folder: string, rows: number): string {
 /** What is loaded from a file is kept only once a second has passed since it was written. */
 const settled = () => new Promise((resolve) => setTimeout(resolve, 1100));
 
+async function askDuckDb(path: string, statements: string[]): Promise<Answer[]> {
+  const library = await npmPackage("@duckdb/node-api@2.0.0-r.1");
+  const onFile = statements.map((sql) => sql.replace("FROM sales", `FROM '${path}'`));
+  return JSON.parse(await exec([await modernNode(), "-e", DUCKDB, library, ...onFile]));
+}
+
 /** A fresh server with an empty cache. Watching its memory slows it, so that takes a run of its own. */
-async function measure(
-  { holdall, scratch }: Bench,
-  dbPath: string,
-  rows: number,
-  watch = false,
-): Promise<Record<string, number>> {
-  const state = Deno.makeTempDirSync({ dir: scratch });
-  await settled();
+async function askHoldall({ holdall, scratch }: Bench, dbPath: string, statements: string[], watch = false) {
+  const state = Deno.makeTempDirSync({ dir: scratch }), answers: Answer[] = [];
   const server = await Server.start([holdall, "--root", scratch, "--data-dir", state], { cwd: scratch });
   const ask = async () => {
-    const { text } = (await server.call("sqlite_query", { dbPath, sql: QUERY }, PATIENCE_MS)).content[0];
-    assert.deepEqual(JSON.parse(text).rows?.[0].slice(0, 2), [rows, rows * (rows + 1) / 2], text);
+    for (const sql of statements) {
+      let text = "";
+      const ms = await timeMs(
+        async () => ({ text } = (await server.call("sqlite_query", { dbPath, sql }, PATIENCE_MS)).content[0]),
+      );
+      answers.push({ ms, rows: JSON.parse(text).rows ?? assert.fail(text) });
+    }
   };
-  const first = watch ? await peakMemoryMb(server.child.pid!, ask) : await timeMs(ask);
-  const second = await timeMs(ask);
+  const peak = watch ? await peakMemoryMb(server.child.pid!, ask) : (await ask(), 0);
   await server.stop();
   Deno.removeSync(state, { recursive: true });
-  return watch ? { peak: first } : { first, second };
+  return { answers, peak };
+}
+
+/** The times of the first question and of the later ones, for each of the two. */
+async function race(bench: Bench, path: string) {
+  const rounds: Record<"holdall" | "duckdb", Answer[]>[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const duckdb = await askDuckDb(path, QUESTIONS), { answers } = await askHoldall(bench, path, QUESTIONS);
+    assert.deepEqual(answers.map(({ rows }) => rows), duckdb.map(({ rows }) => rows));
+    rounds.push({ holdall: answers, duckdb });
+  }
+  const times = (who: "holdall" | "duckdb") => ({
+    first: median(rounds.map((round) => round[who][0].ms)),
+    later: median(rounds.flatMap((round) => round[who].slice(1).map(({ ms }) => ms))),
+  });
+  return { holdall: times("holdall"), duckdb: times("duckdb") };
 }
 
 async function writeWorkbook({ holdall, scratch }: Bench, csv: string): Promise<string> {
@@ -94,31 +131,45 @@ async function growth({ holdall, scratch }: Bench): Promise<Figure[]> {
 }
 
 export default async function (bench: Bench): Promise<Figure[]> {
-  const shell = await condaProgram("sqlite", "sqlite3");
-  const csv = writeSales(join(bench.scratch, "million"), ROWS);
-  const rounds: Record<string, number>[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const script = [`.import --csv "${csv}" sales`, `.output "${join(bench.scratch, "answer")}"`, QUERY];
-    const imported = await timeMs(() => exec([shell, ":memory:", ...script]));
-    rounds.push({ imported, ...await measure(bench, csv, ROWS) });
-  }
-  const [imported, first, second] = ["imported", "first", "second"]
-    .map((key) => median(rounds.map((round) => round[key])));
-  const { peak } = await measure(bench, csv, ROWS, true);
-  const tenfold = await measure(bench, writeSales(join(bench.scratch, "tenfold"), 10 * ROWS), 10 * ROWS);
+  const csv = writeSales(join(bench.scratch, "million"), ROWS), parquet = join(bench.scratch, "sales.parquet");
+  await askDuckDb(csv, [`COPY (SELECT * FROM sales) TO '${parquet}'`]);
   const workbook = await writeWorkbook(bench, writeSales(join(bench.scratch, "tenth"), ROWS / 10));
-  const sheet = await measure(bench, workbook, ROWS / 10);
-
-  const beside = (atMost: number) => ({ peers: { sqlite3: imported }, target: { peer: "sqlite3", atMost } });
+  const tenfold = writeSales(join(bench.scratch, "tenfold"), 10 * ROWS);
+  await settled();
+  const text = await race(bench, csv), packed = await race(bench, parquet);
+  const firstMs = async (path: string) => (await askHoldall(bench, path, QUESTIONS.slice(0, 1))).answers[0].ms;
+  const memory = async (name: string, path: string): Promise<Figure> => {
+    const { peak } = await askHoldall(bench, path, QUESTIONS, true);
+    return { name: `${name}, peak memory`, unit: "MB", holdall: peak, target: { atMost: 300 } };
+  };
+  const time = (name: string, when: "first" | "later", atMost: number): Figure[] => [{
+    name: `CSV of 1 M rows, ${name}`,
+    unit: "ms",
+    holdall: text.holdall[when],
+    peers: { DuckDB: text.duckdb[when] },
+    target: { peer: "DuckDB", atMost },
+  }, {
+    name: `Parquet of 1 M rows, ${name}`,
+    unit: "ms",
+    holdall: packed.holdall[when],
+    peers: { DuckDB: packed.duckdb[when], "from the CSV": text.holdall[when] },
+    // Later questions run on the same copy either way, so only noise parts them.
+    target: when === "first" ? { peer: "from the CSV", atMost: 1 } : undefined,
+  }];
   return [
-    { name: "CSV of 1 M rows, first answer", unit: "ms", holdall: first, ...beside(3) },
-    { name: "A second query", unit: "ms", holdall: second, ...beside(0.2) },
-    { name: "Peak memory", unit: "MB", holdall: peak, target: { atMost: 300 } },
-    { name: "10 M rows over 1 M, first answer", unit: "×", holdall: tenfold.first / first, target: { atMost: 12 } },
-
-    { name: "Workbook of 100,000 rows, first answer", unit: "ms", holdall: sheet.first },
-    { name: "Workbook, a second query", unit: "ms", holdall: sheet.second },
-    { name: "Workbook, peak memory", unit: "MB", holdall: (await measure(bench, workbook, ROWS / 10, true)).peak },
+    ...time("first GROUP BY", "first", 6),
+    ...time("later questions", "later", 0.5),
+    {
+      name: "10 M rows over 1 M, first answer",
+      unit: "×",
+      holdall: await firstMs(tenfold) / text.holdall.first,
+      target: { atMost: 15 },
+    },
+    { name: "Workbook of 100,000 rows, first answer", unit: "ms", holdall: await firstMs(workbook) },
+    await memory("CSV of 1 M rows", csv),
+    await memory("Parquet of 1 M rows", parquet),
+    await memory("CSV of 10 M rows", tenfold),
+    await memory("Workbook", workbook),
     ...await growth(bench),
   ];
 }

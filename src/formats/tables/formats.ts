@@ -2,35 +2,48 @@
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 
-export type Format = "csv" | "tsv" | "json" | "jsonl" | "xlsx";
+export type Format = "csv" | "tsv" | "txt" | "json" | "jsonl" | "parquet" | "xlsx" | "xls" | "ods";
 
+/** Counted once the file is unpacked. */
 export const MAX_FILE_BYTES = 1024 ** 3;
 /** SQLite's own limit. */
 export const MAX_COLUMNS = 2000;
+export const SAVE_AGAIN = "Save it as .xlsx with no password, or as .csv";
 
-const FORMATS = new Map<string, Format>([
+const TEXTS = new Map<string, Format>([
   ["csv", "csv"],
   ["tsv", "tsv"],
+  ["txt", "txt"],
   ["json", "json"],
   ["jsonl", "jsonl"],
   ["ndjson", "jsonl"],
-  ["xlsx", "xlsx"],
-  ["xlsm", "xlsx"],
 ]);
-const UNREAD = new Map([
-  ["xls", "an old Excel 97-2003 workbook (.xls)"],
-  ["xlsb", "a binary Excel workbook (.xlsb)"],
-  ["ods", "an OpenDocument spreadsheet (.ods)"],
-  ["numbers", "an Apple Numbers document"],
-  ["parquet", "a Parquet file"],
-]);
+const WORKBOOKS = new Map<string, Format>([["xlsx", "xlsx"], ["xlsm", "xlsx"], ["xls", "xls"], ["ods", "ods"]]);
+const UNREAD = new Map([["xlsb", "a binary Excel workbook (.xlsb)"], ["numbers", "an Apple Numbers document"]]);
+const GZIP = /\.gz$/i;
 
 function extensionOf(path: string): string {
   return /\.(\w+)$/.exec(path)?.[1].toLowerCase() ?? "";
 }
 
 export function formatOf(path: string): Format | undefined {
-  return FORMATS.get(extensionOf(path));
+  const extension = extensionOf(path);
+  if (extension === "parquet") return extension;
+  return WORKBOOKS.get(extension) ?? TEXTS.get(extensionOf(path.replace(GZIP, "")));
+}
+
+/** `a/orders.csv.gz` gives `orders`. */
+export function stemOf(path: string): string {
+  return path.split(/[\\/]/).at(-1)!.replace(GZIP, "").replace(/(?<=.)\.[^.]*$/, "");
+}
+
+export function isWorkbook(format?: string): boolean {
+  return WORKBOOKS.has(format ?? "");
+}
+
+/** Whether the size on disk understates the work of reading it. */
+export function isPacked(path: string): boolean {
+  return GZIP.test(path) || formatOf(path) === "parquet" || isWorkbook(formatOf(path));
 }
 
 /** Says what a known but unread kind of file is, which "not a database" would not. */
@@ -38,5 +51,3 @@ export function refuseUnreadFormat(path: string): void {
   const kind = UNREAD.get(extensionOf(path));
   if (kind) throw new ToolError("unsupported", `Cannot read ${quote(path)}: it is ${kind}`, { hint: SAVE_AGAIN });
 }
-
-export const SAVE_AGAIN = "Save it as .xlsx with no password, or as .csv";

@@ -1,15 +1,17 @@
-// The words that the catalog, the readers and the loader share.
+// What goes into `readTable` and what comes out. All but the batches is plain JSON.
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import type { Format } from "./formats.ts";
 
 export type Decimal = "." | ",";
-export type DateOrder = "dmy" | "mdy";
+export type DateOrder = "dmy" | "mdy" | "ymd";
 /** In pandas' words: each key of a JSON object is a row, or a column. */
 export type Orient = "index" | "columns";
 
 export interface ReadOptions {
   sheet?: string;
+  /** Such as `A10:D40`. */
+  range?: string;
   /** The header's line, from 1, or 0 for none. */
   headerRow?: number;
   /** The first line of data, from 1. */
@@ -20,85 +22,122 @@ export interface ReadOptions {
   orient?: Orient;
   decimal?: Decimal;
   dateOrder?: DateOrder;
-  /** Reads a last row of totals, and remarks, as data. */
+  types?: Record<string, "number" | "date" | "text">;
+  /** True reads totals and remarks as data. False also leaves out the rows that only may be totals. */
   keepFooter?: boolean;
   encoding?: string;
 }
 
-/** One table, and where its rows come from. It crosses to the loader as JSON. */
-export interface TableSpec {
-  name: string;
-  /** The file's real path. */
+export interface DataFile {
+  /** The real path. */
   path: string;
   /** The path as the caller knows it. */
   shown: string;
-  /** For a database, `options.sheet` is the table's name there. */
-  format: Format | "database";
-  options: ReadOptions;
-  /** Changes whenever the file does. */
-  version: string;
-  /** Set where the version cannot be trusted: see `onceMark`. */
-  once?: string;
   bytes: number;
+  format: Format;
 }
 
-/** A number as JSON or a workbook spells it, where a JavaScript number might lose something. */
-export interface Literal {
-  rawJSON: string;
+/** An entry of `files`, which a hint repeats with one more option. */
+export interface Entry {
+  shown: string;
+  as?: string;
+  options: ReadOptions;
 }
 
-export type Field = null | undefined | string | number | Literal;
+export interface TableSource extends Entry {
+  files: DataFile[];
+  /** Adds the column `_file`. */
+  pattern?: boolean;
+}
 
-export type Value = null | number | bigint | string;
+export interface Fix {
+  /** Such as "If the day comes first". */
+  when: string;
+  options: ReadOptions;
+}
 
-/** A judgement that the caller should know of. One on a column is shown only to queries that may use it. */
+/** Why a column gives no figure. */
+export interface Doubt {
+  kind: "number" | "date";
+  /** A clause that quotes an offending value. */
+  reason: string;
+  /** The likeliest comes first. */
+  fixes: Fix[];
+  /** What is right all the same, where only order and comparison are not. */
+  allows?: "arithmetic" | "dates";
+}
+
+/** Why some rows may not belong in a sum. */
+export interface RowDoubt extends Pick<Doubt, "reason" | "fixes"> {
+  /** The first and last row of each run, counted from 1 among the rows that were delivered. */
+  rows: [number, number][];
+}
+
+export interface Column {
+  name: string;
+  type: "INTEGER" | "REAL" | "TEXT" | "BLOB";
+  /** A currency, or `%` where the values are fractions. */
+  unit?: string;
+  /** True and false have become 1 and 0. */
+  boolean?: true;
+  doubt?: Doubt;
+}
+
+/** A fact that the caller should know, and the options that would overrule it. */
 export interface Note {
   text: string;
   column?: string;
+  options?: ReadOptions;
 }
 
-/** One pass over a file. `names` and `notes` may grow until the batches end. */
-export interface Reading {
+export interface Table {
+  /** Of every column. */
   names: string[];
-  /** Rows come many at a time, since resuming a generator costs as much as reading a short row. */
-  batches: Iterable<Field[][]> | AsyncIterable<Field[][]>;
+  /** Those that were asked for. */
+  columns: Column[];
+  rowCount: number;
   notes: Note[];
-  /** The separator of a text file, which is evidence of how it writes numbers. */
-  delimiter?: string;
-  /** Set for JSON, where quotes make a value text. */
-  typed?: boolean;
+  rowDoubts: RowDoubt[];
+}
+
+export type Value = null | number | bigint | string | Uint8Array;
+
+/** A column of a batch. NaN is NULL, and a value that repeats is held once. */
+export type Vector = Float64Array | { values: Value[]; codes: Int32Array };
+
+export interface Batch {
+  length: number;
+  vectors: Vector[];
+}
+
+export interface Sink {
+  /** Comes again, and undoes the batches so far, if later rows overturn what the first ones showed. */
+  start(columns: Column[], names: string[]): void | Promise<void>;
+  add(batch: Batch): void | Promise<void>;
 }
 
 export type Progress = (done: number, total: number) => void;
 
-/** Starts a pass from the top of the file. */
-export type Reader = () => Reading;
+export function valueAt(vector: Vector, row: number): Value {
+  if (!(vector instanceof Float64Array)) return vector.values[vector.codes[row]];
+  return Number.isNaN(vector[row]) ? null : vector[row];
+}
 
 export function unreadable(
-  { shown }: Pick<TableSpec, "shown">,
+  { shown }: { shown: string },
   reason: string,
   { hint, code = "invalid_input" }: { hint?: string; code?: string } = {},
 ): ToolError {
   return new ToolError(code, `Cannot read ${quote(shown)}: ${reason}`, { hint });
 }
 
-export function tooLarge(file: Pick<TableSpec, "shown">, reason: string, hint?: string): ToolError {
-  return unreadable(file, reason, { code: "too_large", hint });
+/** The entry of `files` that adds these options to the caller's own. */
+export function setting({ shown, as, options }: Entry, added: ReadOptions & { as?: string }): string {
+  const types = (options.types || added.types) && { ...options.types, ...added.types };
+  const spaced = JSON.stringify({ path: shown, as, ...options, ...added, types }, null, 1);
+  return `files: [${spaced.replace(/,\n */g, ", ").replace(/\n */g, "")}]`;
 }
 
-/** How to pass a read option, for a note or a hint. */
-export function setting(table: Pick<TableSpec, "shown"> & Partial<TableSpec>, option: string): string {
-  const { shown, name = "", format, options } = table;
-  // Without this, the option would change how every other sheet is read.
-  const isOneOfSheets = format === "xlsx" && name.endsWith(`_${options?.sheet}`) && !option.startsWith('"as"');
-  const sheet = isOneOfSheets ? `"sheet": ${quote(options!.sheet!)}, "as": ${quote(name)}, ` : "";
-  return `files: [{"path": ${quote(shown)}, ${sheet}${option}}]`;
-}
-
-export function isEmpty(field: Field): boolean {
-  return field === null || field === undefined || field === "";
-}
-
-export function textOf(field: Field): string {
-  return typeof field === "object" ? field?.rawJSON ?? "" : String(field ?? "");
+export function advice(entry: Entry, fixes: Fix[]): string {
+  return fixes.map(({ when, options }) => `${when}: ${setting(entry, options)}`).join(". ");
 }

@@ -28,11 +28,11 @@ export function describe(ctx: Context, source: Source, table: string) {
 }
 
 export function profile(ctx: Context, source: Source, args: ProfileRequest) {
-  return onTable(ctx, source, args.table_name, (db) => profileTable(db, args));
+  return onTable(ctx, source, args.table_name, (db, _notes, about) => profileTable(db, args, about));
 }
 
 function onTable<T extends object>(ctx: Context, source: Source, table: string, work: Work<T>) {
-  const withNotes: Work<T> = (db, notes) => ({ ...work(db, notes), ...notes.length > 0 && { notes } });
+  const withNotes: Work<T> = (db, notes, about) => ({ ...work(db, notes, about), ...notes.length > 0 && { notes } });
   return outcomeOf(async () => await (await new SqliteEngine(source, ctx).open()).withTable(table, withNotes));
 }
 
@@ -41,7 +41,9 @@ export function inspect(ctx: Context, { dbPath }: Source) {
   return outcomeOf(async () => {
     const source = await new SqliteEngine({ dbPath }, ctx).open(), filePath = locate(dbPath, ctx);
     const isDatabase = source instanceof Database;
-    const paths = new Set(isDatabase ? [filePath] : source.catalog.tables.values().map(({ path }) => path));
+    const paths = new Set(
+      isDatabase ? [filePath] : source.catalog.tables.values().flatMap(({ versions }) => Object.keys(versions)),
+    );
     return {
       writable: isDatabase && ctx.paths.mayWrite(filePath),
       filePath,

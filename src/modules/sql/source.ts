@@ -2,17 +2,16 @@
 import type { Context } from "../../core/context.ts";
 import { type Failure, toFailure, ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
-import { type FailedLoads, type Missing, orMissing } from "./data/missing.ts";
+import { type Missing, orMissing } from "./data/missing.ts";
+import type { Prepared } from "./data/spec.ts";
 
 export const MEMORY = ":memory:";
 
-export interface Source {
+export interface Source extends Prepared {
   dbPath: string;
   /** Paths, or entries that `data/entries.ts` checks. */
   files?: unknown[];
   encoding?: string;
-  /** From the host: the large tables that the loader could not load for this call. */
-  failedLoads?: FailedLoads;
 }
 
 export type Surroundings = Pick<Context, "paths" | "policy">;

@@ -1,58 +1,91 @@
+import type { Buffer } from "node:buffer";
 import { quote } from "../../../core/json.ts";
-import { type Note, type Progress, type Reader, setting, type TableSpec, unreadable } from "../table.ts";
-import { RowSplitter } from "./csv_rows.ts";
+import type { Block } from "../block.ts";
+import { textOf } from "../fields.ts";
+import { readGrid } from "../layout/grid.ts";
+import { type Input, joined, type Reading, type Remarks, takeFirst } from "../reading.ts";
+import { setting, unreadable } from "../table.ts";
+import { LF, MAX_RECORD, readAt, wholeLines, wrongEncoding } from "./bytes.ts";
+import { RowSplitter } from "./csv_splitter.ts";
 import { chooseDelimiter } from "./delimiter.ts";
-import { mayBeGuarded, unguardFormula } from "./formula_guard.ts";
-import { readGrid } from "./grid.ts";
-import type { Row } from "./header.ts";
-import { MAX_RECORD, wholeLines, wrongEncoding } from "./text.ts";
 
 /** A first line by which a file tells Excel its separator. */
 const SEP_LINE = /^"?sep=([^"\r\n])"?(?=[\r\n])/i;
 /** The lines around a table that was copied from Markdown. */
 const FENCE = /^```\w*$/;
+const SAMPLE_BYTES = 32 * 1024;
 
-export function open(spec: TableSpec, progress: Progress): Reader {
-  const [start = ""] = wholeLines(spec, () => {});
-  // UTF-16 without a byte-order mark is valid UTF-8, with a NUL beside each letter.
-  if (/^[^\r\n]*\0/.test(start)) throw wrongEncoding(spec);
-  const given = spec.options.delimiter ?? SEP_LINE.exec(start)?.[1];
-  const notes: Note[] = [];
-  const { delimiter, rival } = given ? { delimiter: given, rival: undefined } : chooseDelimiter(spec, start);
+export async function read(input: Input): Promise<Reading> {
+  const [first, rest] = await takeFirst(wholeLines(input));
+  if (!first.length) throw unreadable(input, "it is empty");
+  const sample = first[0].subarray(0, first[0].indexOf(LF, SAMPLE_BYTES) + 1 || undefined);
+  const start = sample.toString();
+  // UTF-16 without a byte order mark is valid UTF-8, with a NUL beside each letter.
+  if (/^[^\r\n]*\0/.test(start)) throw wrongEncoding(input);
+  const [told = "", named] = SEP_LINE.exec(start) ?? [];
+  first[0] = first[0].subarray(new TextEncoder().encode(told).length);
+
+  const given = input.options.delimiter ?? named;
+  const { delimiter, rival } = given ? { delimiter: given, rival: undefined } : chooseDelimiter(sample, input);
+  const remarks: Remarks = { notes: [], doubts: [] };
   if (rival) {
-    const other = setting(spec, `"delimiter": ${quote(rival)}`);
-    notes.push({
-      text: `${quote(delimiter)} was taken as the separator, but ${quote(rival)} fits too. For that: ${other}`,
-    });
+    const text = `${quote(delimiter)} was taken as the separator, but ${quote(rival)} fits too. For that`;
+    remarks.notes.push({ text, options: { delimiter: rival } });
   }
-  return () => {
-    const own = [...notes];
-    return { ...readGrid(spec, rowsOf(spec, delimiter, progress, own), own), delimiter };
-  };
+  const blocks = blocksOf(input, joined(first, rest), delimiter, start.startsWith("```"), remarks);
+  // R quotes its names and the labels of its rows, unless it is told not to.
+  const mayLabelRows = /^".*\r?\n"/.test(start) || /\s/.test(delimiter);
+  return await readGrid(input, blocks, remarks, { delimiter, mayLabelRows });
 }
 
-function* rowsOf(spec: TableSpec, delimiter: string, progress: Progress, notes: Note[]): Generator<Row[]> {
-  const splitter = new RowSplitter(delimiter, spec.options.quotes);
-  const ifPlain = `If quotes in this file are plain text: ${setting(spec, '"quotes": false')}`;
-  const badQuote = (line: number, fault: string) =>
-    unreadable(spec, `a quote in the row on line ${line} ${fault}`, {
-      hint: `Mend that line: a quote inside a quoted cell is written twice. ${ifPlain}. Or set "delimiter" there`,
+async function* blocksOf(
+  input: Input,
+  pieces: AsyncIterable<Buffer>,
+  delimiter: string,
+  isFenced: boolean,
+  { doubts }: Remarks,
+): AsyncGenerator<Block> {
+  // An export starts with a byte order mark. In any other file, an apostrophe is the author's own.
+  const isGuarded = readAt(input, 0, 3).toString("hex") === "efbbbf";
+  const splitter = new RowSplitter(delimiter, input.options.quotes, isGuarded);
+  const badQuote = (fault: string) =>
+    unreadable(input, `a quote in the row on line ${splitter.line} ${fault}`, {
+      hint: "Mend that line: a quote inside a quoted cell is written twice. " +
+        `If quotes in this file are plain text: ${setting(input.entry, { quotes: false })}. Or set "delimiter" there`,
     });
-  const isGuarded = mayBeGuarded(spec.path);
-  let isFirst = true, isFenced = false;
-  for (const lines of wholeLines(spec, progress, () => splitter.held.length)) {
-    const hasGuards = isGuarded && (splitter.held !== "" || lines.includes("'"));
-    const split = splitter.split(isFirst ? lines.replace(SEP_LINE, "") : lines);
-    if (split.badQuote) throw badQuote(split.badQuote, "is not closed where its cell ends");
-    if (splitter.held.length > MAX_RECORD) throw badQuote(splitter.line, `is not closed within ${MAX_RECORD >> 20} MB`);
-    if (hasGuards) { for (const row of split.rows) row.fields = (row.fields as string[]).map(unguardFormula); }
-    isFenced ||= isFirst && lines.startsWith("```");
-    yield isFenced ? split.rows.filter(({ fields }) => !FENCE.test(fields.join())) : split.rows;
-    isFirst = false;
+  let isSettled = input.options.quotes !== undefined;
+  for await (const lines of pieces) {
+    const block = splitter.split(lines);
+    if (splitter.isBroken) throw badQuote("is not closed where its cell ends");
+    if (splitter.held.length > MAX_RECORD) throw badQuote(`is not closed within ${MAX_RECORD >> 20} MB`);
+    const swallowed = !isSettled && swallowedLines(block, splitter.line, delimiter);
+    if (swallowed) {
+      isSettled = true;
+      doubts.push({
+        reason: `quotes make lines ${swallowed} one row, though each looks like a row`,
+        fixes: [
+          { when: "If quotes in this file are plain text", options: { quotes: false } },
+          { when: "If it is one row", options: { quotes: true } },
+        ],
+      });
+    }
+    yield isFenced ? block.filter((row) => !FENCE.test(block.row(row).fields.join())) : block;
   }
-  if (splitter.held) throw badQuote(splitter.line, "is never closed");
-  if (splitter.swallowing) {
-    const { from, to } = splitter.swallowing;
-    notes.push({ text: `Quotes make lines ${from} to ${to} one row, though each looks like a row. ${ifPlain}` });
+  if (splitter.held.length) throw badQuote("is never closed");
+}
+
+/** The lines of the first row whose quotes may be strays, which have swallowed the rows between them. */
+function swallowedLines(block: Block, nextLine: number, delimiter: string): string | undefined {
+  if (!block.length || nextLine - block.line(0) === block.length) return undefined;
+  for (let row = 0; row < block.length; row++) {
+    if ((row + 1 < block.length ? block.line(row + 1) : nextLine) === block.line(row) + 1) continue;
+    const texts = block.row(row).fields.map(textOf);
+    if (!texts.some((text) => text.includes(delimiter) && text.includes("\n"))) continue;
+    const lines = texts.join(delimiter).split("\n");
+    const widths = lines.filter(Boolean).map((line) => line.split(delimiter).length);
+    // Prose has commas, but seldom a tab.
+    if (delimiter === "\t" || widths.every((width) => width === widths[0] && width >= texts.length)) {
+      return `${block.line(row)} to ${block.line(row) + lines.length - 1}`;
+    }
   }
 }

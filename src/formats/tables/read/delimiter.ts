@@ -1,6 +1,8 @@
-import { canonicalNumber } from "../typing/numbers.ts";
-import { isEmpty, type TableSpec } from "../table.ts";
-import { RowSplitter } from "./csv_rows.ts";
+import type { Buffer } from "node:buffer";
+import type { Field } from "../fields.ts";
+import type { Input } from "../reading.ts";
+import { readNumber } from "../typing/numbers.ts";
+import { RowSplitter } from "./csv_splitter.ts";
 
 /** In order of preference: a comma is the likeliest to be part of a value. */
 const CANDIDATES = ["\t", ";", ",", "|"];
@@ -8,29 +10,41 @@ const CANDIDATES = ["\t", ";", ",", "|"];
 const NO_DELIMITER = "\x1f";
 const SAMPLE_ROWS = 200;
 
-/** The separator that gives the most rows of one width, judged from the file's first lines, and any that fits as well. */
-export function chooseDelimiter({ format, options }: TableSpec, start: string): { delimiter: string; rival?: string } {
+interface Choice {
+  delimiter: string;
+  /** Another separator that fits as well. */
+  rival?: string;
+}
+
+/** The separator that gives the most rows of one width, judged from the file's first lines. */
+export function chooseDelimiter(start: Buffer, { format, options: { quotes } }: Input): Choice {
   if (format === "tsv" && start.includes("\t")) return { delimiter: "\t" };
-  const [best, second] = CANDIDATES.map((delimiter) => ({ delimiter, fit: fitOf(delimiter, start, options.quotes) }))
+  const [best, second] = CANDIDATES.map((delimiter) => ({ delimiter, fit: fitOf(delimiter, start, quotes) }))
     .sort((a, b) => b.fit - a.fit);
+  if (!best.fit) return { delimiter: format === "txt" && isSpaced(start, quotes) ? " " : NO_DELIMITER };
   // A file named .tsv has one column sooner than commas that only some lines hold.
-  const isLone = format === "tsv" && !start.split(/[\r\n]/, 1)[0].includes(best.delimiter);
-  if (!best.fit || isLone) return { delimiter: NO_DELIMITER };
+  if (format === "tsv" && sampleOf(best.delimiter, start, quotes).rows[0].length === 1) {
+    return { delimiter: NO_DELIMITER };
+  }
   return { delimiter: best.delimiter, rival: second.fit === best.fit ? second.delimiter : undefined };
 }
 
-function fitOf(delimiter: string, start: string, quotes?: boolean): number {
+function sampleOf(delimiter: string, start: Buffer, quotes?: boolean): { rows: Field[][]; isBroken: boolean } {
+  const splitter = new RowSplitter(delimiter, quotes);
+  const rows = splitter.split(start).rows(SAMPLE_ROWS).map(({ fields }) => fields);
+  return { rows, isBroken: splitter.isBroken };
+}
+
+function fitOf(delimiter: string, start: Buffer, quotes?: boolean): number {
   if (!start.includes(delimiter)) return 0;
-  const split = new RowSplitter(delimiter, quotes).split(start);
-  const rows = split.rows.map(({ fields }) => fields).filter((fields) => fields.length > 1 || !isEmpty(fields[0]))
-    .slice(0, SAMPLE_ROWS);
+  const { rows, isBroken } = sampleOf(delimiter, start, quotes);
   const divided = rows.filter((fields) => fields.length > 1);
   if (!divided.length) return 0;
+  // Under a lone name, a mark in a few rows or in numbers such as 1,5 is part of the values.
   if (rows[0].length === 1) {
-    // Under a lone name, a mark in a few rows or in numbers such as 1,5 is part of the values.
-    const areNumbers = divided.every((fields) => isNumber(fields.join(delimiter)));
+    const areNumbers = divided.every((fields) => readNumber(fields.join(delimiter)));
     const endsDivided = divided.length > 1 && rows.slice(-divided.length).every((fields) => fields.length > 1);
-    if (areNumbers || (divided.length <= rows.length / 2 && !endsDivided && !split.badQuote)) return 0;
+    if (areNumbers || (divided.length <= rows.length / 2 && !endsDivided && !isBroken)) return 0;
   }
   const widths = Map.groupBy(divided, (fields) => fields.length);
   const commonest = Math.max(...[...widths.values()].map((group) => group.length));
@@ -38,6 +52,10 @@ function fitOf(delimiter: string, start: string, quotes?: boolean): number {
   return commonest + (rows[0].length > 1 ? divided.length : commonest);
 }
 
-function isNumber(text: string): boolean {
-  return (canonicalNumber(text, ",") ?? canonicalNumber(text, ".")) !== undefined;
+/** Prose has spaces too, but not as many in every line, with a number among them. */
+function isSpaced(start: Buffer, quotes?: boolean): boolean {
+  const [header, ...rows] = sampleOf(" ", start, quotes).rows;
+  const width = rows[0]?.length;
+  return header?.length > 1 && [width, width - 1].includes(header.length) &&
+    rows.every((fields) => fields.length === width) && rows[0].some((field) => readNumber(String(field)));
 }

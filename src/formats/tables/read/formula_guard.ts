@@ -12,11 +12,3 @@ export function guardFormula(text: string): string {
 export function unguardFormula(text: string): string {
   return text[0] === "'" && FORMULA.test(text) ? text.slice(1) : text;
 }
-
-/** An export starts with a byte order mark. In any other file, an apostrophe is the author's own. */
-export function mayBeGuarded(path: string): boolean {
-  using file = Deno.openSync(path);
-  const start = new Uint8Array(3);
-  file.readSync(start);
-  return start.toHex() === "efbbbf";
-}

@@ -1,46 +1,65 @@
 import { messageOf } from "../../../core/errors.ts";
+import { Block } from "../block.ts";
+import { type Field, isEmpty, type Row, textOf } from "../fields.ts";
 import { MAX_COLUMNS } from "../formats.ts";
-import type { Field, Note, Progress, Reader, TableSpec } from "../table.ts";
-import { isEmpty, setting, textOf, tooLarge, unreadable } from "../table.ts";
-import { MISSING } from "../typing/evidence.ts";
-import { isValue } from "./header.ts";
+import { isValue } from "../layout/rows.ts";
+import { close, type Input, type Reading, type Remarks, takeFirst } from "../reading.ts";
+import { type Note, unreadable } from "../table.ts";
+import { isMissing } from "../typing/words.ts";
+import { textChunks, wrongEncoding } from "./bytes.ts";
 import { type Item, lineItems, UNWRAP_HINT, valueItems } from "./json_items.ts";
 import { isObject, isRawJSON, rawJSON, type Records } from "./json_layouts.ts";
 import { unwrap } from "./json_unwrap.ts";
-import { textChunks, wrongEncoding } from "./text.ts";
 
 /** A number that might not survive as a JavaScript one: long, huge, or whole but written as a real. */
 const DELICATE = /[\d.]{16}|\d[eE][-+]?\d{3}|\.0+\s*[,}\]]/;
 /** Each part of a parsed value takes a few hundred bytes, however short it is. */
 const MAX_PARTS = 1_000_000;
+/** A string, or what Python writes outside one though JSON has no such number. */
+const NOT_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity/g;
 const SAMPLE_ROWS = 20;
+const BLOCK_ROWS = 4096;
 
-export function open(spec: TableSpec, progress: Progress): Reader {
-  const [start = ""] = textChunks(spec, () => {});
-  if (start.slice(0, 2).includes("\0")) throw wrongEncoding(spec);
+export async function read(input: Input): Promise<Reading> {
+  const [[start = ""], unread] = await takeFirst(textChunks(input));
+  await close(unread);
+  if (start.slice(0, 2).includes("\0")) throw wrongEncoding(input);
   // No rows are no bytes in JSON Lines, but "[]" in JSON.
-  if (!start && spec.format === "json") throw unreadable(spec, "it is empty");
+  const isJson = input.format === "json";
+  if (!start && isJson) throw unreadable(input, "it is empty");
   // Either kind of file is often saved under the other's extension.
-  const isArray = (spec.format === "json" ? /^\s*\[/ : /^\s*\[\s*[{\r\n]/).test(start);
-  const items = () =>
-    spec.format === "json" || isArray ? valueItems(spec, progress, isArray) : lineItems(spec, progress);
-  return () => {
-    const names: string[] = [], notes: Note[] = [];
-    const values = items().map((item) => parse(spec, item));
-    const records = spec.format === "json" && !isArray ? recordsIn(spec, values, notes) : { rows: values };
-    return { names, notes, typed: true, batches: rowsOf(withHeader(spec, records, notes), names, notes) };
-  };
+  const isArray = (isJson ? /^\s*\[/ : /^\s*\[\s*[{\r\n]/).test(start);
+  const needed = SAMPLE_ROWS + (input.options.headerRow ?? 0);
+  const items = isJson || isArray ? valueItems(input, isArray) : lineItems(input);
+  const [first, rest] = await takeFirst(items, (first) => first.flat().length > needed);
+  const rows = first.flat().map((item) => parse(input, item)), remarks: Remarks = { notes: [], doubts: [] };
+  const isWrapped = isJson && !isArray && rows.length === 1 && isObject(rows[0]);
+  const records = isWrapped ? unwrap(input, rows[0] as Record<string, unknown>, remarks.notes) : { rows };
+  const { header = [], rows: head } = withHeader(input, records, remarks), names = [...header];
+  async function* values() {
+    yield head;
+    for await (const items of rest) yield items.values().map((item) => parse(input, item));
+  }
+  return { ...remarks, names, blocks: blocksOf(values(), names, remarks.notes) };
 }
 
-function parse(spec: TableSpec, { text, line }: Item): unknown {
+function parse(input: Input, { text, line }: Item): unknown {
   if (text.length > MAX_PARTS && !text.matchAll(/[,[{]/g).drop(MAX_PARTS).next().done) {
-    throw tooLarge(spec, `the JSON value on line ${line} has over a million parts`, UNWRAP_HINT);
+    throw unreadable(input, `the JSON value on line ${line} has over a million parts`, {
+      code: "too_large",
+      hint: UNWRAP_HINT,
+    });
   }
   try {
     return JSON.parse(text, DELICATE.test(text) ? keepDigits : undefined);
   } catch (error) {
+    const mended = text.replace(
+      NOT_FINITE,
+      (found) => found === "NaN" ? "null" : found === "Infinity" ? "9e999" : found,
+    );
+    if (mended !== text) return parse(input, { text: mended, line });
     const [, reason, lineInItem = 1] = /^(.*?)(?: at position.*line (\d+).*)?$/s.exec(messageOf(error))!;
-    throw unreadable(spec, `line ${line + Number(lineInItem) - 1} is not valid JSON (${reason.slice(0, 120)})`);
+    throw unreadable(input, `line ${line + Number(lineInItem) - 1} is not valid JSON (${reason.slice(0, 120)})`);
   }
 }
 
@@ -49,70 +68,64 @@ function keepDigits(_key: string, value: unknown, context?: { source: string }):
   return Math.abs(value) < 2 ** 53 && String(value) === context!.source ? value : rawJSON(context!.source);
 }
 
-/** The first `count` items, and all of them still to be read. */
-function peek(items: Iterable<unknown>, count: number): [unknown[], Generator<unknown>] {
-  const rest = Iterator.from(items), first: unknown[] = [];
-  for (let next; first.length < count && !(next = rest.next()).done;) first.push(next.value);
-  function* all() {
-    yield* first;
-    yield* rest;
-  }
-  return [first, all()];
-}
-
-function recordsIn(spec: TableSpec, values: Iterable<unknown>, notes: Note[]): Records {
-  const [first, rows] = peek(values, 2);
-  return first.length === 1 && isObject(first[0]) ? unwrap(spec, first[0], notes) : { rows };
-}
-
 /** Where the rows are arrays, one of them may hold the names. */
-function withHeader(spec: TableSpec, records: Records, notes: Note[]): Records {
-  const { headerRow } = spec.options;
+function withHeader(input: Input, records: Records, { notes, doubts }: Remarks): Records {
+  const { headerRow } = input.options;
   if (records.header || headerRow === 0) return records;
-  const [[first], rows] = peek(headerRow ? Iterator.from(records.rows).drop(headerRow - 1) : records.rows, 1);
+  const rows = [...records.rows].slice((headerRow ?? 1) - 1), [first] = rows;
   if (!Array.isArray(first)) {
     if (!headerRow) return { rows };
-    throw unreadable(spec, `headerRow is ${headerRow}, but that item is not an array of names`, {
+    throw unreadable(input, `headerRow is ${headerRow}, but that item is not an array of names`, {
       hint: "Leave it out: the keys of objects name their columns",
     });
   }
   const header = first.map((name) => textOf(toField(name)));
-  if (headerRow) return { header, rows: rows.drop(1) };
+  if (headerRow) return { header, rows: rows.slice(1) };
   if (!first.some((name) => typeof name === "string") || header.some(isValue)) return { rows };
 
-  const [[, ...below], all] = peek(rows, SAMPLE_ROWS);
   const isHeader = header.some((name, at) => {
-    const under = below.map((row) => Array.isArray(row) ? toField(row[at]) : null).filter((field) => !isEmpty(field));
+    const under = rows.slice(1, SAMPLE_ROWS).map((row) => Array.isArray(row) ? toField(row[at]) : null)
+      .filter((field) => !isEmpty(field));
     const isOverValues = under.length && under.every((field) => typeof field === "number" || isValue(field));
-    return typeof first[at] === "string" && !MISSING.test(name) && isOverValues;
+    return typeof first[at] === "string" && !isMissing(name) && isOverValues;
   });
-  const text = isHeader ? "The first array names the columns. If it is data" : "If the first array names the columns";
-  notes.push({ text: `${text}: ${setting(spec, `"headerRow": ${isHeader ? 0 : 1}`)}` });
-  return isHeader ? { header, rows: all.drop(1) } : { rows: all };
+  if (isHeader) notes.push({ text: "The first array names the columns. If it is data", options: { headerRow: 0 } });
+  else {
+    const fixes = [{ when: "If so", options: { headerRow: 1 } }, { when: "If it is data", options: { headerRow: 0 } }];
+    doubts.push({ reason: "the first array may name the columns", fixes });
+  }
+  return isHeader ? { header, rows: rows.slice(1) } : { rows };
 }
 
-function* rowsOf({ header = [], rows }: Records, names: string[], notes: Note[]): Generator<Field[][]> {
-  const places = new Map(header.map((name, at) => [`column_${at + 1}`, names.push(name) - 1]));
-  for (const record of rows) {
-    const members = isObject(record)
-      ? record
-      : Array.isArray(record)
-      ? Object.fromEntries(record.slice(0, MAX_COLUMNS + 1).map((value, at) => [`column_${at + 1}`, value]))
-      : { value: record };
-    const fields: Field[] = [];
-    for (const key of Object.keys(members)) {
-      if (!places.has(key)) places.set(key, names.push(key) - 1);
-      fields[places.get(key)!] = toField(members[key]);
+async function* blocksOf(
+  pieces: AsyncIterable<Iterable<unknown>>,
+  names: string[],
+  notes: Note[],
+): AsyncGenerator<Block> {
+  const places = new Map(names.map((_, at) => [`column_${at + 1}`, at]));
+  const rows: Row[] = [];
+  for await (const records of pieces) {
+    for (const record of records) {
+      const members = isObject(record)
+        ? record
+        : Array.isArray(record)
+        ? Object.fromEntries(record.slice(0, MAX_COLUMNS + 1).map((value, at) => [`column_${at + 1}`, value]))
+        : { value: record };
+      const fields: Field[] = [];
+      for (const key of Object.keys(members)) {
+        if (!places.has(key)) places.set(key, names.push(key) - 1);
+        fields[places.get(key)!] = toField(members[key]);
+      }
+      if (!fields.every(isEmpty) && rows.push({ fields, line: 0 }) === BLOCK_ROWS) yield Block.of(rows.splice(0));
     }
-    if (!fields.every(isEmpty)) yield [fields];
+    if (rows.length) yield Block.of(rows.splice(0));
   }
   if (names.length) return;
-  // An export of no rows is a fair answer, but SQLite has no table without a column.
+  // An export of no rows is a fair answer, but a table needs a column.
   names.push("value");
   notes.push({ text: 'It has no rows, so its columns are not known. "value" stands in for them' });
 }
 
 function toField(value: unknown): Field {
-  if (typeof value === "boolean") return Number(value);
   return typeof value === "object" && value !== null && !isRawJSON(value) ? JSON.stringify(value) : value as Field;
 }

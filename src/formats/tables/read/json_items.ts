@@ -1,6 +1,7 @@
 // Cuts a JSON file into its items, so that `JSON.parse` never needs the whole file at once.
-import { type Progress, type TableSpec, tooLarge, unreadable } from "../table.ts";
-import { countLineEnds, textChunks, wholeLines } from "./text.ts";
+import type { Input } from "../reading.ts";
+import { unreadable } from "../table.ts";
+import { textChunks, wholeLines } from "./bytes.ts";
 
 export const UNWRAP_HINT = "Save the rows as one array with nothing around it, or as JSON Lines";
 
@@ -14,18 +15,22 @@ const MAX_VALUE = 32 << 20;
 /** A string, which may be cut off by the end of the text, or a bracket or comma outside one. */
 const STRUCTURE = /"[^"\\]*(?:\\[^][^"\\]*)*(?:"|\\?$)|[[\]{},]/g;
 
-export function* lineItems(spec: TableSpec, progress: Progress): Generator<Item> {
+export async function* lineItems(input: Input): AsyncGenerator<Item[]> {
   let line = 0;
-  for (const lines of wholeLines(spec, progress)) {
-    for (const text of lines.split(/\r\n?|\n/).slice(0, -1)) {
-      line++;
-      if (text.trim()) yield { text, line };
-    }
+  for await (const lines of wholeLines(input)) {
+    const items = lines.toString().split(/\r\n?|\n/).slice(0, -1).map((text) => ({ text, line: ++line }));
+    yield items.filter(({ text }) => text.trim());
   }
 }
 
+function countLineEnds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
 /** The members of the file's array or, with `inArray` false, the values that follow one another in it. */
-export function* valueItems(spec: TableSpec, progress: Progress, inArray: boolean): Generator<Item> {
+export async function* valueItems(input: Input, inArray: boolean): AsyncGenerator<Item[]> {
   const level = inArray ? 1 : 0;
   // `text` starts where the unfinished item does, and has been scanned up to `scanned`.
   let text = "", scanned = 0, line = 1, depth = 0, closed = false;
@@ -35,11 +40,11 @@ export function* valueItems(spec: TableSpec, progress: Progress, inArray: boolea
     line += countLineEnds(whole);
     return item;
   };
-  const broken = (at: number, fault: string) => unreadable(spec, `the JSON on line ${at} ${fault}`);
+  const broken = (at: number, fault: string) => unreadable(input, `the JSON on line ${at} ${fault}`);
 
-  for (const chunk of textChunks(spec, progress, () => text.length)) {
+  for await (const chunk of textChunks(input)) {
     text += chunk;
-    const structure = new RegExp(STRUCTURE);
+    const structure = new RegExp(STRUCTURE), items: Item[] = [];
     let start = 0;
     structure.lastIndex = scanned;
     scanned = text.length;
@@ -53,26 +58,26 @@ export function* valueItems(spec: TableSpec, progress: Progress, inArray: boolea
         line += countLineEnds(text.slice(start, end));
         start = end;
       } else if (mark !== "," && --depth === 0 && !inArray) {
-        yield take(start, end);
+        items.push(take(start, end));
         start = end;
       } else if (inArray && (mark === "," ? depth === 1 : depth === 0)) {
         const item = take(start, found.index);
         if (mark === "}" || (mark === "," && !item.text)) throw broken(line, `has a stray "${mark}"`);
-        if (item.text) yield item;
+        if (item.text) items.push(item);
         [start, closed] = [end, mark === "]"];
       }
     }
+    yield items;
     [text, scanned] = [text.slice(start), scanned - start];
     if (text.length > MAX_VALUE) {
-      throw tooLarge(
-        spec,
-        `the JSON value on line ${take(0, text.length).line} is over ${MAX_VALUE >> 20} MB`,
-        UNWRAP_HINT,
-      );
+      throw unreadable(input, `the JSON value on line ${take(0, text.length).line} is over ${MAX_VALUE >> 20} MB`, {
+        code: "too_large",
+        hint: UNWRAP_HINT,
+      });
     }
   }
   const rest = take(0, text.length);
   if (inArray && !closed) throw broken(rest.line, "is cut off: a bracket or quote is never closed");
   if (inArray && rest.text) throw broken(rest.line, "goes on after the array has ended");
-  if (rest.text) yield rest;
+  if (rest.text) yield [rest];
 }

@@ -1,19 +1,65 @@
-import { type Field, textOf, type Value } from "../table.ts";
-import { readDate } from "./dates.ts";
-import { MISSING } from "./evidence.ts";
-import { canonicalNumber, valueOf } from "./numbers.ts";
-import type { Typing } from "./plan.ts";
+// Turns fields into the values that their column holds.
+import type { Block } from "../block.ts";
+import { type Field, textOf } from "../fields.ts";
+import type { DateOrder, Decimal, Value, Vector } from "../table.ts";
+import { ISO_DATE, readDate } from "./dates.ts";
+import { numberIn } from "./numbers.ts";
+import { isoMoment, serialDate } from "./serial.ts";
+import { offsetOf, readTime } from "./times.ts";
+import { unitKey } from "./units.ts";
+import { readBoolean } from "./words.ts";
 
-/** A field as its column holds it, or undefined if the column cannot. In JSON, `typed`, empty text is not NULL. */
-export function convert(field: Field, { type, decimal, dateOrder }: Typing, typed = false): Value | undefined {
+/** How a column's fields are read. What does not fit becomes NULL. */
+export type Rule = NumberRule | DateRule | { as: "text" | "time" | "blob" };
+
+export interface NumberRule {
+  as: "number";
+  decimal: Decimal;
+  /** Set where the column has several units, of which one fits. */
+  unit?: string;
+}
+
+export interface DateRule {
+  as: "date";
+  order: DateOrder;
+  /** Whether the `T` of an ISO time must go, to sort beside times that have a space. */
+  spaced?: boolean;
+  toUtc?: boolean;
+}
+
+export function convertColumn(block: Block, at: number, rule: Rule): Vector {
+  const plain = rule.as === "number" && rule.unit !== "%" && block.numbers(at);
+  if (plain && (!plain.mark || plain.mark === rule.decimal)) return plain.values;
+  const { values, codes } = block.coded(at);
+  return { values: values.map((field) => convert(field, rule) ?? null), codes };
+}
+
+function convert(field: Field, rule: Rule): Value | undefined {
   if (field === null || field === undefined) return null;
-  if (type === "TEXT") {
-    if (typeof field !== "string") return textOf(field);
-    if (field === "") return typed ? field : null;
-    return (dateOrder && readDate(field)?.[dateOrder]) || field;
+  if (rule.as === "number") return toNumber(field, rule);
+  if (rule.as === "date") return toDate(field, rule);
+  if (rule.as === "blob") return field instanceof Uint8Array ? field : null;
+  return rule.as === "time" ? readTime(textOf(field)) : textOf(field);
+}
+
+function toNumber(field: Field, { decimal, unit }: NumberRule): Value | undefined {
+  const readings = numberIn(field, true);
+  if (!readings) return readBoolean(field);
+  const figure = readings[decimal];
+  if (!unit) return figure;
+  const fits = readings.unit ? unitKey(readings.unit) === unit : unit !== "%" || !figure || typeof field !== "string";
+  return fits ? figure : null;
+}
+
+function toDate(field: Field, { order, spaced, toUtc }: DateRule): Value | undefined {
+  const text = textOf(field);
+  let iso = ISO_DATE.test(text) ? text : undefined;
+  if (!iso) {
+    const readings = readDate(text, true) ?? readDate(text.replace(/^(\d{4})(\d\d)(\d\d)$/, "$1/$2/$3"));
+    if (!readings) return /^\d{1,5}(?:\.\d+)?$/.test(text) ? serialDate(Number(text), false) : readTime(text);
+    iso = readings[order];
   }
-  if (typeof field === "number") return field;
-  if (typeof field === "string" && MISSING.test(field)) return null;
-  const canonical = typeof field === "string" ? canonicalNumber(field, decimal!) : canonicalNumber(field.rawJSON, ".");
-  return canonical === undefined ? undefined : valueOf(canonical);
+  const moment = iso && toUtc && offsetOf(iso) && Date.parse(iso);
+  if (moment) return isoMoment(moment);
+  return spaced ? iso?.replace("T", " ") : iso;
 }

@@ -1,77 +1,125 @@
 // Numbers as people write them.
+import type { Field } from "../fields.ts";
 import type { Decimal } from "../table.ts";
+import { readShape } from "./units.ts";
 
+type Figure = number | bigint;
+
+/** What a field means under each decimal mark. */
+export interface NumberReadings extends Partial<Record<Decimal, Figure>> {
+  /** The text without its sign and unit. */
+  digits: string;
+  unit?: string;
+}
+
+/** The commonest spelling, less that which may mark thousands. It needs none of the patterns below. */
+const FRACTION = /^-?(?:0|[1-9]\d*)\.(?:\d\d?|\d{4,})$/;
+/** The point of "Rs.500" belongs to the unit, and that of "1.200,-" stands for no cents. */
+const PARTS = /^(\D{0,8}?)((?:(?<!\p{L})\.)?\d(?:[\d.,'’ ]*\d)?(?:[eE][-+]?\d{1,3})?)([.,][-–—]{1,2})?(\D{0,8})$/u;
 const SPELLINGS: Record<Decimal, RegExp> = {
   // The last form of the whole part is India's: 12,34,567.
-  ".": /^(0|[1-9]\d*|[1-9]\d{0,2}([, '’])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})?(?:\.(\d+))?(e[-+]?\d{1,3})?$/i,
-  ",": /^(0|[1-9]\d*|[1-9]\d{0,2}([. '’])\d{3}(?:\2\d{3})*)?(?:,(\d+))?(e[-+]?\d{1,3})?$/i,
+  ".": /^(\d+|[1-9]\d{0,2}([, '’])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})?(?:\.(\d+))?(?:e(.+))?$/i,
+  ",": /^(\d+|[1-9]\d{0,2}([. '’])\d{3}(?:\2\d{3})*)(?:,(\d+))?(?:e(.+))?$/i,
 };
 /** Phone numbers, network addresses, and part numbers such as 2310009E13. */
-const CODE = /^\+[\d ]{7,}$|^\d{1,3}(?:\.(?:1\d\d|2[0-4]\d|25[0-5])){3}$|^\d{2,}e\d+$/i;
-const INFINITY = /^(?:inf|infinity|9e999)$/i;
+const NEVER_NUMBER = /^\+[\d ]{7,}$|^\d{1,3}(?:\.(?:1\d\d|2[0-4]\d|25[0-5])){3}$|^\d{2,}e\d+$/i;
+const INFINITY = /^([-−+]?)(?:inf|infinity|9e999)$/i;
+const LONE_DASH = /^(\D{0,5})[-–—](\D{0,5})$/;
+const MAX_LENGTH = 64;
+/** So many digits always survive as a double. */
+const SAFE_DIGITS = 15;
 
-const [MINUS, POINT, ZERO] = [..."-.0"].map((character) => character.charCodeAt(0));
-const POWERS_OF_TEN = Array.from({ length: 15 }, (_, power) => Number(`1e${power}`));
+const SCALE = "[kKmMbBT]|[bm]n|MM|[Mm]io|Mrd|Tsd|thousand|[mb]illion|trillion|lakhs?|crores?|万|億|亿";
+const MEASURE = "[kcmµ]?[gml]|[mµn]?s|h|hrs?|min|[kKMGT]i?B|kWh?|lbs?|oz|ft|x|°[CF]?|[CD][Rr]|‰";
+/** `1.2M`, `12 kg`, `<5`, `100+`, `75:30`: a person sees a quantity, though it is not one number. */
+const QUANTITY = new RegExp(
+  String.raw`^[<>~≈≤≥±]?=? ?[-−+(]?(?:[A-Z]{0,3}\p{Sc} ?|[A-Z]{3} (?=[\d,]+[.,]))?-?` +
+    String.raw`(?:\d+(?:[,.' ]\d{2,3})*(?:[.,]\d+)?(?:e[-+]?\d+)?|\d+(?::[0-5]\d){1,2})` +
+    String.raw`(?: ?(?:${SCALE}|${MEASURE})\.?| (?:[\p{Ll}/²³]{1,7}|[A-Z]{3}))? ?[\p{Sc}%]?\)?[+*†]*$`,
+  "u",
+);
+const CODE = /^(?:0\d[\d. ]*|\d{19,})$/;
 
-/**
- * The value of a number such as `-12` or `3.25`, or NaN for any that takes more thought. Nearly every number in a file
- * is plain, and this loop is several times faster than the patterns. Fifteen digits are exact, and so is the division.
- */
-export function plainNumber(text: string): number {
-  const { length } = text;
-  const start = text.charCodeAt(0) === MINUS ? 1 : 0;
-  if (length === start || length - start > 15) return NaN;
-  let digits = 0, point = length;
-  for (let at = start; at < length; at++) {
-    const code = text.charCodeAt(at);
-    if (code >= ZERO && code <= ZERO + 9) digits = digits * 10 + (code - ZERO);
-    else if (code === POINT && point === length && at > start && at < length - 1) point = at;
-    else return NaN;
+/** `loosely` also takes what loses its leading zeros or its last digits. */
+export function readNumber(text: string, loosely = false): NumberReadings | undefined {
+  if (text.length > MAX_LENGTH) return undefined;
+  if (FRACTION.test(text)) {
+    const value = Number(text), isExact = text.length <= SAFE_DIGITS || String(value) === text;
+    if (isExact) return { ".": value, ",": undefined, digits: text, unit: undefined };
   }
-  const places = point === length ? 0 : length - point - 1;
-  const startsWithZero = text.charCodeAt(start) === ZERO;
-  // 007 is a code, and the point in 1.234 may mark thousands.
-  if (startsWithZero ? point - start > 1 : places === 3 && point - start <= 3) return NaN;
-  return (start ? -digits : digits) / POWERS_OF_TEN[places];
+  if (/[^!-~]/.test(text)) {
+    text = text.replace(/[\uff01-\uff5e￥]/g, (wide) => wide.normalize("NFKC")).replace(/\s+/g, " ").trim();
+  }
+  const parts = PARTS.exec(text);
+  if (!parts || text.endsWith("e999")) return withoutDigits(text);
+  const [, before, written, noCents, after] = parts, digits = noCents ? `${written}${noCents[0]}00` : written;
+  const shape = before || after ? readShape(`${before}#${after}`) : { isNegative: false };
+  if (!shape) return undefined;
+  const { unit } = shape;
+  if (!loosely && !unit && (/^0\d/.test(digits) || NEVER_NUMBER.test(text))) return undefined;
+  // R100 and CAD-12 are codes.
+  if (unit && /[A-Z]-?$/.test(before) && /^\d+$/.test(digits)) return undefined;
+  const sign = shape.isNegative ? "-" : "";
+  const under = (mark: Decimal) => figureOf(sign, SPELLINGS[mark].exec(digits), unit === "%", loosely);
+  const point = under("."), comma = /[.,]/.test(digits) ? under(",") : point;
+  return point === undefined && comma === undefined ? undefined : { ".": point, ",": comma, digits, unit };
 }
 
-/** `text` as `-1234.50` or `1e-7`, if it is a number with this decimal mark and SQLite can hold it without loss. */
-export function canonicalNumber(text: string, decimal: Decimal): string | undefined {
-  if (text.length > 64) return undefined;
-  if (/[^ -~]/.test(text)) text = text.replace(/[\u00a0\u2009\u202f\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"));
-  text = text.trim();
-  if (CODE.test(text)) return undefined;
-  const negative = /^[-−–](.*)$|^\((.*)\)$|^(.*)-$/.exec(text);
-  const size = negative ? negative[1] ?? negative[2] ?? negative[3] : text.replace(/^\+/, "");
-  const sign = negative ? "-" : "";
-  if (INFINITY.test(size)) return `${sign}Infinity`;
-  const [, whole, , fraction, exponent = ""] = SPELLINGS[decimal].exec(size) ?? [];
-  if (whole === undefined && (fraction === undefined || decimal === ",")) return undefined;
-  const canonical = sign + (whole?.replace(/\D/g, "") ?? "0") + (fraction ? `.${fraction}` : "") + exponent;
-  return isLossless(canonical) ? canonical : undefined;
+/** Infinity, and the `$ -` by which an accountant writes zero. */
+function withoutDigits(text: string): NumberReadings | undefined {
+  const infinite = INFINITY.exec(text);
+  if (infinite) return sameEitherWay(/[-−]/.test(infinite[1]) ? -Infinity : Infinity, text);
+  const unit = LONE_DASH.test(text) && readShape(text.replace(LONE_DASH, "$1#$2"))?.unit;
+  return unit && unit !== "%" ? sameEitherWay(0, "0", unit) : undefined;
 }
 
-export function isWhole(canonical: string): boolean {
-  return /^-?\d+$/.test(canonical);
+function sameEitherWay(figure: Figure, digits: string, unit?: string): NumberReadings {
+  return { ".": figure, ",": figure, digits, unit };
 }
 
-function isLossless(canonical: string): boolean {
-  if (isWhole(canonical)) return canonical.length < 19 || BigInt.asIntN(64, BigInt(canonical)) === BigInt(canonical);
-  const digits = significant(canonical), value = Number(canonical);
-  if (!digits || !Number.isFinite(value)) return !digits;
-  return digits === significant(String(value)) || digits === significant(value.toPrecision(digits.length));
+function figureOf(sign: string, spelt: string[] | null, isPercent: boolean, loosely: boolean): Figure | undefined {
+  if (!spelt) return undefined;
+  const [, grouped = "0", separator, fraction = "", exponent] = spelt;
+  const whole = separator || grouped.includes(",") ? grouped.replace(/\D/g, "") : grouped;
+  const power = Number(exponent ?? 0) - (isPercent ? 2 : 0);
+  const value = Number(`${sign}${whole}.${fraction}${power ? `e${power}` : ""}`);
+  if (whole.length + fraction.length <= SAFE_DIGITS && Math.abs(power) < 290) return value;
+  if (!fraction && !exponent && !isPercent) {
+    if (Number.isSafeInteger(value)) return value;
+    const exact = BigInt(sign + whole);
+    if (BigInt.asIntN(64, exact) === exact) return exact;
+  } else if (survives(whole + fraction, value)) return value;
+  return loosely ? value : undefined;
 }
 
-function significant(number: string): string {
-  return number.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");
+/** A program may print more digits of a double than it needs. */
+function survives(digits: string, value: number): boolean {
+  const significant = (number: string) => number.replace(/e.*|\D/g, "").replace(/^0+|0+$/g, "");
+  const typed = significant(digits);
+  if (!typed || !Number.isFinite(value)) return !typed;
+  return typed === significant(String(value)) || typed === significant(value.toPrecision(typed.length));
 }
 
-export function valueOf(canonical: string): number | bigint {
-  const value = Number(canonical);
-  return Number.isSafeInteger(value) || !isWhole(canonical) ? value : BigInt(canonical);
+/** As `readNumber`, for text and for what its file types as a number. */
+export function numberIn(field: Field, loosely = false): NumberReadings | undefined {
+  if (typeof field === "string") return readNumber(field, loosely);
+  if (typeof field === "number") return sameEitherWay(field, "");
+  if (typeof field !== "object" || field === null || field instanceof Uint8Array) return undefined;
+  if ("value" in field) return sameEitherWay(field.value, "", field.unit);
+  const figure = readNumber(field.rawJSON.replace(/e(?=\d\d?$)/i, "e+"), loosely)?.["."];
+  return figure === undefined ? undefined : sameEitherWay(figure, "");
+}
+
+/** Digits that name something: they have leading zeros, or are too many for a number. */
+export function isCode(text: string): boolean {
+  return CODE.test(text) || NEVER_NUMBER.test(text);
+}
+
+export function isQuantity(text: string): boolean {
+  return text.length <= MAX_LENGTH && QUANTITY.test(text);
 }
 
 /** A spelling that is a number among other numbers, and something else alone: `555 123 456`, `(1)`, `Inf`. */
-export function isDoubtful(text: string): boolean {
-  return /^\d+( \d{3})+$|^\(\d+\)$|^\d+-$|inf/i.test(text);
+export function mayBeCode(text: string): boolean {
+  return /^\d{3}( \d{3})+$|^\(\d+\)$|^\d+-$|inf/i.test(text);
 }

@@ -1,4 +1,4 @@
-// The time of day and the zone that follow a date.
+// Times of day, alone or with a zone after a date.
 
 const TIME = /^(.+?)(,? +at +|,? +|T|(?<=\/\d{4}):)(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)?(?:\s*([ap])\.?m\b\.?)?(.*)$/i;
 /** An abbreviation alone settles nothing: CST is in Chicago, Havana and Shanghai. After an offset it is ignored. */
@@ -6,24 +6,35 @@ const ZONE = /^\s*(?:Z|UTC?|GMT|(?:UTC|GMT)? ?([-+−])(\d\d?)(?::?([0-5]\d))?(?
 /** Unix puts the year after the time. */
 const LATE_YEAR = / \d{4}$/;
 const MAX_OFFSET_HOURS = 14;
+const LONE_TIME = /^(\d\d?)(?::([0-5]\d)(:[0-5]\d(?:[.,]\d+)?)?)?(?:\s*([ap])\.?\s?m\.?|\s(Uhr))?$/i;
+
+/** `9:05 PM` as `21:05:00`. With seconds, the hours may pass 23, as those of a duration do. */
+export function readTime(text: string): string | undefined {
+  const [, hours, minutes, seconds, half, word] = LONE_TIME.exec(text) ?? [];
+  if (!hours || !(minutes || half || word) || Number(hours) > (half ? 12 : seconds ? 99 : 23)) return undefined;
+  return clockOf(hours, minutes ?? "00", seconds, half);
+}
+
+function clockOf(hours: string, minutes: string, seconds = ":00", half?: string): string {
+  const hour = half ? Number(hours) % 12 + (half.toLowerCase() === "p" ? 12 : 0) : Number(hours);
+  return `${String(hour).padStart(2, "0")}:${minutes}${seconds.replace(",", ".")}`;
+}
 
 /**
  * The text of the day, and the rest in SQLite's own form, such as ` 13:05:00-05:00`, so that it compares with
- * `datetime()`. Nothing if what follows the day is not certain.
+ * `datetime()`. Nothing if what follows the day is not certain, unless `loosely` lets that be dropped.
  */
-export function splitTime(text: string): { day: string; time: string } | undefined {
+export function splitTime(text: string, loosely: boolean): { day: string; time: string } | undefined {
   const found = text.includes(":") && TIME.exec(text);
   if (!found) return { day: text, time: "" };
   const [, day, joint, hours, minutes, seconds, half, rest] = found;
   if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59) return undefined;
   // 10:00-11:00 is a span of time.
-  if (!seconds && joint !== "T" && /^ ?-\d\d?(?::|$)/.test(rest)) return undefined;
+  if (!loosely && !seconds && joint !== "T" && /^ ?-\d\d?(?::|$)/.test(rest)) return undefined;
   const year = rest && (LATE_YEAR.exec(rest)?.[0] ?? "");
-  const offset = isoOffset(rest.slice(0, rest.length - year.length));
+  const offset = isoOffset(rest.slice(0, rest.length - year.length)) ?? (loosely ? "" : undefined);
   if (offset === undefined) return undefined;
-  const hour = half ? Number(hours) % 12 + (half.toLowerCase() === "p" ? 12 : 0) : Number(hours);
-  const clock = `${String(hour).padStart(2, "0")}:${minutes}${seconds?.replace(",", ".") ?? ":00"}`;
-  return { day: day + year, time: ` ${clock}${offset}` };
+  return { day: day + year, time: ` ${clockOf(hours, minutes, seconds, half)}${offset}` };
 }
 
 function isoOffset(zone: string): string | undefined {

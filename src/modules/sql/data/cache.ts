@@ -1,44 +1,51 @@
-// Finds the tables that the loader has put on disk. Each is a database of its own, with its notes in a file beside it.
+// Finds the copies that the loader has put on disk. Each is a database of one table, with a label beside it.
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Note, TableSpec } from "../../../formats/tables/table.ts";
 import { VERSION } from "../../../core/version.ts";
+import { isPacked } from "../../../formats/tables/formats.ts";
+import { type Label, namesIn, readLabel } from "./labels.ts";
+import { covers, type FileSpec, type Need } from "./spec.ts";
 
-/** A smaller file is read again sooner than a loader could start. A workbook is packed about five to one. */
+/** A smaller file is read again sooner than a loader could start. */
 const LARGE_BYTES = 2 << 20;
+const PACKED_RATIO = 5;
 
-/** What lies beside a table. */
-export interface Label {
-  /** The file that it is a copy of. */
-  source: Pick<TableSpec, "path" | "version">;
-  notes: Note[];
+export interface Copy extends Label {
+  path: string;
 }
 
-export type Cached = Label & { path: string };
+const digest = (...parts: unknown[]) => createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 24);
 
-const digest = (...parts: unknown[]) => createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
-
-export function isLarge({ format, bytes }: TableSpec): boolean {
-  return format !== "database" && bytes * (format === "xlsx" ? 5 : 1) > LARGE_BYTES;
+export function isLarge({ source }: FileSpec): boolean {
+  return source.files.reduce((sum, { path, bytes }) => sum + bytes * (isPacked(path) ? PACKED_RATIO : 1), 0) >
+    LARGE_BYTES;
 }
 
-export function cacheName({ name, options, version }: TableSpec): string {
-  return digest(name, options, version, VERSION);
+/** What the names of all copies of this version of a table begin with. */
+export function tableKey({ name, source, versions }: FileSpec): string {
+  return digest(name, versions, source.options, source.pattern && source.files, VERSION);
 }
 
-export function findCached(cacheDir: string, spec: TableSpec): Cached | undefined {
-  const stem = join(cacheDir, cacheName(spec)), label = readLabel(`${stem}.json`);
-  return label && existsSync(`${stem}.db`) ? { ...label, path: `${stem}.db` } : undefined;
+export function copyName(spec: FileSpec, { names, keys }: Need): string {
+  return `${tableKey(spec)}-${digest(names, keys)}`;
 }
 
-export const readLabel = (path: string): Label | undefined => attempt(() => JSON.parse(Deno.readTextFileSync(path)));
+export function copiesOf(cacheDir: string, spec: FileSpec): Copy[] {
+  const key = tableKey(spec);
+  return namesIn(cacheDir).flatMap((name) => {
+    if (!name.startsWith(key) || !name.endsWith(".db")) return [];
+    const path = join(cacheDir, name), label = readLabel(path.replace(/db$/, "json"));
+    return label ? [{ ...label, path }] : [];
+  });
+}
 
-/** The cache is shared, so another process may remove a file at any time or, on Windows, hold it open. */
-export function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
+export function isGroupedFor({ keys }: Label, need: Need): boolean {
+  return Boolean(need.keys?.length) && String(keys?.toSorted()) === String(need.keys?.toSorted());
+}
+
+/** One that is grouped as the statement is, or else the narrowest that serves. */
+export function bestCopy(copies: Copy[], need: Need): Copy | undefined {
+  const cost = (copy: Copy) => isGroupedFor(copy, need) ? 0 : 1 + copy.about.columns.length;
+  return copies.filter((copy) => covers(copy.about, need) && (need.names || !copy.keys))
+    .sort((a, b) => cost(a) - cost(b))[0];
 }

@@ -1,19 +1,16 @@
-// An entry of `files`. Its schema is checked here and not published, since four tools would each repeat it.
+// An entry of `files`. Its schema is checked here and not published, since several tools would each repeat it.
 import * as z from "zod";
-import { type ArgumentParser, argumentParser } from "../../../core/arguments.ts";
+import { argumentParser } from "../../../core/arguments.ts";
 import { invalid, messageOf } from "../../../core/errors.ts";
 import { portableSchema } from "../../../core/schema.ts";
-import type { ReadOptions } from "../../../formats/tables/table.ts";
 
-export interface FileEntry extends ReadOptions {
-  path: string;
-  as?: string;
-}
+const name = z.string().regex(/^[^\0]+$/, "give a name");
 
-const ENTRY = z.strictObject({
+export const parseFileEntry = parser(z.strictObject({
   path: z.string(),
-  as: z.string().regex(/^[^\0]+$/, "give a name").optional(),
+  as: name.optional(),
   sheet: z.union([z.string(), z.int().transform(String)]).optional(),
+  range: z.string().optional(),
   headerRow: z.int().min(0).optional(),
   dataRow: z.int().min(1).optional(),
   delimiter: z.string().transform((mark) => /^(\\t|tab)$/i.test(mark) ? "\t" : mark)
@@ -21,19 +18,27 @@ const ENTRY = z.strictObject({
   quotes: z.boolean().optional(),
   orient: z.enum(["index", "columns"]).optional(),
   decimal: z.enum([".", ","]).optional(),
-  dateOrder: z.enum(["dmy", "mdy"]).optional(),
+  dateOrder: z.enum(["dmy", "mdy", "ymd"]).optional(),
+  types: z.record(z.string(), z.enum(["number", "date", "text"])).optional(),
   keepFooter: z.boolean().optional(),
   encoding: z.string().optional(),
-});
+}));
 
-let parse: ArgumentParser | undefined;
+export const parseQueryEntry = parser(z.strictObject({
+  database: z.string().optional(),
+  sql: z.string(),
+  params: z.union([z.array(z.unknown()), z.record(z.string(), z.unknown())]).optional(),
+  as: name,
+}));
 
-export function parseEntry(entry: unknown): FileEntry {
-  if (typeof entry === "string") return { path: entry };
-  parse ??= argumentParser(ENTRY, portableSchema("files", ENTRY));
-  try {
-    return parse(entry) as FileEntry;
-  } catch (error) {
-    throw invalid(`In files: ${messageOf(error)}`, "sqlite_manual explains each option");
-  }
+function parser<Schema extends z.ZodType>(schema: Schema): (entry: unknown) => z.output<Schema> {
+  let parse: ReturnType<typeof argumentParser> | undefined;
+  return (entry) => {
+    parse ??= argumentParser(schema, portableSchema("files", schema));
+    try {
+      return parse(entry) as z.output<Schema>;
+    } catch (error) {
+      throw invalid(`In files: ${messageOf(error)}`, "sqlite_manual explains each option");
+    }
+  };
 }

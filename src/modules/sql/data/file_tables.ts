@@ -1,120 +1,113 @@
-// Which tables a file or a folder holds. Nothing is loaded here.
-import { join, parse } from "node:path";
-import { invalid, isToolError, type ToolError } from "../../../core/errors.ts";
+// Which tables a file, a folder or a pattern holds. Nothing is loaded here.
+import { isToolError, type ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
-import { didYouMean } from "../../../core/near.ts";
-import { connect, statOrExplain } from "../engines/sqlite/connection.ts";
-import { explain } from "../engines/sqlite/explain.ts";
-import { listRelations } from "../engines/sqlite/schema.ts";
+import { formatOf, isWorkbook, refuseUnreadFormat, stemOf } from "../../../formats/tables/formats.ts";
+import { setting, unreadable } from "../../../formats/tables/table.ts";
+import { statOrExplain } from "../engines/sqlite/connection.ts";
 import type { Surroundings } from "../source.ts";
-import { attempt } from "./cache.ts";
-import type { FileEntry } from "./entries.ts";
-import { formatOf, MAX_FILE_BYTES, refuseUnreadFormat } from "../../../formats/tables/formats.ts";
-import { setting, type TableSpec, unreadable } from "../../../formats/tables/table.ts";
-import { fileVersion, mayHaveLog, onceMark } from "./version.ts";
+import { databaseTables } from "./database_tables.ts";
+import { headerOf, inspect, pick, sheetsIn } from "./inspect.ts";
+import { expand, isPattern, visibleIn } from "./patterns.ts";
+import { type FileEntry, type FileSpec, type TableSpec, usable } from "./spec.ts";
 
 /** In a folder, a file that cannot be read keeps its name and its error, and costs the other files nothing. */
-export type Table = TableSpec | { name: string; path: string; shown: string; failure: ToolError };
-
-const MAX_REMEMBERED = 200;
-const sheetsByVersion = new Map<string, { all: string[]; used: string[] }>();
+export type Listed = TableSpec | Pick<TableSpec, "name" | "shown" | "versions" | "bytes"> & { failure: ToolError };
 
 /** `path` is the real path of `entry.path`. */
-export async function tablesAt(path: string, entry: FileEntry, ctx: Surroundings): Promise<Table[]> {
-  const info = statOrExplain(path, entry.path);
-  const tables = info.isDirectory ? await folderTables(path, entry, ctx) : await fileTables(path, entry, ctx);
+export async function tablesAt(path: string, entry: FileEntry, ctx: Surroundings): Promise<Listed[]> {
+  if (isPattern(path)) return [await patternTable(entry, ctx)];
+  const { isDirectory } = statOrExplain(path, entry.path);
+  const tables = isDirectory ? await folderTables(path, entry, ctx) : await fileTables(path, entry, ctx);
   const { as } = entry;
-  if (!as) return tables;
-  if (tables.length === 1) return [{ ...tables[0], name: usable(as) }];
   return tables.map((table) => {
-    const part = info.isDirectory || "failure" in table ? table.name : table.options.sheet;
-    return { ...table, name: usable(`${as}_${part}`) };
+    const part = isDirectory || !("source" in table) ? table.name : table.source.options.sheet;
+    return as ? named(table, tables.length > 1 ? `${as}_${part}` : as) : table;
   });
 }
 
-async function folderTables(folder: string, entry: FileEntry, ctx: Surroundings): Promise<Table[]> {
-  const tables: Table[] = [];
-  for (const { name, isFile } of [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1)) {
-    const path = join(folder, name);
-    // Excel marks an open workbook with a "~$" file. A link is no `isFile`, so none is followed.
-    if (!isFile || !formatOf(name) || /^(\.|~\$)/.test(name) || !ctx.paths.mayRead(path)) continue;
-    const shown = ctx.paths.show(path);
+/** A hint must repeat any name that the table's file would not give it. */
+function named<Table extends Listed>(table: Table, as: string): Table {
+  const name = usable(as);
+  return "source" in table ? { ...table, name, source: { ...table.source, as: name } } : { ...table, name };
+}
+
+async function folderTables(folder: string, entry: FileEntry, ctx: Surroundings): Promise<Listed[]> {
+  const tables: Listed[] = [];
+  for (const { name, path, isFile } of visibleIn(folder, ctx.paths)) {
+    if (!isFile || !formatOf(name)) continue;
+    const shown = ctx.paths.show(path), isText = formatOf(name) === "txt";
     try {
-      tables.push(...await fileTables(path, { ...entry, path: shown }, ctx));
-    } catch (error) {
-      if (!isToolError(error)) throw error;
-      tables.push({ name: usable(parse(name).name), path, shown, failure: error });
+      const found = await fileTables(ctx.paths.read(path), { ...entry, path: shown }, ctx);
+      // Most .txt files are prose.
+      if (!isText || (await headerOf(found[0] as FileSpec)).length > 1) tables.push(...found);
+    } catch (failure) {
+      if (!isToolError(failure)) throw failure;
+      if (isText || !isGranted(path, ctx)) continue;
+      tables.push({ name: usable(stemOf(name)), shown, versions: { [path]: "" }, bytes: 0, failure });
     }
   }
   if (tables.length) return tables;
-  throw unreadable({ shown: entry.path }, "it is a folder with no csv, tsv, json, jsonl or xlsx file directly in it", {
+  throw unreadable({ shown: entry.path }, "it is a folder with no data file directly in it", {
     hint: "Name a database or a data file. With nothing open, sqlite_status lists them",
   });
+}
+
+/** A key is known only by what its file holds, and is never listed. */
+function isGranted(path: string, { paths }: Surroundings): boolean {
+  try {
+    return Boolean(paths.read(path));
+  } catch {
+    return false;
+  }
 }
 
 async function fileTables(path: string, entry: FileEntry, ctx: Surroundings): Promise<TableSpec[]> {
   const { path: typed, as: _, ...options } = entry;
   refuseUnreadFormat(typed);
-  const info = statOrExplain(path, typed);
   const shown = typed === path ? ctx.paths.show(path) : typed;
-  const file = { path, shown, options, version: fileVersion(path, info), once: onceMark(info), bytes: info.size };
-  if (!info.isFile) throw unreadable(file, "it is not a regular file");
-  const format = formatOf(path) ?? formatOf(typed) ?? (options.delimiter && "csv");
-  if (!format) return databaseTables(file, ctx);
-  if (info.size > MAX_FILE_BYTES) {
-    throw unreadable(file, "it is over the limit of 1 GB", { code: "too_large", hint: "Import it into a database" });
-  }
-  // A cached table must not outlive the right to read its file.
-  if (Deno.build.os !== "windows" && !attempt(() => (Deno.openSync(path).close(), true))) {
-    throw unreadable(file, "the system will not open it", { code: "permission_denied", hint: "Check its rights" });
-  }
-  const stem = usable(parse(formatOf(typed) ? typed : path).name);
-  if (format !== "xlsx") return [{ ...file, format, name: stem }];
+  const format = formatOf(path) ?? formatOf(typed) ?? (options.delimiter ? "csv" : undefined);
+  if (!format) return databaseTables(path, shown, options.sheet, ctx);
 
-  const { all, used } = await sheetsOf(file);
+  const { file, ...found } = inspect(path, shown, format);
+  const name = usable(stemOf(formatOf(typed) ? typed : path));
+  const spec: FileSpec = { ...found, name, shown, source: { shown, options, files: [file] } };
+  if (!isWorkbook(format)) return [spec];
+  const { all, used } = await sheetsIn(file, found);
   const sheets = options.sheet === undefined ? used : [pick(file, "sheet", options.sheet, all)];
   if (!sheets.length) throw unreadable(file, "every sheet is empty");
-  const nameOf = (sheet: string) => sheets.length > 1 ? usable(`${stem}_${sheet}`) : stem;
-  return sheets.map((sheet) => ({ ...file, format, name: nameOf(sheet), options: { ...options, sheet } }));
+  return sheets.map((sheet) => {
+    const one = { ...spec, source: { ...spec.source, options: { ...options, sheet } } };
+    return sheets.length > 1 ? named(one, `${name}_${sheet}`) : one;
+  });
 }
 
-type File = Omit<TableSpec, "name" | "format">;
-
-async function sheetsOf(file: File): Promise<{ all: string[]; used: string[] }> {
-  const key = file.once ?? file.version;
-  if (!sheetsByVersion.has(key)) {
-    const { Workbook } = await import("../../../formats/tables/xlsx/workbook.ts");
-    const workbook = await Workbook.open(file);
-    if (sheetsByVersion.size >= MAX_REMEMBERED) sheetsByVersion.clear();
-    sheetsByVersion.set(key, { all: [...workbook.sheets.keys()], used: await workbook.usedSheets() });
+async function patternTable(entry: FileEntry, ctx: Surroundings): Promise<FileSpec> {
+  const { path: shown, as, ...options } = entry;
+  const { folder, files } = expand(shown, ctx.paths);
+  const members = files.flatMap((path) => {
+    refuseUnreadFormat(path);
+    const format = formatOf(path) ?? (options.delimiter ? "csv" : undefined);
+    return format && isGranted(path, ctx) ? [inspect(path, ctx.paths.show(path), format)] : [];
+  });
+  if (!members.length) {
+    const hint =
+      "* stands for any part of one name, and ** for any folders. With nothing open, sqlite_status lists the files";
+    throw unreadable({ shown }, "no data file fits the pattern", { code: "not_found", hint });
   }
-  return sheetsByVersion.get(key)!;
-}
-
-function databaseTables(file: File, { policy }: Surroundings): TableSpec[] {
-  const once = mayHaveLog(file.path) ? crypto.randomUUID() : file.once;
-  let names;
-  try {
-    using db = connect(file.path);
-    names = listRelations(db).map(({ name }) => name);
-  } catch (thrown) {
-    const error = explain(thrown, { shown: file.shown, policy });
-    if (!isToolError(error) || error.code !== "invalid_input" || error.hint) throw error;
-    throw invalid(error.message, `For delimited text: ${setting(file, '"delimiter": ","')}`);
+  const source = { shown, as, options, files: members.map(({ file }) => file), pattern: true };
+  for (const { file, ...found } of options.sheet === undefined ? members : []) {
+    const { used = [] } = isWorkbook(file.format) ? await sheetsIn(file, found) : {};
+    if (used.length < 2) continue;
+    throw unreadable(file, `it has several sheets: ${used.slice(0, 30).map((sheet) => quote(sheet)).join(", ")}`, {
+      hint: `Name the one to read from each file: ${setting(source, { sheet: used[0] })}`,
+    });
   }
-  const { sheet } = file.options;
-  return (sheet === undefined ? names : [pick(file, "table", sheet, names)])
-    .map((name) => ({ ...file, once, name, format: "database", options: { sheet: name } }));
-}
-
-function pick(file: File, kind: "sheet" | "table", wanted: string, names: string[]): string {
-  const found = names.find((name) => name.toLowerCase() === wanted.toLowerCase()) ?? names[Number(wanted) - 1];
-  if (found !== undefined) return found;
-  const hint = didYouMean(wanted, names, `It has: ${names.slice(0, 30).map((name) => quote(name)).join(", ")}`);
-  throw unreadable(file, `it has no ${kind} ${quote(wanted)}`, { code: "not_found", hint });
-}
-
-/** SQLite keeps names that start with "sqlite_" for itself, and macOS spells accents as nobody types them. */
-function usable(name: string): string {
-  return name.normalize().replace(/^(?=sqlite_)/i, "_");
+  return {
+    name: usable(as ?? folder),
+    shown,
+    source,
+    versions: Object.fromEntries(members.flatMap(({ versions }) => Object.entries(versions))),
+    once: members.find(({ once }) => once)?.once,
+    bytes: members.reduce((sum, { bytes }) => sum + bytes, 0),
+  };
 }

@@ -1,4 +1,5 @@
 import type { DatabaseSync, StatementSync } from "node:sqlite";
+import { quoteName } from "../engines/sqlite/sql_text.ts";
 import type { SqlValue } from "../values.ts";
 
 const MAX_PLACEHOLDERS = 250;
@@ -13,7 +14,13 @@ export class Inserter {
   #many: StatementSync;
 
   /** `table` is quoted already. */
-  constructor(db: DatabaseSync, table: string, private width: number) {
+  static creating(db: DatabaseSync, table: string, columns: { name: string; type: string }[]): Inserter {
+    const declared = columns.map(({ name, type }) => `${quoteName(name)} ${type}`);
+    db.prepare(`CREATE TABLE IF NOT EXISTS ${table} (${declared.join(", ")})`).run();
+    return new Inserter(db, table, columns.length);
+  }
+
+  private constructor(db: DatabaseSync, table: string, private width: number) {
     const rows = Math.ceil(MAX_PLACEHOLDERS / width);
     const row = `(${Array(width).fill("?")})`;
     this.#one = db.prepare(`INSERT INTO ${table} VALUES ${row}`);

@@ -1,45 +1,77 @@
 // What a statement may use, judged from its words. It may name too much, but never too little.
 import { foldCase, tokensOf } from "../engines/sqlite/sql_text.ts";
+import type { Need } from "./spec.ts";
 
-export interface Mentions {
-  sql: string;
+export interface Mentions extends Need {
   /** Names that stand where a table can, by `foldCase`. */
   tables: Set<string>;
-  /** Every word and quoted name, likewise. */
-  words: Set<string>;
-  /** Whether a `*` selects every column. */
-  star: boolean;
   /** Whether it reads the list of tables. */
   listsTables: boolean;
 }
 
 const BEFORE_TABLE = new Set(["from", "join", "in", "into", "update", "table"]);
 const ENDS_FROM = new Set(["select", "where", "group", "order", "limit", "values", ";"]);
+/** After any other token, `*` multiplies or counts. */
+const BEFORE_STAR = new Set(["select", "distinct", "all", "returning", ",", "."]);
+const ENDS_LIST = new Set(["from", "having", "window", "order", "limit", "union", "except", "intersect", ")", ";"]);
 
 export function unquoted(token: string): string {
   return /^["'`[]/.test(token) ? token.slice(1, -1).replaceAll(token[0] + token[0], token[0]) : token;
 }
 
 export function mentionsOf(sql: string): Mentions {
+  const tokens = tokensOf(sql).map(foldCase).toArray();
   const tables = new Set<string>(), words = new Set<string>();
   /** For each open bracket, whether a FROM clause is under way there. */
   const inFrom = [false];
-  let previous = "", earlier = "", star = false;
-  for (const token of tokensOf(sql)) {
-    const word = foldCase(token);
-    const name = unquoted(word);
+  let previous = "", earlier = "", usesAll = false;
+  for (const word of tokens) {
     const followsSchema = previous === "." && /^\W?(main|temp)\W?$/.test(earlier);
     const isListed = inFrom.at(-1) && (previous === "," || previous === "(");
-    if (BEFORE_TABLE.has(previous) || followsSchema || isListed) tables.add(name);
-    words.add(name);
-    star ||= word === "*" && previous !== "(";
+    if (BEFORE_TABLE.has(previous) || followsSchema || isListed) tables.add(unquoted(word));
+    // Even text in single quotes is a name after a dot, or in USING.
+    if (!word.startsWith("'") || previous === "." || words.has("using")) words.add(unquoted(word));
+    usesAll ||= (word === "*" && BEFORE_STAR.has(previous)) || word === "natural" ||
+      (previous === "in" && word !== "(");
     if (word === "(") inFrom.push(inFrom.at(-1)!);
     else if (word === ")" && inFrom.length > 1) inFrom.pop();
     else if (word === "from" || ENDS_FROM.has(word)) inFrom[inFrom.length - 1] = word === "from";
     [earlier, previous] = [previous, word];
   }
-  const says = (pattern: RegExp) => words.values().some((word) => pattern.test(word));
+  const says = (pattern: RegExp) => [...words, ...tables].some((word) => pattern.test(word));
   const listsTables = says(/^sqlite_(temp_)?(master|schema)$|^(pragma_)?table_list$/);
   // A PRAGMA takes a table's name as an argument.
-  return { sql, tables: says(/^pragma(_|$)/) ? words : tables, words, star, listsTables };
+  if (says(/^pragma(_|$)/)) return { tables: new Set(tokens.map(unquoted)), listsTables };
+  if (usesAll || listsTables) return { tables, listsTables };
+  return { tables, listsTables, names: [...words].map((word) => word.toLowerCase()), keys: groupKeys(tokens) };
+}
+
+/** Those of the first GROUP BY, where each is a plain column. A mistake here costs only speed. */
+function groupKeys(tokens: string[]): string[] {
+  const group = tokens.indexOf("group");
+  if (group < 0) return [];
+  // The SELECT that it belongs to is the nearest one outside brackets.
+  let select = group;
+  for (let depth = 0; select > 0 && (depth || tokens[select] !== "select");) {
+    depth += Number(tokens[--select] === ")") - Number(tokens[select] === "(");
+  }
+  const results = listAt(tokens, select + 1);
+  const keys = listAt(tokens, group + 2).map((term) => {
+    const named = results[Number(term[0]) - 1] ??
+      results.find((item) => item.at(-1) === term[0] && item.at(-2) === "as");
+    const item = term.length === 1 && named ? named : term, end = item.indexOf("as");
+    const name = item.slice(item[1] === "." ? 2 : 0, end < 0 ? undefined : end);
+    return name.length === 1 ? unquoted(name[0]).toLowerCase() : "";
+  });
+  return keys.includes("") ? [] : [...new Set(keys)];
+}
+
+function listAt(tokens: string[], start: number): string[][] {
+  const items: string[][] = [[]];
+  for (let at = start, depth = 0; at < tokens.length && (depth || !ENDS_LIST.has(tokens[at])); at++) {
+    depth += Number(tokens[at] === "(") - Number(tokens[at] === ")");
+    if (!depth && tokens[at] === ",") items.push([]);
+    else items.at(-1)!.push(tokens[at]);
+  }
+  return items;
 }

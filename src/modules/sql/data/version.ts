@@ -1,5 +1,5 @@
 // Tells whether a file is still the one that was loaded, without reading it.
-import { type TableSpec, unreadable } from "../../../formats/tables/table.ts";
+import { unreadable } from "../../../formats/tables/table.ts";
 
 const TICK_MS = 25;
 
@@ -42,9 +42,8 @@ export function mayHaveLog(path: string): boolean {
   }
 }
 
-export function changedWhileRead(spec: Pick<TableSpec, "shown">): Error {
-  return unreadable(spec, "it changed while it was being read", {
-    code: "busy",
-    hint: "Try again once it is saved, or query a copy",
-  });
+export function refuseChanged(spec: { shown: string; versions: Record<string, string> }): void {
+  if (Object.entries(spec.versions).every(([path, version]) => versionOf(path) === version)) return;
+  const hint = "Try again once it is saved, or query a copy";
+  throw unreadable(spec, "it changed while it was being read", { code: "busy", hint });
 }

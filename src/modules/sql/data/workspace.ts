@@ -1,86 +1,90 @@
 import type { DatabaseSync } from "node:sqlite";
-import type { Context } from "../../../core/context.ts";
+import type { Table } from "../../../formats/tables/table.ts";
 import { foldCase, quoteName } from "../engines/sqlite/sql_text.ts";
-import type { Cached } from "./cache.ts";
-import type { Catalog } from "./catalog.ts";
+import { addUnicodeCase } from "../functions/text.ts";
+import { type Catalog, clash } from "./catalog.ts";
 import { copyTable } from "./copy.ts";
-import { rescannedColumns } from "./lookups.ts";
-import type { Note, TableSpec } from "../../../formats/tables/table.ts";
+import type { Placed } from "./placing.ts";
+import { covers, type Held, identityOf, isNeeded, type Need } from "./spec.ts";
 
 /** Past this, an in-memory database spills its tables to SQLite's temporary file. */
 const IN_MEMORY_BYTES = 32 << 20;
-
-const identity = ({ name, options, version, once, shown }: TableSpec) =>
-  JSON.stringify([name, options, version, once, shown]);
+const COSTLY_MS = 200;
 
 /** A connection, and the tables of other files that have been put in it. */
 export class Workspace {
-  #held = new Map<string, { identity: string; schema: string; notes: Note[] }>();
-  /** The statement that has indexes, and the SQL that takes them away. */
-  #indexed?: { sql?: string; undo: string[] };
+  #held = new Map<string, Held>();
   /** Whether filling it again would be slow. */
   costly = false;
 
   /** Only a `scratch` database takes tables itself. Any other gets temporary ones. */
-  constructor(readonly db: DatabaseSync, private scratch = false) {}
+  constructor(readonly db: DatabaseSync, private scratch = false) {
+    addUnicodeCase(db);
+    // A large sort may use a second core.
+    db.exec("PRAGMA threads = 2");
+  }
 
   /** Drops each table that this call does not have, or whose file has changed. */
   keepOnly(catalog: Catalog): void {
-    const current = new Set(catalog.tables.values().flatMap((table) => "failure" in table ? [] : [identity(table)]));
-    for (const [name, { identity, schema }] of this.#held) {
-      if (current.has(identity)) continue;
-      this.db.prepare(`DROP TABLE ${schema}.${quoteName(name)}`).run();
-      this.#held.delete(name);
+    const current = new Set(catalog.tables.values().flatMap((table) => "failure" in table ? [] : [identityOf(table)]));
+    for (const held of this.#held.values()) if (!current.has(identityOf(held.spec))) this.#drop(held);
+  }
+
+  /** For a workspace whose own database is the caller's, `shown`. */
+  refuseClashes({ tables }: Catalog, shown: string): void {
+    for (
+      const { name } of this.db.prepare("SELECT name FROM main.sqlite_master WHERE type IN ('table', 'view')").all()
+    ) {
+      const table = tables.get(foldCase(String(name)));
+      if (table) throw clash(table, shown);
     }
   }
 
-  notesOn(spec: TableSpec): Note[] | undefined {
-    return this.#held.get(spec.name)?.notes;
+  /** The table, if it is here with the columns that are needed. */
+  find({ spec }: Placed, need: Need): Held | undefined {
+    const held = this.#held.get(spec.name);
+    return held && (!held.about || covers(held.about, need)) ? held : undefined;
   }
 
-  /** Puts the table in, whole or not at all. */
-  async add(spec: TableSpec, cached: Cached | undefined, ctx: Pick<Context, "progress">): Promise<void> {
-    const { db } = this;
-    const isCopy = cached || spec.format === "database";
-    const schema = this.scratch && !isCopy && this.#bytes() + spec.bytes < IN_MEMORY_BYTES ? "main" : "temp";
-    const started = performance.now();
-    let notes = cached?.notes ?? [];
+  /** Puts the table in, whole or not at all. `onWork` is called often meanwhile. */
+  async add(placed: Placed, need: Need, onWork: () => void): Promise<Held> {
+    const { db } = this, { spec } = placed, started = performance.now();
+    // A table that is wanted again for other columns gets all that there are.
+    const lacking = this.#held.get(spec.name);
+    if (lacking) this.#drop(lacking);
     db.exec("BEGIN");
     try {
-      if (isCopy) copyTable(cached?.path ?? spec.path, cached ? spec.name : spec.options.sheet!, db, spec);
-      else notes = await (await import("./load.ts")).loadTable(db, schema, spec, ctx);
+      const held = { spec, ...await this.#fill(placed, lacking ? {} : need, onWork) };
       db.exec("COMMIT");
+      this.#held.set(spec.name, held);
+      return held;
     } finally {
       if (db.isTransaction) db.exec("ROLLBACK");
+      this.costly ||= performance.now() - started > COSTLY_MS;
     }
-    this.costly ||= performance.now() - started > 200;
-    this.#held.set(spec.name, { identity: identity(spec), schema, notes });
-    if (this.#indexed) this.#indexed.sql = "";
   }
 
-  /** Indexes what `sql` looks up row by row. An index changes the order of rows, so no other statement meets it. */
-  indexFor(sql: string | undefined, home?: TableSpec): void {
-    if (this.#indexed && this.#indexed.sql === sql) return;
-    const { db } = this;
-    db.exec(this.#indexed?.undo.join(";") ?? "");
-    const { undo } = this.#indexed = { sql, undo: [] as string[] };
-    for (const [folded, columns] of sql ? rescannedColumns(db, sql) : []) {
-      const name = quoteName(folded);
-      let schema = this.#held.entries().find(([held]) => foldCase(held) === folded)?.[1].schema;
-      if (home && foldCase(home.name) === folded) {
-        db.exec(`CREATE TEMP TABLE ${name} AS SELECT * FROM main.${name}`);
-        undo.push(`DROP TABLE temp.${name}`);
-        schema = "temp";
-      }
-      if (!schema) continue;
-      for (const column of columns) {
-        const index = `${schema}.${quoteName(`holdall:${undo.length}`)}`;
-        db.exec(`CREATE INDEX ${index} ON ${name} (${quoteName(column)})`);
-        undo.push(`DROP INDEX IF EXISTS ${index}`);
-      }
-      // The planner must learn which index narrows a search most. It remembers that without the tables.
-      db.exec(`ANALYZE ${schema}.${name}; DROP TABLE ${schema}.sqlite_stat1; DROP TABLE ${schema}.sqlite_stat4`);
+  async #fill({ spec, copy }: Placed, need: Need, onWork: () => void): Promise<Omit<Held, "spec">> {
+    const { name, shown } = spec;
+    if (copy) {
+      const about: Table = { ...copy.about, columns: copy.about.columns.filter(({ name }) => isNeeded(name, need)) };
+      copyTable(
+        { path: copy.path, shown, table: name, columns: about.columns.map(({ name }) => name) },
+        this.db,
+        name,
+        onWork,
+      );
+      return { schema: "temp", about };
     }
+    if (!("source" in spec)) return (copyTable(spec, this.db, name, onWork), { schema: "temp" });
+    const schema = this.scratch && this.#bytes() + spec.bytes < IN_MEMORY_BYTES ? "main" : "temp";
+    const { fillTable } = await import("./fill.ts");
+    return { schema, about: await fillTable(this.db, `${schema}.${quoteName(name)}`, spec, onWork) };
+  }
+
+  #drop({ spec, schema }: Held): void {
+    this.db.prepare(`DROP TABLE ${schema}.${quoteName(spec.name)}`).run();
+    this.#held.delete(spec.name);
   }
 
   #bytes(): number {

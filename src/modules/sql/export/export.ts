@@ -42,7 +42,8 @@ export async function exportQuery(engine: Engine, request: ExportRequest, source
 async function writerFor(path: string): Promise<StartWriter> {
   const format = /\.xlsm$/i.test(path) ? undefined : formatOf(path);
   if (format === "xlsx") return (await import("./xlsx.ts")).xlsx;
-  if (format) return { csv, tsv, json, jsonl: jsonLines }[format];
+  const writer = new Map(Object.entries({ csv, tsv, json, jsonl: jsonLines })).get(format ?? "");
+  if (writer) return writer;
   throw invalid(
     `Cannot export to ${quote(path)}: the extension names no format`,
     "End the path with .csv, .tsv, .json, .jsonl or .xlsx",

@@ -4,5 +4,7 @@ import { defineCell } from "../../../core/cell.ts";
 export const loader = defineCell({
   name: "loader",
   needs: { read: true, cache: "write" },
+  // Time to remove its draft.
+  graceMs: 1000,
   load: () => import("./store.ts"),
 });

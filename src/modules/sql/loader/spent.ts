@@ -1,13 +1,11 @@
 // What may leave the cache.
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import { attempt, readLabel } from "../data/cache.ts";
+import { attempt, namesIn, readLabel } from "../data/labels.ts";
 import { versionOf } from "../data/version.ts";
 
 const MAX_CACHE_BYTES = 4 * 1024 ** 3;
 /** The cache holds copies of the user's data, which should not long outlive their use. */
 const MAX_IDLE_MS = 7 * 86_400_000;
-/** A running load writes to its draft far more often than this. */
+/** A running load writes to its draft far more often than this, and a paused one ends sooner. */
 const MAX_DRAFT_IDLE_MS = 10 * 60_000;
 
 /**
@@ -15,8 +13,8 @@ const MAX_DRAFT_IDLE_MS = 10 * 60_000;
  * cache is full. The newest copy stays, however large.
  */
 export function spentFiles(cacheDir: string, maxBytes = MAX_CACHE_BYTES): string[] {
-  const files = (attempt(() => readdirSync(cacheDir)) ?? []).flatMap((name) => {
-    const info = attempt(() => Deno.statSync(join(cacheDir, name)));
+  const files = namesIn(cacheDir).flatMap((name) => {
+    const info = attempt(() => Deno.statSync(`${cacheDir}/${name}`));
     return info ? [{ name, size: info.size, usedAt: Math.max(Number(info.atime), Number(info.mtime)) }] : [];
   });
   const entries = [...Map.groupBy(files, ({ name }) => name.split(".")[0])].map(([stem, files]) => ({
@@ -30,7 +28,7 @@ export function spentFiles(cacheDir: string, maxBytes = MAX_CACHE_BYTES): string
   return entries.sort((a, b) => a.idleMs - b.idleMs).flatMap(({ stem, names, size, idleMs }) => {
     if (names[0].endsWith(".tmp")) return idleMs > MAX_DRAFT_IDLE_MS ? names : [];
     const isCrowded = bytes > 0 && bytes + size > maxBytes;
-    if (idleMs > MAX_IDLE_MS || isCrowded || isOrphan(join(cacheDir, `${stem}.json`))) return names;
+    if (idleMs > MAX_IDLE_MS || isCrowded || isOrphan(`${cacheDir}/${stem}.json`)) return names;
     bytes += size;
     return [];
   });
@@ -39,8 +37,10 @@ export function spentFiles(cacheDir: string, maxBytes = MAX_CACHE_BYTES): string
 function isOrphan(path: string): boolean {
   const label = readLabel(path);
   try {
-    // Version 0.1.0 did not record the file.
-    return Boolean(label && (!label.source || versionOf(label.source.path) !== label.source.version));
+    // Version 0.1.0 did not record the files.
+    return Boolean(
+      label && (!label.versions || Object.entries(label.versions).some(([file, was]) => versionOf(file) !== was)),
+    );
   } catch (error) {
     // A file that cannot be looked at may still be there, and another server's to use.
     return error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory;

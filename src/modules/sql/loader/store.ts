@@ -1,19 +1,27 @@
-// Writes the cache. A table gets its final name only when it is whole, so other processes never see half of one.
-import { rmSync } from "node:fs";
-import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
+// The loader's cell. A copy gets its final name only when it is whole, so other processes never see half of one.
+import { existsSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { untilAborted } from "../../../core/channel.ts";
 import type { Context } from "../../../core/context.ts";
-import { attempt, cacheName, findCached, type Label } from "../data/cache.ts";
-import { loadTable } from "../data/load.ts";
-import type { TableSpec } from "../../../formats/tables/table.ts";
+import { readTable } from "../../../formats/tables/mod.ts";
+import type { Sink } from "../../../formats/tables/table.ts";
+import { copyName } from "../data/cache.ts";
+import { attempt, type Label } from "../data/labels.ts";
+import type { Load } from "../data/spec.ts";
+import { refuseChanged, settle } from "../data/version.ts";
 import { explain } from "../engines/sqlite/explain.ts";
+import { TableFile } from "./pages/table_file.ts";
+
+/** Tells the host how many bytes have been read. It answers when the load may go on. */
+export type Report = (done: number) => Promise<void>;
+
+const REPORT_MS = 200;
 
 /** Gives false where the cache cannot be written. */
-export async function load(ctx: Context, spec: TableSpec, id: string): Promise<boolean> {
-  const { cacheDir } = ctx.policy;
-  spec.path = ctx.paths.read(spec.path);
-  if (findCached(cacheDir, spec)) return true;
-  const name = cacheName(spec), draft = join(cacheDir, `${id}.tmp`);
+export async function load(ctx: Context, wanted: Load, report: Report): Promise<boolean> {
+  const { cacheDir } = ctx.policy, { spec, need } = wanted;
+  for (const { path } of spec.source.files) ctx.paths.read(path);
+  const stem = join(cacheDir, copyName(spec, need)), draft = join(cacheDir, `${crypto.randomUUID()}.tmp`);
   try {
     Deno.mkdirSync(cacheDir, { recursive: true, mode: 0o700 });
     Deno.writeTextFileSync(draft, "", { mode: 0o600 });
@@ -21,27 +29,45 @@ export async function load(ctx: Context, spec: TableSpec, id: string): Promise<b
     return false;
   }
   try {
-    const label: Label = { source: { path: spec.path, version: spec.version }, notes: await fill(draft, spec, ctx) };
-    Deno.writeTextFileSync(join(cacheDir, `${name}.json`), JSON.stringify(label), { mode: 0o600 });
-    Deno.renameSync(draft, join(cacheDir, `${name}.db`));
+    // A copy is kept, so it is worth waiting until any further change would show.
+    await untilAborted(Promise.all(Object.keys(spec.versions).map(settle)), ctx.signal);
+    const label = await fill(draft, wanted, (done) => untilAborted(report(done), ctx.signal));
+    Deno.writeTextFileSync(`${stem}.json`, JSON.stringify(label), { mode: 0o600 });
+    Deno.renameSync(draft, `${stem}.db`);
   } catch (error) {
-    // Windows will not replace a table that another process loaded first and has open.
-    if (!findCached(cacheDir, spec)) throw explain(error, { shown: spec.shown, policy: ctx.policy });
+    // Windows will not replace a copy that another process made first and has open.
+    if (!existsSync(`${stem}.db`)) throw explain(error, { shown: spec.shown, policy: ctx.policy });
   } finally {
-    discard(ctx, [`${id}.tmp`]);
+    rmSync(draft, { force: true });
   }
   return true;
 }
 
 export function discard({ policy }: Context, names: string[]): void {
-  for (const name of names) attempt(() => rmSync(join(policy.cacheDir, name)));
+  for (const name of names) attempt(() => rmSync(join(policy.cacheDir, basename(name))));
 }
 
-async function fill(path: string, spec: TableSpec, ctx: Context): ReturnType<typeof loadTable> {
-  using db = new DatabaseSync(path);
-  // A failed draft is deleted, so it needs no journal. The commit still syncs, so a power cut leaves no torn table.
-  db.exec("PRAGMA page_size = 16384; PRAGMA journal_mode = MEMORY; BEGIN");
-  const notes = await loadTable(db, "main", spec, ctx);
-  db.exec("COMMIT");
-  return notes;
+async function fill(path: string, { spec, need }: Load, report: Report): Promise<Label> {
+  const keys = need.names && (need.keys ?? []);
+  const file = new TableFile(path, { name: spec.name, keys });
+  let done = 0, reportedAt = performance.now();
+  const pause = async () => {
+    if (performance.now() - reportedAt < REPORT_MS) return;
+    await report(done);
+    reportedAt = performance.now();
+  };
+  const sink: Sink = { start: (columns) => file.start(columns), add: (batch) => (file.add(batch), pause()) };
+  try {
+    const about = await readTable(spec.source, sink, { columns: need.names, progress: (bytes) => done = bytes })
+      .finally(() => refuseChanged(spec));
+    // Doubts are judged by a plan in which no index does the ordering or the matching.
+    if (about.columns.some(({ doubt, boolean }) => doubt || boolean)) file.dropIndex();
+    const isIndexed = await file.finish(pause);
+    // A power cut must leave no torn table under a good name.
+    using written = Deno.openSync(path, { write: true });
+    written.syncDataSync();
+    return { versions: spec.versions, about, keys, isIndexed };
+  } finally {
+    file.close();
+  }
 }

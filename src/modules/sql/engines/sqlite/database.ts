@@ -1,13 +1,14 @@
 import type { DatabaseSync } from "node:sqlite";
 import { limitTempFiles } from "../../../../core/temp_limit.ts";
-import type { Relation } from "../../engine.ts";
+import type { Table } from "../../../../formats/tables/table.ts";
+import type { Query, Relation } from "../../engine.ts";
 import { MEMORY, type Surroundings } from "../../source.ts";
 import { connect, KeptConnection } from "./connection.ts";
 import { explain } from "./explain.ts";
 import { listRelations } from "./schema.ts";
 
-/** `notes` tell of the judgements made in reading the data files that it uses. */
-export type Work<T> = (db: DatabaseSync, notes: string[]) => T;
+/** `notes` tell of the judgements made in reading the data files that it uses. Work on one such table is told `about` it. */
+export type Work<T> = (db: DatabaseSync, notes: string[], about?: Table) => T;
 
 const kept = new KeptConnection();
 
@@ -41,7 +42,7 @@ export class Database {
     return this.info ? [this.path] : [];
   }
 
-  withSql<T>(_sql: string, work: Work<T>): T {
+  withSql<T>(_query: Query, work: Work<T>): T {
     return this.with(work);
   }
 

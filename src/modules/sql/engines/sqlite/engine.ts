@@ -1,9 +1,10 @@
 // SQLite as an engine: over a database, data files, or both.
 import type { Context } from "../../../../core/context.ts";
-import { invalid, isToolError } from "../../../../core/errors.ts";
+import { invalid } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
 import { formatOf, refuseUnreadFormat } from "../../../../formats/tables/formats.ts";
 import type { DataSource } from "../../data/data_source.ts";
+import { isPattern } from "../../data/patterns.ts";
 import type { Engine, Filter, OpenSink, Query, Relation, RowSink } from "../../engine.ts";
 import { locate, MEMORY, type Source } from "../../source.ts";
 import { statOrExplain } from "./connection.ts";
@@ -36,20 +37,11 @@ export class SqliteEngine implements Engine {
   async outlines(relations: Relation[]): ReturnType<Engine["outlines"]> {
     const source = await this.open();
     if (source instanceof Database) return source.with((db) => relations.map((one) => outlineOf(db, one)));
-    const outlines = [];
-    for (const relation of relations) {
-      try {
-        outlines.push(await source.withTable(relation.name, (db, notes) => ({ ...outlineOf(db, relation), notes })));
-      } catch (error) {
-        if (!isToolError(error) || (await source.relations()).length === 1) throw error;
-        outlines.push({ unreadable: [error.message, error.hint].filter(Boolean).join(". ") });
-      }
-    }
-    return outlines;
+    return await source.outlines(relations);
   }
 
   async query<Sink extends RowSink>(query: Query, open: OpenSink<Sink>): Promise<Sink> {
-    return (await this.open()).withSql(query.sql, (db, notes) => select(db, query, (columns) => open(columns, notes)));
+    return (await this.open()).withSql(query, (db, notes) => select(db, query, (columns) => open(columns, notes)));
   }
 
   async execute<Sink extends RowSink>(write: SqliteWrite, open: OpenSink<Sink>) {
@@ -59,14 +51,15 @@ export class SqliteEngine implements Engine {
 
 /** Only a source that is more than a lone database loads the code for data files. */
 async function openSource(source: Source, ctx: Context): Promise<Database | DataSource> {
-  const { dbPath, files } = source;
+  const { dbPath, files, served } = source;
   const path = locate(dbPath, ctx);
-  const info = path === MEMORY ? undefined : statOrExplain(path, dbPath);
+  const isMany = isPattern(path), info = path === MEMORY || isMany ? undefined : statOrExplain(path, dbPath);
   if (info && !info.isFile && !info.isDirectory) {
     throw invalid(`Cannot open ${quote(dbPath)}: it is not a database file`);
   }
   refuseUnreadFormat(dbPath);
-  const isLone = !files?.length && !info?.isDirectory && !formatOf(path) && !formatOf(dbPath);
+  const isLone = !files?.length && !served?.length && !isMany && !info?.isDirectory && !formatOf(path) &&
+    !formatOf(dbPath);
   if (isLone) return new Database(path, info, dbPath, ctx);
   return await (await import("../../data/data_source.ts")).DataSource.open(source, path, ctx);
 }

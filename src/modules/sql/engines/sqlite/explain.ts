@@ -19,6 +19,8 @@ export interface Circumstances {
   policy: Policy;
   /** The tables of data files, which may not be loaded. */
   tables?: string[];
+  /** Their columns that are not loaded. */
+  columns?: { table: string; name: string }[];
 }
 
 function readOnlyError({ writable }: Policy): ToolError {
@@ -30,7 +32,7 @@ function readOnlyError({ writable }: Policy): ToolError {
 }
 
 /** Turns an error from SQLite, or from one of our SQL functions, into one that names the next step. */
-export function explain(thrown: unknown, { db, shown, policy, tables = [] }: Circumstances): unknown {
+export function explain(thrown: unknown, { db, shown, policy, tables = [], columns = [] }: Circumstances): unknown {
   const error = originalError(thrown);
   if (!(error instanceof Error) || isToolError(error) || error instanceof Deno.errors.NotCapable) return error;
   const message = error.message.slice(0, 500);
@@ -67,10 +69,15 @@ export function explain(thrown: unknown, { db, shown, policy, tables = [] }: Cir
   if (/^table \S+ may not be modified|^cannot modify .* because it is a view/.test(message)) {
     return readOnlyError(policy);
   }
-  return invalid(`SQL error: ${message}`, db && hintFor(message, db, tables));
+  return invalid(`SQL error: ${message}`, db && hintFor(message, db, tables, columns));
 }
 
-function hintFor(message: string, db: DatabaseSync, tables: string[]): string | undefined {
+function hintFor(
+  message: string,
+  db: DatabaseSync,
+  tables: string[],
+  unloaded: { table: string; name: string }[],
+): string | undefined {
   const [, kind, quoted, bare] =
     /(?:^|: )no such (table|column|function): (?:"(.*)" - should.*|(.*))$/s.exec(message) ?? [];
   const name = quoted ?? bare?.split(".").pop();
@@ -90,7 +97,7 @@ function hintFor(message: string, db: DatabaseSync, tables: string[]): string | 
     } catch {
       return [];
     }
-  });
+  }).concat(unloaded);
   const holders = columns.filter((column) => column.name.toLowerCase() === name.toLowerCase());
   if (holders.length) return `That column is in: ${holders.slice(0, 8).map(({ table }) => table).join(", ")}`;
   const near = didYouMean(name, columns.map(({ name }) => name), "Call sqlite_list_tables to see the columns.");

@@ -3,6 +3,7 @@ import { ToolError } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
 import { didYouMean } from "../../../../core/near.ts";
 import { type Cut, page, type Paging } from "../../../../core/paging.ts";
+import type { Table } from "../../../../formats/tables/table.ts";
 import { fit } from "../../rows.ts";
 import { columnsOf, countRows, findRelation } from "./schema.ts";
 import { select } from "./select.ts";
@@ -18,7 +19,11 @@ const TYPES = ["integer", "real", "text", "blob"];
 const TOP = 5;
 const VALUE_BYTES = 120;
 
-export function profile(db: DatabaseSync, request: ProfileRequest): { rowCount: number; columns: unknown[] } & Cut {
+export function profile(
+  db: DatabaseSync,
+  request: ProfileRequest,
+  about?: Table,
+): { rowCount: number; columns: unknown[] } & Cut {
   const { name: table } = findRelation(db, request.table_name);
   const all = columnsOf(db, table).map(({ name }) => name);
   const find = (wanted: string) => {
@@ -28,10 +33,15 @@ export function profile(db: DatabaseSync, request: ProfileRequest): { rowCount: 
     throw new ToolError("not_found", `${quote(table)} has no column ${quote(wanted)}`, { hint });
   };
   const { items, ...cut } = page(request.columns?.length ? request.columns.map(find) : all, request);
-  return { rowCount: countRows(db, table), columns: items.map((name) => profileColumn(db, table, name)), ...cut };
+  const columns = items.map((name) => {
+    const { doubt, type } = about?.columns.find((column) => column.name === name) ?? {};
+    const isInDoubt = doubt || (about?.rowDoubts.length && type !== "TEXT");
+    return { ...profileColumn(db, table, name), ...isInDoubt && { min: null, max: null, mean: null } };
+  });
+  return { rowCount: countRows(db, table), columns, ...cut };
 }
 
-function profileColumn(db: DatabaseSync, table: string, name: string): unknown {
+function profileColumn(db: DatabaseSync, table: string, name: string): object {
   const values = `(SELECT ${quoteName(name)} AS v FROM ${quoteName(table)})`;
   const [[nulls, min, max, mean, ...counts]] = rowsOf(
     db,

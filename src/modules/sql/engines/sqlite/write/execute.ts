@@ -8,6 +8,7 @@ import { authorizing } from "../authorizer.ts";
 import { explain } from "../explain.ts";
 import { CODE, codeOf } from "../faults.ts";
 import { refuseExcess } from "../../../answers.ts";
+import type { Stage } from "../../../data/stage.ts";
 import type { OpenSink, RowSink, Write } from "../../../engine.ts";
 import { MEMORY, type Source } from "../../../source.ts";
 import { foldCase } from "../sql_text.ts";
@@ -38,15 +39,14 @@ export async function execute<Sink extends RowSink>(
   ctx: Context,
 ) {
   const { db, path } = openForWriting(source.dbPath, ctx);
-  let tables: string[] = [], notes: string[] = [];
+  let tables: string[] = [], notes: string[] = [], stage: Stage | undefined;
   try {
     const script = readScript(request.sql, request.params);
     limitTempFiles(path === MEMORY ? 0 : Deno.statSync(path).size);
-    if (source.files?.length) {
+    if (source.files?.length || source.served?.length) {
       const { DataSource } = await import("../../../data/data_source.ts");
-      const { Workspace } = await import("../../../data/workspace.ts");
       const data = await DataSource.open(source, path, ctx);
-      notes = await data.withSql(request.sql, (_, notes) => notes, new Workspace(db));
+      ({ stage, notes } = await data.stageIn(db, request.sql));
       tables = data.names();
       db.exec(FORGET_ROWID);
     }
@@ -55,7 +55,11 @@ export async function execute<Sink extends RowSink>(
     db.exec(`PRAGMA foreign_keys = ${request.foreignKeys ? "ON" : "OFF"}; PRAGMA cache_size = -${CACHE_KB}`);
     db.exec("BEGIN IMMEDIATE");
     // Each statement sets its own rule inside this one.
-    const { notes: own, ...counts } = authorizing(db, () => true, () => runScript(db, script, request, tables, open));
+    const { notes: own, ...counts } = authorizing(
+      db,
+      () => true,
+      () => runScript(db, script, request, tables, open, stage),
+    );
     const result = { ...counts, notes: [...notes, ...own] };
     if (request.dryRun) return result;
     allowOnDisk(Infinity);
@@ -79,6 +83,7 @@ function runScript<Sink extends RowSink>(
   request: SqliteWrite,
   tables: string[],
   open: OpenSink<Sink>,
+  stage?: Stage,
 ) {
   const { foreignKeys, dryRun, sql } = request;
   const rules = { foreignKeys, fileTables: new Set(tables.map(foldCase)) };
@@ -95,7 +100,9 @@ function runScript<Sink extends RowSink>(
     return { add: (row) => (hasRows = true) && sink.add(row) };
   };
   for (const statement of script) {
-    runStatement(db, statement, rules, openNext);
+    const run = () => runStatement(db, statement, rules, openNext);
+    if (stage) stage.running({ sql: statement.text, params: request.params }, false, run);
+    else run();
     // After any other statement, changes() still tells of an earlier one.
     if (changesRows(statement)) changes += Number(count().last);
     refuseExcess(changes, request.maxChanges);

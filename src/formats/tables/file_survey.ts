@@ -1,0 +1,110 @@
+// What one file adds to a table: its rows go into the evidence, and those that may be totals wait for a verdict.
+import type { Block } from "./block.ts";
+import type { Row } from "./fields.ts";
+import { leftOutNotes, sideBySideDoubt, stackedDoubt, totalsDoubt } from "./layout/outcome.ts";
+import type { Mark, Sorted } from "./layout/sorter.ts";
+import { sumsSoFar } from "./layout/sums.ts";
+import { judgeTotals, type Stop } from "./layout/totals.ts";
+import type { OpenFile } from "./scan.ts";
+import type { Note, RowDoubt } from "./table.ts";
+import type { Evidence } from "./typing/evidence.ts";
+
+/** Past this many pages, a repeated header no longer starts a run for a total. */
+const MAX_STOPS = 20_000;
+
+export interface FileOutcome {
+  rowCount: number;
+  /** The lines of the rows that were held back, and proved to be data or are in doubt. */
+  restored: Set<number>;
+  notes: Note[];
+  rowDoubts: RowDoubt[];
+}
+
+/** Whether a marked row stays among the data without a verdict. */
+export function stays({ is }: Mark): boolean {
+  return is === "table" || is === "edge";
+}
+
+export class FileSurvey {
+  #stops: Stop[] = [];
+  #tables: { mark: Mark & { is: "table" }; rowsAbove: number }[] = [];
+  #remarks: Row[] = [];
+  #rows = 0;
+  hasSuspects = false;
+
+  /** `evidence` is by the table's columns, and `places` gives each one's place in this file. Both may grow. */
+  constructor(
+    readonly file: OpenFile,
+    private evidence: (Evidence | undefined)[],
+    readonly places: (number | undefined)[],
+  ) {
+    this.#stop();
+  }
+
+  add({ block, marks }: Sorted): void {
+    let from = 0;
+    for (const [row, mark] of marks) {
+      this.#addRows(block.slice(from, row));
+      from = stays(mark) ? row : row + 1;
+      if (mark.is === "table") this.#tables.push({ mark, rowsAbove: this.#rows });
+      if (mark.is === "remark" && this.#remarks.length < 20) this.#remarks.push(mark.row);
+      if (mark.is === "suspect" || mark.is === "edge") {
+        const { fields, at: label } = mark.row;
+        const figures = Array.from(this.places, (at) => at === undefined || at === label ? null : fields[at]);
+        this.#stop({ suspect: mark.row, figures, isCounted: mark.is === "edge" });
+        this.hasSuspects ||= mark.is === "suspect";
+      } else if (mark.is !== "remark" && this.#stops.length < MAX_STOPS) this.#stop();
+    }
+    this.#addRows(block.slice(from));
+  }
+
+  end(): void {
+    this.#stop();
+  }
+
+  #stop(more?: Partial<Stop>): void {
+    this.#stops.push({ sums: sumsSoFar(this.evidence), rowsAbove: this.#rows, ...more });
+  }
+
+  #addRows(block: Block): void {
+    if (!block.length) return;
+    this.#rows += block.length;
+    this.places.forEach((at, column) => this.evidence[column]?.addColumn(block, at!, !this.file.reading.grid));
+  }
+
+  /** `rowsBefore` is how many rows the earlier files gave. The rows that prove to be data join the evidence. */
+  judge(rowsBefore: number): FileOutcome {
+    const { input: { options }, reading: { grid, names, notes, doubts }, sorter } = this.file;
+    const sideBySide = grid && sorter!.lastRow && sideBySideDoubt(grid, [sorter!.lastRow], options);
+    judgeTotals(this.#stops, this.evidence);
+    const restored = new Set<number>(), totals: Stop[] = [], unsure: Stop[] = [], unsureRows: RowDoubt["rows"] = [];
+    for (const stop of this.#stops) {
+      const { suspect, verdict, fit, isCounted } = stop;
+      if (!suspect) continue;
+      const isLeftOut = options.keepFooter === false
+        ? verdict !== "data"
+        : verdict === "total" && !sideBySide && !sorter!.overflowed;
+      if (isLeftOut) {
+        totals.push(stop);
+        // 1.200 and 2.700 read two ways, but not beside their sum 3.900,00.
+        for (const [{ numbers }, mark] of fit!.marks) numbers.totalsMark = mark;
+        continue;
+      }
+      const position = rowsBefore + stop.rowsAbove + restored.size + 1;
+      if (verdict !== "data") unsure.push(stop), unsureRows.push([position, position]);
+      if (isCounted) continue;
+      restored.add(suspect.line);
+      this.places.forEach((at, column) => this.evidence[column]?.add(suspect.fields[at!]));
+    }
+
+    const rowCount = this.#rows + restored.size, all: RowDoubt["rows"] = [[rowsBefore + 1, rowsBefore + rowCount]];
+    const rowDoubts = [...doubts, ...sideBySide ? [sideBySide] : []].map((doubt) => ({ ...doubt, rows: all }));
+    if (this.#tables.length) {
+      const [{ mark, rowsAbove }] = this.#tables, held = [...restored].filter((line) => line < mark.row.line).length;
+      const doubt = stackedDoubt(grid!, names.length, this.#tables.map(({ mark }) => mark), sorter!.lastRow!.line);
+      rowDoubts.push({ ...doubt, rows: [[rowsBefore + rowsAbove + held + 1, rowsBefore + rowCount]] });
+    }
+    if (unsure.length) rowDoubts.push({ ...totalsDoubt(unsure, grid!), rows: sorter!.overflowed ? all : unsureRows });
+    return { rowCount, restored, rowDoubts, notes: [...notes, ...leftOutNotes(totals, this.#remarks)] };
+  }
+}

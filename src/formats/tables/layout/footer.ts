@@ -1,0 +1,35 @@
+// The remarks below a table, which are no rows of it.
+import type { Row } from "../fields.ts";
+import { labelKind } from "./labels.ts";
+import { filled, firstText, isLoneText } from "./rows.ts";
+
+const STATISTIC = /^\s*(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|count)\s*:?\s*$/i;
+const FOOTNOTE = new RegExp(
+  String.raw`^\s*(?:[*†]+ ?\p{L}|[#©] |(?:sources?|notes?|quelle|fuente|fonte|备注|注) ?[:：]|page \d|seite \d|` +
+    String
+      .raw`\(?\d+ (?:rows?|records?)\b|(?:report )?(?:generated|exported|printed|created|run) (?:on|by|at|from)\b|` +
+    String.raw`\W*end of (?:report|file|data))`,
+  "iu",
+);
+
+export function isFootnote(row: Row): boolean {
+  return isLoneText(row) && FOOTNOTE.test(firstText(row));
+}
+
+/** Those of a table's last rows that are remarks. `startsWithValues` is true where its first column has no words. */
+export function footerOf(tail: Row[], width: number, startsWithValues: boolean): Row[] {
+  const isTotal = (row: Row) => ["total", "named"].includes(labelKind(filled(row)[0])!);
+  const isRemark = (row: Row) => isLoneText(row) || STATISTIC.test(firstText(row));
+  const end = tail.findLastIndex((row) => !isRemark(row)) + 1;
+  if (end && isTotal(tail[end - 1])) return tail.slice(end);
+
+  // Where rows of data may have one field too, only the words tell a remark.
+  const isUsual = tail.slice(0, end).some(isLoneText);
+  const start = tail.findIndex((row, at) => {
+    if (at < end || at === 0 || !tail.slice(at).every(isLoneText)) return false;
+    const isSetOff = row.line > tail[at - 1].line + 1 && (width > 2 || firstText(row).includes(" "));
+    const isOutOfPlace = startsWithValues && Boolean(row.fields[0]);
+    return isFootnote(row) || isTotal(row) || (!isUsual && (isSetOff || isOutOfPlace));
+  });
+  return start < 0 ? [] : tail.slice(start);
+}

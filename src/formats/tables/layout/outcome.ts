@@ -1,0 +1,87 @@
+// What came of the rows of one file that were not plain data: which are left out, and what the caller must know.
+import { quote } from "../../../core/json.ts";
+import { isEmpty, type Row, textOf } from "../fields.ts";
+import { lettersOf } from "../names.ts";
+import type { Grid } from "../reading.ts";
+import type { Fix, Note, ReadOptions, RowDoubt } from "../table.ts";
+import { firstText } from "./rows.ts";
+import type { Mark } from "./sorter.ts";
+import type { Stop } from "./totals.ts";
+
+const MAX_SHOWN = 3;
+const TOTAL_FIXES: Fix[] = [
+  { when: "To leave out the totals", options: { keepFooter: false } },
+  { when: "If every row is data", options: { keepFooter: true } },
+];
+
+type Doubt = Omit<RowDoubt, "rows">;
+
+function listed(texts: string[]): string {
+  const different = [...new Set(texts)], more = different.length > MAX_SHOWN ? " and more" : "";
+  return different.slice(0, MAX_SHOWN).map((text) => quote(text, 60)).join(", ") + more;
+}
+
+function labels(stops: Stop[]): string {
+  const named = stops.map(({ suspect }) => textOf(suspect!.fields[suspect!.at])).filter(Boolean);
+  const lines = stops.length > 1 ? `${stops.length} rows from line` : "the row on line";
+  return `${lines} ${stops[0].suspect!.line}${named.length ? ` (${listed(named)})` : ""}`;
+}
+
+export function leftOutNotes(totals: Stop[], remarks: Row[]): Note[] {
+  const options = { keepFooter: true };
+  return [
+    ...totals.length ? [{ text: `Left out as a total: ${labels(totals)}. If that is data`, options }] : [],
+    ...remarks.length
+      ? [{ text: `Left out as a remark: ${listed(remarks.map(firstText))}. If that is data`, options }]
+      : [],
+  ];
+}
+
+export function totalsDoubt(stops: Stop[], { header }: Grid): Doubt {
+  const reason = `${labels(stops)} may hold a total of the others`;
+  const { kind, line } = stops[0].suspect!, addsUp = stops[0].fit!.count("sum") && stops[0].covers === 0;
+  if (stops.length > 1 || kind !== "total" || !addsUp) return { reason, fixes: TOTAL_FIXES };
+  const cut = { when: "If the table ends there", options: { range: `${header?.line ?? 1}:${line}` } };
+  return { reason, fixes: [cut, ...TOTAL_FIXES] };
+}
+
+/** `starts` are the tables after the first. */
+export function stackedDoubt(grid: Grid, width: number, starts: (Mark & { is: "table" })[], lastLine: number): Doubt {
+  const right = lettersOf(width - 1), top = (grid.header ?? grid.sample[0]).line;
+  const ranges = [top, ...starts.map(({ headerLine }) => headerLine)]
+    .map((line, at) => `A${line}:${at ? "" : right}${starts[at]?.lineAbove ?? lastLine}`);
+  const fixes = ranges.slice(0, 4).map((range, at) => ({
+    when: `For table ${at + 1}`,
+    options: { range: range.replace(/:(?=\d)/, `:${right}`) },
+  }));
+  const [{ row }] = starts;
+  const whole = { when: "If it is all one table", options: { range: `A${top}:${right}` } };
+  return {
+    reason: `another table starts on line ${row.line}, at ${quote(firstText(row), 40)}`,
+    fixes: [...fixes, whole],
+  };
+}
+
+/** Two tables with an empty column between them, of which one ends sooner or has a total of its own. */
+export function sideBySideDoubt({ header, sample }: Grid, odd: Row[], { range }: ReadOptions): Doubt | undefined {
+  if (!header || range) return undefined;
+  const count = (row: Row, from: number, to?: number) =>
+    row.fields.slice(from, to).filter((field) => !isEmpty(field)).length;
+  const gap = header.fields.findIndex((_, at) =>
+    [header, ...sample].every(({ fields }) => isEmpty(fields[at])) && count(header, 0, at) > 1 && count(header, at) > 1
+  );
+  if (gap < 0 || !sample.length || !count(sample[0], 0, gap) || !count(sample[0], gap)) return undefined;
+  if (odd.every((row) => count(row, 0, gap) && count(row, gap))) return undefined;
+  const [left, right] = [
+    `A${header.line}:${lettersOf(gap - 1)}`,
+    `${lettersOf(gap + 1)}${header.line}:${lettersOf(header.fields.length - 1)}`,
+  ];
+  return {
+    reason: `another table stands to the right of column ${lettersOf(gap)}`,
+    fixes: [
+      { when: "For the left table", options: { range: left } },
+      { when: "For the right table", options: { range: right } },
+      { when: "If it is all one table", options: { range: `A${header.line}` } },
+    ],
+  };
+}

@@ -1,0 +1,187 @@
+// Sorts the rows of a grid into data and the rest: repeated headers, remarks, likely totals, and other tables.
+import type { Block } from "../block.ts";
+import { type Row, textOf } from "../fields.ts";
+import { nameKey } from "../names.ts";
+import type { Grid } from "../reading.ts";
+import type { ReadOptions } from "../table.ts";
+import { isPlaceholder } from "../typing/words.ts";
+import { footerOf, isFootnote } from "./footer.ts";
+import { filled, isLoneText, isNames, isValue, YEAR } from "./rows.ts";
+import { rowKey, type Suspect, Suspects } from "./suspects.ts";
+
+/** A block waits until this many rows follow it, since a later row may show what its last rows are. */
+const LOOK_BACK = 16;
+/** The most rows that are held as likely totals, and the most fields in them. */
+const [MAX_SUSPECTS, MAX_FIELDS] = [20_000, 500_000];
+
+export type Mark =
+  | { is: "header" | "title" | "remark"; row: Row }
+  | { is: "suspect"; row: Suspect }
+  /** These stay among the data. A "table" is the first row of another one. */
+  | { is: "table"; row: Row; headerLine: number; lineAbove: number }
+  | { is: "edge"; row: Suspect };
+
+export interface Sorted {
+  block: Block;
+  /** By row of the block, in order. */
+  marks: [number, Mark][];
+}
+
+export class RowSorter {
+  /** Whether there were more likely totals than can be held. The later ones pass as data. */
+  overflowed = false;
+  lastRow?: Row;
+  #suspects: Suspects;
+  #room: number;
+  #waiting: { block: Block; marks: Map<number, Mark> }[] = [];
+  #topKeys: Set<string>;
+
+  constructor(private grid: Grid, private names: string[], private options: ReadOptions) {
+    this.#suspects = new Suspects(grid);
+    this.#room = Math.min(MAX_SUSPECTS, MAX_FIELDS / names.length);
+    this.#topKeys = new Set(grid.top.map(rowKey));
+  }
+
+  *add(block: Block): Generator<Sorted> {
+    const lineBefore = this.lastRow?.line ?? Infinity;
+    this.#waiting.push({ block, marks: new Map() });
+    const odd = new Set(this.#suspects.rowsIn(block, this.names.length));
+    for (let row = 0, line = lineBefore; row < block.length; line = block.line(row++)) {
+      if (odd.size && odd.has(row)) this.#sort(block, row);
+      if (block.line(row) > line + 1) this.#seekTable(block, row);
+    }
+    if (!this.lastRow) this.#markEdge(block.row(0));
+    this.lastRow = block.row(block.length - 1);
+    while (this.#waiting.slice(1).reduce((rows, { block }) => rows + block.length, 0) >= LOOK_BACK) yield this.#next();
+  }
+
+  *end(): Generator<Sorted> {
+    this.#closeSection(Infinity);
+    while (this.#waiting.length) yield this.#next();
+  }
+
+  #next(): Sorted {
+    const { block, marks } = this.#waiting.shift()!, found: Sorted["marks"] = [];
+    for (let row = 0; found.length < marks.size && row < block.length; row++) {
+      const mark = marks.get(block.line(row));
+      if (mark) found.push([row, mark]);
+    }
+    return { block, marks: found };
+  }
+
+  #marksAt(line: number): Map<number, Mark> {
+    return this.#waiting.findLast(({ block }) => block.line(0) <= line)!.marks;
+  }
+
+  #mark(mark: Mark): void {
+    this.#marksAt(mark.row.line).set(mark.row.line, mark);
+  }
+
+  #isFree = ({ line }: Row) => (this.#marksAt(line).get(line)?.is ?? "edge") === "edge";
+
+  /** The last rows above this line, back to the header. */
+  #above(line: number): Row[] {
+    const rows: Row[] = [];
+    for (const { block, marks } of this.#waiting.toReversed()) {
+      let row = Math.min(block.length, line - block.line(0));
+      while (row > 0 && block.line(row - 1) >= line) row--;
+      for (; row > 0 && rows.length < LOOK_BACK; row--) {
+        if (marks.get(block.line(row - 1))?.is === "header") return rows;
+        rows.unshift(block.row(row - 1));
+      }
+    }
+    return rows;
+  }
+
+  #sort(block: Block, at: number): void {
+    const row = block.row(at), { header, top } = this.grid;
+    if (!this.#isFree(row)) return;
+    const topAt = top.findIndex(({ line }) => line === header?.line);
+    if (topAt >= 0 && isSame(row, top[topAt])) {
+      this.#repeatHeader(row);
+      // A second row of names, or of units, comes again too.
+      for (let below = 1; topAt + below < top.length && at + below < block.length; below++) {
+        if (isSame(block.row(at + below), top[topAt + below])) this.#mark({ is: "header", row: block.row(at + below) });
+      }
+    } else if (header && this.#suspects.isHeader(row)) this.#startTable(row, row);
+    else this.#suspect(row, false);
+  }
+
+  #suspect(row: Row, isLast: boolean): void {
+    const suspect = this.options.keepFooter !== true && this.#isFree(row) && this.#suspects.suspect(row, isLast);
+    if (!suspect) return;
+    if (isLast || this.#room-- > 0) return this.#mark({ is: "suspect", row: suspect });
+    this.overflowed = true;
+    if (this.options.keepFooter === false && !["loose", "bare"].includes(suspect.kind)) {
+      this.#mark({ is: "remark", row });
+    }
+  }
+
+  /** Exports that were joined, or printed in pages, repeat their titles. A new title starts another table. */
+  #repeatHeader(header: Row): void {
+    const above = this.#above(header.line), isRepeated = (row: Row) => this.#topKeys.has(rowKey(row));
+    const isTitle = (row: Row) => isRepeated(row) || (this.names.length > 1 && isLoneText(row) && this.#isFree(row));
+    const titles = above.slice(above.findLastIndex((row) => !isTitle(row)) + 1);
+    const fresh = titles.find((row) => !isRepeated(row) && !isFootnote(row));
+    for (const row of titles) this.#mark({ is: "title", row });
+    this.#closeSection(titles[0]?.line ?? header.line);
+    this.#mark({ is: "header", row: header });
+    if (fresh) this.#startTable(fresh, header);
+  }
+
+  /** After a gap, a row of names where the table has numbers, perhaps below titles. */
+  #seekTable(block: Block, from: number): void {
+    const { valueColumns } = this.#suspects;
+    if (!valueColumns.length || valueColumns.some((at) => isValue(block.field(from, at)))) return;
+    let at = from;
+    while (at < from + 3 && at + 2 < block.length && isLoneText(block.row(at))) at++;
+    if (at + 1 >= block.length) return;
+    const row = block.row(at), names = filled(row), under = block.row(at + 1).fields;
+    const overValues = row.fields.filter((_, column) => isValue(under[column])).map(textOf);
+    const isWord = (name: string) => /\p{L}/u.test(name) && !isPlaceholder(name);
+    const areYears = overValues.length > 1 && overValues.every((name) => YEAR.test(name));
+    const isRepeat = this.grid.top.some((top) => isSame(row, top));
+    if (names.length > 1 && isNames(row) && !isRepeat && (overValues.some(isWord) || areYears)) {
+      this.#startTable(block.row(from), row);
+    }
+  }
+
+  #startTable(row: Row, header: Row): void {
+    if (this.options.range) return;
+    this.#mark({
+      is: "table",
+      row,
+      headerLine: header.line,
+      lineAbove: this.#above(row.line).at(-1)?.line ?? row.line - 1,
+    });
+  }
+
+  /** Looks at the last rows above this line, where totals and remarks stand. */
+  #closeSection(line: number): void {
+    if (this.options.keepFooter) return;
+    const tail = this.#above(line), { first, valueColumns } = this.#suspects;
+    const remarks = this.names.length > 1 ? footerOf(tail, this.names.length, valueColumns.includes(first)) : [];
+    for (const row of remarks) this.#mark({ is: "remark", row });
+    const rows = tail.slice(0, tail.length - remarks.length);
+    if (rows.length < 2) return;
+    for (const row of rows.slice(-4)) this.#suspect(row, row === rows.at(-1));
+    if (line === Infinity) this.#markEdge(rows.at(-1)!);
+  }
+
+  /** A total in a language that has no label here shows only by its figures. */
+  #markEdge(row: Row): void {
+    if (this.options.keepFooter || !this.#isFree(row)) return;
+    const at = row.fields.findIndex((field) => filled(row)[0] === field);
+    if (isValue(row.fields[at]) || YEAR.test(textOf(row.fields[at]))) return;
+    // Where it may have to be left out, it must not count towards the types.
+    this.#mark({
+      is: this.options.keepFooter === false ? "suspect" : "edge",
+      row: { ...row, kind: "edge", at, isSparse: false },
+    });
+  }
+}
+
+function isSame(row: Row, other: Row): boolean {
+  const keyOf = ({ fields }: Row) => Array.from(fields, (field) => nameKey(textOf(field))).join("\n").trim();
+  return keyOf(row) === keyOf(other);
+}

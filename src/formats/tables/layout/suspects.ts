@@ -1,0 +1,112 @@
+// Picks out the rows of a grid that may not be data. It looks at few fields, and at the same ones whichever columns the
+// caller wants, so that a table always has the same rows.
+import type { Block } from "../block.ts";
+import { type Field, isEmpty, type Row, textOf } from "../fields.ts";
+import { nameKey } from "../names.ts";
+import type { Grid } from "../reading.ts";
+import { monthNumber } from "../typing/months.ts";
+import { type LabelKind, labelKind } from "./labels.ts";
+import { filled, isValue, kindOf } from "./rows.ts";
+
+/** Labels are sought in every column of so many first rows, and after that in the columns that had one. */
+const HEAD_ROWS = 3000;
+
+export interface Suspect extends Row {
+  /** A "bare" row has numbers and no label. An "edge" is a first or last row that looks like any other. */
+  kind: LabelKind | "bare" | "edge";
+  /** The label's column. */
+  at: number;
+  /** Whether it leaves a field empty that the rows of data always fill. */
+  isSparse: boolean;
+}
+
+export class Suspects {
+  /** The table's first column, which a sheet may have a margin before. */
+  readonly first: number;
+  /** Where the first rows have numbers or dates. */
+  readonly valueColumns: number[];
+  #alwaysFilled: number[];
+  #watched: Set<number>;
+  #names: Set<string>;
+  #nameHasDigit: boolean;
+  #rowsSeen = 0;
+
+  constructor({ header, sample }: Grid) {
+    const top = header ?? sample[0], columns = [...top?.fields.keys() ?? []];
+    const data = sample.filter((row) => filled(row).length > 1 && !row.fields.some(labelKind)).slice(0, 4);
+    this.first = Math.max(0, columns.findIndex((at) => [top, ...data].some(({ fields }) => !isEmpty(fields[at]))));
+    this.valueColumns = columns.filter((at) =>
+      data.filter(({ fields }) => isValue(fields[at])).length * 2 > data.length
+    );
+    this.#alwaysFilled = columns.filter((at) => data.every(({ fields }) => !isEmpty(fields[at])));
+    this.#watched = new Set([this.first]);
+    this.#nameHasDigit = /\d/.test(textOf(header?.fields[this.first]));
+    this.#names = new Set(header?.fields.map((name) => textOf(name).toLowerCase().trim()));
+  }
+
+  /** The rows that deserve a look: those with a label, a column's name, or an empty first field. */
+  rowsIn(block: Block, width: number): number[] {
+    const rows = new Set<number>();
+    for (const at of this.#rowsSeen < HEAD_ROWS ? Array(width).keys() : [...this.#watched]) {
+      const isFirst = at === this.first;
+      if (!(isFirst && this.#nameHasDigit) && block.lacksWords(at)) continue;
+      const plain = block.numbers(at)?.values;
+      if (plain) {
+        for (let row = 0; isFirst && row < plain.length; row++) if (Number.isNaN(plain[row])) rows.add(row);
+        continue;
+      }
+      const { values, codes } = block.coded(at);
+      const isOdd = values.map((field) => labelKind(field) || (isFirst && (isEmpty(field) || this.#isName(field))));
+      for (let row = 0; row < codes.length; row++) if (isOdd[codes[row]]) rows.add(row);
+      if (values.some((field, code) => isOdd[code] && !isEmpty(field))) this.#watched.add(at);
+    }
+    this.#rowsSeen += block.length;
+    return [...rows].filter((row) => this.#deservesLook(block, row));
+  }
+
+  /** A row with an empty first field and then plain words is data, and a table may have a million of them. */
+  #deservesLook(block: Block, row: number): boolean {
+    for (let at = this.first, width = block.width(row); at < width; at++) {
+      const field = block.field(row, at);
+      if (isEmpty(field)) continue;
+      if (at === this.first || labelKind(field) || this.#isName(field) || this.valueColumns.includes(at)) return true;
+      break;
+    }
+    return this.#watched.values().some((at) => labelKind(block.field(row, at)));
+  }
+
+  #isName(field: Field): boolean {
+    return typeof field === "string" && this.#names.has(field.toLowerCase().trim());
+  }
+
+  /** Whether the row holds only the header's names, in any order. */
+  isHeader(row: Row): boolean {
+    const names = filled(row);
+    return names.length >= this.#names.size - (this.#names.has("") ? 1 : 0) &&
+      names.every((name) => this.#isName(textOf(name)));
+  }
+
+  suspect(row: Row, isLast: boolean): Suspect | undefined {
+    const { fields } = row, lead = fields.findIndex((field) => !isEmpty(field));
+    const isSparse = this.#alwaysFilled.some((at) => isEmpty(fields[at]));
+    const at = fields.findIndex((field, at) => {
+      const kind = labelKind(field);
+      // In a full row, "Paid in total" is a remark about that row.
+      return kind && (kind === "mean" ? isLast && at === lead : at === lead || isSparse || /total$/.test(kind));
+    });
+    if (at >= 0) return { ...row, kind: labelKind(fields[at])!, at, isSparse };
+    const [label, ...others] = filled(row),
+      isFigure = (field: Field) => kindOf(field) === "number" || /^(?:=.*|[\d-]+)$/.test(textOf(field));
+    if (!others.every(isFigure)) return undefined;
+    if (lead > this.first && isSparse && isFigure(label)) return { ...row, kind: "bare", at: -1, isSparse };
+    // A word that ends a column of days or numbers is a label, in whatever language.
+    const isWord = isLast && others.length && this.valueColumns.includes(lead) && !/\d/.test(textOf(label));
+    return isWord ? { ...row, kind: "loose", at: lead, isSparse } : undefined;
+  }
+}
+
+/** The same for rows that differ only in their dates and page numbers. */
+export function rowKey(row: Row): string {
+  const text = filled(row).map(textOf).join("\n").replace(/\p{L}+/gu, (word) => monthNumber(word) ? "0" : word);
+  return nameKey(text.replace(/\d+/g, "0"));
+}

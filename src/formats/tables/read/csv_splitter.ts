@@ -1,0 +1,123 @@
+// Finds where each field of delimited text starts and ends. It makes no strings, which is most of a parser's time.
+import { Buffer } from "node:buffer";
+import { Block } from "../block.ts";
+import { CR, LF } from "./bytes.ts";
+import { CsvStore } from "./csv_store.ts";
+
+const [SPACE, QUOTE, EQUALS, BACKSLASH] = [...' "=\\'].map((character) => character.charCodeAt(0));
+/** What `#closingQuote` finds in place of a position. */
+const [NOT_QUOTED, UNFINISHED, BROKEN, BACKSLASHED] = [-1, -2, -3, -4];
+
+/** Takes whole lines, and holds back a row whose quoted field goes on in the next piece. */
+export class RowSplitter {
+  /** The line on which the next row starts. */
+  line = 1;
+  held: Uint8Array = new Uint8Array();
+  /** Set at a row whose quotes do not pair up. `line` is then that row's. */
+  isBroken = false;
+  /** Whether a quote inside a field is written `\"`, which only shows where the usual rule fails. */
+  #backslashes = false;
+  #mark: Buffer;
+  /** What is dropped around a field. */
+  #padding: number;
+  /** Of the last quoted field: whether it has escapes, and how many lines end in it. */
+  #hasEscapes = false;
+  #lineEnds = 0;
+  /** Fields for each byte, as last seen. */
+  #density = 0.2;
+
+  constructor(delimiter: string, private quotes = true, private isGuarded = false) {
+    this.#mark = Buffer.from(delimiter);
+    this.#padding = delimiter === " " ? -1 : SPACE;
+  }
+
+  /** Rows with no value are left out. */
+  split(lines: Buffer): Block {
+    const bytes = this.held.length ? Buffer.concat([this.held, lines]) : lines;
+    let block;
+    do block = this.#split(bytes, Math.ceil(bytes.length * this.#density) + 1); while (!block);
+    return block;
+  }
+
+  /** Gives nothing where it must start again, with more room or with the other rule for quotes. */
+  #split(bytes: Buffer, room: number): Block | undefined {
+    const spans = new Int32Array(room * 2), firsts = [0], lines = [];
+    const { length } = bytes, mark = this.#mark[0], markLength = this.#mark.length, padding = this.#padding;
+    let at = 0, rowStart = 0, rowSpans = 0, used = 0, line = this.line, lineEnds = 0, filled = 0;
+    while (at < length) {
+      if (used === spans.length) return void (this.#density = Math.min(1, this.#density * 2));
+      let byte = bytes[at];
+      while (byte === padding) byte = bytes[++at];
+      let start = at, end = NOT_QUOTED;
+      if ((byte === QUOTE || (byte === EQUALS && bytes[at + 1] === QUOTE)) && this.quotes) {
+        const inside = at + (byte === QUOTE ? 1 : 2);
+        end = this.#closingQuote(bytes, inside);
+        if (end === BACKSLASHED) return void (this.#backslashes = true);
+        if (end >= 0) {
+          start = inside;
+          at = end + 1;
+          lineEnds += this.#lineEnds;
+          while (bytes[at] === padding) at++;
+        } else if (end === UNFINISHED || byte === QUOTE && end === BROKEN) {
+          this.isBroken = end === BROKEN;
+          break;
+        }
+      }
+      if (end < 0) {
+        while (byte !== LF && byte !== CR && (byte !== mark || (markLength > 1 && !this.#isMark(bytes, at)))) {
+          byte = bytes[++at];
+        }
+        for (end = at; end > start && bytes[end - 1] === padding;) end--;
+        spans[used++] = start;
+      } else spans[used++] = this.#hasEscapes ? ~start : start;
+      spans[used++] = end;
+      filled |= end - start;
+      if (bytes[at] === mark) {
+        at += markLength;
+        continue;
+      }
+      at += bytes[at] === CR && bytes[at + 1] === LF ? 2 : 1;
+      if (filled) {
+        firsts.push(rowSpans = used);
+        lines.push(line);
+      } else used = rowSpans;
+      line += lineEnds + 1;
+      lineEnds = filled = 0;
+      rowStart = at;
+    }
+    this.line = line;
+    this.held = bytes.subarray(rowStart);
+    const dialect = { backslashes: this.#backslashes, isGuarded: this.isGuarded };
+    return Block.over(new CsvStore(bytes, spans, firsts, lines, dialect), lines.length);
+  }
+
+  #closingQuote(bytes: Buffer, inside: number): number {
+    this.#hasEscapes = false;
+    this.#lineEnds = 0;
+    for (let at = inside; at < bytes.length; at++) {
+      const byte = bytes[at];
+      if (byte === LF) this.#lineEnds++;
+      if (byte !== QUOTE && !(byte === BACKSLASH && this.#backslashes)) continue;
+      if (byte === BACKSLASH && bytes[at + 1] !== QUOTE && bytes[at + 1] !== BACKSLASH) continue;
+      if (byte === BACKSLASH || bytes[at + 1] === QUOTE) {
+        this.#hasEscapes = true;
+        at++;
+        continue;
+      }
+      let next = at + 1;
+      while (bytes[next] === this.#padding) next++;
+      if (bytes[next] === LF || bytes[next] === CR || this.#isMark(bytes, next)) return at;
+      if (!this.#backslashes && bytes.subarray(inside, at + 1).includes('\\"')) return BACKSLASHED;
+      // In a field such as `"Big Al" Smith` the quotes are plain text.
+      return this.#lineEnds || this.#hasEscapes || bytes.subarray(inside, at).includes(this.#mark)
+        ? BROKEN
+        : NOT_QUOTED;
+    }
+    return UNFINISHED;
+  }
+
+  #isMark(bytes: Buffer, at: number): boolean {
+    for (let index = 0; index < this.#mark.length; index++) if (bytes[at + index] !== this.#mark[index]) return false;
+    return true;
+  }
+}

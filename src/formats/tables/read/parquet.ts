@@ -1,0 +1,89 @@
+// Parquet, a group of rows at a time, and only the columns that are needed.
+import { type FileMetaData, parquetMetadataAsync, parquetScan, parquetSchema } from "hyparquet";
+import { compressors } from "hyparquet-compressors";
+import { isToolError, messageOf } from "../../../core/errors.ts";
+import { Block } from "../block.ts";
+import type { Field } from "../fields.ts";
+import { MAX_FILE_BYTES } from "../formats.ts";
+import type { Input, Reading } from "../reading.ts";
+import { unreadable } from "../table.ts";
+import { readAt, tooLarge } from "./bytes.ts";
+import { columnReader, isReal, PARSERS, withoutLossyTypes } from "./parquet_values.ts";
+
+const BLOCK_ROWS = 16_384;
+/** A group of rows is held whole, so the values of its needed columns are limited. */
+const MAX_GROUP_VALUES = 40_000_000;
+const HINT = "Export it again with no encryption, or as .csv";
+
+export async function read(input: Input): Promise<Reading> {
+  const file = {
+    byteLength: input.bytes,
+    slice: (start: number, end = input.bytes) => new Uint8Array(readAt(input, start, end - start)).buffer,
+  };
+  if (readAt(input, Math.max(0, input.bytes - 4), 4).toString() === "PARE") throw encrypted(input);
+  const metadata = await explained(input, () => parquetMetadataAsync(file));
+  const chunks = metadata.row_groups.flatMap(({ columns }) => columns);
+  if (chunks.some(({ crypto_metadata }) => crypto_metadata)) throw encrypted(input);
+  const unpacked = chunks.reduce((sum, { meta_data }) => sum + Number(meta_data?.total_uncompressed_size ?? 0), 0);
+  if (unpacked > MAX_FILE_BYTES) throw tooLarge(input);
+
+  const trees = await explained(input, () => parquetSchema(metadata).children);
+  const names = trees.map(({ element }) => element.name), readers = trees.map(columnReader);
+  const reals = [...trees.keys()].filter((at) => isReal(trees[at].element));
+  async function* blocks(): AsyncGenerator<Block> {
+    const options = { file, metadata: withoutLossyTypes(metadata), compressors, parsers: PARSERS, utf8: false };
+    refuseLargeGroups(input, metadata);
+    const scan = await explained(input, () => parquetScan(options));
+    for (const range of scan.ranges) {
+      const columns: ArrayLike<unknown>[] = [], count = range.rowEnd - range.rowStart;
+      for (const [at, column] of names.entries()) {
+        if (!input.needs(column)) continue;
+        columns[at] = await explained(input, () => scan.readColumn({ column, ...range }));
+        if (columns[at].length !== count) throw damaged(input, "a column has fewer values than there are rows");
+      }
+      for (let from = 0; from < count; from += BLOCK_ROWS) {
+        input.progress(range.rowStart + from, Number(metadata.num_rows));
+        const field = (row: number, at: number): Field => {
+          const value = columns[at]?.[from + row];
+          return value === null || value === undefined ? null : readers[at](value);
+        };
+        yield Block.over({ field, width: () => names.length, line: () => 0 }, Math.min(BLOCK_ROWS, count - from));
+      }
+    }
+  }
+  return { names, reals, blocks: blocks(), notes: [], doubts: [] };
+}
+
+function refuseLargeGroups(input: Input, { row_groups }: FileMetaData): void {
+  for (const { columns, num_rows } of row_groups) {
+    const needed = columns.filter(({ meta_data }) => meta_data && input.needs(meta_data.path_in_schema[0]));
+    const values = needed.reduce((sum, { meta_data }) => sum + Number(meta_data!.num_values), 0);
+    if (Math.max(values, Number(num_rows)) <= MAX_GROUP_VALUES) continue;
+    throw unreadable(input, `one group of its rows has over ${MAX_GROUP_VALUES / 1e6} million values`, {
+      code: "too_large",
+      hint: "Select fewer columns, or write it with smaller row groups",
+    });
+  }
+}
+
+async function explained<T>(input: Input, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (isToolError(error)) throw error;
+    const reason = messageOf(error).replace(/^parquet /, "").slice(0, 120);
+    if (!/unsupported|not supported/.test(reason)) throw damaged(input, reason);
+    throw unreadable(input, `it uses a part of Parquet that is not read (${reason})`, {
+      code: "unsupported",
+      hint: HINT,
+    });
+  }
+}
+
+function damaged(input: Input, reason: string): Error {
+  return unreadable(input, `it is not a sound Parquet file: it is damaged or cut short (${reason})`, { hint: HINT });
+}
+
+function encrypted(input: Input): Error {
+  return unreadable(input, "it is encrypted", { code: "unsupported", hint: HINT });
+}

@@ -1,0 +1,119 @@
+// Parquet's values, exactly. Left to itself, hyparquet rounds decimals and drops microseconds.
+import type { FileMetaData, SchemaElement, SchemaTree } from "hyparquet";
+import type { Field } from "../fields.ts";
+import { DAY_MS } from "../typing/serial.ts";
+import { rawJSON } from "./json_layouts.ts";
+
+const PER_SECOND = { MILLIS: 1000n, MICROS: 1_000_000n, NANOS: 1_000_000_000n };
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+export const PARSERS = {
+  timestampFromMilliseconds: (count: bigint) => moment(count, PER_SECOND.MILLIS),
+  timestampFromMicroseconds: (count: bigint) => moment(count, PER_SECOND.MICROS),
+  timestampFromNanoseconds: (count: bigint) => moment(count, PER_SECOND.NANOS),
+  dateFromDays: (days: number) => new Date(days * DAY_MS).toJSON()?.slice(0, -"T00:00:00.000Z".length) ?? endless(days),
+  jsonFromBytes: (bytes?: Uint8Array) => bytes && decoder.decode(bytes),
+};
+
+const endless = (count: number | bigint) => count < 0 ? "-infinity" : "infinity";
+
+/** In UTC, with the digits of its fraction that are not zero. */
+function moment(count: bigint, perSecond: bigint): string {
+  const fraction = (BigInt(count) % perSecond + perSecond) % perSecond;
+  const whole = new Date(Number((BigInt(count) - fraction) / perSecond) * 1000).toJSON();
+  if (!whole) return endless(count);
+  const digits = fraction ? `.${String(fraction + perSecond).slice(1).replace(/(000)+$/, "")}` : "";
+  return whole.slice(0, -".000Z".length).replace("T", " ") + digits;
+}
+
+function scaleOf({ converted_type, logical_type, scale }: SchemaElement): number | undefined {
+  return logical_type?.type === "DECIMAL" ? logical_type.scale : converted_type === "DECIMAL" ? scale ?? 0 : undefined;
+}
+
+export function isReal(element: SchemaElement): boolean {
+  return element.type === "DOUBLE" || element.type === "FLOAT" || Boolean(scaleOf(element));
+}
+
+/** Makes hyparquet give the raw form of what `columnReader` converts. */
+export function withoutLossyTypes(metadata: FileMetaData): FileMetaData {
+  const schema = metadata.schema.map((element) =>
+    scaleOf(element) === undefined && element.converted_type !== "INTERVAL"
+      ? element
+      : { ...element, converted_type: undefined, logical_type: undefined }
+  );
+  return { ...metadata, schema };
+}
+
+/** Takes any value of the column but null. A list, a map or a struct becomes JSON text. */
+export function columnReader(tree: SchemaTree): (value: unknown) => Field {
+  if (!tree.children.length && tree.element.repetition_type !== "REPEATED") return leafReader(tree.element);
+  const toJson = jsonReader(tree);
+  return (value) =>
+    JSON.stringify(toJson(value), (_, inner) => typeof inner === "bigint" ? rawJSON(String(inner)) : inner);
+}
+
+function jsonReader({ element, children }: SchemaTree): (value: unknown) => unknown {
+  const kind = element.logical_type?.type ?? element.converted_type;
+  if (kind === "VARIANT") return (value) => value;
+  // A list wraps its item, and a map its value, in a repeated group.
+  const wrapped = children[0]?.children ?? [], isMap = kind === "MAP" || kind === "MAP_KEY_VALUE";
+  const inner = isMap ? wrapped[1] : kind === "LIST" ? wrapped.length === 1 ? wrapped[0] : children[0] : undefined;
+  const item = inner && jsonReader(inner), leaf = leafReader(element);
+  const members = new Map(children.map((child) => [child.element.name, jsonReader(child)]));
+  const read = (value: unknown): unknown => {
+    if (value === null || value === undefined) return null;
+    if (Array.isArray(value)) return value.map(item ?? read);
+    if (children.length) {
+      return Object.fromEntries(
+        Object.entries(value).map(([key, one]) => [key, (item ?? members.get(key))?.(one) ?? null]),
+      );
+    }
+    const field = leaf(value);
+    if (field instanceof Uint8Array) return field.toBase64();
+    return typeof field === "object" && field && "rawJSON" in field ? rawJSON(field.rawJSON) : field;
+  };
+  return read;
+}
+
+function leafReader(element: SchemaElement): (value: unknown) => Field {
+  const { type, converted_type: converted, logical_type: logical } = element, scale = scaleOf(element);
+  if (scale !== undefined) return (value) => decimal(value as number | bigint | Uint8Array, scale);
+  if (converted === "INTERVAL") return (value) => interval(value as Uint8Array);
+  if (logical?.type === "TIME" || converted?.startsWith("TIME_")) {
+    const perSecond =
+      PER_SECOND[logical?.type === "TIME" ? logical.unit : converted === "TIME_MILLIS" ? "MILLIS" : "MICROS"];
+    return (value) => moment(value as bigint, perSecond).slice(11);
+  }
+  if (type === "FLOAT") return (value) => shortest(value as number);
+  return (value) => {
+    if (typeof value === "bigint") {
+      return Number.isSafeInteger(Number(value)) ? Number(value) : { rawJSON: String(value) };
+    }
+    if (typeof value === "number") return Number.isNaN(value) ? null : value;
+    return typeof value === "object" && !(value instanceof Uint8Array) ? JSON.stringify(value) : value as Field;
+  };
+}
+
+function decimal(value: number | bigint | Uint8Array, scale: number): Field {
+  const unscaled = value instanceof Uint8Array ? BigInt.asIntN(value.length * 8, BigInt(`0x0${value.toHex()}`)) : value;
+  // Fifteen digits are exact, and so is the division by a power of ten up to 22.
+  if (unscaled < 1e15 && unscaled > -1e15 && scale <= 22) return Number(unscaled) / Number(`1e${scale}`);
+  const digits = String(unscaled < 0 ? -unscaled : unscaled).padStart(scale + 1, "0"), point = digits.length - scale;
+  return { rawJSON: `${unscaled < 0 ? "-" : ""}${digits.slice(0, point)}${scale ? "." : ""}${digits.slice(point)}` };
+}
+
+/** The 32-bit number nearest to 0.1 is written 0.1, and not 0.10000000149011612. */
+function shortest(value: number): number | null {
+  for (let digits = 6; digits < 10; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.fround(rounded) === value) return rounded;
+  }
+  return null;
+}
+
+/** As an ISO 8601 duration. */
+function interval(bytes: Uint8Array): string {
+  const view = new DataView(bytes.buffer, bytes.byteOffset),
+    [months, days, ms] = [0, 4, 8].map((at) => view.getUint32(at, true));
+  return `P${months}M${days}DT${ms / 1000}S`;
+}

@@ -1,0 +1,121 @@
+// Gathers what the rows of a table show, and plans its columns from that.
+import { quote } from "../../core/json.ts";
+import { didYouMean } from "../../core/near.ts";
+import { Columns, FILE_COLUMN } from "./columns.ts";
+import { FileSurvey } from "./file_survey.ts";
+import { MAX_COLUMNS } from "./formats.ts";
+import { tooWide } from "./layout/grid.ts";
+import { nameKey } from "./names.ts";
+import type { Piece } from "./scan.ts";
+import { type Note, type RowDoubt, type Table, type TableSource, unreadable } from "./table.ts";
+import { Evidence } from "./typing/evidence.ts";
+import { isNumeric, planColumn } from "./typing/plan.ts";
+import { ownMark } from "./typing/plan_numbers.ts";
+import { TEXT, type Verdict } from "./typing/verdict.ts";
+
+export interface Plan {
+  names: string[];
+  /** Those that are wanted. `at` is the place among the table's columns, and is left out for `_file`. */
+  columns: (Verdict & { name: string; at?: number })[];
+}
+
+export interface Outcome {
+  plan: Plan;
+  table: Table;
+  /** For each file, the lines of the rows that were held back and belong in the table. */
+  restored: Map<number, Set<number>>;
+}
+
+export class Survey {
+  readonly columns: Columns;
+  #evidence: (Evidence | undefined)[] = [];
+  #files: FileSurvey[] = [];
+
+  /** Without `examinesAll`, only the wanted columns are looked at. */
+  constructor(private source: TableSource, private wants: (name: string) => boolean, readonly examinesAll: boolean) {
+    this.columns = new Columns(source.pattern);
+  }
+
+  add({ file, block, marks }: Piece): void {
+    const places = this.columns.placesIn(file), { names, isUnnamed } = this.columns;
+    if (names.length > MAX_COLUMNS) throw tooWide(this.source);
+    for (let at = this.#evidence.length; at < names.length; at++) {
+      // A column with no name is dropped if it is empty, which only a look tells.
+      this.#evidence.push(this.examinesAll || isUnnamed[at] || this.wants(names[at]) ? new Evidence() : undefined);
+    }
+    if (this.#files.at(-1)?.file !== file) {
+      this.#files.push(new FileSurvey(file, this.#evidence, places));
+      for (const at of file.reading.reals ?? []) this.#evidence[places.indexOf(at)]?.numbers.makeReal();
+    }
+    if (block) this.#files.at(-1)!.add({ block, marks });
+    else this.#files.at(-1)!.end();
+  }
+
+  /** Whether a total must be checked, or a decimal mark learnt, from the columns that were not examined. */
+  get needsAll(): boolean {
+    if (!this.#evidence.includes(undefined) || !this.#files.some(({ file }) => file.reading.grid)) return false;
+    const lacksMark = (one?: Evidence) => one?.numbers.twoWays && !ownMark(one.numbers) && isNumeric(one);
+    return this.#files.some(({ hasSuspects }) => hasSuspects) ||
+      (!this.source.options.decimal && this.#evidence.some(lacksMark));
+  }
+
+  plan(): Plan {
+    const { options, pattern } = this.source, { names, isUnnamed } = this.columns;
+    const grids = this.#files.flatMap(({ file }) => file.reading.grid ?? []);
+    const delimiter = (grids.find(({ delimiter }) => delimiter === ";") ?? grids[0])?.delimiter;
+    const marks = new Set(this.#evidence.flatMap((one) => one && isNumeric(one) ? Object.keys(one.numbers.only) : []));
+    const fileDecimal = grids.length && marks.size === 1 ? marks.has(".") ? "." : "," : undefined;
+    const types = new Map(Object.entries(options.types ?? {}).map(([name, type]) => [this.#placeOf(name), type]));
+    const kept = [...names.keys()].filter((at) =>
+      !isUnnamed[at] || this.#evidence[at]!.count + this.#evidence[at]!.missing.count
+    );
+    const columns: Plan["columns"] = kept.filter((at) => this.wants(names[at])).map((at) => {
+      const name = names[at], evidence = this.#evidence[at] ?? new Evidence();
+      return { name, at, ...planColumn({ name, evidence, options, told: types.get(at), delimiter, fileDecimal }) };
+    });
+    if (pattern && this.wants(FILE_COLUMN)) columns.push({ name: FILE_COLUMN, ...TEXT });
+    return { names: [...kept.map((at) => names[at]), ...pattern ? [FILE_COLUMN] : []], columns };
+  }
+
+  #placeOf(name: string): number {
+    const { names } = this.columns;
+    return names.includes(name) ? names.indexOf(name) : names.findIndex((one) => nameKey(one) === nameKey(name));
+  }
+
+  /** Once every piece has been added. */
+  conclude(): Outcome {
+    const { source } = this, { names } = this.columns;
+    const unknown = Object.keys(source.options.types ?? {}).find((name) => this.#placeOf(name) < 0);
+    if (unknown !== undefined) {
+      const hint = didYouMean(unknown, names, "sqlite_list_tables gives its columns");
+      throw unreadable(source, `types names ${quote(unknown)}, but it has no such column`, { hint });
+    }
+    const restored = new Map<number, Set<number>>(), notes: Note[] = [], rowDoubts: RowDoubt[] = [];
+    let rowCount = 0;
+    for (const survey of this.#files) {
+      const outcome = survey.judge(rowCount), { index, input } = survey.file;
+      const place = source.pattern ? `in ${quote(input.shown)}, ` : "";
+      rowCount += outcome.rowCount;
+      if (outcome.restored.size) restored.set(index, outcome.restored);
+      rowDoubts.push(...outcome.rowDoubts.map((doubt) => ({ ...doubt, reason: place + doubt.reason })));
+      // Files of one kind call for the same notes, so those of the first that has any stand for all.
+      if (!notes.length) {
+        notes.push(
+          ...outcome.notes.map((note) => ({ ...note, text: place ? `${input.shown}: ${note.text}` : note.text })),
+        );
+      }
+    }
+    const plan = this.plan();
+    if (!plan.names.length) throw unreadable(source, "it is empty, so it has no columns");
+    for (const { name, at, note } of plan.columns) {
+      const lacking = this.#files.filter(({ places }) => at !== undefined && places[at] === undefined);
+      const absent = lacking.length &&
+        `is NULL for ${lacking.length} of the files, which lack it, such as ${quote(lacking[0].file.input.shown)}`;
+      for (const text of [note, absent]) {
+        if (text) notes.push({ column: name, text: `Column ${quote(name, 40)} ${text}` });
+      }
+    }
+    const columns = plan.columns.map(({ at: _at, rule: _rule, note: _note, ...column }) => column);
+    return { plan, restored, table: { names: plan.names, columns, rowCount, notes, rowDoubts } };
+  }
+}

@@ -1,0 +1,54 @@
+// Excel 97-2003 workbooks, and the HTML and XML that web sites export under their name. SheetJS holds one whole.
+import { type CellObject, read, type WorkBook, type WorkSheet } from "@e965/xlsx";
+import { messageOf } from "../../../core/errors.ts";
+import { type Field, isEmpty, type Row } from "../fields.ts";
+import { readAt } from "../read/bytes.ts";
+import { type DataFile, unreadable } from "../table.ts";
+import type { MergeFiller } from "./merges.ts";
+import { type Look, lookOf, numberField } from "./number_formats.ts";
+import { damaged, locked, type Workbook } from "./workbook.ts";
+
+const MAX_BYTES = 32 << 20;
+
+export function openXls(file: DataFile): Workbook {
+  if (file.bytes > MAX_BYTES) {
+    const reason = `it is an .xls workbook, or has a password, and is over the limit of ${
+      MAX_BYTES >> 20
+    } MB for those`;
+    throw unreadable(file, reason, { code: "too_large", hint: "Save it as .xlsx with no password, or as .csv" });
+  }
+  let book: WorkBook;
+  try {
+    // `raw` leaves the text of an HTML table for our own rules to read.
+    const options = { dense: true, raw: true, cellNF: true, cellText: false, cellHTML: false, cellFormula: false };
+    book = read(readAt(file, 0, file.bytes), options);
+  } catch (error) {
+    throw /password|encrypt/i.test(messageOf(error)) ? locked(file) : damaged(file, messageOf(error).slice(0, 100));
+  }
+  const all = book.SheetNames, from1904 = Boolean(book.Workbook?.WBProps?.date1904);
+  const isUsed = (name: string) =>
+    book.Sheets[name]?.["!data"]?.some((row) => row?.some((one) => !isEmpty(one?.v as Field)));
+  return {
+    sheets: () => Promise.resolve({ all, used: all.filter(isUsed) }),
+    rows: (sheet, merges) => rowsOf(book.Sheets[sheet] ?? {}, from1904, merges),
+  };
+}
+
+function* rowsOf(sheet: WorkSheet, from1904: boolean, merges: MergeFiller): Generator<Row[]> {
+  for (const { s: first, e: last } of sheet["!merges"] ?? []) merges.add(first.c, first.r + 1, last.r + 1);
+  const looks = new Map<string, Look>();
+  const toField = ({ t: type, v: value, z: format = "General" }: CellObject): Field => {
+    if (type === "e") return "#N/A";
+    if (type !== "n") return value instanceof Date ? value.toJSON() : value;
+    if (!looks.has(String(format))) looks.set(String(format), lookOf(0, String(format)));
+    return numberField(String(value), looks.get(String(format))!, from1904);
+  };
+  for (const [at, saved] of (sheet["!data"] ?? []).entries()) {
+    const fields: Field[] = [];
+    saved?.forEach((one, column) => {
+      const field = one && toField(one);
+      if (!isEmpty(field)) fields[column] = field;
+    });
+    yield [{ fields, line: at + 1 }];
+  }
+}

@@ -1,0 +1,88 @@
+import { type Field, isEmpty, type Row } from "../fields.ts";
+import { MAX_COLUMNS } from "../formats.ts";
+import { tooWide } from "../layout/grid.ts";
+import { columnOf } from "../names.ts";
+import type { Progress } from "../table.ts";
+import type { MergeFiller } from "./merges.ts";
+import { numberField } from "./number_formats.ts";
+import type { Workbook } from "./workbook.ts";
+import { FieldText, XlsxParts } from "./xlsx_parts.ts";
+import { type Attributes, decode, parsePart } from "./xml.ts";
+import type { Zip } from "./zip.ts";
+
+const MERGE = /mergeCell\s+ref=["']([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)["']/g;
+/** A formula with a saved value other than 0, and its column. */
+const COMPUTED = /<c r="([A-Z]{1,3})[^>]*><f[^<]*(?:<\/f>)?<v>(?!0?<)/g;
+
+export async function openXlsx(zip: Zip): Promise<Workbook> {
+  const parts = await XlsxParts.open(zip);
+  return {
+    sheets: async () => ({ all: [...parts.sheets.keys()], used: await parts.usedSheets() }),
+    rows: (sheet, merges, progress) => rowsOf(parts, parts.sheets.get(sheet)!, merges, progress),
+  };
+}
+
+/**
+ * A sheet lists its merges after its rows, so they take a reading of their own, which parses no XML. The same reading
+ * gives the columns whose formulas were computed: a program that computes none writes 0 for each.
+ */
+async function skim({ zip, awaitsComputing }: XlsxParts, part: string, merges: MergeFiller): Promise<Set<number>> {
+  const computed = new Set<number>(), decoder = new TextDecoder();
+  let rest = "";
+  const search = (text: string) => {
+    for (const [, column, first, last] of text.matchAll(MERGE)) {
+      merges.add(columnOf(column), Number(first), Number(last));
+    }
+    if (!awaitsComputing || !text.includes("<f")) return;
+    for (const [, column] of text.matchAll(COMPUTED)) computed.add(columnOf(column));
+  };
+  for await (const bytes of zip.read(part)) {
+    const text = rest + decoder.decode(bytes, { stream: true });
+    const end = Math.max(text.lastIndexOf("<c "), text.lastIndexOf("mergeCell "), text.length - 10_000, 0);
+    search(text.slice(0, end));
+    rest = text.slice(end);
+  }
+  search(rest);
+  return computed;
+}
+
+async function* rowsOf(parts: XlsxParts, part: string, merges: MergeFiller, progress: Progress): AsyncGenerator<Row[]> {
+  const { zip, from1904, awaitsComputing } = parts;
+  const strings = await parts.strings(), looks = await parts.looks(), computed = await skim(parts, part, merges);
+  const ready: Row[] = [], text = new FieldText();
+  let row: Row = { fields: [], line: 0 }, attributes: Attributes = {}, column = -1;
+  let formula: string | undefined, inFormula = false;
+
+  function toField(saved: string, { t: type = "n", s: style }: Attributes): Field {
+    const isUnsaved = saved === "" ? type !== "str" : saved === "0" && awaitsComputing && !computed.has(column);
+    if (formula !== undefined && isUnsaved) return `=${decode(formula)}`;
+    if (saved === "") return null;
+    if (type === "n") return numberField(saved, looks[Number(style ?? 0)] ?? "number", from1904);
+    if (type === "b") return saved === "1" || saved === "true";
+    const value = type === "s" ? strings[Number(saved)] : decode(saved);
+    if (value === undefined) throw zip.damaged("a cell refers to text that is not there");
+    return type === "d" ? value.replace(/T00:00:00(\.0+)?Z?$/, "").replace("T", " ") : value;
+  }
+
+  const open = (name: string, attributesOf: () => Attributes) => {
+    if (name === "c") {
+      attributes = attributesOf();
+      column = attributes.r ? columnOf(attributes.r) : column + 1;
+      formula = undefined;
+    } else if (name === "row") [row, column] = [{ fields: [], line: Number(attributesOf().r ?? row.line + 1) }, -1];
+    else if (name === "f") [formula, inFormula] = ["", true];
+    else text.open(name);
+  };
+  const close = (name: string) => {
+    inFormula = false;
+    if (name === "row") return ready.push(row);
+    if (name !== "c") return text.close(name);
+    const field = toField(text.take(), attributes);
+    if (isEmpty(field)) return;
+    if (column >= MAX_COLUMNS) throw tooWide(zip.source);
+    row.fields[column] = field;
+  };
+  const handlers = { open, close, text: (piece: string) => inFormula ? formula += piece : text.add(piece) };
+  for await (const _ of parsePart(zip, part, handlers, progress)) yield ready.splice(0);
+  yield ready;
+}

@@ -1,0 +1,122 @@
+// No figure from what is in doubt. One error names all of it, with the entries of `files` that settle it.
+import { createHash } from "node:crypto";
+import type { DatabaseSync } from "node:sqlite";
+import { invalid } from "../../../core/errors.ts";
+import { quote } from "../../../core/json.ts";
+import { advice, type Fix, type RowDoubt } from "../../../formats/tables/table.ts";
+import type { Query } from "../engine.ts";
+import { select } from "../engines/sqlite/select.ts";
+import { quoteName } from "../engines/sqlite/sql_text.ts";
+import { type Misuse, misusesIn, openedTables } from "./plan/misuses.ts";
+import { programOf } from "./plan/program.ts";
+import { aggregates } from "./plan/uses.ts";
+import type { Held } from "./spec.ts";
+
+const MAX_NAMED = 8;
+const MAX_FIXES = 4;
+const VERBS = { arithmetic: "compute with", order: "order or compare", dates: "read dates from", match: "match" };
+
+interface Objection {
+  table: Held;
+  sentence: string;
+  fixes: Fix[];
+}
+
+export interface Objections {
+  columns: Objection[];
+  /** The tables with rows in doubt, if the statement makes a figure of many rows. */
+  summed: Held[];
+}
+
+/** Judges by the plan, which must not yet have indexes to hide an ordering in. */
+export function objectionsTo(db: DatabaseSync, { sql, params }: Query, tables: Held[]): Objections {
+  const doubtful = tables.flatMap((held) => {
+    const { columns = [], rowDoubts = [] } = held.about ?? {};
+    const isDoubtful = rowDoubts.length || columns.some(({ doubt, boolean }) => doubt || boolean);
+    return isDoubtful ? [{ held, schema: held.schema, name: held.spec.name, columns }] : [];
+  });
+  if (!doubtful.length) return { columns: [], summed: [] };
+  const steps = programOf(db, sql), opened = openedTables(db, steps, doubtful);
+  const read = [...new Set(opened.values())].map(({ held }) => held);
+  return {
+    columns: misusesIn(steps, opened, Object.values(params ?? {})).map(objection),
+    summed: aggregates(steps) ? read.filter(({ about }) => about!.rowDoubts.length) : [],
+  };
+}
+
+function objection({ table: { held: table, name }, column, kind }: Misuse<{ held: Held; name: string }>): Objection {
+  const what = `${quote(column.name)} of ${quote(name)}`;
+  if (column.doubt) {
+    return { table, sentence: `Cannot ${VERBS[kind]} ${what}: ${column.doubt.reason}`, fixes: column.doubt.fixes };
+  }
+  const fixes = [{
+    when: "Compare it with TRUE or FALSE, without quotes. Or, to keep its text",
+    options: { types: { [column.name]: "text" as const } },
+  }];
+  return { table, sentence: `Cannot match ${what} with text: it holds 1 for true and 0 for false`, fixes };
+}
+
+/** `query` is given where the statement only reads, and so can be tried. */
+export function refuse({ columns, summed }: Objections, db: DatabaseSync, query?: Query): void {
+  const rows = summed.flatMap((table) =>
+    table.about!.rowDoubts.filter((doubt) => !query || matters(db, query, table, doubt)).map(({ reason, fixes }) => (
+      { table, sentence: `Cannot sum up the rows of ${quote(table.spec.name)}: ${reason}`, fixes }
+    ))
+  );
+  const all = [...columns, ...rows];
+  if (!all.length) return;
+  const hints = [...Map.groupBy(all, ({ table }) => table)].map(([{ spec }, objections]) =>
+    "source" in spec
+      ? advice(
+        spec.source,
+        objections.map(({ fixes }) => fixes).filter(({ length }) => length).reduce(combine, [NO_FIX]),
+      )
+      : "CAST it AS REAL, or round it in the SQL of its entry"
+  );
+  throw invalid(all.slice(0, MAX_NAMED).map(({ sentence }) => sentence).join(". "), hints.join(". And also: "));
+}
+
+const NO_FIX: Fix = { when: "", options: {} };
+
+/** Each way to settle both. Two that set one option differently cannot go together. */
+function combine(earlier: Fix[], later: Fix[]): Fix[] {
+  const both = earlier.flatMap((a) =>
+    later.flatMap((b) => {
+      const { types, ...others } = b.options;
+      const clashes = Object.entries(others).some(([key, value]) =>
+        (a.options[key as keyof typeof others] ?? value) !== value
+      );
+      const when = !a.when || a.when.toLowerCase().includes(b.when.toLowerCase())
+        ? a.when || b.when
+        : `${a.when}; ${b.when}`;
+      const options = {
+        ...a.options,
+        ...b.options,
+        types: (types || a.options.types) && { ...a.options.types, ...types },
+      };
+      return clashes ? [] : [{ when, options }];
+    })
+  );
+  return both.length ? both.slice(0, MAX_FIXES) : earlier;
+}
+
+/** Whether the answer changes when the rows in doubt are left out. It does not once the caller has filtered them. */
+function matters(db: DatabaseSync, { sql, params }: Query, { spec, schema }: Held, { rows }: RowDoubt): boolean {
+  const name = quoteName(spec.name), gaps = JSON.stringify(rows);
+  const inDoubt = rows.length > 20
+    ? `_rowid_ IN (SELECT t._rowid_ FROM json_each('${gaps}') CROSS JOIN ${schema}.${name} t
+       WHERE t._rowid_ BETWEEN json_each.value ->> 0 AND json_each.value ->> 1)`
+    : rows.map(([first, last]) => `_rowid_ BETWEEN ${first} AND ${last}`).join(" OR ");
+  const answer = (filter: string) => {
+    const hash = createHash("sha256");
+    const add = (row: unknown[]) => Boolean(hash.update(`${row.map((value) => typeof value + value).join("\0")}\n`));
+    const table = `SELECT *, _rowid_ AS rowid FROM ${schema}.${name} WHERE ${filter}`;
+    select(db, { sql: `WITH ${name} AS (${table}) SELECT * FROM (\n${sql}\n)`, params }, () => ({ add }));
+    return hash.digest("hex");
+  };
+  try {
+    return new RegExp(`\\b${schema}\\W*\\.`, "i").test(sql) || answer("1") !== answer(`NOT (${inDoubt})`);
+  } catch {
+    return true;
+  }
+}

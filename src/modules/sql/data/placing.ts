@@ -1,0 +1,57 @@
+// Where a table's rows will come from for one statement: its file, a copy in the cache, or a copy yet to be made.
+import { fromFailure } from "../../../core/errors.ts";
+import { isWorkbook } from "../../../formats/tables/formats.ts";
+import { bestCopy, copiesOf, type Copy, isGroupedFor, isLarge, tableKey } from "./cache.ts";
+import type { Listed } from "./file_tables.ts";
+import { Missing } from "./missing.ts";
+import type { FileSpec, Load, Need, Prepared, TableSpec } from "./spec.ts";
+
+export interface Placed {
+  spec: TableSpec;
+  copy?: Pick<Copy, "path" | "about" | "isIndexed">;
+}
+
+/** A smaller table sorts in less time than a loader takes to start. */
+const MANY_ROWS = 100_000;
+/** With longer rows, reading the file again costs several sorts. */
+const SHORT_ROW_BYTES = 250;
+const MAX_REMEMBERED = 1000;
+
+const groupings = new Set<string>();
+
+/** Gives each table its place, or why it has none. Any that the loader must make first end this attempt. */
+export function place(tables: Listed[], need: Need, { failedLoads }: Prepared, cacheDir: string): (Placed | Error)[] {
+  const loads: Load[] = [], failures = new Map(failedLoads);
+  const placed = tables.map((spec): Placed | Error => {
+    if ("failure" in spec) return spec.failure;
+    if (!("source" in spec)) {
+      return { spec, copy: spec.about && { path: spec.path, about: spec.about, isIndexed: false } };
+    }
+    if (!isLarge(spec)) return { spec };
+    const copies = copiesOf(cacheDir, spec), copy = bestCopy(copies, need), failure = failures.get(spec.name);
+    if (failure && !copy) return fromFailure(failure);
+    if (failure === undefined && (!copy || deservesIndex(spec, copy, need))) {
+      // The first question gets only its columns. After it, or where all must be parsed anyway, they are all loaded.
+      const isPart = need.names && (copy || !(copies.length || isSlow(spec)));
+      loads.push({ spec, need: isPart ? { names: need.names, keys: need.keys } : {} });
+    }
+    return { spec, copy };
+  });
+  if (loads.length) throw new Missing(loads);
+  return placed;
+}
+
+function isSlow({ source }: FileSpec): boolean {
+  return source.files.some(({ format }) => isWorkbook(format) || format.startsWith("json"));
+}
+
+/** From the second time that a table is grouped in one way. */
+function deservesIndex(spec: FileSpec, copy: Copy, need: Need): boolean {
+  const { rowCount } = copy.about;
+  if (!need.keys?.length || isGroupedFor(copy, need)) return false;
+  if (rowCount < MANY_ROWS || spec.bytes / rowCount > SHORT_ROW_BYTES || isSlow(spec)) return false;
+  if (!need.keys.every((key) => copy.about.names.some((name) => name.toLowerCase() === key))) return false;
+  if (groupings.size > MAX_REMEMBERED) groupings.clear();
+  const grouping = tableKey(spec) + need.keys.toSorted();
+  return groupings.has(grouping) || !groupings.add(grouping);
+}

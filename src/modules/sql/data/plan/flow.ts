@@ -1,0 +1,131 @@
+// Follows the values of chosen columns through a program: its registers, sorters, subqueries and temporary tables.
+import { functionOf, GROUPING, type Step, successors } from "./program.ts";
+
+/** Where a value came from. */
+export interface Trace<Origin> {
+  origin?: Origin;
+  /** Whether the caller's own functions have changed its text. */
+  isEdited?: boolean;
+  /** The same value once they have. */
+  edited?: Trace<Origin>;
+  /** For a record. */
+  fields?: Set<Trace<Origin>>[];
+  /** For the first key of a sort that groups. */
+  isGrouping?: boolean;
+}
+
+type Traces<Origin> = Iterable<Trace<Origin>>;
+type Registers<Origin> = Map<number, Set<Trace<Origin>>>;
+
+const SETS_P2 =
+  /^(Integer|Int64|Real|String8?|Blob|Variable|BeginSubrtn|(Idx|New)?Rowid|Sequence|Count|(Bit)?Not|IsTrue|ZeroOrNull|IntCopy|OffsetLimit)$/;
+const SETS_P3 = /^(Add|Subtract|Multiply|Divide|Remainder|Concat|(Bit)?(And|Or)|Shift(Left|Right)|VColumn|RowSetRead)$/;
+const KEEPS = /^((lower|upper|unaccent|[lr]?trim)\(1\)|(first|last|nth)_value\(\d\))$/;
+const EDITS = /^(replace|regexp_replace|nullif|[lr]?trim)\(/;
+/** The affinity that a CAST to TEXT has. Those above it are numbers. */
+const TEXT = 66;
+
+export class Flow<Origin> {
+  #before = new Map<number, Registers<Origin>>([[0, new Map()]]);
+  /** The records in each temporary table. */
+  #tables = new Map<number, Set<Trace<Origin>>>();
+  #opened = new Map<number, Step>();
+  /** Each step makes one trace at most, so that the search ends. */
+  #made = new Map<number, Trace<Origin>>();
+  #grew = true;
+
+  /** `originOf` picks what to follow: a step that gives a constant, or one that reads from the table that `open` opens. */
+  constructor(steps: Step[], private originOf: (step: Step, open?: Step) => Origin | undefined) {
+    for (const step of steps) if (/^Open|^SorterOpen$/.test(step.opcode)) this.#opened.set(step.p1, step);
+    const next = successors(steps);
+    while (this.#grew) {
+      this.#grew = false;
+      // A map's loop also visits what is added during it.
+      for (const [addr, before] of this.#before) {
+        const after = steps[addr] ? this.#run(steps[addr], before) : before;
+        for (const to of next.get(addr) ?? []) this.#reach(to, after);
+      }
+    }
+  }
+
+  /** What `count` registers from `first` may hold as the step begins. */
+  at({ addr }: Step, first: number, count = 1): Trace<Origin>[] {
+    const registers = this.#before.get(addr);
+    return Array.from({ length: count }, (_, at) => [...registers?.get(first + at) ?? []]).flat();
+  }
+
+  /** The records that may be in a cursor's temporary table. */
+  recordsIn(cursor: number): Set<Trace<Origin>> {
+    const open = this.#opened.get(cursor);
+    if (open?.opcode === "OpenDup") return this.recordsIn(open.p2);
+    return this.#tables.get(cursor) ?? this.#tables.set(cursor, new Set()).get(cursor)!;
+  }
+
+  #run(step: Step, before: Registers<Origin>): Registers<Origin> {
+    const { opcode, p1, p2, p3, p4 } = step;
+    let after = before;
+    const get = (register: number) => before.get(register) ?? [];
+    const set = (register: number, traces: Traces<Origin> = []) => {
+      const held = new Set(traces);
+      if (!held.size && !after.has(register)) return;
+      if (after === before) after = new Map(before);
+      if (held.size) after.set(register, held);
+      else after.delete(register);
+    };
+    const repeat = (count: number, work: (at: number) => void) => Array.from({ length: count }, (_, at) => work(at));
+
+    if (SETS_P2.test(opcode)) set(p2, this.#source(step));
+    else if (SETS_P3.test(opcode)) set(p3);
+    else if (opcode === "Null") repeat(Math.max(1, p3 - p2 + 1), (at) => set(p2 + at));
+    else if (opcode === "Cast" && p2 > TEXT) set(p1);
+    else if (opcode === "SCopy" || opcode === "Copy") repeat(p3 + 1, (at) => set(p2 + at, get(p1 + at)));
+    else if (opcode === "Move") repeat(p3, (at) => set(p2 + at, get(p1 + at)));
+    else if (opcode === "SorterData" || opcode === "RowData") set(p2, this.recordsIn(p1));
+    else if (/^(Sorter|Idx)?Insert$/.test(opcode)) this.#add(this.recordsIn(p1), get(p2));
+    else if (opcode === "AggValue") set(p3, get(p1));
+    else if (opcode === "Column") {
+      const open = this.#opened.get(p1), records = open?.opcode === "OpenPseudo" ? get(open.p2) : this.recordsIn(p1);
+      set(p3, [...this.#source(step, open), ...[...records].flatMap(({ fields }) => [...fields?.[p2] ?? []])]);
+    } else if (opcode === "MakeRecord") {
+      const record = this.#make(step, () => ({ fields: Array.from({ length: p2 }, () => new Set()) }));
+      record.fields!.forEach((field, at) => this.#add(field, get(p1 + at)));
+      set(p3, record.fields!.some(({ size }) => size) ? [record] : []);
+    } else if (/^(Function|PureFunc|AggStep)$/.test(opcode)) {
+      if (functionOf(step)[0] === GROUPING) set(p3, [this.#make(step, () => ({ isGrouping: true }))]);
+      else if (KEEPS.test(p4!)) set(p3, get(p2));
+      else set(p3, EDITS.test(p4!) ? [...get(p2)].map(edited) : []);
+    }
+    return after;
+  }
+
+  #source(step: Step, open?: Step): Trace<Origin>[] {
+    const origin = this.originOf(step, open);
+    return origin === undefined ? [] : [this.#make(step, () => ({ origin }))];
+  }
+
+  #make({ addr }: Step, create: () => Trace<Origin>): Trace<Origin> {
+    return this.#made.get(addr) ?? this.#made.set(addr, create()).get(addr)!;
+  }
+
+  #add(to: Set<Trace<Origin>>, traces: Traces<Origin>): void {
+    const { size } = to;
+    for (const trace of traces) to.add(trace);
+    this.#grew ||= to.size > size;
+  }
+
+  /** Steps share their registers until they differ, so none is changed in place. */
+  #reach(addr: number, registers: Registers<Origin>): void {
+    const known = this.#before.get(addr);
+    if (!known) return void this.#before.set(addr, registers);
+    if (known === registers) return;
+    const more = [...registers].filter(([register, traces]) => !traces.isSubsetOf(known.get(register) ?? new Set()));
+    if (!more.length) return;
+    const joined = more.map(([register, traces]) => [register, traces.union(known.get(register) ?? traces)] as const);
+    this.#before.set(addr, new Map([...known, ...joined]));
+    this.#grew = true;
+  }
+}
+
+function edited<Origin>(trace: Trace<Origin>): Trace<Origin> {
+  return trace.isEdited ? trace : trace.edited ??= { origin: trace.origin, isEdited: true };
+}

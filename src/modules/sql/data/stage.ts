@@ -1,0 +1,64 @@
+import type { DatabaseSync } from "node:sqlite";
+import type { Query } from "../engine.ts";
+import { foldCase, splitStatements } from "../engines/sqlite/sql_text.ts";
+import { objectionsTo, refuse } from "./doubts.ts";
+import { arrangeIndexes } from "./lookups.ts";
+import { type Mentions, mentionsOf } from "./mentions.ts";
+import { notesOn } from "./remarks.ts";
+import type { Held } from "./spec.ts";
+
+const MAX_NOTES = 12;
+const TEMPORARY_NOTE = "sqlite_master leaves out some tables of files. sqlite_list_tables has them all";
+
+/** A connection that has the tables which a call's SQL names. */
+export class Stage {
+  readonly tables: Held[] = [];
+  /** Why each of the others is not here, by `foldCase` of its name. */
+  readonly failures = new Map<string, unknown>();
+
+  constructor(readonly db: DatabaseSync) {}
+
+  /** Runs `work`, which runs the statement, unless that would make a figure of what is in doubt. */
+  running<T>({ sql, params }: Query, reads: boolean, work: () => T): T {
+    const { db } = this, mentions = mentionsOf(sql), undo: string[] = [];
+    const tables = this.tables.filter(({ spec }) => mentions.tables.has(foldCase(spec.name)));
+    if (!tables.length) return work();
+    const query = { sql: splitStatements(sql)[0].text, params };
+    const objections = objectionsTo(db, query, tables);
+    try {
+      arrangeIndexes(db, query.sql, tables, Boolean(mentions.keys?.length), undo);
+      refuse(objections, db, reads ? query : undefined);
+      return work();
+    } finally {
+      // A write that fails may roll them back itself.
+      if (undo.length && (reads || db.isTransaction)) db.exec(undo.join(";"));
+    }
+  }
+
+  notes(mentions?: Mentions): string[] {
+    const notes = this.tables.filter(({ spec }) => mentions?.tables.has(foldCase(spec.name)) ?? true)
+      .flatMap((table) => notesOn(table, mentions ?? {}));
+    if (mentions?.listsTables && (this.failures.size || this.tables.some(({ schema }) => schema === "temp"))) {
+      notes.unshift(TEMPORARY_NOTE);
+    }
+    return notes.length > MAX_NOTES ? [...notes.slice(0, MAX_NOTES), "More notes were left out"] : notes;
+  }
+
+  throwFailure(): void {
+    if (this.failures.size) throw this.failures.values().next().value;
+  }
+
+  /** A word taken for a table may be something else, so a query fails only on a table that SQLite misses. */
+  causeOf(error: unknown): unknown {
+    const missing = error instanceof Error && /^no such table: (?:(?:main|temp)\.)?(.*)$/s.exec(error.message)?.[1];
+    return missing ? this.failures.get(foldCase(missing)) : undefined;
+  }
+
+  /** A misspelt name may be near one of these. */
+  unloadedColumns(): { table: string; name: string }[] {
+    return this.tables.flatMap(({ spec, about }) =>
+      (about?.names ?? []).filter((name) => !about!.columns.some((column) => column.name === name))
+        .map((name) => ({ table: spec.name, name }))
+    );
+  }
+}

@@ -1,0 +1,110 @@
+// Writes one table as a SQLite file, page by page. That is several times quicker than INSERT, and its index needs no sort.
+import { writeFileSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
+import type { Batch, Column, Sink } from "../../../../formats/tables/table.ts";
+import { quoteName } from "../../engines/sqlite/sql_text.ts";
+import { Groups } from "./groups.ts";
+import { PAGE, PageFile } from "./page_file.ts";
+import { entriesOf, stored } from "./records.ts";
+import { Tree } from "./tree.ts";
+
+/** An index cannot name the rowid, but it can name this. After the keys, it keeps each group in the file's order. */
+const ROW = quoteName("holdall:row");
+const INDEX = quoteName("holdall:groups");
+
+export interface Layout {
+  name: string;
+  /** Set where the table has only some columns, so that no `*` will meet it. Those that it is grouped by. */
+  keys?: string[];
+  windowBytes?: number;
+}
+
+export class TableFile implements Sink {
+  #open?: { file: PageFile; table: Tree; columns: Column[]; roots: number[]; keys: number[]; groups?: Groups };
+  #rows = 0;
+
+  constructor(private path: string, private layout: Layout) {}
+
+  /** SQLite itself writes the schema, and an empty root page for each tree. */
+  start(columns: Column[]): void {
+    this.close();
+    const { name, keys: keyNames, windowBytes } = this.layout;
+    const found = keyNames?.map((key) => columns.findIndex(({ name }) => name.toLowerCase() === key.toLowerCase())) ??
+      [];
+    const keys = found.every((at) => at >= 0 && columns[at].type !== "BLOB") ? [...new Set(found)] : [];
+    const names = columns.map(({ name }) => quoteName(name));
+    const declared = columns.map(({ type }, at) => `${names[at]} ${type}`);
+    writeFileSync(this.path, "", { mode: 0o600 });
+    using db = this.#connect();
+    db.prepare(
+      `CREATE TABLE ${quoteName(name)} (${
+        [...declared, ...keyNames ? [`${ROW} INTEGER PRIMARY KEY`] : []].join(", ")
+      })`,
+    ).run();
+    if (keys.length) db.prepare(`CREATE INDEX ${INDEX} ON ${quoteName(name)} (${indexOrder(names, keys, ROW)})`).run();
+    const roots = db.prepare("SELECT rootpage FROM sqlite_master").all().map(({ rootpage }) => Number(rootpage));
+    const file = new PageFile(this.path);
+    const groups = keys.length ? new Groups(`${this.path}.tmp`, windowBytes) : undefined;
+    this.#open = { file, table: new Tree(file, "table"), columns, roots, keys, groups };
+    this.#rows = 0;
+  }
+
+  add({ length, vectors }: Batch): void {
+    const { table, columns, keys, groups } = this.#open!;
+    const values = vectors.map((vector, at) => stored(vector, columns[at].type === "REAL"));
+    // The column that stands for the rowid is stored as NULL.
+    const rowid = this.layout.keys ? [stored(new Float64Array(length).fill(NaN), false)] : [];
+    table.add(entriesOf([...values, ...rowid], length, this.#rows + 1));
+    if (groups) {
+      const ids = stored(counting(this.#rows + 1, length), false);
+      const entries = entriesOf([...indexOrder(values, keys, ids), ids], length);
+      if (!groups.add(keys.map((at) => vectors[at]), entries, length)) this.dropIndex();
+    }
+    this.#rows += length;
+  }
+
+  dropIndex(): void {
+    this.#open!.groups?.close();
+    this.#open!.groups = undefined;
+  }
+
+  /** Gives whether the table has its index. */
+  async finish(onIndexing: (share: number) => Promise<void>): Promise<boolean> {
+    const { file, table, roots, keys, groups } = this.#open!;
+    table.finish(roots[0]);
+    if (groups) {
+      const index = new Tree(file, "index");
+      await groups.fill(index, onIndexing);
+      index.finish(roots[1]);
+    }
+    file.finish();
+    this.close();
+    if (groups || !keys.length) return Boolean(groups);
+    using db = this.#connect();
+    db.exec(`DROP INDEX ${INDEX}`);
+    return false;
+  }
+
+  close(): void {
+    this.#open?.groups?.close();
+    this.#open?.file.close();
+    this.#open = undefined;
+  }
+
+  /** A failed draft is deleted, so it needs no journal. */
+  #connect(): DatabaseSync {
+    const db = new DatabaseSync(this.path);
+    db.exec(`PRAGMA page_size = ${PAGE}; PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF`);
+    return db;
+  }
+}
+
+function counting(first: number, length: number): Float64Array {
+  const numbers = new Float64Array(length);
+  for (let at = 0; at < length; at++) numbers[at] = first + at;
+  return numbers;
+}
+
+function indexOrder<T>(columns: T[], keys: number[], row: T): T[] {
+  return [...keys.map((at) => columns[at]), row, ...columns.filter((_, at) => !keys.includes(at))];
+}

@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import { PETS, start } from "../../../support/holdall.ts";
+
+const files = {
+  "bills.csv":
+    "bill,due,paid,open\nB1,03/04/2025,10,TRUE\nB2,11/02/2025,**,FALSE\nB3,01/12/2025,200,TRUE\nB4,06/07/2025,3,TRUE\n",
+  "spend.csv": "vendor,paid\nAcme,10\nBorel,20\nCole,35\nTotal,99\n",
+  "cities.csv": "city\nÉVORA\n",
+  "pets.db": PETS,
+  "indexed.db": { sql: "CREATE TABLE t(name); CREATE INDEX by_name ON t(lower(name)); INSERT INTO t VALUES ('É')" },
+};
+
+/** The entries that a hint offers. */
+const offers = ({ hint }) => [...hint.matchAll(/files: (\[\{.*?\}\])/g)].map(([, json]) => JSON.parse(json));
+
+Deno.test("what is in doubt gives no figure", async (t) => {
+  await using server = await start({ files, options: ["--writable", "."] });
+  const rows = async (sql, more) => (await server.value("sqlite_query", { dbPath: ".", sql, ...more })).rows;
+  const refusal = async (sql, more, tool = "sqlite_query") => {
+    const failure = await server.failure(tool, { dbPath: ".", sql, ...more });
+    assert.equal(failure.code, "invalid_input");
+    return failure;
+  };
+
+  await t.step("one error names every column, and each entry that it offers settles them all", async () => {
+    const sql = "SELECT sum(paid), max(due) FROM bills";
+    const failure = await refusal(sql);
+    assert.match(failure.message, /"paid".*\*\*.*"due"/);
+    const answers = [];
+    for (const files of offers(failure)) answers.push(String(await rows(sql, { files })));
+    assert.ok(answers.includes("213,2025-12-01") && answers.includes("213,2025-11-02"), failure.hint);
+  });
+
+  await t.step("the entry keeps the caller's own options, and may be added to the old one", async () => {
+    const sql = "SELECT sum(paid) FROM b", own = { path: "bills.csv", as: "b", dateOrder: "dmy" };
+    const [[entry]] = offers(await refusal(sql, { dbPath: "pets.db", files: [own] }));
+    assert.deepEqual(entry, { ...own, types: { paid: "number" } });
+    assert.deepEqual(await rows(sql, { dbPath: "pets.db", files: [own, entry] }), [[213]]);
+  });
+
+  await t.step("a boolean is not matched with text, in the SQL or in params", async () => {
+    await refusal("SELECT bill FROM bills WHERE open = ?", { params: ["true"] });
+    assert.deepEqual(await rows("SELECT count(*) FROM bills WHERE open = ?", { params: [true] }), [[3]]);
+  });
+
+  await t.step("a row that may be a total stops a sum only if it is in it", async () => {
+    for (const where of ["", "WHERE vendor <> 'Acme'"]) await refusal(`SELECT sum(paid) FROM spend ${where};`);
+    assert.deepEqual(await rows("SELECT sum(paid) FROM spend WHERE vendor <> ?;", { params: ["Total"] }), [[65]]);
+    const sums = [];
+    for (const files of offers(await refusal("SELECT sum(paid) FROM spend"))) {
+      sums.push((await rows("SELECT sum(paid) FROM spend", { files }))[0][0]);
+    }
+    assert.deepEqual(sums.sort(), [164, 65]);
+  });
+
+  await t.step("an export, a write and a profile give none either", async () => {
+    await refusal("SELECT * FROM bills ORDER BY due", { path: "out.csv" }, "sqlite_export");
+    const beside = { dbPath: "pets.db", files: ["bills.csv"] };
+    await refusal("CREATE TABLE s(n); INSERT INTO s SELECT sum(paid) FROM bills", beside, "sqlite_execute");
+    const copy = "CREATE TABLE s(n); INSERT INTO s SELECT paid FROM bills b WHERE NOT EXISTS " +
+      "(SELECT 1 FROM bills WHERE bill > b.bill)";
+    const { changes, totalChanges, lastInsertRowid } = await server.value("sqlite_execute", { ...beside, sql: copy });
+    assert.deepEqual([changes, totalChanges, lastInsertRowid], [1, 1, 1]);
+    const { columns } = await server.value("sqlite_profile", { dbPath: ".", table_name: "bills", columns: ["paid"] });
+    assert.deepEqual([columns[0].max, columns[0].distinct], [null, 4]);
+  });
+
+  await t.step("lower knows Unicode, but not beside an index that was made without", async () => {
+    assert.deepEqual(await rows("SELECT lower(city) FROM cities", { dbPath: "pets.db", files: ["cities.csv"] }), [[
+      "évora",
+    ]]);
+    const found = await rows("SELECT name FROM t WHERE lower(name) = lower('É')", {
+      dbPath: "indexed.db",
+      files: ["cities.csv"],
+    });
+    assert.deepEqual(found, [["É"]]);
+  });
+});
