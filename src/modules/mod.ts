@@ -14,6 +14,7 @@ const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
   ["sqlite", lazy(() => import("./sql/mod.ts"))],
   ["sqlite-write", lazy(() => import("./sql/write_module.ts"))],
   ["web", lazy(() => import("./documents/web/mod.ts"))],
+  ["document", lazy(() => import("./documents/local/mod.ts"))],
   ["text", lazy(() => import("./documents/text/mod.ts"))],
   ["time", oneOf(utilities, "time")],
   ["math", oneOf(utilities, "math")],

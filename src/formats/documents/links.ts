@@ -9,7 +9,7 @@ export function isWeb({ protocol }: URL): boolean {
 }
 
 /** An http or https link made absolute. Anything else is no link. */
-export function absoluteLink(href: string | undefined, base: URL): string | undefined {
+export function absoluteLink(href: string | undefined, base?: URL): string | undefined {
   const url = href === undefined ? null : URL.parse(href, base);
   return url && isWeb(url) && url.href.length <= MAX_URL_CHARS ? url.href : undefined;
 }
@@ -19,7 +19,7 @@ export function withoutFragment(href: string): string {
   return href.split("#", 1)[0];
 }
 
-export function linksIn(text: string, base: URL, isMarkdown = false): string[] {
+export function linksIn(text: string, base?: URL, isMarkdown = false): string[] {
   const marked = isMarkdown ? text.matchAll(MARKDOWN_LINK).take(MAX_FOUND).map(([, href]) => href) : [];
   // PHP and Go write these two characters so in JSON.
   const unescaped = text.replaceAll("\\/", "/").replaceAll("\\u0026", "&");

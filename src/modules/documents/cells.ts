@@ -7,9 +7,11 @@ export const fetcher = defineCell({
   load: () => import("./web/fetch/hop.ts"),
 });
 
-const load = () => import("./text/service.ts");
-
-export const fileReader = defineCell({ name: "document", needs: { read: true }, load });
+export const fileReader = defineCell({
+  name: "document",
+  needs: { read: true },
+  load: () => import("./local/service.ts"),
+});
 
 /** For text that the caller gave, which discloses nothing. */
-export const textWorker = defineCell({ name: "text", needs: {}, load });
+export const textWorker = defineCell({ name: "text", needs: {}, load: () => import("./text/service.ts") });

@@ -119,7 +119,7 @@ const dataTables = new WeakMap<Element, boolean>();
 function isStructured({ owner }: Block): boolean {
   const nearest = closest(owner, ({ tag }) => tag === "pre" || tag === "blockquote" || tag === "table");
   if (nearest?.tag !== "table") return Boolean(nearest);
-  return dataTables.getOrInsertComputed(nearest, isDataTable);
+  return dataTables.getOrInsertComputed(nearest, (table) => isDataTable(table));
 }
 
 /** The innermost container of most of these blocks' text. */

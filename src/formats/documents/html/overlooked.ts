@@ -15,6 +15,10 @@ const POST = words("post comment message reply answer");
 const QUESTION = words("question"), ANSWER = words("answer");
 const BYLINE = words("author user(name)? creator poster");
 const OFFER = words("price stock availability");
+const STANDFIRST = words(
+  "stand-?first sub-?(title|head(ing|line)?) deck dek lede lead summary intro excerpt description",
+);
+const STANDFIRST_REACH = 4, MIN_STANDFIRST_SIZE = 30;
 const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}/u;
 /** A menu or a list of teasers has more of its text in links. */
 const MAX_LINKED_SHARE = 0.3;
@@ -53,6 +57,7 @@ export function overlookedBlocks(core: Element, blocks: Block[], kept: Set<Block
     ),
     ...unlinkedParts(own ? near : [], isAside).flatMap(({ part, inside }) => contains(part, isList) ? inside : []),
     ...offer(plain, title),
+    ...standfirst(plain, title, kept),
     ...lyingWithin(lead, QUESTION) ? plain.filter((block) => lyingWithin(block, ANSWER)) : [],
     ...thread(body, shown, lead).filter((block) => !furniture(block)),
   ];
@@ -91,6 +96,17 @@ function offer(blocks: Block[], title?: Block): Block[] {
     start && !block.linked && !proseOf(block) &&
     (PRICE.test(block.text) || lyingWithin(block, OFFER))
   );
+}
+
+/** The summary between the headline and the text. A byline or a date there is short, or has links. */
+function standfirst(blocks: Block[], title: Block | undefined, kept: Set<Block>): Block[] {
+  const below = title ? blocks.slice(blocks.indexOf(title) + 1).slice(0, STANDFIRST_REACH) : [];
+  const isSummary = (block: Block) =>
+    block.size >= MIN_STANDFIRST_SIZE && block.linked < block.size * MAX_LINKED_SHARE && !lyingWithin(block, BYLINE) &&
+    (isNamed(block.owner, STANDFIRST) || isNamed(block.owner.parent ?? block.owner, STANDFIRST) ||
+      (/^(p|h2)$/.test(block.owner.tag) && block === below[0] && !/\d{4}|\d:\d\d/.test(block.text.slice(0, 60))));
+  const first = below.find((block) => isSummary(block) || (kept.has(block) && proseOf(block)));
+  return first ? [first] : [];
 }
 
 /** If the text is itself one signed post among others of its kind, they are a discussion, and not comments on it. */

@@ -2,7 +2,8 @@
 import type { DefaultTreeAdapterTypes as Parsed } from "parse5";
 import { asTable, isAriaTable } from "./aria_tables.ts";
 import { parseBounded } from "./parse.ts";
-import { contains, type Element, findAll, isBlock, isText, squeeze, textOf } from "./tree.ts";
+import { placeStreamedSections } from "./streamed.ts";
+import { contains, type Element, findAll, isBlock, isHidden, isText, squeeze, textOf } from "./tree.ts";
 
 export interface HtmlPage {
   body: Element;
@@ -11,6 +12,8 @@ export interface HtmlPage {
   /** The content of each <meta>, by its name or property. */
   meta: Map<string, string>;
   hasScripts: boolean;
+  /** The source of each block of JSON-LD. */
+  linkedData: string[];
 }
 
 /** Deeper elements give their content to an ancestor, as in browsers, so that any walk may recurse. */
@@ -18,7 +21,7 @@ const MAX_DEPTH = 120;
 /** A shorter <noscript> is a plea to turn scripts on, and no content. */
 const MIN_NOSCRIPT_CHARS = 300;
 const UNREADABLE = new Set(
-  "style canvas iframe noembed noframes audio video select datalist textarea link source rp".split(" "),
+  "style canvas noembed noframes audio video select datalist textarea link source rp".split(" "),
 );
 const KEPT_ATTRIBUTE =
   /^(id|class|name|href|src|alt|title|role|rel|style|hidden|type|checked|start|reversed|value|lang|itemprop|itemtype|(col|row)span|aria-(hidden|modal|label|controls|(col|row)span)|data-(lang|language|src))$/;
@@ -27,7 +30,7 @@ const DECORATION = /(^|\s)(katex-html|mwe-math-fallback-image-\w+|linenos?|linen
 
 export function readPage(source: string, isXhtml: boolean): HtmlPage {
   const root: Element = { tag: "body", attrs: {}, children: [] };
-  const page: HtmlPage = { body: root, title: "", meta: new Map(), hasScripts: false };
+  const page: HtmlPage = { body: root, title: "", meta: new Map(), hasScripts: false, linkedData: [] };
 
   function addChildren(from: Parsed.ParentNode, parent: Element, depth: number): void {
     for (const node of from.childNodes) {
@@ -55,7 +58,14 @@ export function readPage(source: string, isXhtml: boolean): HtmlPage {
         return name && page.meta.set(name.toLowerCase(), attribute(node, "content") ?? "");
       }
       case "script":
+        if (attribute(node, "type")?.includes("ld+json")) page.linkedData.push(sourceText(node));
         return page.hasScripts = true;
+      case "iframe":
+      case "frame":
+      case "embed":
+      case "object":
+        if (isFrame(node)) parent.children.push(frameOf(node, parent));
+        return tag === "object" && addChildren(node, parent, depth);
       case "template":
         return attribute(node, "shadowrootmode") && addChildren((node as Parsed.Template).content, parent, depth);
       case "svg": {
@@ -85,7 +95,9 @@ export function readPage(source: string, isXhtml: boolean): HtmlPage {
     else if (element.attrs.id) parent.children.push({ ...element, children: [] });
   }
 
-  addChildren(parseBounded(source, isXhtml), root, 0);
+  const parsed = parseBounded(source, isXhtml);
+  placeStreamedSections(parsed, source);
+  addChildren(parsed, root, 0);
   page.title ||= squeeze(page.meta.get("og:title") ?? "");
   page.title ||= squeeze(findAll(root, ({ tag }) => tag === "h1").slice(0, 1).map(textOf).join(""));
   return page;
@@ -93,6 +105,18 @@ export function readPage(source: string, isXhtml: boolean): HtmlPage {
 
 function attribute({ attrs }: Parsed.Element, wanted: string): string | undefined {
   return attrs.find(({ name }) => name === wanted)?.value;
+}
+
+/** Not one that only counts visitors. */
+function isFrame(node: Parsed.Element): boolean {
+  const attrs = Object.fromEntries(node.attrs.map(({ name, value }) => [name, value]));
+  return !isHidden({ tag: "iframe", attrs, children: [] }) && !/^[01](px)?$/.test(attrs.width) &&
+    !/^[01](px)?$/.test(attrs.height);
+}
+
+function frameOf(node: Parsed.Element, parent: Element): Element {
+  const src = attribute(node, "data-src") ?? attribute(node, "src") ?? attribute(node, "data");
+  return { tag: "iframe", attrs: { src, title: attribute(node, "title") }, children: [], parent };
 }
 
 function sourceText(node: Parsed.ChildNode): string {

@@ -49,7 +49,8 @@ export function parseBounded(source: string, isXhtml: boolean): Parsed.Document 
       if (element) element.childNodes = element.childNodes.slice();
     },
     appendChild(parent, node) {
-      if (node.nodeName !== "#comment") defaultTreeAdapter.appendChild(parent, node);
+      // Only those that bound a section which React streams are of use.
+      if (!("data" in node) || /^\/?\$[?!~]?$/.test(node.data)) defaultTreeAdapter.appendChild(parent, node);
     },
     createElement(tag, namespace, attrs) {
       for (const { value } of attrs) flatten(value);

@@ -2,12 +2,15 @@ import { type Document, documentOf, type Reading } from "../document.ts";
 import { absoluteLink, linksIn } from "../links.ts";
 import { cutIntoBlocks, totalSize } from "./blocks.ts";
 import { type HtmlPage, readPage } from "./page.ts";
+import { hiddenArticle } from "./linked_data.ts";
 import { findMainContent } from "./main_content.ts";
 import { Renderer, type View } from "./render.ts";
 import { findAll } from "./tree.ts";
 
 /** A page with scripts and less text than this has probably left its content to them. */
 const SHELL_SIZE = 200;
+/** With less text than this, what a page frames is probably its content. */
+const FRAMING_SIZE = 600;
 const MAX_OTHER_LINKS = 10_000;
 /** In mode "raw". A tree of this much markup always fits in memory. */
 const MAX_PARSED_SOURCE = 2_000_000;
@@ -19,11 +22,15 @@ export async function readHtml(
   isXhtml = false,
 ): Promise<Document> {
   if (mode === "raw") return readSource(source, url, isXhtml);
-  const page = readPage(source, isXhtml);
+  let page = readPage(source, isXhtml);
+  const notes = [], article = hiddenArticle(page);
+  if (article) {
+    page = { ...page, body: readPage(article, false).body };
+    notes.push("The page shows its article only through scripts, so this is the copy in its metadata");
+  }
   const blocks = cutIntoBlocks(page.body);
   const view: View = { url, base: baseOf(page, url), markdown: format === "markdown", dropped: new Set() };
-  const notes = [];
-  if (mode === "main") {
+  if (mode === "main" && !article) {
     const { kept, titleHeading, note } = await findMainContent(page, blocks, url);
     view.dropped = new Set(blocks.flatMap((block) => kept.has(block) ? [] : block.nodes));
     // Without its marks the heading would say nothing that the title does not.
@@ -34,11 +41,17 @@ export async function readHtml(
   renderer.write(page.body);
   const { out: { text, anchors, headings }, links } = renderer;
 
+  const frames = findAll(page.body, ({ tag }) => tag === "iframe").flatMap(({ attrs }) =>
+    absoluteLink(attrs.src || undefined, view.base) ?? []
+  );
   const forward = absoluteLink(/url\s*=\s*['"]?([^'"]+)/i.exec(page.meta.get("refresh") ?? "")?.[1], view.base);
   if (forward) {
     links.add(forward);
     notes.push(`The page sends browsers on to ${forward}`);
-  } else if (page.hasScripts && totalSize(blocks) < SHELL_SIZE) {
+  } else if (frames.length && text.length < FRAMING_SIZE) {
+    for (const frame of frames) links.add(frame);
+    notes.push(`The page has little text of its own, and frames ${frames.slice(0, 3).join(" and ").slice(0, 1000)}`);
+  } else if (page.hasScripts && totalSize(blocks) < SHELL_SIZE && !article) {
     notes.push("The page has little or no text of its own. It may be built by scripts, which this tool does not run");
   } else if (!text) notes.push("The page has no text");
   const otherLinks = [...allLinks(page, view.base), ...linksIn(text, url)].filter((link) => !links.has(link));

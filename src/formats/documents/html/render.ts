@@ -1,9 +1,9 @@
 // Writes a tree as Markdown or plain text, in one pass that also gathers its headings, links and anchors.
 import { checkTextLength } from "../document.ts";
 import { absoluteLink, withoutFragment } from "../links.ts";
-import { writeTable } from "../markdown/table.ts";
+import { writeInnerTable, writeTable } from "../markdown/table.ts";
 import { codeOf, isGutter, languageOf } from "./code.ts";
-import { codeSpan, destination, fenceFor, joinSpans, type Span, type Style } from "../markdown/inline.ts";
+import { codeSpan, destination, fenced, joinSpans, type Span, type Style } from "../markdown/inline.ts";
 import { iconLabel, marksAround, styleWithin } from "./phrasing.ts";
 import { gridOf, isDataTable } from "./tables.ts";
 import {
@@ -87,6 +87,7 @@ export class Renderer {
     if (tag === "input" && attrs.type === "checkbox" && (this.#listDepth || this.#field) && !this.#skipping) {
       this.#put(attrs.checked === undefined ? "[ ] " : "[x] ", {}, true);
     } else if (tag === "img" && (!icon || (this.view.markdown && attrs.alt))) this.#image(element, style);
+    else if (tag === "iframe") this.#frame(element);
     else if (icon) this.#text({ text: ` ${icon} `, parent: element }, style);
     else if (isBlock(element)) this.#block(element, style);
     else if (tag === "br") this.#put("\n", style);
@@ -103,7 +104,7 @@ export class Renderer {
     if (isHeading(element)) this.#heading(element, style);
     else if (tag === "pre") this.#listing(element);
     else if (tag === "ul" || tag === "ol") this.#list(element, style);
-    else if (tag === "table" && isDataTable(element)) this.#table(element);
+    else if (tag === "table" && isDataTable(element, Boolean(this.#field))) this.#table(element);
     else if (tag === "blockquote" && this.view.markdown) {
       this.out.indented("> ", "> ", () => this.write(element, style));
     } else this.write(element, style);
@@ -141,6 +142,13 @@ export class Renderer {
     this.#put(source ? `![${alt}](${destination(source.href)})` : ` ${alt} `, style, true);
   }
 
+  #frame({ attrs }: Element): void {
+    const link = this.#skipping ? undefined : this.#link(attrs.src || undefined);
+    if (!link) return;
+    this.links.add(link.href);
+    if (this.view.markdown) this.#put(` Framed: ${squeeze(attrs.title ?? "") || "page"} `, { link });
+  }
+
   #heading(element: Element, style: Style): void {
     const text = squeeze(this.#apart(element, style)), level = Number(element.tag[1]);
     const label = squeeze(textOf(element).replaceAll("\u200b", ""));
@@ -157,8 +165,7 @@ export class Renderer {
     visit(pre);
     const code = this.#skipping ? "" : codeOf(pre);
     if (!code || isGutter(pre, code)) return;
-    const { markdown } = this.view, fence = fenceFor(code, 3);
-    const listing = markdown ? `${fence}${languageOf(pre)}\n${code}\n${fence}` : code;
+    const { markdown } = this.view, listing = markdown ? fenced(code, languageOf(pre)) : code;
     if (!this.#field) return this.out.add(listing);
     const lines = code.split("\n", MAX_FIELD_LINES + 1);
     if (lines.length > (markdown ? MAX_FIELD_LINES : 1)) {
@@ -188,7 +195,7 @@ export class Renderer {
 
   #table(table: Element): void {
     for (const caption of childElements(table)) if (caption.tag === "caption") this.write(caption);
-    const listings: string[] = [];
+    const outer = this.#field, listings = outer?.listings ?? [];
     const grid = gridOf(table, (field) => {
       for (const { attrs } of [field.parent!, field]) if (attrs.id) this.out.waiting.push(attrs.id);
       // A footnote's mark is no value.
@@ -196,7 +203,8 @@ export class Renderer {
       this.#field = { isBare, listings };
       return this.#apart(field) || (this.#skipping ? "" : iconLabel(field));
     });
-    this.#field = undefined;
+    this.#field = outer;
+    if (outer) return this.out.add(writeInnerTable(grid));
     if (!grid.length) this.out.waiting = [];
     this.out.add(writeTable(grid, this.view.markdown));
     listings.forEach((listing, at) => this.out.add(`Listing ${at + 1}:\n${listing}`));

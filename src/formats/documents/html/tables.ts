@@ -18,15 +18,21 @@ function fieldsOf(row: Element): Element[] {
   return childElements(row).filter(({ tag }) => tag === "td" || tag === "th");
 }
 
-/** A table that holds other tables is written field by field, since a Markdown field is one line. */
-export function isDataTable(table: Element): boolean {
-  if (table.attrs.role === "presentation" || contains(table, ({ tag }) => tag === "table")) return false;
-  const rows = rowsOf(table).map(fieldsOf), fields = rows.flat();
+/** Within a table of data, even one row is data. */
+export function isDataTable(table: Element, isInner = false): boolean {
+  if (table.attrs.role === "presentation") return false;
+  const rows = rowsOf(table).map(fieldsOf), fields = rows.flat(), hasHeader = fields.some(({ tag }) => tag === "th");
   if (isNotice(fields) || isListing(fields)) return false;
-  if (fields.some(({ tag }) => tag === "th")) return fields.length > 1;
-  return rows.length > 1 && rows.some((row) => row.length > 1) &&
-    !contains(table, isHeading) &&
-    fields.every((field) => squeeze(textOf(field)).length <= MAX_PLAIN_FIELD_CHARS);
+  const arePlain = () =>
+    !contains(table, isHeading) && fields.every((field) => squeeze(textOf(field)).length <= MAX_PLAIN_FIELD_CHARS);
+  if (contains(table, ({ tag }) => tag === "table")) {
+    // Tables that lay out a page nest too, but have no even rows.
+    const isEven = rows.length > 1 && rows[0].length > 1 &&
+      (hasHeader || rows.every(({ length }) => length === rows[0].length));
+    return isEven && arePlain();
+  }
+  if (hasHeader || isInner) return fields.length > 1;
+  return rows.length > 1 && rows.some((row) => row.length > 1) && arePlain();
 }
 
 /** Code with at most its line numbers beside it. */

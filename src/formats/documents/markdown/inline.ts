@@ -71,6 +71,17 @@ function wrap(text: string, mark: typeof NESTING[number], { link }: Style): stri
   return text === link!.href ? `<${text}>` : `[${text.replace(/\s+/g, " ")}](${destination(link!.href)})`;
 }
 
+/** Raised text, marked so that 10⁶ does not read as 106. The end of "1st" or a trademark sign needs no mark. */
+export function raised(text: string): string {
+  if (/^([-−–+]?[\d.]+|[a-z])$/.test(text)) return `^${text}`;
+  return /\d|^[a-z][-−–+/,]/.test(text) && !/^[[(]/.test(text) ? `^(${text})` : text;
+}
+
+export function fenced(code: string, language = ""): string {
+  const fence = fenceFor(code, 3);
+  return `${fence}${language}\n${code}\n${fence}`;
+}
+
 export function codeSpan(code: string): string {
   const ticks = fenceFor(code, 1), pad = ticks.length > 1 ? " " : "";
   return ticks + pad + code + pad + ticks;
@@ -82,6 +93,6 @@ export function destination(href: string): string {
 }
 
 /** A run of backticks longer than any in `code`. */
-export function fenceFor(code: string, least: number): string {
+function fenceFor(code: string, least: number): string {
   return "`".repeat(code.matchAll(/`+/g).reduce((most, [run]) => Math.max(most, run.length + 1), least));
 }

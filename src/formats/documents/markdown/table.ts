@@ -1,10 +1,16 @@
-/** GFM, whose first row is the header, or else tabs between fields. Every row has as many as the first. */
+/** GFM, whose first row is the header, or else tabs between fields. */
 export function writeTable(grid: string[][], markdown = true): string {
   if (!grid.length) return "";
   if (!markdown) return grid.map((row) => row.map((field) => field.replace(/\n+/g, " ")).join("\t")).join("\n");
-  const line = (fields: string[]) => `| ${fields.join(" | ")} |`;
+  const width = grid.reduce((most, row) => Math.max(most, row.length), 0);
+  const line = (fields: string[]) => `| ${fields.join(" | ")} |${"  |".repeat(width - fields.length)}`;
   const [head, ...rest] = grid.map((row) =>
     line(row.map((field) => field.replaceAll("|", "\\|").replace(/\n+/g, "<br>")))
   );
-  return [head, line(Array(grid[0].length).fill("---")), ...rest].join("\n");
+  return [head, line(Array(width).fill("---")), ...rest].join("\n");
+}
+
+/** A table within another's field, where Markdown allows only lines. */
+export function writeInnerTable(grid: string[][]): string {
+  return grid.map((row) => row.join(" / ").replace(/\n+/g, " ")).join("\n");
 }

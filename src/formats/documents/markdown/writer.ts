@@ -11,11 +11,13 @@ interface Margin {
 export class Writer {
   text = "";
   readonly headings: Heading[] = [];
+  readonly pages: number[] = [];
   readonly anchors = new Map<string, number>();
   /** Anchors that will point to the next paragraph. */
   waiting: string[] = [];
   #margins: Margin[] = [];
   #tight = false;
+  #atPageTop = false;
 
   indented(first: string, rest: string, write: () => void): void {
     this.#margins.push({ first, rest });
@@ -27,12 +29,14 @@ export class Writer {
   add(paragraph: string, inList = false): void {
     if (!paragraph) return;
     const margins = this.#margins;
-    if (this.text) {
+    if (this.#atPageTop) this.text += "\n";
+    else if (this.text) {
       const startsItem = margins.some(({ used }) => !used);
       const blankLine = margins.map(({ used, rest }) => used ? rest : "").join("").trimEnd();
       this.text += inList && this.#tight && startsItem ? "\n" : `\n${blankLine}\n`;
     }
     this.#tight = inList;
+    this.#atPageTop = false;
     this.settleAnchors();
     const first = margins.map(({ used, first, rest }) => used ? rest : first).join("");
     const rest = margins.map(({ rest }) => rest).join("");
@@ -40,6 +44,13 @@ export class Writer {
     checkTextLength(this.text.length + paragraph.length + lines.length * rest.length);
     this.text += lines.map((line, index) => !index ? first + line : line ? rest + line : rest.trimEnd()).join("\n");
     for (const margin of margins) margin.used = true;
+  }
+
+  startPage(): void {
+    const mark = `<!-- page ${this.pages.length + 1} -->`;
+    this.add(mark);
+    this.pages.push(this.text.length - mark.length);
+    this.#atPageTop = true;
   }
 
   /** `written` is the heading as the text shows it. Without any, it is only listed. */

@@ -2,16 +2,12 @@ import type { Context } from "../../../core/context.ts";
 import { invalid, ToolError } from "../../../core/errors.ts";
 import { lazy } from "../../../core/module.ts";
 import { type Cut, cut, type Paging } from "../../../core/paging.ts";
-import type { Paths } from "../../../core/policy.ts";
 import { bytesInReply, MAX_REPLY_MB } from "../../../core/reply_size.ts";
+import type { Found, Search } from "../find/find.ts";
 import { chunkSpans, type Span } from "./chunker.ts";
 import { CHARS } from "./measure.ts";
-import { readText } from "./read_text.ts";
 
 interface ChunkRequest extends Paging {
-  text?: string;
-  path?: string;
-  encoding?: string;
   chunkSize: number;
   overlap?: number;
   unit: "chars" | "tokens";
@@ -26,7 +22,7 @@ interface ChunkPage extends Cut {
 
 const tokens = lazy(() => import("./tokens.ts"));
 
-export async function chunk({ paths }: Context, request: ChunkRequest): Promise<ChunkPage> {
+export async function chunk(_: Context, text: string, request: ChunkRequest): Promise<ChunkPage> {
   const { chunkSize: size, overlap = Math.floor(size / 10), markdown, limit, offset } = request;
   if (overlap >= size) {
     throw invalid(
@@ -34,7 +30,6 @@ export async function chunk({ paths }: Context, request: ChunkRequest): Promise<
       "Lower overlap, or leave it out for a tenth of chunkSize",
     );
   }
-  const text = textOf(request, paths);
   const measure = request.unit === "tokens" ? (await tokens()).TOKENS : CHARS;
 
   // Only this page's chunks are kept. The rest are counted.
@@ -58,8 +53,6 @@ export async function chunk({ paths }: Context, request: ChunkRequest): Promise<
   return { chunks, spans, chunkCount, ...cut(offset, spans.length, offset + spans.length < chunkCount) };
 }
 
-function textOf({ text, path, encoding }: ChunkRequest, paths: Paths): string {
-  if (path && !text) return readText(path, encoding || "utf-8", paths);
-  if (text !== undefined && !path) return text;
-  throw invalid(`${path ? "Both text and path were" : "Neither text nor path was"} given`, "Pass exactly one of them");
+export async function find(_: Context, search: Search): Promise<Found> {
+  return (await import("../find/find.ts")).findPassages(search);
 }

@@ -1,17 +1,17 @@
 // The host's part of a call: the cache, the leak guard, and the walk along redirects. The cell makes each request.
-import { LRUCache } from "lru-cache";
 import type { Call } from "../../../core/call.ts";
-import { invalid, OutOfMemory, ToolError } from "../../../core/errors.ts";
+import { invalid, ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
+import { documentCache, explainMemory } from "../cache.ts";
 import { fetcher } from "../cells.ts";
+import { reply, type View } from "../reply.ts";
 import { checkHost } from "./guard/addresses.ts";
 import { LeakGuard } from "./guard/leak_guard.ts";
 import { parseRules } from "./guard/rules.ts";
 import type { Document, Reading } from "../../../formats/documents/document.ts";
 import { isWeb, MAX_URL_CHARS, withoutFragment } from "../../../formats/documents/links.ts";
-import { reply, type Window } from "./reply.ts";
 
-export interface Visit extends Reading, Window {
+export interface Visit extends Reading, View {
   url: string;
   timeoutMs: number;
   refresh?: boolean;
@@ -20,16 +20,14 @@ export interface Visit extends Reading, Window {
 /** `url` is the last address, with the fragment that a redirect gave it. */
 interface Fetched {
   url: string;
-  page: Document;
+  document: Document;
 }
 
 const MAX_REDIRECTS = 10;
 const CACHE_MS = 5 * 60_000;
-const CACHE_CHARS = 40_000_000;
 
 const newGuard = () => new LeakGuard();
-const newCache = () =>
-  new LRUCache<string, Fetched>({ max: 200, ttl: CACHE_MS, maxSize: CACHE_CHARS, sizeCalculation: charsOf });
+const newCache = () => documentCache<Fetched>(CACHE_MS);
 
 export async function visit(args: Visit, call: Call): Promise<unknown> {
   const asked = parseUrl(args.url);
@@ -43,7 +41,7 @@ export async function visit(args: Visit, call: Call): Promise<unknown> {
   }
   const url = new URL(fetched.url);
   if (asked.hash) url.hash = asked.hash;
-  return reply(fetched.page, url, args);
+  return reply(fetched.document, { ...args, url: url.href }, call.in(fetcher), call.budget);
 }
 
 async function follow(first: URL, args: Visit, call: Call): Promise<Fetched> {
@@ -65,24 +63,16 @@ async function follow(first: URL, args: Visit, call: Call): Promise<Fetched> {
       timeoutMs,
       spentMs,
     })
-      .catch(explainMemory);
-    if ("page" in result) {
-      trip.arrive([...result.page.links, ...result.page.otherLinks]);
-      return { url: url.href, page: { ...result.page, otherLinks: [] } };
+      .catch((error) => Promise.reject(explainMemory(error)));
+    if ("document" in result) {
+      trip.arrive([...result.document.links, ...result.document.otherLinks]);
+      return { url: url.href, document: { ...result.document, otherLinks: [] } };
     }
     spentMs = result.spentMs;
     url = redirectTarget(result.location, url);
   }
   throw new ToolError("upstream_error", `${first.host} is in a redirect loop: ${MAX_REDIRECTS} led to no page`, {
     hint: "The page may need cookies or a login, which this tool does not send. Look for another source",
-  });
-}
-
-/** The usual hint, to ask for less, would not help: a page is read whole, whatever part the reply holds. */
-function explainMemory(error: unknown): never {
-  if (!(error instanceof OutOfMemory)) throw error;
-  throw new ToolError("too_large", "The page needs more memory to read than a call may use", {
-    hint: 'Look for a version that is split into parts. For HTML, mode "raw" gives the source',
   });
 }
 
@@ -121,9 +111,4 @@ function checkForm(url: URL, subject: string): URL {
     );
   }
   return url;
-}
-
-function charsOf({ page: { title, text, links, headings, anchors } }: Fetched): number {
-  const labels = [title, ...links, ...headings.map(({ title }) => title), ...anchors.map(([name]) => name)];
-  return labels.reduce((sum, label) => sum + label.length + 20, text.length);
 }

@@ -63,7 +63,7 @@ Deno.test("text_chunk", async (t) => {
 // Called directly, since a client takes many seconds to read so long a reply.
 Deno.test("a page ends early, and says so, before its reply outgrows a client's 10 MB", async () => {
   const text = '山"'.repeat(250_010);
-  const page = await chunkPage({}, { text, chunkSize: 500_000, overlap: 499_998, limit: 200, offset: 0 });
+  const page = await chunkPage({}, text, { chunkSize: 500_000, overlap: 499_998, limit: 200, offset: 0 });
   assert.deepEqual([page.chunkCount, page.chunks.length, page.nextOffset], [11, 3, 3]);
   assert.ok(new Blob([JSON.stringify([page, JSON.stringify(page)])]).size < 10 << 20);
 });

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { Buffer } from "node:buffer";
-import { constants, deflateRawSync } from "node:zlib";
 import fc from "fast-check";
 import { readHtml } from "../../../../src/formats/documents/html/read.ts";
+import { pdf, text } from "../../../formats/documents/pdf_files.ts";
 import { send, serve, startFor, TOOL } from "./site.ts";
 
 const prose = (topic, times = 3) =>
@@ -219,24 +218,6 @@ const MAIN = {
   ],
 };
 
-/** pdf.js rebuilds the missing index of objects. */
-const pdf = (font, ...pages) =>
-  `%PDF-1.4\n${
-    [
-      "<</Type/Catalog/Pages 2 0 R>>",
-      `<</Type/Pages/Kids[${repeat(pages.length, (n) => `${2 + 2 * n} 0 R `)}]/Count ${pages.length}>>`,
-      font,
-      ...pages.flatMap((text, n) => [
-        `<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 200]/Resources<</Font<</F1 3 0 R>>>>/Contents ${5 + 2 * n} 0 R>>`,
-        `<</Length ${text.length + 31}>>\nstream\nBT /F1 12 Tf 20 100 Td <${text}> Tj ET\nendstream`,
-      ]),
-    ].map((object, n) => `${n + 1} 0 obj\n${object}\nendobj\n`).join("")
-  }trailer\n<</Root 1 0 R>>\n%%EOF\n`;
-const cidFont = (encoding, ordering) =>
-  `<</Type/Font/Subtype/Type0/BaseFont/Song/Encoding/${encoding}/DescendantFonts[<</Type/Font/Subtype/CIDFontType0
-  /BaseFont/Song/CIDSystemInfo<</Registry(Adobe)/Ordering(${ordering})/Supplement 2>>
-  /FontDescriptor<</Type/FontDescriptor/FontName/Song/Flags 6>>>>]>>`;
-
 Deno.test("content is read as a person would", async (t) => {
   const routes = {};
   using site = await serve(routes);
@@ -277,20 +258,6 @@ Deno.test("content is read as a person would", async (t) => {
       <body><p><b/>One<br/>two <![CDATA[a < b]]></p><textarea/><p>Three</p></body></html>`;
     assert.equal((await read(send(xhtml, "application/xhtml+xml"))).text, "One\ntwo a < b\n\nThree");
   });
-  await t.step("a PDF form's values stand by their labels, or else under their names", async () => {
-    const hex = (text) => new TextEncoder().encode(text).toHex();
-    const labels = `${hex("Name:")}> Tj 150 0 Td <${hex("Plot:")}> Tj -130 -30 Td <${hex("Paid")}`;
-    const fields = [
-      "/FT/Tx/T(a)/V(Ann)/Rect[60 95 160 112]",
-      "/FT/Ch/T(b)/V(n)/Opt[[(n)(North)]]/Rect[200 95 260 112]",
-      "/FT/Btn/T(c)/V/Yes/AS/Yes/Rect[20 68 32 80]",
-      "/FT/Tx/T(Remarks)/V(None)/Rect[20 10 200 30]",
-      "/FT/Tx/T(Unfilled)/Rect[220 10 300 30]",
-    ].map((field) => `<</Subtype/Widget${field}>>`).join("");
-    const file = pdf("<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>", labels)
-      .replace("/MediaBox", `/Annots[${fields}]/MediaBox`);
-    assert.equal((await read(send(file, "application/pdf"))).text, "Name: Ann Plot: North\n[x] Paid\nRemarks: None");
-  });
   await t.step("plain text does not repeat the title", async () => {
     assert.match((await read(MAIN["a story"][0], { format: "text" })).text, /^The society met/);
   });
@@ -309,42 +276,11 @@ Deno.test("content is read as a person would", async (t) => {
     const later = await read(html, { mode: "full", offset: nextOffset });
     assert.deepEqual([later.headings, later.notes], [[], ["headings and links are listed at offset 0"]]);
   });
-  await t.step("a PDF's code keeps its indentation, and its contents lose their dots", async () => {
-    const hex = (text) => new TextEncoder().encode(text).toHex();
-    const lines = `${hex("if a:")}> Tj 28.8 -14 Td <${hex("b()")}> Tj -28.8 -14 Td <${hex("Soil ........ 7")}`;
-    const file = pdf("<</Type/Font/Subtype/Type1/BaseFont/Courier>>", lines);
-    assert.equal((await read(send(file, "application/pdf"))).text, "if a:\n    b()\nSoil … 7");
-  });
-  await t.step("Chinese PDFs whose fonts name a character map", async () => {
-    const fonts = [["GBK-EUC-H", "GB1", "D6D0CEC4"], ["UniGB-UCS2-H", "GB1", "4E2D6587"], [
-      "ETenms-B5-H",
-      "CNS1",
-      "A4A4A4E5",
-    ]];
-    for (const [encoding, ordering, bytes] of fonts) {
-      assert.equal(
-        (await read(send(pdf(cidFont(encoding, ordering), bytes), "application/octet-stream"))).text,
-        "中文",
-      );
-    }
-  });
-  await t.step("a PDF's pages, blank and damaged", async () => {
-    const file = pdf("<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>", "4F6E65", "", "54776F");
-    const { text, notes } = await read(send(file, "application/pdf"), {}, "#page=3");
-    assert.equal(text, "Two");
-    assert.match(notes[0], /1 of 3 pages have no text/);
-    assert.match((await call("failure", send("%PDF-1.4 and no more", "application/pdf"))).message, /PDF is damaged/);
-  });
-  await t.step("a PDF that inflates to 2 GB is stopped, and the next step works", async () => {
-    const block = deflateRawSync(Buffer.alloc(8 << 20, " "), { finishFlush: constants.Z_SYNC_FLUSH });
-    const stream = "\x78\x9c" + block.toString("latin1").repeat(256);
-    const file = pdf("<<>>", "").replace(
-      /<<\/Length.*endstream/s,
-      () => `<</Filter/FlateDecode/Length ${stream.length}>>\nstream\n${stream}\nendstream`,
-    );
-    const { code, hint } = await call("failure", send(Buffer.from(file, "latin1"), "application/pdf"));
-    assert.equal(code, "too_large");
-    assert.match(hint, /split into parts/);
+  await t.step("a PDF starts at the page that its fragment names, and a scan says what it is", async () => {
+    const file = pdf(["One", "Two"].map((word) => text(50, 50, word)));
+    assert.equal((await read(send(file, "application/pdf"), {}, "#page=2")).text, "<!-- page 2 -->\nTwo");
+    const scan = pdf(["q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"]);
+    assert.match((await read(send(scan, "application/pdf"))).notes[0], /^Scanned/);
   });
   await t.step("an encoding that browsers refuse is named as the cause, and can be overruled", async () => {
     const page = send("<p>Hello", "text/html; charset=iso-2022-kr");

@@ -4,11 +4,13 @@ import { type IncomingMessage, STATUS_CODES } from "node:http";
 import { untilAborted } from "../../../../core/channel.ts";
 import type { Context } from "../../../../core/context.ts";
 import { isToolError, messageOf, ToolError } from "../../../../core/errors.ts";
-import { checkEncoding, checkType, readDocument, type Source } from "../../../../formats/documents/read.ts";
+import { checkEncoding, checkType, readDocument } from "../../../../formats/documents/read.ts";
 import { parseRules } from "../guard/rules.ts";
-import type { Document, Reading } from "../../../../formats/documents/document.ts";
+import type { Document, Reading, Source } from "../../../../formats/documents/document.ts";
 import { readBody } from "./body.ts";
 import { get } from "./request.ts";
+
+export { find } from "../../text/service.ts";
 
 interface Hop extends Reading {
   url: string;
@@ -19,7 +21,7 @@ interface Hop extends Reading {
   spentMs: number;
 }
 
-type HopResult = { page: Document } | { location: string; spentMs: number };
+type HopResult = { document: Document } | { location: string; spentMs: number };
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -48,7 +50,7 @@ export async function takeHop(ctx: Context, hop: Hop): Promise<HopResult> {
     clearTimeout(timer);
     response?.destroy();
   }
-  return { page: await readDocument(download, hop) };
+  return { document: await readDocument(download, hop, ctx.progress) };
 }
 
 function badStatus({ host }: URL, { statusCode = 0, headers }: IncomingMessage): ToolError {

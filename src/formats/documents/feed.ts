@@ -1,0 +1,109 @@
+// Reads RSS and Atom as a list of entries, each with its title, date, address and text.
+import { decodeHTML, escapeUTF8 } from "entities";
+import { Parser } from "saxen";
+import { type Document, documentOf, type Reading } from "./document.ts";
+import { readHtml } from "./html/read.ts";
+import { absoluteLink, linksIn } from "./links.ts";
+import { joinSpans } from "./markdown/inline.ts";
+import { Writer } from "./markdown/writer.ts";
+
+interface Element {
+  name: string;
+  attrs: Record<string, string | undefined>;
+  children: (Element | string)[];
+}
+
+const MAX_DEPTH = 100;
+
+/** Undefined where it is not sound XML. */
+export async function readFeed(source: string, url: URL, { format }: Reading): Promise<Document | undefined> {
+  const root = parse(source);
+  if (!root) return undefined;
+  const feed = child(root, "channel") ?? root, out = new Writer(), markdown = format === "markdown";
+  const plain = (text: string) => joinSpans([{ text, style: {} }], markdown);
+  const write = async (entry: Element, level: number): Promise<string> => {
+    const heading = child(entry, "title");
+    const title = textOf(heading).replace(heading?.attrs.type?.includes("html") ? /<[^>]*>/g : /^$/g, "").replace(
+      /\s+/g,
+      " ",
+    );
+    const shown = decodeHTML(title).trim() || "(untitled)";
+    out.heading(level, shown, markdown ? `${"#".repeat(level)} ${plain(shown)}` : shown);
+    const author = child(entry, "author", "dc:creator");
+    const facts = [dateOf(entry), textOf(author && child(author, "name") || author).trim(), ...addressesOf(entry, url)];
+    out.add(plain(facts.filter(Boolean).join("\n")));
+    const body = child(entry, "content:encoded", "content", "description", "summary", "subtitle", "media:description");
+    if (body) out.add((await readHtml(htmlOf(body), url, { mode: "full", format })).text);
+    return shown;
+  };
+  const title = await write(feed, 1);
+  // RSS 1.0 has its items beside the channel.
+  for (const entry of new Set([...elementsOf(feed), ...elementsOf(root)])) {
+    if (/^(item|entry)$/.test(entry.name)) await write(entry, 2);
+  }
+  return documentOf(out.text, { title, headings: out.headings, links: linksIn(out.text, url) });
+}
+
+function parse(source: string): Element | undefined {
+  const open: Element[] = [{ name: "", attrs: {}, children: [] }], parser = new Parser();
+  let isSound = true;
+  parser.on("openTag", (name: string, attrs: () => Element["attrs"]) => {
+    const element = {
+      name: name.replace(/^atom:(?=feed|entry|title|id|updated|summary|content)/, ""),
+      attrs: attrs(),
+      children: [],
+    };
+    open.at(-1)!.children.push(element);
+    if (open.push(element) > MAX_DEPTH) isSound = false;
+  });
+  parser.on("closeTag", () => open.pop());
+  parser.on("text", (text: string) => open.at(-1)!.children.push(decodeHTML(text)));
+  parser.on("cdata", (text: string) => open.at(-1)!.children.push(text));
+  parser.on("error", () => isSound = false);
+  parser.parse(source.trim());
+  return isSound ? elementsOf(open[0])[0] : undefined;
+}
+
+function elementsOf({ children }: Element): Element[] {
+  return children.filter((node) => typeof node !== "string");
+}
+
+/** The first of these names that has any content. */
+function child(parent: Element, ...names: string[]): Element | undefined {
+  return names.flatMap((name) => elementsOf(parent).filter((one) => one.name === name && one.children.length))[0];
+}
+
+function textOf(node?: Element | string): string {
+  return typeof node === "object" ? node.children.map(textOf).join("") : node ?? "";
+}
+
+/** RSS escapes its HTML. Atom says which it holds: escaped HTML, XHTML, or else plain text. */
+function htmlOf(body: Element): string {
+  const markup = (node: Element | string): string => {
+    if (typeof node === "string") return escapeUTF8(node);
+    const attrs = Object.entries(node.attrs).map(([name, value]) => ` ${name}="${value!.replaceAll('"', "&quot;")}"`);
+    return `<${node.name}${attrs.join("")}>${node.children.map(markup).join("")}${
+      node.name === "br" ? "" : `</${node.name}>`
+    }`;
+  };
+  const isEscaped = /^(text\/)?html$/.test(body.attrs.type ?? "") || /^(content:encoded|description)$/.test(body.name);
+  return isEscaped && !elementsOf(body).length ? textOf(body) : body.children.map(markup).join("");
+}
+
+function dateOf(entry: Element): string {
+  return textOf(child(entry, "pubDate", "published", "dc:date", "updated")).trim();
+}
+
+/** Its page, and then any file that comes with it, such as a podcast's sound. */
+function addressesOf(entry: Element, url: URL): string[] {
+  const found = elementsOf(entry).flatMap((element) => {
+    const { name, attrs: { rel = "alternate", href, url } } = element;
+    if (name === "enclosure") return decodeHTML(url ?? "");
+    return name === "link" && /^(alternate|enclosure)$/.test(rel) ? href ? decodeHTML(href) : textOf(element) : [];
+  });
+  const guid = child(entry, "guid");
+  if (!child(entry, "link") && guid?.attrs.isPermaLink !== "false" && /^https?:/.test(textOf(guid))) {
+    found.unshift(textOf(guid));
+  }
+  return found.flatMap((href) => href.trim() && absoluteLink(href.trim(), url) || []);
+}
