@@ -22,6 +22,7 @@ const builtIn = async (name: string) => await findBuiltIn(name) as Module;
 export const sqlite: Module = await builtIn("sqlite");
 export const sqliteWrite: Module = await builtIn("sqlite-write");
 export const web: Module = await builtIn("web");
+export const document: Module = await builtIn("document");
 export const text: Module = await builtIn("text");
 export const time: Module = await builtIn("time");
 export const math: Module = await builtIn("math");

@@ -1,4 +1,5 @@
 // Everything that doctor touches: a scratch folder, a web site on loopback, and the servers that it starts.
+import { writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
@@ -23,10 +24,10 @@ export class Lab {
   }
 
   /** Paths start at the root, so "../x" lies outside it. Returns the absolute path. */
-  write(path: string, text: string): string {
+  write(path: string, text: string | Uint8Array): string {
     const file = join(this.root, path);
     Deno.mkdirSync(dirname(file), { recursive: true });
-    Deno.writeTextFileSync(file, text);
+    writeFileSync(file, text);
     return file;
   }
 

@@ -3,7 +3,7 @@ import { createHmac } from "node:crypto";
 import { expect, expectIn } from "./check.ts";
 import type { Server } from "./client.ts";
 import type { Check, Lab } from "./lab.ts";
-import { CODE, SENTENCE } from "./samples.ts";
+import { CODE, odt, pdf, SENTENCE } from "./samples.ts";
 
 async function rows(server: Server, dbPath: string, sql: string): Promise<unknown[][]> {
   return (await server.value<{ rows: unknown[][] }>("sqlite_query", { dbPath, sql })).rows;
@@ -29,6 +29,12 @@ export const MODULE_CHECKS: Record<string, (server: Server, lab: Lab) => Promise
   async web(server, lab) {
     for (const path of ["/page", "/paper.pdf"]) {
       expectIn((await server.value("webpage_extract", { url: lab.url(path) })).text, SENTENCE);
+    }
+  },
+
+  async document(server, lab) {
+    for (const path of [lab.write("kites.pdf", pdf(SENTENCE)), lab.write("kites.odt", await odt(SENTENCE))]) {
+      expectIn((await server.value("document_read", { path, find: "wind" })).matches, SENTENCE);
     }
   },
 

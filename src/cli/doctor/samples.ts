@@ -15,7 +15,7 @@ export const SENTENCE = "Kites fly best in a steady wind";
 
 const PAGE = `<!doctype html><title>Kites</title><article><h1>Kites</h1><p>${SENTENCE}.</p></article>`;
 
-function pdf(text: string): string {
+export function pdf(text: string): string {
   const drawing = `BT /F1 12 Tf 20 50 Td (${text}) Tj ET`;
   const objects = [
     "<</Type/Catalog/Pages 2 0 R>>",
@@ -30,6 +30,14 @@ function pdf(text: string): string {
     body += `${at + 1} 0 obj\n${object}\nendobj\n`;
   });
   return `${body}${index}trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n${body.length}\n%%EOF\n`;
+}
+
+export async function odt(text: string): Promise<Uint8Array> {
+  const { pack } = await import("../../formats/documents/office/archive.ts");
+  const names = ["office", "text"].map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`);
+  const body = `<office:body><office:text><text:p>${text}</text:p></office:text></office:body>`;
+  const content = `<office:document-content ${names.join(" ")}>${body}</office:document-content>`;
+  return pack(new Map([["mimetype", "application/vnd.oasis.opendocument.text"], ["content.xml", content]]));
 }
 
 export function samplePage(path: string): Response {

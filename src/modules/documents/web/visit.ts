@@ -8,6 +8,7 @@ import { reply, type View } from "../reply.ts";
 import { checkHost } from "./guard/addresses.ts";
 import { LeakGuard } from "./guard/leak_guard.ts";
 import { parseRules } from "./guard/rules.ts";
+import { trustedHosts } from "../../../core/trust.ts";
 import type { Document, Reading } from "../../../formats/documents/document.ts";
 import { isWeb, MAX_URL_CHARS, withoutFragment } from "../../../formats/documents/links.ts";
 
@@ -46,7 +47,7 @@ export async function visit(args: Visit, call: Call): Promise<unknown> {
 
 async function follow(first: URL, args: Visit, call: Call): Promise<Fetched> {
   const { mode, format, encoding, timeoutMs } = args;
-  const rules = parseRules(call.policy);
+  const rules = parseRules(call.policy, trustedHosts(call.policy));
   const trip = call.process.keep(newGuard).startTrip(rules, call);
   let url = first, spentMs = 0;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {

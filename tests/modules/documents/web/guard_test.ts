@@ -67,6 +67,20 @@ Deno.test("after a SQL result only known addresses are requested, where the user
   assert.deepEqual(site.requests, ["/", "/", "/menu", "/moved", "/list.md", "/guide.md"]);
 });
 
+Deno.test("the command in the hint makes the running server trust that host, until it is removed", async () => {
+  using site = await serve();
+  await using server = await withData();
+  await readData(server);
+  const { hint } = await server.failure(TOOL, { url: site.url("/a") });
+  const words = / (trust .*)\n/.exec(hint)[1].split(" ").map((word) => word.replaceAll("'", ""));
+  using elsewhere = scratch();
+  assert.equal((await runCli(words, elsewhere)).code, 0);
+  await server.value(TOOL, { url: site.url("/a") });
+  await runCli([...words, "--remove"], elsewhere);
+  await server.failure(TOOL, { url: site.url("/b") });
+  assert.deepEqual(site.requests, ["/a"]);
+});
+
 for (const modern of [false, true]) {
   Deno.test(`a new URL waits for the user's consent, ${modern ? "from" : "before"} 2026`, async () => {
     using other = await serve();
@@ -82,9 +96,11 @@ for (const modern of [false, true]) {
     const open = async (path) => !(await server.call(TOOL, { url: site.url(path) })).isError;
     await readData(server);
 
-    for (const action of ["decline", "cancel"]) {
+    for (const [action, cause] of [["decline", /user did not agree/], ["cancel", /closed unanswered/]]) {
       answer = { action };
-      assert.equal(await open("/?name=Ash"), false);
+      const { code, message, hint } = await server.failure(TOOL, { url: site.url("/?name=Ash") });
+      assert.match(message, cause);
+      assert.deepEqual([code, hint.includes(` trust ${site.host}`)], ["permission_denied", action === "cancel"]);
     }
     answer = { action: "accept", content: { trust: false } };
     assert.ok(await open("/?name=Ash"));

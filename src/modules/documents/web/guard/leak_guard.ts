@@ -5,6 +5,8 @@ import { LRUCache } from "lru-cache";
 import { untilAborted } from "../../../../core/channel.ts";
 import type { Call } from "../../../../core/call.ts";
 import { isToolError, ToolError } from "../../../../core/errors.ts";
+import type { Policy } from "../../../../core/policy.ts";
+import { trustCommand } from "../../../../core/trust.ts";
 import { withoutFragment } from "../../../../formats/documents/links.ts";
 import { REFERENCE_SITES } from "./reference_sites.ts";
 import { hostOf, names, type Rules } from "./rules.ts";
@@ -102,22 +104,24 @@ async function askUser(url: URL, from: URL | undefined, asker: Asker): Promise<b
     "Accept if you expected this site and see nothing private in the address.";
   const trust = { type: "boolean", title: `Trust ${url.host} until Holdall exits`, default: true };
   const answer = await asker.elicit({ message, schema: { type: "object", properties: { trust } } }).catch((error) => {
-    throw isToolError(error) && error.code === "unsupported" ? cannotAsk(url) : error;
+    throw isToolError(error) && error.code === "unsupported"
+      ? withoutConsent(url, asker.policy, "this client cannot ask the user")
+      : error;
   });
   if (answer.action === "accept") return answer.content?.trust !== false;
+  // A client with nobody at it cancels every question.
+  if (answer.action === "cancel") {
+    throw withoutConsent(url, asker.policy, "the question about it was closed unanswered");
+  }
   throw new ToolError("permission_denied", `The user did not agree to open this address on ${url.host}`, {
     hint: "Nothing was sent to it. Go on without the page, and do not try another spelling",
   });
 }
 
-function cannotAsk({ host }: URL): ToolError {
-  return new ToolError(
-    "permission_denied",
-    `Nothing was sent to ${host}: local data has been read, a new URL could carry it out, ` +
-      "and this client cannot ask the user",
-    {
-      hint: `Tell the user: add --trust-host ${host} to Holdall's arguments in the client's MCP settings and restart ` +
-        "it, or --web open to allow every site. Links on pages already read still work",
-    },
-  );
+function withoutConsent({ host }: URL, policy: Policy, why: string): ToolError {
+  const message = `Nothing was sent to ${host}: local data has been read, a new URL could carry it out, and ${why}`;
+  return new ToolError("permission_denied", message, {
+    hint: `Ask the user to run this in their own terminal, then retry: ${trustCommand(policy, host)}\n` +
+      `Or they add --trust-host ${host} or --web open to Holdall's arguments. Links on pages already read still work`,
+  });
 }

@@ -17,13 +17,20 @@ export interface Rules {
   trusted: HostRule[];
 }
 
-export function parseRules(policy: Pick<Policy, "onlyHosts" | "allowPrivate" | "trustHosts">): Rules {
+/** `listed` are the hosts that the user added with `holdall trust`. */
+export function parseRules(
+  policy: Pick<Policy, "onlyHosts" | "allowPrivate" | "trustHosts">,
+  listed: string[] = [],
+): Rules {
   const isRange = (text: string) => /^[\da-f.:]+\/\d+$/i.test(text);
   return {
     only: policy.onlyHosts.map((text) => parseHost(text, "--only-host")),
     privateHosts: policy.allowPrivate.flatMap((text) => isRange(text) ? [] : parseHost(text, "--allow-private")),
     privateRanges: policy.allowPrivate.filter(isRange).map(parseRange),
-    trusted: policy.trustHosts.map((text) => parseHost(text, "--trust-host")),
+    trusted: [
+      ...policy.trustHosts.map((text) => parseHost(text, "--trust-host")),
+      ...listed.map((text) => parseHost(text, "holdall trust")),
+    ],
   };
 }
 
