@@ -115,8 +115,8 @@ function isFrame(node: Parsed.Element): boolean {
 }
 
 function frameOf(node: Parsed.Element, parent: Element): Element {
-  const src = attribute(node, "data-src") ?? attribute(node, "src") ?? attribute(node, "data");
-  return { tag: "iframe", attrs: { src, title: attribute(node, "title") }, children: [], parent };
+  const src = attribute(node, "data-src") ?? attribute(node, "src") ?? attribute(node, "data") ?? "";
+  return { tag: "iframe", attrs: { src, title: attribute(node, "title") ?? "" }, children: [], parent };
 }
 
 function sourceText(node: Parsed.ChildNode): string {

@@ -198,6 +198,7 @@ Deno.test("nothing that a page names is requested", async () => {
     }`,
   });
   await using server = await startFor(site);
-  assert.deepEqual((await server.value(TOOL, { url: site.url("/") })).links, [site.url("/c")]);
-  assert.deepEqual(site.requests, ["/"]);
+  assert.deepEqual((await server.value(TOOL, { url: site.url("/"), mode: "full" })).links, ["/e", "/c"].map(site.url));
+  await server.value(TOOL, { url: site.url("/") });
+  assert.deepEqual(site.requests, ["/", "/"]);
 });
