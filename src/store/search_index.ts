@@ -11,7 +11,7 @@ import { termsOf, termsOfWord, wordsOf } from "./words.ts";
 const SECTION_LENGTH = 1 << 16;
 const OVERLAP = 1 << 12;
 /** Each entry has this many rowids, enough for the largest value. */
-export const MOST_SECTIONS = 1024;
+const MOST_SECTIONS = 1024;
 
 /** What was saved and what was scanned are indexed apart, so that code changes no saved thing's rank. */
 export const INDEXES = ["search", "code_search"] as const;
@@ -51,9 +51,14 @@ export function rebuildIndex(db: Db, onProgress?: (count: number) => void): numb
   return count;
 }
 
+/** The same number for all the sections of one entry. */
+export function entryOf(rowid: number): number {
+  return Math.floor(rowid / MOST_SECTIONS);
+}
+
 /** The row that a rowid of the index stands for, and the stretch of its body. */
 export function locate(rowid: number): { kind: Kind; num: number; start: number; end: number } {
-  const entry = Math.floor(rowid / MOST_SECTIONS);
+  const entry = entryOf(rowid);
   const start = rowid % MOST_SECTIONS * SECTION_LENGTH;
   const end = start + SECTION_LENGTH + OVERLAP;
   return { kind: KINDS[entry % KINDS.length], num: Math.floor(entry / KINDS.length), start, end };

@@ -2,6 +2,7 @@ import { quote } from "../../../core/json.ts";
 import { didYouMean } from "../../../core/near.ts";
 import type { Db } from "../../../store/db.ts";
 import { beside, fill, type Page, type PageRequest, pagingOf } from "../../../store/pages.ts";
+import { unusedIds, unusedNotes } from "../../code/for_graph.ts";
 import { matchingNodes } from "../search/search.ts";
 import { findNode } from "./rows.ts";
 import { selectIds, type Selection } from "./select.ts";
@@ -13,6 +14,8 @@ export interface Search extends Selection, Partial<PageRequest> {
   search?: string;
   /** A field, with `-` before it to descend. */
   sort?: string;
+  /** Keeps the scanned symbols that nothing uses. */
+  unused?: boolean;
   /** The metadata to give. */
   fields?: string[];
 }
@@ -27,6 +30,11 @@ export function findNodes(db: Db, search: Search = {}): Matches {
   const paging = pagingOf(search);
   let ids = selectIds(db, search);
   const notes = ids.length ? [] : whyNone(db, search);
+  if (search.unused) {
+    const unused = new Set(unusedIds(db));
+    ids = ids.filter((id) => unused.has(id));
+    notes.push(...unusedNotes(db));
+  }
   if (search.search?.trim()) {
     const selected = new Set(ids), found = matchingNodes(db, search.search);
     ids = found.ids.filter((id) => selected.has(id));

@@ -3,8 +3,6 @@ import { checkName } from "../../../store/values.ts";
 import { edgeVersions, nodeVersions } from "./origins.ts";
 import type { Graph, Metadata } from "./types.ts";
 
-export const NOT_SCANNED = "Source code is not in this yet: call scanner_scan to add it";
-
 /**
  * Makes these all that a source file gives the graph. Only differences are written, and a list that is left out stays.
  *

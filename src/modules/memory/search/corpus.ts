@@ -45,6 +45,13 @@ export class Corpus {
     return JSON.parse(this.db.value<string>(sql, expression, ...among ? [JSON.stringify(among)] : [])!);
   }
 
+  /** The newest comes first among equals. */
+  best(expression: string, limit: number): { rowid: number; score: number }[] {
+    const sql = `SELECT rowid, -bm25(${this.index}, ${WEIGHTS}) AS score FROM ${this.index}(?) WHERE ${this.#kinds}
+      ORDER BY 2 DESC, 1 DESC LIMIT ?`;
+    return this.db.all(sql, expression, BigInt(limit));
+  }
+
   /** Those of the words that some row has. */
   known(words: string[]): string[] {
     const sql = `SELECT value FROM json_each(?)

@@ -1,5 +1,5 @@
 // Orders what matches. Each thing sought is scored apart by BM25, and an entry's score is the sum.
-import { neighbourOf } from "../../../store/search_index.ts";
+import { entryOf, neighbourOf } from "../../../store/search_index.ts";
 import type { Corpus, Row } from "./corpus.ts";
 
 /** Saves in a row tend to share a subject, so a memory gets this share of a word that only its neighbours have. */
@@ -34,6 +34,12 @@ export interface Ranking {
 export function rank(corpus: Corpus, expressions: string[], wanted: number): Ranking {
   const { size } = corpus;
   const sought = expressions.map((text) => ({ text, count: corpus.count(text) })).sort((a, b) => a.count - b.count);
+  // One expression leaves nothing to sum, so SQLite alone can pick the best, unless long entries take several rows.
+  if (sought.length === 1 && sought[0].count <= MOST_ROWS && wanted < Infinity) {
+    const hits = corpus.best(sought[0].text, wanted);
+    const entries = new Set(hits.map(({ rowid }) => entryOf(rowid)));
+    if (entries.size === hits.length) return { hits, isSample: false };
+  }
   let rowsLeft = wanted > SHORTLIST ? Infinity : MOST_ROWS;
   const rare = sought.filter(({ count }) => (rowsLeft -= count) >= 0), common = sought.slice(rare.length);
   const scored = rare.map(({ text, count }) => weighed(corpus.scores(text), count, size));

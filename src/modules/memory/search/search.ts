@@ -3,8 +3,8 @@ import type { Db } from "../../../store/db.ts";
 import { type Address, loadEntry } from "../../../store/entries.ts";
 import { type Kind, KINDS } from "../../../store/kinds.ts";
 import { fill, type Page, pagingOf } from "../../../store/pages.ts";
-import { INDEXES, locate, MOST_SECTIONS } from "../../../store/search_index.ts";
-import { isScanned, NOT_SCANNED } from "../graph/scanned.ts";
+import { entryOf, INDEXES, locate } from "../../../store/search_index.ts";
+import { isScanned } from "../graph/scanned.ts";
 import { Corpus } from "./corpus.ts";
 import { matchFor } from "./match.ts";
 import { type Hit, rank } from "./rank.ts";
@@ -27,6 +27,7 @@ export interface Result extends Address {
 }
 
 const MAX_QUERY_LENGTH = 2000;
+const NOT_SCANNED = "No code is scanned yet, so none was searched. scanner_scan adds it";
 
 export function search(db: Db, query: string, options: SearchOptions = {}): Page<Result> & { notes?: string[] } {
   const { maxResults = 20, offset = 0, types, budget, mayScan } = options;
@@ -75,7 +76,7 @@ function bestEntries(db: Db, query: string, kinds: readonly Kind[], wanted: numb
       let scale: number | undefined;
       for (const { rowid, score } of hits) {
         // A long entry ranks by its best section.
-        const entry = Math.floor(rowid / MOST_SECTIONS);
+        const entry = entryOf(rowid);
         if (entries.has(entry)) continue;
         scale ??= lowest === undefined ? 1 : lowest / score / 2;
         entries.set(entry, { rowid, score: lowest = score * scale });

@@ -16,11 +16,12 @@ export const queryFind = defineTool({
       .describe('Name or metadata field to a value, or to {gt,gte,lt,lte,exists,contains,in}: {"complexity":{"gt":9}}'),
     search: z.string().optional().describe("Plain words"),
     sort: z.string().optional().describe("field, or -field to descend"),
+    unused: z.boolean().optional().describe("Only symbols that nothing uses"),
     fields: z.array(z.string()).optional().describe("The metadata to give; [] for none"),
     ...pagingInput(20),
   }),
   run(args, call) {
-    const typed = (args.near ?? args.relationship) !== undefined && needsTypes(args.relationship);
+    const typed = args.unused || ((args.near ?? args.relationship) !== undefined && needsTypes(args.relationship));
     return onGraph(call, { typed }, (graph) => graph.findNodes({ ...args, budget: call.budget }));
   },
 });
