@@ -6,7 +6,7 @@ import type { Mark, Sorted } from "./layout/sorter.ts";
 import { sumsSoFar } from "./layout/sums.ts";
 import { judgeTotals, type Stop } from "./layout/totals.ts";
 import type { OpenFile } from "./scan.ts";
-import type { Note, RowDoubt } from "./table.ts";
+import type { Fix, Note, RowDoubt } from "./table.ts";
 import type { Evidence } from "./typing/evidence.ts";
 
 /** Past this many pages, a repeated header no longer starts a run for a total. */
@@ -14,10 +14,12 @@ const MAX_STOPS = 20_000;
 
 export interface FileOutcome {
   rowCount: number;
-  /** The lines of the rows that were held back, and proved to be data or are in doubt. */
-  restored: Set<number>;
+  /** The lines of the marked rows that a verdict has taken out of the data, or put back. */
+  overturned: Set<number>;
   notes: Note[];
   rowDoubts: RowDoubt[];
+  /** Where one table stands above another, the ways to read each. The last reads them as one. */
+  ranges?: Fix[];
 }
 
 /** Whether a marked row stays among the data without a verdict. */
@@ -77,34 +79,38 @@ export class FileSurvey {
     const { input: { options }, reading: { grid, names, notes, doubts }, sorter } = this.file;
     const sideBySide = grid && sorter!.lastRow && sideBySideDoubt(grid, [sorter!.lastRow], options);
     judgeTotals(this.#stops, this.evidence);
-    const restored = new Set<number>(), totals: Stop[] = [], unsure: Stop[] = [], unsureRows: RowDoubt["rows"] = [];
+    const overturned = new Set<number>(), totals: Stop[] = [], unsure: Stop[] = [], unsureRows: RowDoubt["rows"] = [];
+    const mayLeaveOut = !sideBySide && !sorter?.overflowed;
+    let added = 0;
     for (const stop of this.#stops) {
-      const { suspect, verdict, fit, isCounted } = stop;
+      const { suspect, verdict, fit, isCounted = false } = stop;
       if (!suspect) continue;
-      const isLeftOut = options.keepFooter === false
-        ? verdict !== "data"
-        : verdict === "total" && !sideBySide && !sorter!.overflowed;
+      const isLeftOut = options.keepFooter === false ? verdict !== "data" : verdict === "total" && mayLeaveOut;
+      const position = rowsBefore + stop.rowsAbove + added + 1;
       if (isLeftOut) {
         totals.push(stop);
         // 1.200 and 2.700 read two ways, but not beside their sum 3.900,00.
         for (const [{ numbers }, mark] of fit!.marks) numbers.totalsMark = mark;
-        continue;
+      } else if (verdict !== "data") {
+        unsure.push(stop);
+        unsureRows.push([position, position]);
       }
-      const position = rowsBefore + stop.rowsAbove + restored.size + 1;
-      if (verdict !== "data") unsure.push(stop), unsureRows.push([position, position]);
-      if (isCounted) continue;
-      restored.add(suspect.line);
-      this.places.forEach((at, column) => this.evidence[column]?.add(suspect.fields[at!]));
+      if (isLeftOut !== isCounted) continue;
+      overturned.add(suspect.line);
+      added += isCounted ? -1 : 1;
+      if (!isCounted) this.places.forEach((at, column) => this.evidence[column]?.add(suspect.fields[at!]));
     }
 
-    const rowCount = this.#rows + restored.size, all: RowDoubt["rows"] = [[rowsBefore + 1, rowsBefore + rowCount]];
+    const rowCount = this.#rows + added, all: RowDoubt["rows"] = [[rowsBefore + 1, rowsBefore + rowCount]];
     const rowDoubts = [...doubts, ...sideBySide ? [sideBySide] : []].map((doubt) => ({ ...doubt, rows: all }));
+    let ranges;
     if (this.#tables.length) {
-      const [{ mark, rowsAbove }] = this.#tables, held = [...restored].filter((line) => line < mark.row.line).length;
+      const [{ mark, rowsAbove }] = this.#tables, held = [...overturned].filter((line) => line < mark.row.line).length;
       const doubt = stackedDoubt(grid!, names.length, this.#tables.map(({ mark }) => mark), sorter!.lastRow!.line);
+      ranges = doubt.fixes;
       rowDoubts.push({ ...doubt, rows: [[rowsBefore + rowsAbove + held + 1, rowsBefore + rowCount]] });
     }
     if (unsure.length) rowDoubts.push({ ...totalsDoubt(unsure, grid!), rows: sorter!.overflowed ? all : unsureRows });
-    return { rowCount, restored, rowDoubts, notes: [...notes, ...leftOutNotes(totals, this.#remarks)] };
+    return { rowCount, overturned, rowDoubts, ranges, notes: [...notes, ...leftOutNotes(totals, this.#remarks)] };
   }
 }

@@ -54,11 +54,11 @@ export async function readTable(source: TableSource, sink: Sink, { columns, prog
   }
   if (survey.needsAll) survey = await surveyAll(head ?? pieces());
 
-  const { plan, restored, table } = survey.conclude();
-  if (guess && isSame(guess, plan) && !restored.size) return table;
+  const { plan, overturned, table } = survey.conclude();
+  if (guess && isSame(guess, plan) && !overturned.size) return table;
   await start(sink, plan);
   for await (const piece of head ?? pieces()) {
-    await deliver(sink, plan, survey.columns, piece, restored.get(piece.file.index));
+    await deliver(sink, plan, survey.columns, piece, overturned.get(piece.file.index));
   }
   return table;
 }
@@ -98,8 +98,14 @@ function start(sink: Sink, { columns, names }: Plan): void | Promise<void> {
   return sink.start(columns.map(({ at: _at, rule: _rule, note: _note, ...column }) => column), names);
 }
 
-async function deliver(sink: Sink, plan: Plan, columns: Columns, piece: Piece, restored?: Set<number>): Promise<void> {
-  const batch = batchOf(plan, columns.placesIn(piece.file), piece, restored);
+async function deliver(
+  sink: Sink,
+  plan: Plan,
+  columns: Columns,
+  piece: Piece,
+  overturned?: Set<number>,
+): Promise<void> {
+  const batch = batchOf(plan, columns.placesIn(piece.file), piece, overturned);
   if (batch?.length) await sink.add(batch);
 }
 
@@ -107,10 +113,10 @@ function batchOf(
   plan: Plan,
   places: (number | undefined)[],
   { file, block, marks }: Piece,
-  restored?: Set<number>,
+  overturned?: Set<number>,
 ): Batch | undefined {
   const leftOut = new Set(
-    marks.filter(([, mark]) => !stays(mark) && !restored?.has(mark.row.line)).map(([row]) => row),
+    marks.filter(([, mark]) => stays(mark) === Boolean(overturned?.has(mark.row.line))).map(([row]) => row),
   );
   const rows = leftOut.size ? block?.filter((row) => !leftOut.has(row)) : block;
   if (!rows) return undefined;

@@ -1,10 +1,9 @@
 // One pass over the files of a table.
 import type { Block } from "./block.ts";
 import { type Format, MAX_COLUMNS } from "./formats.ts";
-import { tooWide } from "./layout/grid.ts";
 import { RowSorter, type Sorted } from "./layout/sorter.ts";
 import type { Input, Reader, Reading } from "./reading.ts";
-import type { Progress, TableSource } from "./table.ts";
+import { type Progress, type TableSource, tooWide } from "./table.ts";
 
 const delimited = () => import("./read/csv.ts"), json = () => import("./read/json.ts");
 const workbook = () => import("./workbooks/open.ts");

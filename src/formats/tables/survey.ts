@@ -4,10 +4,9 @@ import { didYouMean } from "../../core/near.ts";
 import { Columns, FILE_COLUMN } from "./columns.ts";
 import { FileSurvey } from "./file_survey.ts";
 import { MAX_COLUMNS } from "./formats.ts";
-import { tooWide } from "./layout/grid.ts";
 import { nameKey } from "./names.ts";
 import type { Piece } from "./scan.ts";
-import { type Note, type RowDoubt, type Table, type TableSource, unreadable } from "./table.ts";
+import { type Fix, type Note, type RowDoubt, type Table, type TableSource, tooWide, unreadable } from "./table.ts";
 import { Evidence } from "./typing/evidence.ts";
 import { isNumeric, planColumn } from "./typing/plan.ts";
 import { ownMark } from "./typing/plan_numbers.ts";
@@ -22,8 +21,8 @@ export interface Plan {
 export interface Outcome {
   plan: Plan;
   table: Table;
-  /** For each file, the lines of the rows that were held back and belong in the table. */
-  restored: Map<number, Set<number>>;
+  /** For each file, the lines of the marked rows that a verdict has taken out of the data, or put back. */
+  overturned: Map<number, Set<number>>;
 }
 
 export class Survey {
@@ -55,7 +54,8 @@ export class Survey {
   get needsAll(): boolean {
     if (!this.#evidence.includes(undefined) || !this.#files.some(({ file }) => file.reading.grid)) return false;
     const lacksMark = (one?: Evidence) => one?.numbers.twoWays && !ownMark(one.numbers) && isNumeric(one);
-    return this.#files.some(({ hasSuspects }) => hasSuspects) ||
+    // Which rows are left out must not depend on the columns that are wanted.
+    return this.source.options.keepFooter === false || this.#files.some(({ hasSuspects }) => hasSuspects) ||
       (!this.source.options.decimal && this.#evidence.some(lacksMark));
   }
 
@@ -90,24 +90,30 @@ export class Survey {
       const hint = didYouMean(unknown, names, "sqlite_list_tables gives its columns");
       throw unreadable(source, `types names ${quote(unknown)}, but it has no such column`, { hint });
     }
-    const restored = new Map<number, Set<number>>(), notes: Note[] = [], rowDoubts: RowDoubt[] = [];
-    let rowCount = 0;
+    const overturned = new Map<number, Set<number>>(), notes: Note[] = [], rowDoubts: RowDoubt[] = [];
+    const noted = new Set<string>(), kindOf = (text: string) => text.replace(/\d+/g, "").slice(0, 20);
+    let rowCount = 0, ranges: Fix[] | undefined;
     for (const survey of this.#files) {
       const outcome = survey.judge(rowCount), { index, input } = survey.file;
       const place = source.pattern ? `in ${quote(input.shown)}, ` : "";
       rowCount += outcome.rowCount;
-      if (outcome.restored.size) restored.set(index, outcome.restored);
+      ranges ??= outcome.ranges;
+      if (outcome.overturned.size) overturned.set(index, outcome.overturned);
       rowDoubts.push(...outcome.rowDoubts.map((doubt) => ({ ...doubt, reason: place + doubt.reason })));
-      // Files of one kind call for the same notes, so those of the first that has any stand for all.
-      if (!notes.length) {
-        notes.push(
-          ...outcome.notes.map((note) => ({ ...note, text: place ? `${input.shown}: ${note.text}` : note.text })),
-        );
+      // Files of one kind call for the same notes, so the first of each kind stands for all.
+      for (const note of outcome.notes.filter(({ text }) => !noted.has(kindOf(text)))) {
+        noted.add(kindOf(note.text));
+        notes.push(place ? { ...note, text: `${input.shown}: ${note.text}` } : note);
       }
     }
     const plan = this.plan();
     if (!plan.names.length) throw unreadable(source, "it is empty, so it has no columns");
-    for (const { name, at, note } of plan.columns) {
+    for (const { name, at, note, doubt } of plan.columns) {
+      // The second table's header is the likely offender, and that table may have no such column.
+      if (doubt && ranges) {
+        const { when, options } = ranges.at(-1)!;
+        doubt.fixes = [...ranges.slice(0, -1), { when, options: { ...options, ...doubt.fixes[0].options } }];
+      }
       const lacking = this.#files.filter(({ places }) => at !== undefined && places[at] === undefined);
       const absent = lacking.length &&
         `is NULL for ${lacking.length} of the files, which lack it, such as ${quote(lacking[0].file.input.shown)}`;
@@ -116,6 +122,6 @@ export class Survey {
       }
     }
     const columns = plan.columns.map(({ at: _at, rule: _rule, note: _note, ...column }) => column);
-    return { plan, restored, table: { names: plan.names, columns, rowCount, notes, rowDoubts } };
+    return { plan, overturned, table: { names: plan.names, columns, rowCount, notes, rowDoubts } };
   }
 }

@@ -1,7 +1,7 @@
 // What goes into `readTable` and what comes out. All but the batches is plain JSON.
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
-import type { Format } from "./formats.ts";
+import { type Format, MAX_COLUMNS } from "./formats.ts";
 
 export type Decimal = "." | ",";
 export type DateOrder = "dmy" | "mdy" | "ymd";
@@ -130,6 +130,13 @@ export function unreadable(
 ): ToolError {
   return new ToolError(code, `Cannot read ${quote(shown)}: ${reason}`, { hint });
 }
+
+export function tooLarge(file: { shown: string }, reason: string, hint?: string): ToolError {
+  return unreadable(file, reason, { code: "too_large", hint });
+}
+
+export const unpacksTooLarge = (file: { shown: string }) => tooLarge(file, "it unpacks to more than the limit of 1 GB");
+export const tooWide = (file: { shown: string }) => tooLarge(file, `it has over ${MAX_COLUMNS} columns`);
 
 /** The entry of `files` that adds these options to the caller's own. */
 export function setting({ shown, as, options }: Entry, added: ReadOptions & { as?: string }): string {

@@ -4,6 +4,9 @@ import { formatOf } from "../../../src/formats/tables/formats.ts";
 import { readTable } from "../../../src/formats/tables/mod.ts";
 import { valueAt } from "../../../src/formats/tables/table.ts";
 
+export const pathOf = (name) => join(import.meta.dirname, "files", name);
+export const saved = (name) => Deno.readFileSync(pathOf(name));
+
 export function sourceOf(paths, options = {}) {
   const files = paths.map((path) => {
     return { path, shown: path.split(/[\\/]/).at(-1), bytes: Deno.statSync(path).size, format: formatOf(path) };

@@ -3,7 +3,7 @@ import type { Block } from "../block.ts";
 import { isEmpty, type Row, textOf } from "../fields.ts";
 import { MAX_COLUMNS } from "../formats.ts";
 import { type Input, joined, type Reading, type Remarks, takeFirst } from "../reading.ts";
-import { unreadable } from "../table.ts";
+import { tooWide, unreadable } from "../table.ts";
 import { findHeader } from "./header.ts";
 import { within } from "./range.ts";
 
@@ -81,8 +81,4 @@ async function* body(
   if (!shortRows) return;
   const others = shortRows > 1 ? ` and ${shortRows - 1} more have` : " has";
   notes.push({ text: `Line ${firstShort}${others} fewer cells than the header. The missing ones are NULL` });
-}
-
-export function tooWide(file: { shown: string }): Error {
-  return unreadable(file, `it has over ${MAX_COLUMNS} columns`, { code: "too_large" });
 }

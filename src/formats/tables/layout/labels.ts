@@ -26,11 +26,17 @@ const KINDS = [
   [
     "named",
     new RegExp(
-      String.raw`^${AROUND}(?:${SUBTOTAL})[\s:：]|^${AROUND}(?:${TOTAL})(?:\s*[:：(\d]|\s[-–]\s|\s(?:${SUBJECT})\b)`,
+      String.raw`^${AROUND}(?:${SUBTOTAL})[\s:：]|^${AROUND}(?:${TOTAL})(?:\s*[:：(]|\s[-–]\s|\s(?:${SUBJECT})\b)`,
       "iu",
     ),
   ],
-  ["named", new RegExp(`(?: (?:totals?|${SUBTOTAL}|summe|gesamt|ergebnis|итог)|[合总總小][计計]|汇总|集計):?$`, "iu")],
+  [
+    "group",
+    new RegExp(
+      `^(?:${TOTAL}) ?\\d|(?: (?:totals?|${SUBTOTAL}|summe|gesamt|ergebnis|итог)|[合总總小][计計]|汇总|集計):?$`,
+      "iu",
+    ),
+  ],
   ["loose", new RegExp(`^(?:${TOTAL})\\s|^(?:all|alle|overall|both|all \\p{L}+s)$`, "iu")],
   ["mean", whole(MEAN)],
 ] as const;
@@ -39,7 +45,10 @@ const START = new RegExp(`^${AROUND}(?:${SUBTOTAL}|${TOTAL}|${MEAN}|all|overall|
 const END = /(?:al|ls|me|mt|is|ог|[计計总]):?$/i;
 const MAX_LENGTH = 80;
 
-/** "named" is a total of something, as "East total" is. "loose" is as likely a value, as "Total Recall" and "All" are. */
+/**
+ * "named" is a total of something, as "Total sales" is. "group" may be one, as "East Total" is and "Colgate Total" is
+ * not. "loose" is as likely a value, as "Total Recall" and "All" are.
+ */
 export type LabelKind = typeof KINDS[number][0];
 
 export function labelKind(field: Field): LabelKind | undefined {

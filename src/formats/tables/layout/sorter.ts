@@ -173,11 +173,7 @@ export class RowSorter {
     if (this.options.keepFooter || !this.#isFree(row)) return;
     const at = row.fields.findIndex((field) => filled(row)[0] === field);
     if (isValue(row.fields[at]) || YEAR.test(textOf(row.fields[at]))) return;
-    // Where it may have to be left out, it must not count towards the types.
-    this.#mark({
-      is: this.options.keepFooter === false ? "suspect" : "edge",
-      row: { ...row, kind: "edge", at, isSparse: false },
-    });
+    this.#mark({ is: "edge", row: { ...row, kind: "edge", at, isSparse: false } });
   }
 }
 

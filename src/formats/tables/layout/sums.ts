@@ -9,7 +9,7 @@ import { isMissing } from "../typing/words.ts";
 
 /** For each column, from the top of the table to some row: its sum under each decimal mark, its count and its terms. */
 export type Sums = Float64Array;
-const SLOTS = 4;
+export const SLOTS = 4;
 
 export function sumsSoFar(columns: (Evidence | undefined)[]): Sums {
   const sums = new Float64Array(columns.length * SLOTS);

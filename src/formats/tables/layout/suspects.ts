@@ -33,10 +33,12 @@ export class Suspects {
 
   constructor({ header, sample }: Grid) {
     const top = header ?? sample[0], columns = [...top?.fields.keys() ?? []];
-    const data = sample.filter((row) => filled(row).length > 1 && !row.fields.some(labelKind)).slice(0, 4);
+    const data = sample.filter((row) => filled(row).length > 1 && !row.fields.some(labelKind));
+    // Another table may follow among the first rows.
+    const first = data.slice(0, 4);
     this.first = Math.max(0, columns.findIndex((at) => [top, ...data].some(({ fields }) => !isEmpty(fields[at]))));
     this.valueColumns = columns.filter((at) =>
-      data.filter(({ fields }) => isValue(fields[at])).length * 2 > data.length
+      first.filter(({ fields }) => isValue(fields[at])).length * 2 > first.length
     );
     this.#alwaysFilled = columns.filter((at) => data.every(({ fields }) => !isEmpty(fields[at])));
     this.#watched = new Set([this.first]);
@@ -98,7 +100,7 @@ export class Suspects {
     const [label, ...others] = filled(row),
       isFigure = (field: Field) => kindOf(field) === "number" || /^(?:=.*|[\d-]+)$/.test(textOf(field));
     if (!others.every(isFigure)) return undefined;
-    if (lead > this.first && isSparse && isFigure(label)) return { ...row, kind: "bare", at: -1, isSparse };
+    if (lead > this.first && isFigure(label)) return { ...row, kind: "bare", at: -1, isSparse: true };
     // A word that ends a column of days or numbers is a label, in whatever language.
     const isWord = isLast && others.length && this.valueColumns.includes(lead) && !/\d/.test(textOf(label));
     return isWord ? { ...row, kind: "loose", at: lead, isSparse } : undefined;

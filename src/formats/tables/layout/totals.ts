@@ -3,7 +3,7 @@ import { type Field, isEmpty, textOf } from "../fields.ts";
 import type { Evidence } from "../typing/evidence.ts";
 import { numberIn } from "../typing/numbers.ts";
 import { isNumeric } from "../typing/plan.ts";
-import { combine, Fit, type Sums, sumsOfRow } from "./sums.ts";
+import { combine, Fit, SLOTS, type Sums, sumsOfRow } from "./sums.ts";
 import type { Suspect } from "./suspects.ts";
 
 /** A total is compared with the runs that start at so many earlier totals, or end at so many later ones. */
@@ -61,7 +61,7 @@ export function judgeTotals(stops: Stop[], columns: Columns): void {
         stop.verdict !== "total" || isLast(stop) || endsSection(stop, stops) || stop.covers === stops.length - 1
       ) continue;
       // "Total revenue" in a statement of profit may be the very figure wanted, and rows below a total may be no data.
-      else if (kind === "named" || kind === "loose" ? !hasGrandTotal : kind !== "subtotal" && !closing) {
+      else if (["named", "group", "loose"].includes(kind) ? !hasGrandTotal : kind !== "subtotal" && !closing) {
         stop.verdict = "doubt";
       }
     }
@@ -83,7 +83,7 @@ function endsSection(stop: Stop, stops: Stop[]): boolean {
 /** Whether the rows of one label, wherever they stand, come to about as much as all the others. */
 function mirrorsRest(group: Stop[], stops: Stop[], columns: Columns): boolean {
   const own = group.reduce((sums, { figures }) => combine(sums, sumsOfRow(figures!), 1), new Float64Array() as Sums);
-  const figures = columns.map((_, at) => own[at * 4]);
+  const figures = columns.map((_, at) => own[at * SLOTS]);
   return new Fit(figures, columns, combine(stops.at(-1)!.sums, stops[0].sums, -1)).count("sum", "rounded", "near") > 0;
 }
 
@@ -97,7 +97,7 @@ function judgeEach(stops: Stop[], columns: Columns): void {
       const above = suspect.kind === "edge" ? [starts[0]] : [starts[0], ...starts.slice(1).slice(-MAX_RUNS).reverse()];
       const runs = above.map((start) => ({ covers: start.index, run: combine(sums, start.sums, -1) }));
       const own = stop.isCounted ? combine(stop.sums, sumsOfRow(figures), 1) : stop.sums;
-      const next = stops.findIndex((later, at) => at > index && later.suspect?.kind !== "edge");
+      const next = index + (stops[index + 1].suspect?.kind === "edge" ? 2 : 1);
       for (const covers of suspect.kind === "edge" ? [last] : [last, next]) {
         runs.push({ covers, run: combine(stops[covers].sums, own, -1) });
       }
@@ -123,7 +123,8 @@ function judgeEach(stops: Stop[], columns: Columns): void {
   });
 }
 
-function verdictOn({ kind, isSparse }: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boolean): Stop["verdict"] {
+function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boolean): Stop["verdict"] {
+  const { kind, isSparse } = suspect, isLead = suspect.fields.slice(0, suspect.at).every(isEmpty);
   const sums = fit.count("sum", "small sum"), contrary = fit.count("contrary");
   const allAgree = !fit.count("possible", "contrary", "near");
   if (kind === "mean") return fit.count("mean") && !contrary ? "total" : "data";
@@ -139,6 +140,7 @@ function verdictOn({ kind, isSparse }: Suspect, fit: Fit, isEnd: boolean, isAbov
   }
   const lone = !isAboveRun && !contrary && !fit.count("near") && fit.count("lone sum") > 0;
   if (sums + fit.count("rounded") > contrary || lone) return "total";
-  // Between other rows, a full one that is far from any sum is a firm named Total.
-  return isEnd || isSparse || kind !== "total" || sums || fit.count("near") ? "doubt" : "data";
+  if (isSparse || sums || fit.count("near", "mean")) return "doubt";
+  // A full row that is far from any sum may be a firm named Total, but hardly at an end or under a fuller label.
+  return kind !== "group" && isLead && (isEnd || kind !== "total") ? "doubt" : "data";
 }

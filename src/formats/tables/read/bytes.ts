@@ -4,7 +4,7 @@ import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { quote } from "../../../core/json.ts";
 import { MAX_FILE_BYTES } from "../formats.ts";
 import type { Input } from "../reading.ts";
-import { type DataFile, setting, unreadable } from "../table.ts";
+import { type DataFile, setting, tooLarge, unpacksTooLarge, unreadable } from "../table.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 /** The most bytes in one row, which is held whole. */
@@ -19,10 +19,6 @@ export function readAt({ path, bytes }: Pick<DataFile, "path" | "bytes">, offset
   let size = 0;
   for (let more; size < buffer.length && (more = file.readSync(buffer.subarray(size)));) size += more;
   return buffer.subarray(0, size);
-}
-
-export function tooLarge(file: { shown: string }): Error {
-  return unreadable(file, "it unpacks to more than the limit of 1 GB", { code: "too_large" });
 }
 
 function* chunksOnDisk(input: Input): Generator<Uint8Array> {
@@ -46,7 +42,7 @@ async function* gunzipped(input: Input): AsyncGenerator<Uint8Array> {
       hint: "Download or pack it again",
     });
   }
-  if (size > MAX_FILE_BYTES) throw tooLarge(input);
+  if (size > MAX_FILE_BYTES) throw unpacksTooLarge(input);
 }
 
 async function* unpacked(input: Input): AsyncGenerator<Uint8Array> {
@@ -93,7 +89,7 @@ export async function* wholeLines(input: Input): AsyncGenerator<Buffer> {
     if (end) yield checked(bytes.subarray(0, end));
     rest = bytes.subarray(end);
     if (rest.length > MAX_RECORD) {
-      throw unreadable(input, `a line is over ${MAX_RECORD >> 20} MB`, { code: "too_large" });
+      throw tooLarge(input, `a line is over ${MAX_RECORD >> 20} MB`);
     }
   }
   if (rest.length) yield checked(Buffer.concat([rest, Uint8Array.of(LF)]));

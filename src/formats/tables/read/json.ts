@@ -4,7 +4,7 @@ import { type Field, isEmpty, type Row, textOf } from "../fields.ts";
 import { MAX_COLUMNS } from "../formats.ts";
 import { isValue } from "../layout/rows.ts";
 import { close, type Input, type Reading, type Remarks, takeFirst } from "../reading.ts";
-import { type Note, unreadable } from "../table.ts";
+import { type Note, tooLarge, unreadable } from "../table.ts";
 import { isMissing } from "../typing/words.ts";
 import { textChunks, wrongEncoding } from "./bytes.ts";
 import { type Item, lineItems, UNWRAP_HINT, valueItems } from "./json_items.ts";
@@ -18,7 +18,7 @@ const MAX_PARTS = 1_000_000;
 /** A string, or what Python writes outside one though JSON has no such number. */
 const NOT_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity/g;
 const SAMPLE_ROWS = 20;
-const BLOCK_ROWS = 4096;
+const BLOCK_ROWS = 1024;
 
 export async function read(input: Input): Promise<Reading> {
   const [[start = ""], unread] = await takeFirst(textChunks(input));
@@ -45,10 +45,7 @@ export async function read(input: Input): Promise<Reading> {
 
 function parse(input: Input, { text, line }: Item): unknown {
   if (text.length > MAX_PARTS && !text.matchAll(/[,[{]/g).drop(MAX_PARTS).next().done) {
-    throw unreadable(input, `the JSON value on line ${line} has over a million parts`, {
-      code: "too_large",
-      hint: UNWRAP_HINT,
-    });
+    throw tooLarge(input, `the JSON value on line ${line} has over a million parts`, UNWRAP_HINT);
   }
   try {
     return JSON.parse(text, DELICATE.test(text) ? keepDigits : undefined);

@@ -1,6 +1,6 @@
 // Cuts a JSON file into its items, so that `JSON.parse` never needs the whole file at once.
 import type { Input } from "../reading.ts";
-import { unreadable } from "../table.ts";
+import { tooLarge, unreadable } from "../table.ts";
 import { textChunks, wholeLines } from "./bytes.ts";
 
 export const UNWRAP_HINT = "Save the rows as one array with nothing around it, or as JSON Lines";
@@ -12,8 +12,8 @@ export interface Item {
 
 /** More than a row may have, since one object may hold all the rows. */
 const MAX_VALUE = 32 << 20;
-/** A string, which may be cut off by the end of the text, or a bracket or comma outside one. */
-const STRUCTURE = /"[^"\\]*(?:\\[^][^"\\]*)*(?:"|\\?$)|[[\]{},]/g;
+const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [...'"\\,[]{}']
+  .map((character) => character.charCodeAt(0));
 
 export async function* lineItems(input: Input): AsyncGenerator<Item[]> {
   let line = 0;
@@ -21,6 +21,15 @@ export async function* lineItems(input: Input): AsyncGenerator<Item[]> {
     const items = lines.toString().split(/\r\n?|\n/).slice(0, -1).map((text) => ({ text, line: ++line }));
     yield items.filter(({ text }) => text.trim());
   }
+}
+
+function closingQuote(text: string, from: number): number {
+  for (let at = from; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) return at;
+    if (code === BACKSLASH) at++;
+  }
+  return -1;
 }
 
 function countLineEnds(text: string): number {
@@ -44,36 +53,40 @@ export async function* valueItems(input: Input, inArray: boolean): AsyncGenerato
 
   for await (const chunk of textChunks(input)) {
     text += chunk;
-    const structure = new RegExp(STRUCTURE), items: Item[] = [];
+    const items: Item[] = [];
     let start = 0;
-    structure.lastIndex = scanned;
-    scanned = text.length;
-    for (let found; !closed && (found = structure.exec(text));) {
-      const mark = text[found.index], end = structure.lastIndex;
-      if (mark === '"') {
-        if (end === text.length) scanned = found.index;
-      } else if (mark === "[" || mark === "{") {
+    for (; scanned < text.length && !closed; scanned++) {
+      const mark = text.charCodeAt(scanned), end = scanned + 1;
+      if (mark === QUOTE) {
+        const closing = closingQuote(text, end);
+        if (closing < 0) break;
+        scanned = closing;
+      } else if (mark === OPEN_LIST || mark === OPEN_OBJECT) {
         if (++depth !== level) continue;
         // The array's own bracket is no item, but the lines before it count.
         line += countLineEnds(text.slice(start, end));
         start = end;
-      } else if (mark !== "," && --depth === 0 && !inArray) {
+      } else if (mark !== COMMA && mark !== CLOSE_LIST && mark !== CLOSE_OBJECT) continue;
+      else if (mark !== COMMA && --depth === 0 && !inArray) {
         items.push(take(start, end));
         start = end;
-      } else if (inArray && (mark === "," ? depth === 1 : depth === 0)) {
-        const item = take(start, found.index);
-        if (mark === "}" || (mark === "," && !item.text)) throw broken(line, `has a stray "${mark}"`);
+      } else if (inArray && depth === (mark === COMMA ? 1 : 0)) {
+        const item = take(start, scanned);
+        if (mark === CLOSE_OBJECT || (mark === COMMA && !item.text)) {
+          throw broken(line, `has a stray "${text[scanned]}"`);
+        }
         if (item.text) items.push(item);
-        [start, closed] = [end, mark === "]"];
+        [start, closed] = [end, mark === CLOSE_LIST];
       }
     }
     yield items;
     [text, scanned] = [text.slice(start), scanned - start];
     if (text.length > MAX_VALUE) {
-      throw unreadable(input, `the JSON value on line ${take(0, text.length).line} is over ${MAX_VALUE >> 20} MB`, {
-        code: "too_large",
-        hint: UNWRAP_HINT,
-      });
+      throw tooLarge(
+        input,
+        `the JSON value on line ${take(0, text.length).line} is over ${MAX_VALUE >> 20} MB`,
+        UNWRAP_HINT,
+      );
     }
   }
   const rest = take(0, text.length);

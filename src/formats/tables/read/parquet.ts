@@ -1,18 +1,19 @@
-// Parquet, a group of rows at a time, and only the columns that are needed.
-import { type FileMetaData, parquetMetadataAsync, parquetScan, parquetSchema } from "hyparquet";
+// Parquet, a run of rows at a time, and only the columns that are needed.
+import { type FileMetaData, parquetMetadataAsync, type ParquetRowRange, parquetScan, parquetSchema } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { isToolError, messageOf } from "../../../core/errors.ts";
 import { Block } from "../block.ts";
 import type { Field } from "../fields.ts";
 import { MAX_FILE_BYTES } from "../formats.ts";
 import type { Input, Reading } from "../reading.ts";
-import { unreadable } from "../table.ts";
-import { readAt, tooLarge } from "./bytes.ts";
+import { tooLarge, unpacksTooLarge, unreadable } from "../table.ts";
+import { readAt } from "./bytes.ts";
 import { columnReader, isReal, PARSERS, withoutLossyTypes } from "./parquet_values.ts";
 
 const BLOCK_ROWS = 16_384;
-/** A group of rows is held whole, so the values of its needed columns are limited. */
-const MAX_GROUP_VALUES = 40_000_000;
+/** The rows that are decoded at once. Fewer would decode the same page many times. */
+const RUN_ROWS = 131_072;
+const MAX_RUN_VALUES = 20_000_000;
 const HINT = "Export it again with no encryption, or as .csv";
 
 export async function read(input: Input): Promise<Reading> {
@@ -25,16 +26,17 @@ export async function read(input: Input): Promise<Reading> {
   const chunks = metadata.row_groups.flatMap(({ columns }) => columns);
   if (chunks.some(({ crypto_metadata }) => crypto_metadata)) throw encrypted(input);
   const unpacked = chunks.reduce((sum, { meta_data }) => sum + Number(meta_data?.total_uncompressed_size ?? 0), 0);
-  if (unpacked > MAX_FILE_BYTES) throw tooLarge(input);
+  // A value that repeats takes almost no room, so each row counts as a few bytes at least.
+  if (Math.max(unpacked, Number(metadata.num_rows) * 4) > MAX_FILE_BYTES) throw unpacksTooLarge(input);
 
   const trees = await explained(input, () => parquetSchema(metadata).children);
   const names = trees.map(({ element }) => element.name), readers = trees.map(columnReader);
   const reals = [...trees.keys()].filter((at) => isReal(trees[at].element));
   async function* blocks(): AsyncGenerator<Block> {
     const options = { file, metadata: withoutLossyTypes(metadata), compressors, parsers: PARSERS, utf8: false };
-    refuseLargeGroups(input, metadata);
+    refuseWideRuns(input, metadata);
     const scan = await explained(input, () => parquetScan(options));
-    for (const range of scan.ranges) {
+    for (const range of scan.ranges.flatMap(runsOf)) {
       const columns: ArrayLike<unknown>[] = [], count = range.rowEnd - range.rowStart;
       for (const [at, column] of names.entries()) {
         if (!input.needs(column)) continue;
@@ -54,16 +56,19 @@ export async function read(input: Input): Promise<Reading> {
   return { names, reals, blocks: blocks(), notes: [], doubts: [] };
 }
 
-function refuseLargeGroups(input: Input, { row_groups }: FileMetaData): void {
+function refuseWideRuns(input: Input, { row_groups }: FileMetaData): void {
   for (const { columns, num_rows } of row_groups) {
     const needed = columns.filter(({ meta_data }) => meta_data && input.needs(meta_data.path_in_schema[0]));
     const values = needed.reduce((sum, { meta_data }) => sum + Number(meta_data!.num_values), 0);
-    if (Math.max(values, Number(num_rows)) <= MAX_GROUP_VALUES) continue;
-    throw unreadable(input, `one group of its rows has over ${MAX_GROUP_VALUES / 1e6} million values`, {
-      code: "too_large",
-      hint: "Select fewer columns, or write it with smaller row groups",
-    });
+    if (values * Math.min(1, RUN_ROWS / Number(num_rows)) <= MAX_RUN_VALUES || !values) continue;
+    const reason = `a group of its rows holds over ${MAX_RUN_VALUES / 1e6} million values at once`;
+    throw tooLarge(input, reason, "Select fewer columns, or write it with smaller row groups");
   }
+}
+
+function runsOf({ rowStart, rowEnd }: ParquetRowRange): ParquetRowRange[] {
+  const starts = Array.from({ length: Math.ceil((rowEnd - rowStart) / RUN_ROWS) }, (_, at) => rowStart + at * RUN_ROWS);
+  return starts.map((start) => ({ rowStart: start, rowEnd: Math.min(start + RUN_ROWS, rowEnd) }));
 }
 
 async function explained<T>(input: Input, work: () => T | Promise<T>): Promise<T> {

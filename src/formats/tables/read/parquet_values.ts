@@ -1,29 +1,35 @@
 // Parquet's values, exactly. Left to itself, hyparquet rounds decimals and drops microseconds.
 import type { FileMetaData, SchemaElement, SchemaTree } from "hyparquet";
 import type { Field } from "../fields.ts";
+import { remembering } from "../typing/remember.ts";
 import { DAY_MS } from "../typing/serial.ts";
 import { rawJSON } from "./json_layouts.ts";
 
 const PER_SECOND = { MILLIS: 1000n, MICROS: 1_000_000n, NANOS: 1_000_000_000n };
+const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export const PARSERS = {
   timestampFromMilliseconds: (count: bigint) => moment(count, PER_SECOND.MILLIS),
   timestampFromMicroseconds: (count: bigint) => moment(count, PER_SECOND.MICROS),
   timestampFromNanoseconds: (count: bigint) => moment(count, PER_SECOND.NANOS),
-  dateFromDays: (days: number) => new Date(days * DAY_MS).toJSON()?.slice(0, -"T00:00:00.000Z".length) ?? endless(days),
+  dateFromDays: (days: number) => dayOf(days) ?? endless(days),
   jsonFromBytes: (bytes?: Uint8Array) => bytes && decoder.decode(bytes),
 };
 
 const endless = (count: number | bigint) => count < 0 ? "-infinity" : "infinity";
 
+const dayOf = remembering((days: number) => new Date(days * DAY_MS).toJSON()?.slice(0, -"T00:00:00.000Z".length));
+const TWO_DIGITS = Array.from({ length: 60 }, (_, count) => String(count).padStart(2, "0"));
+
 /** In UTC, with the digits of its fraction that are not zero. */
 function moment(count: bigint, perSecond: bigint): string {
-  const fraction = (BigInt(count) % perSecond + perSecond) % perSecond;
-  const whole = new Date(Number((BigInt(count) - fraction) / perSecond) * 1000).toJSON();
-  if (!whole) return endless(count);
+  const fraction = (count % perSecond + perSecond) % perSecond, seconds = Number((count - fraction) / perSecond);
+  const days = Math.floor(seconds / 86_400), day = dayOf(days), second = seconds - days * 86_400;
+  if (!day) return endless(count);
   const digits = fraction ? `.${String(fraction + perSecond).slice(1).replace(/(000)+$/, "")}` : "";
-  return whole.slice(0, -".000Z".length).replace("T", " ") + digits;
+  const [hour, minute] = [TWO_DIGITS[Math.floor(second / 3600)], TWO_DIGITS[Math.floor(second / 60) % 60]];
+  return `${day} ${hour}:${minute}:${TWO_DIGITS[second % 60]}${digits}`;
 }
 
 function scaleOf({ converted_type, logical_type, scale }: SchemaElement): number | undefined {
@@ -82,7 +88,7 @@ function leafReader(element: SchemaElement): (value: unknown) => Field {
   if (logical?.type === "TIME" || converted?.startsWith("TIME_")) {
     const perSecond =
       PER_SECOND[logical?.type === "TIME" ? logical.unit : converted === "TIME_MILLIS" ? "MILLIS" : "MICROS"];
-    return (value) => moment(value as bigint, perSecond).slice(11);
+    return (value) => moment(BigInt(value as number), perSecond).slice(11);
   }
   if (type === "FLOAT") return (value) => shortest(value as number);
   return (value) => {
@@ -97,7 +103,7 @@ function leafReader(element: SchemaElement): (value: unknown) => Field {
 function decimal(value: number | bigint | Uint8Array, scale: number): Field {
   const unscaled = value instanceof Uint8Array ? BigInt.asIntN(value.length * 8, BigInt(`0x0${value.toHex()}`)) : value;
   // Fifteen digits are exact, and so is the division by a power of ten up to 22.
-  if (unscaled < 1e15 && unscaled > -1e15 && scale <= 22) return Number(unscaled) / Number(`1e${scale}`);
+  if (unscaled < 1e15 && unscaled > -1e15 && scale <= 22) return Number(unscaled) / POWERS_OF_TEN[scale];
   const digits = String(unscaled < 0 ? -unscaled : unscaled).padStart(scale + 1, "0"), point = digits.length - scale;
   return { rawJSON: `${unscaled < 0 ? "-" : ""}${digits.slice(0, point)}${scale ? "." : ""}${digits.slice(point)}` };
 }

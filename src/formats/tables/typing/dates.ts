@@ -52,7 +52,7 @@ export function readDate(text: string, loosely = false): DateReadings | undefine
   return { dmy: dmy && dmy + time, mdy: mdy && mdy + time, ymd: ymd && ymd + time, shortYear };
 }
 
-const readDay = remembering((text): DateReadings | undefined => {
+const readDay = remembering((text: string): DateReadings | undefined => {
   let day = text.replace(WEEKDAY, "");
   const shortYear = SHORT_YEAR.test(day) ? Number(day.slice(-2)) : undefined;
   if (shortYear !== undefined) day = day.replace(/\d\d$/, fullYear);

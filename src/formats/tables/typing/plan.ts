@@ -19,7 +19,7 @@ export function planColumn(column: Case): Verdict {
   if (blobs.count === count) return { type: "BLOB", rule: { as: "blob" } };
 
   const dated = dates.count + unreadDates.count;
-  if (dated > numbers.count && prevails(dated, evidence)) return asDates(column);
+  if (dated >= numbers.count && prevails(dated, evidence)) return asDates(column);
   if (times.count > numbers.count && times.count > evidence.quantities.count && prevails(times.count, evidence)) {
     return asTimes(column);
   }

@@ -6,7 +6,8 @@ import { takesPoint, unitKey } from "./units.ts";
 import { byTypes, type Case, inDoubt, short, TEXT, type Verdict } from "./verdict.ts";
 
 const NAMED_FOR_VERSIONS = /version|release|section|chapter|clause/i;
-const NAMED_FOR_DATES = /(?<!to[\W_])(?<![a-z])(?:date|datum|fecha)(?![a-z])/i;
+const NAMED_FOR_CODES = /(?:id|zip|code|key|sku|ref|no|number|phone|year)$/i;
+const NAMED_FOR_DATES = /(?<!to[\W_])(?<![a-z])(?:date|datum|fecha)(?![a-z])|^day$/i;
 /** The spreadsheet day numbers of 1968 and 2064. */
 const [FIRST_DAY, LAST_DAY] = [25_000, 60_000];
 const MANY = 10;
@@ -60,7 +61,7 @@ export function asNumbers(column: Case): Verdict {
   if (!numbers.count) return verdict;
   if (numbers.quoted === numbers.count) {
     // Digits of one length, such as postcodes, sort rightly as they are.
-    if (numbers.quotedLengths.size === 1 && Math.min(...numbers.quotedLengths) >= 5) return TEXT;
+    if (numbers.quotedLengths.size === 1 && !numbers.quotedLengths.has(0) && NAMED_FOR_CODES.test(name)) return TEXT;
     const fixes = byTypes(name, "number", "If they are numbers");
     return inDoubt(
       "number",

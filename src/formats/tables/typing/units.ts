@@ -19,7 +19,7 @@ export interface Surroundings {
 }
 
 /** What `$(#)` or `# €` means, where `#` stands for the digits. */
-export const readShape = remembering((shape): Surroundings | undefined => {
+export const readShape = remembering((shape: string): Surroundings | undefined => {
   const units = shape.match(UNIT) ?? [], sign = shape.replace(UNIT, "").replaceAll(" ", "");
   const isNegative = /^(?:[-−–△▲]#|\(#\)|#[-−])$/.test(sign);
   // A code may tell whose dollar it is: $5 CAD.

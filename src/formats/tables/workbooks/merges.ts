@@ -1,6 +1,6 @@
 // A label that is merged down over several rows belongs to each of them.
 import type { Field, Row } from "../fields.ts";
-import { unreadable } from "../table.ts";
+import { tooLarge } from "../table.ts";
 import { numberIn } from "../typing/numbers.ts";
 
 const MAX_MERGES = 500_000;
@@ -17,7 +17,7 @@ export class MergeFiller {
 
   add(column: number, firstRow: number, lastRow: number): void {
     if (firstRow === lastRow) return;
-    if (++this.#count > MAX_MERGES) throw unreadable(this.file, "it has too many merged cells", { code: "too_large" });
+    if (++this.#count > MAX_MERGES) throw tooLarge(this.file, "it has too many merged cells");
     this.#merges.set(firstRow, (this.#merges.get(firstRow) ?? new Map()).set(column, lastRow));
   }
 

@@ -1,14 +1,12 @@
 // OpenDocument spreadsheets, whose sheets all lie in one part.
 import { type Field, isEmpty, type Row } from "../fields.ts";
 import { MAX_COLUMNS, MAX_FILE_BYTES } from "../formats.ts";
-import { tooWide } from "../layout/grid.ts";
-import { tooLarge } from "../read/bytes.ts";
-import type { Progress } from "../table.ts";
+import { type Progress, tooWide, unpacksTooLarge } from "../table.ts";
 import { duration } from "../typing/serial.ts";
 import { unitIn } from "../typing/units.ts";
 import type { MergeFiller } from "./merges.ts";
 import { locked, type Workbook } from "./workbook.ts";
-import { type Attributes, decode, parsePart, parseWhole } from "./xml.ts";
+import { type Attributes, decode, parsePart, parseWhole, piecesOf } from "./xml.ts";
 import type { Zip } from "./zip.ts";
 
 const CONTENT = "content.xml";
@@ -17,6 +15,7 @@ const ASIDES = new Set(["annotation", "frame", "custom-shape", "shapes", "dde-li
 /** A repeated field takes no room in the file, so each counts as this many bytes towards the limit. */
 const FIELD_BYTES = 16;
 const MAX_SPACES = 32_767;
+const SHEET = /^<table:table\s[^>]*?table:name=(["'])(.*?)\1/;
 const DURATION = /^P(?:(\d+)D)?T(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?$/;
 
 export async function openOds(zip: Zip): Promise<Workbook> {
@@ -28,16 +27,13 @@ export async function openOds(zip: Zip): Promise<Workbook> {
 
 async function sheetsOf(zip: Zip): ReturnType<Workbook["sheets"]> {
   const all: string[] = [], used = new Set<string>();
-  await parseWhole(zip, CONTENT, {
-    open: (name, attributes) => {
-      const sheet = name === "table" && attributes()["table:name"];
-      if (sheet) all.push(decode(sheet));
-      else if (name === "p" && all.length) used.add(all.at(-1)!);
-      else if (name === "table-cell" && !used.has(all.at(-1)!) && attributes()["office:value-type"]) {
-        used.add(all.at(-1)!);
-      }
-    },
-  });
+  for await (const text of piecesOf(zip, CONTENT, "<")) {
+    for (const piece of text.split(/(?=<table:table\s)/)) {
+      const name = SHEET.exec(piece)?.[2];
+      if (name) all.push(decode(name));
+      if (all.length && /<text:p[ >]|office:value-type=/.test(piece)) used.add(all.at(-1)!);
+    }
+  }
   return { all, used: [...used] };
 }
 
@@ -66,7 +62,7 @@ async function* rowsOf(zip: Zip, sheet: string, merges: MergeFiller, progress: P
     if (name === "p") inParagraph = false;
     else if (name === "table") state = "after";
     else if (name === "table-row") {
-      if ((size += fields.length * repeats * FIELD_BYTES) > MAX_FILE_BYTES) throw tooLarge(zip.source);
+      if ((size += fields.length * repeats * FIELD_BYTES) > MAX_FILE_BYTES) throw unpacksTooLarge(zip.source);
       if (fields.length) ready.push([{ fields, line }, repeats]);
       line += repeats;
     } else if (name.endsWith("table-cell")) {
@@ -93,10 +89,8 @@ function toField(attributes: Attributes, shown: string): Field {
   if (formula && !type && !shown) return decode(formula).replace(/^\w*:?=?/, "=");
   if (type === "boolean") return attributes["office:boolean-value"] === "true";
   if (type === "date") {
-    const moment = attributes["office:date-value"] ?? shown;
-    return shown.includes(":") && !moment.includes("T")
-      ? `${moment} 00:00:00`
-      : moment.replace(/T00:00:00$/, shown.includes(":") ? "$&" : "").replace("T", " ");
+    const [day, time = "00:00:00"] = (attributes["office:date-value"] ?? shown).split("T");
+    return time === "00:00:00" && !shown.includes(":") ? day : `${day} ${time}`;
   }
   if (type === "time") {
     const [found, days = 0, hours = 0, minutes = 0, seconds = 0] =

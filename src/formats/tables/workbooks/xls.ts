@@ -2,20 +2,19 @@
 import { type CellObject, read, type WorkBook, type WorkSheet } from "@e965/xlsx";
 import { messageOf } from "../../../core/errors.ts";
 import { type Field, isEmpty, type Row } from "../fields.ts";
+import { SAVE_AGAIN } from "../formats.ts";
 import { readAt } from "../read/bytes.ts";
-import { type DataFile, unreadable } from "../table.ts";
+import { type DataFile, tooLarge } from "../table.ts";
 import type { MergeFiller } from "./merges.ts";
 import { type Look, lookOf, numberField } from "./number_formats.ts";
 import { damaged, locked, type Workbook } from "./workbook.ts";
 
-const MAX_BYTES = 32 << 20;
+/** Reading one takes some forty times its size in memory. */
+const MAX_BYTES = 12 << 20;
 
 export function openXls(file: DataFile): Workbook {
   if (file.bytes > MAX_BYTES) {
-    const reason = `it is an .xls workbook, or has a password, and is over the limit of ${
-      MAX_BYTES >> 20
-    } MB for those`;
-    throw unreadable(file, reason, { code: "too_large", hint: "Save it as .xlsx with no password, or as .csv" });
+    throw tooLarge(file, `it is over the limit of ${MAX_BYTES >> 20} MB for .xls, or has a password`, SAVE_AGAIN);
   }
   let book: WorkBook;
   try {

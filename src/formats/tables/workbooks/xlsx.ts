@@ -1,13 +1,12 @@
 import { type Field, isEmpty, type Row } from "../fields.ts";
 import { MAX_COLUMNS } from "../formats.ts";
-import { tooWide } from "../layout/grid.ts";
 import { columnOf } from "../names.ts";
-import type { Progress } from "../table.ts";
+import { type Progress, tooWide } from "../table.ts";
 import type { MergeFiller } from "./merges.ts";
 import { numberField } from "./number_formats.ts";
 import type { Workbook } from "./workbook.ts";
 import { FieldText, XlsxParts } from "./xlsx_parts.ts";
-import { type Attributes, decode, parsePart } from "./xml.ts";
+import { type Attributes, decode, parsePart, piecesOf } from "./xml.ts";
 import type { Zip } from "./zip.ts";
 
 const MERGE = /mergeCell\s+ref=["']([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)["']/g;
@@ -27,22 +26,14 @@ export async function openXlsx(zip: Zip): Promise<Workbook> {
  * gives the columns whose formulas were computed: a program that computes none writes 0 for each.
  */
 async function skim({ zip, awaitsComputing }: XlsxParts, part: string, merges: MergeFiller): Promise<Set<number>> {
-  const computed = new Set<number>(), decoder = new TextDecoder();
-  let rest = "";
-  const search = (text: string) => {
+  const computed = new Set<number>();
+  for await (const text of piecesOf(zip, part, "<c ", "mergeCell ")) {
     for (const [, column, first, last] of text.matchAll(MERGE)) {
       merges.add(columnOf(column), Number(first), Number(last));
     }
-    if (!awaitsComputing || !text.includes("<f")) return;
+    if (!awaitsComputing || !text.includes("<f")) continue;
     for (const [, column] of text.matchAll(COMPUTED)) computed.add(columnOf(column));
-  };
-  for await (const bytes of zip.read(part)) {
-    const text = rest + decoder.decode(bytes, { stream: true });
-    const end = Math.max(text.lastIndexOf("<c "), text.lastIndexOf("mergeCell "), text.length - 10_000, 0);
-    search(text.slice(0, end));
-    rest = text.slice(end);
   }
-  search(rest);
   return computed;
 }
 

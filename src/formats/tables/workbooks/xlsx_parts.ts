@@ -1,6 +1,6 @@
 // What a workbook's sheets share: their names, the calendar, the number formats and the table of strings.
 import { posix } from "node:path";
-import { unreadable } from "../table.ts";
+import { tooLarge } from "../table.ts";
 import { type Look, lookOf } from "./number_formats.ts";
 import { type Attributes, decode, parsePart, parseWhole } from "./xml.ts";
 import type { Zip } from "./zip.ts";
@@ -49,10 +49,7 @@ export class XlsxParts {
     if (!part) return [];
     if (this.zip.sizeOf(part)! > MAX_STRINGS_BYTES) {
       const hint = "Save the sheet as .csv";
-      throw unreadable(this.zip.source, `it holds over ${MAX_STRINGS_BYTES >> 20} MB of text`, {
-        code: "too_large",
-        hint,
-      });
+      throw tooLarge(this.zip.source, `it holds over ${MAX_STRINGS_BYTES >> 20} MB of text`, hint);
     }
     const strings: string[] = [];
     const text = new FieldText();

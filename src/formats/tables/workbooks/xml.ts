@@ -14,6 +14,7 @@ export interface XmlHandlers {
 
 /** No field comes near this, and the parser holds a run of text whole. */
 const MAX_RUN = 8 << 20;
+const LONGEST_MATCH = 10_000;
 
 const local = (name: string) => name.slice(name.indexOf(":") + 1);
 
@@ -48,6 +49,19 @@ export async function* parsePart(zip: Zip, part: string, handlers: XmlHandlers, 
 
 export async function parseWhole(zip: Zip, part: string, handlers: XmlHandlers): Promise<void> {
   await Array.fromAsync(parsePart(zip, part, handlers));
+}
+
+/** The text of a part, in pieces that end just before one of `starts`. Searching it is far quicker than parsing it. */
+export async function* piecesOf(zip: Zip, part: string, ...starts: string[]): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let rest = "";
+  for await (const bytes of zip.read(part)) {
+    const text = rest + decoder.decode(bytes, { stream: true });
+    const end = Math.max(...starts.map((start) => text.lastIndexOf(start)), text.length - LONGEST_MATCH, 0);
+    yield text.slice(0, end);
+    rest = text.slice(end);
+  }
+  yield rest;
 }
 
 /** Workbooks write the characters that XML forbids as `_x000D_`. */

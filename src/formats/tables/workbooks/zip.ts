@@ -6,8 +6,8 @@ import {
   ZipReader,
 } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { MAX_FILE_BYTES } from "../formats.ts";
-import { readAt, tooLarge } from "../read/bytes.ts";
-import type { DataFile } from "../table.ts";
+import { readAt } from "../read/bytes.ts";
+import { type DataFile, unpacksTooLarge } from "../table.ts";
 import { damaged, locked } from "./workbook.ts";
 
 const MAX_PARTS = 100_000;
@@ -36,7 +36,7 @@ export class Zip {
     }
     if (zip.#parts.values().some(({ encrypted }) => encrypted)) throw locked(source);
     if (size <= MAX_FILE_BYTES && count <= MAX_PARTS) return zip;
-    throw tooLarge(source);
+    throw unpacksTooLarge(source);
   }
 
   sizeOf(name: string): number | undefined {

@@ -1,0 +1,161 @@
+// Which rows of a file are its data. In these files " / " ends a line.
+import assert from "node:assert/strict";
+import { csv, read } from "./read.ts";
+
+const table = (text, options?) => csv(`${text.replaceAll(" / ", "\n")}\n`, options);
+const shown = ({ rows }) => rows.map((row) => row.join()).join(" / ");
+
+/** The file, the rows that it gives with nothing in doubt, and what a note must say. */
+const CERTAIN = {
+  "lone decimals": ["price / 1,5 / 2,25", "1.5 / 2.25"],
+  "lone text": ["note / plain / a; b / other", "plain / a; b / other"],
+  "an empty corner": [",name / x,Ash / y,Bo", "x,Ash / y,Bo"],
+  "an unnamed column": ["name,,city / Ann,x,Rome / Bob,y,Oslo", "Ann,x,Rome / Bob,y,Oslo"],
+  "years as names": ["Output / land,2020,2021 / Peru,1.5,2 / Chad,3,4", "Peru,1.5,2 / Chad,3,4", /starts on line 2/],
+  "days as names": ["k,2025-01-31,2025-02-28 / a,5,6 / b,7,8", "a,5,6 / b,7,8"],
+  "counts as names": ["k,1,2,3 / a,5,6,9 / b,7,8,1", "a,5,6,9 / b,7,8,1"],
+  "rates as names": ["k,10%,25% / a,5,6 / b,7,8", "a,5,6 / b,7,8"],
+  "no header": ["1,Ash / 2,Bo", "1,Ash / 2,Bo", /no header/],
+  "a wide title": ["Sales,,Draft / k,m,n / a,1,2", "a,1,2", /skipped/],
+  "details and a gap": ["Exported,2025-01-31 /  / k,v / a,1 / b,2", "a,1 / b,2", /line 3/],
+  "details in words": ["Bank,Acme / Holder,Jo /  / who,v / a,5 / b,6", "a,5 / b,6", /line 4/],
+  "details with no gap": ["Report,Stock / By,Ann / item,qty / a,4 / b,5", "a,4 / b,5", /line 3/],
+  "a header in two rows": [
+    ",Q1,,Q2, / who,plan,sold,plan,sold / a,1,2,3,4 / b,5,6,7,8",
+    "a,1,2,3,4 / b,5,6,7,8",
+    /joins/,
+  ],
+  "R's row labels": ['"k","n" / "1","a",5 / "2","b",NA', "1,a,5 / 2,b,"],
+  "stray quotes": ['who\tn / "Big Al" Smith\t1', '"Big Al" Smith,1'],
+  "backslashes": ['k,v / a,"5\\" nail, long" / b,"C:\\\\"', 'a,5" nail, long / b,C:\\'],
+  "a path that ends in a backslash": ['k,v / a,"C:\\dir\\" / b,"x"', "a,C:\\dir\\ / b,x"],
+  "text kept from a spreadsheet": ['k,v / a,="007" / b,"=""012"""', "a,007 / b,012"],
+  "quoted spaces": ['a,b / " x\r\ny ",1', " x\r\ny ,1", /trim/],
+  "an address": ['k,to / 1,"Elm St, 4\nRome"', "1,Elm St, 4\nRome"],
+  "a short row": ['a,b,c / "x\ny",1,2 / z,3', "x\ny,1,2 / z,3,", /Line 4/],
+
+  "a total with a rate": ["k,n,rate / a,10,0.5 / b,30,0.1 / Total,40,0.2", "a,10,0.5 / b,30,0.1", /Left out/],
+  "a bare total with a mean": ["k,n,age / a,10,20 / b,30,25 / ,40,22.5", "a,10,20 / b,30,25", /Left out/],
+  "a total of one": ["k,n / a,5 / b,0 / Total,5", "a,5 / b,0", /Left out/],
+  "a total of rounded shares": [
+    "k,p / a,33.3% / b,33.3% / c,33.3% / Total,100%",
+    "a,0.333 / b,0.333 / c,0.333",
+    /Left out/,
+  ],
+  "a total that shows the mark": ["k;n / a;1.200 / b;2.700 / Summe;3.900,00", "a,1200 / b,2700", /Left out/],
+  "a label in the second column": ["d,k,v / 1,x,10.5 / 2,y,20 / ,Razem,30.5", "1,x,10.5 / 2,y,20", /Razem/],
+  "any word under days": [
+    "d,v / 2025-01-02,10.5 / 2025-01-03,20 / Barcha,30.5",
+    "2025-01-02,10.5 / 2025-01-03,20",
+    /Barcha/,
+  ],
+  "an invoice": ["k,v / a,100 / b,50 / Subtotal,150 / Tax,30 / Total due,180", "a,100 / b,50 / Tax,30", /2 rows/],
+  "a pivot table": [
+    "r,k,v / E,a,10 / E,b,15 / E Total,,25 / W,c,7 / W Total,,7 / Grand Total,,32",
+    "E,a,10 / E,b,15 / W,c,7",
+    /3 rows/,
+  ],
+  "bare subtotals": ["k,v / a,10 / b,15 / ,25 / c,7 / d,11 / ,18 / ,43", "a,10 / b,15 / c,7 / d,11", /3 rows/],
+  "a film in a total": [
+    "k,v / Up,10 / Total Recall,17 / Jaws,5 / Total,32",
+    "Up,10 / Total Recall,17 / Jaws,5",
+    /line 5/,
+  ],
+  "a remark": ["k,m,v / a,x,1 / b,y,2 /  / Printed for Cy", "a,x,1 / b,y,2", /remark/],
+  "a film": [
+    "k,year,n / Alien,1979,1 / Up,2009,0 / Total Recall,1990,1",
+    "Alien,1979,1 / Up,2009,0 / Total Recall,1990,1",
+  ],
+  "a firm": ["k,n / BP,120 / Total,7 / Shell,85", "BP,120 / Total,7 / Shell,85"],
+  "a product": ["k,n / Soap,12 / Sum 41,3 / Colgate Total,99", "Soap,12 / Sum 41,3 / Colgate Total,99"],
+  "a supplier": ["k,by,n / a,BP,12 / b,Esso,4 / c,Total,99", "a,BP,12 / b,Esso,4 / c,Total,99"],
+  "a sum by chance": ["k,n / a,100 / b,200 / c,300 / d,600", "a,100 / b,200 / c,300 / d,600"],
+  "a mean by chance": ["k,n / N,3 / S,7 / All,5", "N,3 / S,7 / All,5"],
+  "a missing key": ["k,n / a,1 / b,2 / ,4", "a,1 / b,2 / ,4"],
+  "a missing figure": ["k,n / a,1 / b,2 / c,", "a,1 / b,2 / c,"],
+  "a row after a gap": ["k,n / a,1 / b,2 /  / c,2000 / d,4", "a,1 / b,2 / c,2000 / d,4"],
+};
+
+/** The file, the reason, the rows in doubt, and the rows after each fix. */
+const DOUBTED = {
+  "a total that does not add up": [
+    "k,n / a,1 / b,2 / Total,7",
+    /line 4 \("Total"\)/,
+    [[3, 3]],
+    "a,1 / b,2",
+    "a,1 / b,2 / Total,7",
+  ],
+  "a total in any language": ["k,n / a,120 / b,85 / c,92 / Jami,297", /Jami/, [[4, 4]], "a,120 / b,85 / c,92"],
+  "a whole above its parts": ["k,n / World,297 / a,120 / b,85 / c,92", /World/, [[1, 1]], "a,120 / b,85 / c,92"],
+  "a small bare sum": ["k,n / a,1 / b,1 / ,2", /line 4/, [[3, 3]], "a,1 / b,1"],
+  "a statement of profit": [
+    "k,n / a,10 / b,25 / Total revenue,35 / c,4 / d,9 / Total costs,13 / Profit,22",
+    /revenue/,
+    [[3, 3], [6, 6]],
+    "a,10 / b,25 / c,4 / d,9 / Profit,22",
+  ],
+  "Total as a category": [
+    "y,k,n / 2020,M,10 / 2020,F,12 / 2020,Total,22 / 2021,M,11 / 2021,F,13 / 2021,Total,24",
+    /2 rows/,
+    [[3, 3], [6, 6]],
+    "2020,M,10 / 2020,F,12 / 2021,M,11 / 2021,F,13",
+  ],
+  "rows below a total": ["k,n / a,100 / b,55 / Total,155 / Budget,200", /Total/, [[3, 3]], "a,100 / b,55"],
+  "two tables": ["k,n / a,1 / b,2 /  / Costs / item,cost / c,3 / d,4", /line 5/, [[3, 6]], "a,1 / b,2", "c,3 / d,4"],
+  "two tables with one header": [
+    "Plan / k,n / a,1 / b,2 / Actual / k,n / a,3",
+    /Actual/,
+    [[3, 4]],
+    "a,1 / b,2",
+    "a,3",
+    "a,1 / b,2 / a,3",
+  ],
+  "tables side by side": ["k,n,,j,m / a,1,,c,3 / b,2,,,", /right of column C/, [[1, 2]], "a,1 / b,2", "c,3"],
+  "a header like data": ["Ash,10 / Bo,20 / Cy,5", /looks like data/, [[1, 2]], "Ash,10 / Bo,20 / Cy,5", "Bo,20 / Cy,5"],
+  "more header": ["id,Q1 / Who,Age / 1,34 / 2,9", /may go on/, [[1, 3]], "1,34 / 2,9"],
+  "quotes that swallow rows": [
+    't,y / "Heroes,1 / 12",3',
+    /lines 2 to 3/,
+    [[1, 1]],
+    '"Heroes,1 / 12",3',
+    "Heroes,1\n12,3",
+  ],
+};
+
+for (const [title, [text, expected, note = /^$/]] of Object.entries(CERTAIN)) {
+  Deno.test(`the rows are certain with ${title}`, async () => {
+    const result = await table(text);
+    assert.deepEqual([shown(result), result.doubted], [expected, ""]);
+    assert.match(result.noted, note);
+  });
+}
+
+for (const [title, [text, reason, rows, ...outcomes]] of Object.entries(DOUBTED)) {
+  Deno.test(`rows are in doubt with ${title}, and one retry settles it`, async () => {
+    const { rowDoubts: [doubt, another] } = await table(text);
+    assert.match(doubt.reason, reason);
+    assert.deepEqual([doubt.rows, another], [rows, undefined]);
+    for (const [at, { options }] of doubt.fixes.entries()) {
+      const settled = await table(text, options);
+      assert.deepEqual(settled.rowDoubts, [], JSON.stringify(options));
+      if (outcomes[at]) assert.equal(shown(settled), outcomes[at]);
+    }
+  });
+}
+
+Deno.test("options choose the rows", async () => {
+  const text = "k,n,x / a,1,p / b,2,q / Total,3,";
+  assert.equal(shown(await table(text, { keepFooter: true })), "a,1,p / b,2,q / Total,3,");
+  assert.equal(shown(await table(text, { range: "$B$1:C2" })), "1,p");
+  assert.equal(shown(await table(text, { headerRow: 2, range: "A1:B3" })), "b,2");
+  assert.equal(shown(await table(text, { dataRow: 3, keepFooter: true })), "b,2,q / Total,3,");
+});
+
+Deno.test("a numbered column is named for its place in the file", async () => {
+  assert.deepEqual((await table("1,2.5,*,,a / 2,3.5,*,,b")).names, ["column_1", "column_2", "column_3", "column_5"]);
+});
+
+Deno.test("spaces separate a txt file only where every line has as many", async () => {
+  assert.equal(shown(await read({ "t.txt": '"k" "n"\n"1" "a b" 2.5\n"2" "c" 3\n' })), "1,a b,2.5 / 2,c,3");
+  assert.deepEqual((await read({ "t.txt": "full name\nred fox\nsea otter\n" })).names, ["full name"]);
+});
