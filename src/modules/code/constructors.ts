@@ -6,7 +6,9 @@ export function isConstructor({ key, name, parent }: Definition, file: string): 
   const names: Record<string, string | undefined> = {
     typescript: "constructor",
     python: "__init__",
-    java: parent?.split(".").at(-1),
+    ruby: "initialize",
+    php: "__construct",
+    ...Object.fromEntries(["java", "csharp", "cpp"].map((language) => [language, key.split(".").at(-2)])),
   };
   return parent !== undefined && key !== parent && name === names[languageNameOf(file)!];
 }

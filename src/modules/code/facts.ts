@@ -9,8 +9,36 @@ export type Relationship = "calls" | "references" | "extends" | "implements" | "
 /** Names to follow one after another, from an imported module or else from the file's own scope. */
 export interface Path {
   module?: string;
+  /** The key of the symbol of this file that holds the first name, where the file's scope would not find that. */
+  parent?: string;
   names: string[];
 }
+
+/**
+ * How to work out a value's type once other files are known: a kind, a detail, and the clues that it builds on. A
+ * number stands for that entry of the file's `clues`.
+ */
+export type Clue =
+  | number
+  | ["unknown", null]
+  | ["named", Path]
+  | ["member", string, Clue]
+  /** A call of the value, or of its method of that name. */
+  | ["call", string | null, Clue]
+  /** One place of a tuple. */
+  | ["part", number, Clue]
+  /** A value of a type, with its type arguments. */
+  | ["instance", null, Clue, ...Clue[]]
+  /** The type of a value. */
+  | ["type", null, Clue]
+  | ["builtin", string, ...Clue[]]
+  /** A value of a type that has fields and no name. */
+  | ["record", string[], ...Clue[]]
+  /** The holder's type argument of that index, or else its bound. */
+  | ["parameter", number, Clue]
+  /** The first if that is of the project's types, or else the second. */
+  | ["narrowed", null, Clue, Clue]
+  | ["either", null, ...Clue[]];
 
 /** A symbol as other files see it. It has no position, so that most edits leave it unchanged. */
 export interface Definition {
@@ -31,8 +59,20 @@ export interface Definition {
   receiver?: Path;
   /** A class's supertypes, or the trait that a Rust method implements. */
   bases?: Path[];
-  /** A variable's declared type. */
-  holds?: Path;
+  /** What a variable holds, what a function returns, or what a type is made of. */
+  holds?: Clue;
+  /** It is a function that is read like a field. */
+  getter?: boolean;
+  /** It only announces a function that is defined elsewhere, as in a C header. */
+  prototype?: boolean;
+  /** It is a field that only an assignment declares, and so its token is also a use of a base's field. */
+  assigned?: boolean;
+  /** The fewest and the most arguments of a call through a value. */
+  takes?: [fewest: number, most?: number];
+  /** A Go method's parameter and result types, or the type that an alias stands for, without their packages. */
+  types?: string;
+  /** Only files whose id starts with this can name it, besides its own. */
+  seenIn?: string;
   /** How many arguments it takes, where that tells overloads apart. */
   arity?: number;
   /** The language or its library finds it by this very name, as with `main`. */
@@ -99,10 +139,10 @@ export interface Use extends Path {
   meaning: number;
   shorthand?: Shorthand;
   arity?: number;
-  /** The names follow a value whose type is declared, guessed from its initializer, or not known at all. */
-  receiver?: "declared" | "inferred" | "unknown";
-  /** A type whose member the first name is, if it has one. With `Meaning.field` the name is a key, as in `T{a: 1}`. */
-  inside?: Path;
+  /** The number of the clue to the value that the names follow. */
+  on?: number;
+  /** The same, for a value whose member the first name is only if it has one: `a` in `T{a: 1}`, or an inherited name. */
+  inside?: number;
   /** It may not be a name at all. */
   guessed?: boolean;
   /** It is the `f` of `f[x]()`, which is a call only if `f` is a function. */
@@ -122,8 +162,12 @@ export interface Mention {
   declares?: string;
   /** It declares that in an object literal. */
   literal?: boolean;
-  /** What kinds of symbol a guess may mean. */
+  /** Set where only the name is known: the kinds of symbol that it may mean. The targets are then just the likely ones. */
   meaning?: number;
+  /** It may also mean a member of this name that is not among the targets. */
+  open?: boolean;
+  /** It names a method of a library's interface, which the targets implement. No rename may change it. */
+  dispatched?: boolean;
 }
 
 export interface Import extends Path {
@@ -136,6 +180,7 @@ export interface Facts {
   uses: Use[];
   /** Uses that the file settles by itself. Their targets are keys. */
   resolved?: Mention[];
+  clues?: Clue[];
   imports: Import[];
   /** The import statements, with the names that each brings in. */
   importLines: { span: [start: number, end: number]; names: string[] }[];

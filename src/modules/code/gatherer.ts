@@ -31,13 +31,17 @@ export class Gatherer {
     members: [],
   };
   readonly lines: Lines;
-  /** The nearest symbol around the walk. */
-  owner?: Site;
-  #nesting = 0;
-  #closures = 0;
+  /** The symbols around the walk, outermost first, each with how deep the walk is in its branches and closures. */
+  #frames: { site: Site; nesting: number; closures: number }[] = [];
+  #functions = new Set<Site>();
 
   constructor(readonly text: string) {
     this.lines = new Lines(text);
+  }
+
+  /** The nearest symbol around the walk. */
+  get owner(): Site | undefined {
+    return this.#frames.at(-1)?.site;
   }
 
   token(offset: number, text: string): Token {
@@ -59,34 +63,39 @@ export class Gatherer {
     const site: Site = { key: definition.key, tokens: [name], span: [comment?.start ?? start, end], metadata };
     this.facts.outline.definitions.push(definition);
     this.facts.sites.push(site);
+    if (definition.type === "function") this.#functions.add(site);
     return site;
   }
 
-  within(owner: Site, walk: () => void): void {
-    const outer = { owner: this.owner, nesting: this.#nesting, closures: this.#closures };
-    this.owner = owner;
-    this.#nesting = this.#closures = 0;
+  within(site: Site, walk: () => void): void {
+    this.#frames.push({ site, nesting: 0, closures: 0 });
     walk();
-    ({ owner: this.owner, nesting: this.#nesting, closures: this.#closures } = outer);
+    this.#frames.pop();
   }
 
-  /** Counts a branch against the owner, and walks what it holds. Cognitive complexity also charges for depth. */
+  /**
+   * Counts a branch against the owner and the functions around it, and walks what it holds. Cognitive complexity also
+   * charges for depth.
+   */
   branch(kind: Branch, walk: () => void): void {
     const nests = NESTS.has(kind) ? 1 : 0, closure = kind === "closure" ? 1 : 0;
-    if (this.owner) {
+    const frames = this.#frames.filter(({ site }) => site === this.owner || this.#functions.has(site));
+    for (const frame of frames) {
       // A constant that is built from callbacks holds code as much as a function does.
-      if (this.owner.metadata.complexity === undefined) Object.assign(this.owner.metadata, FLAT);
-      const metrics = this.owner.metadata as typeof FLAT;
+      if (frame.site.metadata.complexity === undefined) Object.assign(frame.site.metadata, FLAT);
+      const metrics = frame.site.metadata as typeof FLAT;
       if (kind !== "switch" && !closure) metrics.complexity++;
       if (kind === "loop") metrics.loopCount++;
-      if (kind !== "case" && !closure) metrics.cognitive += 1 + nests * (this.#nesting + this.#closures);
-      metrics.maxNesting = Math.max(metrics.maxNesting, this.#nesting + nests);
+      if (kind !== "case" && !closure) metrics.cognitive += 1 + nests * (frame.nesting + frame.closures);
+      metrics.maxNesting = Math.max(metrics.maxNesting, frame.nesting + nests);
+      frame.nesting += nests;
+      frame.closures += closure;
     }
-    this.#nesting += nests;
-    this.#closures += closure;
     walk();
-    this.#nesting -= nests;
-    this.#closures -= closure;
+    for (const frame of frames) {
+      frame.nesting -= nests;
+      frame.closures -= closure;
+    }
   }
 
   /** Notes a call whose first argument is text, which may be SQL. */

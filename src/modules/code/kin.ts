@@ -28,7 +28,7 @@ export function kinOf(run: Run, linker: Linker, name: string): Kinship[] {
     definition.meaning & Meaning.value
   );
   // In Rust, two traits of one type keep their methods apart.
-  if (members.length < 2 || language.extendsLibraries) return [];
+  if (members.length < 2 || language.extendsLibraries || language.byName) return [];
   const wanted = members.filter((member) => ownersOf(member, linker).some((type) => isStructural(type, linker)));
   const kin: Kinship[] = [], inherited = new Map<string, SymbolEntity>();
   for (const member of members) {
@@ -36,8 +36,11 @@ export function kinOf(run: Run, linker: Linker, name: string): Kinship[] {
       const first = inherited.getOrInsert(`${idOf(type)} ${member.definition.arity}`, member);
       const isOverload = first.file === member.file && first.definition.parent === member.definition.parent;
       const targets = wanted.filter((other) => other !== member && fits(type, member, other, linker));
-      if (!isOverload && !language.structural) targets.push(first);
-      if (targets.length) kin.push({ declares: idOf(member), targets: targets.map(idOf) });
+      // Go's signatures were compared, but only the names of a Python protocol.
+      if (targets.length) {
+        kin.push({ declares: idOf(member), targets: targets.map(idOf), guessed: !language.structural });
+      }
+      if (!isOverload && !language.structural) kin.push({ declares: idOf(member), targets: [idOf(first)] });
     }
   }
   return kin;

@@ -2,7 +2,7 @@
 import { isSymbolId } from "./facts.ts";
 import type { FileMention, Records } from "./index/records.ts";
 
-export type Kinship = Pick<FileMention, "declares" | "targets">;
+export type Kinship = Pick<FileMention, "declares" | "targets" | "guessed" | "meaning">;
 
 const METHODS_OF = `
   WITH RECURSIVE types(id) AS (SELECT ? UNION SELECT target FROM edges, types WHERE source = id AND relationship = 'extends')

@@ -5,7 +5,8 @@ import { checkNames } from "./index/check_step.ts";
 import type { FileMention } from "./index/records.ts";
 import type { Run } from "./index/run.ts";
 import { kinOf } from "./kin.ts";
-import { languageNameOf } from "./languages/mod.ts";
+import { isComponent } from "./languages/components/script.ts";
+import { areAkin, languageNameOf, languageOf } from "./languages/mod.ts";
 import { type Kinship, lookalikes } from "./lookalikes.ts";
 import type { CodeSymbol } from "./symbols.ts";
 
@@ -55,7 +56,7 @@ export async function relatedTo(
   const { id, file, definition: { name, local } } = symbol, language = languageNameOf(file), whole = extent === "whole";
   let reach = needsChecker(symbol) ? run.imports.reachOf(file) : undefined;
   const read = (name: string) =>
-    run.records.mentions("name", name).filter((one) => reach?.has(one.file) ?? languageNameOf(one.file) === language);
+    run.records.mentions("name", name).filter((one) => reach?.has(one.file) ?? areAkin(one.file, file));
   let names = [name];
   if (reach) {
     await resolveMembers(run, [symbol], skip);
@@ -72,11 +73,11 @@ export async function relatedTo(
     !one.declares && one.file === file && symbol.site.tokens.some((token) => `${token}` === `${one.token}`);
   const all = names.flatMap(read).filter((one) => !isOwn(one));
 
-  const certain = familyOf(id, all, extent);
   const alike = whole && language === "typescript" ? lookalikes(run.records, all) : [];
   const hasKin = language !== "typescript" && symbol.definition.member && !isConstructor(symbol.definition, file);
   const kin = hasKin ? kinOf(run, await run.linker(file), name) : alike.filter(({ slight }) => !slight);
-  const family = familyOf(id, [...all, ...kin], extent);
+  const sure = language === "typescript" ? all : [...all, ...kin].filter(({ guessed }) => !guessed);
+  const certain = familyOf(id, sure, extent), family = familyOf(id, [...all, ...kin], extent);
   const doubles = alike.map(({ declares, targets }) => [declares!, ...targets])
     .filter((pair) => pair.some((one) => family.has(one))).flat().filter((one) => !family.has(one));
   for (const one of all) {
@@ -84,17 +85,23 @@ export async function relatedTo(
     if (members.length && !members.some((member) => certain.has(member))) one.guessed = true;
   }
   const isFamily = (other?: string) => family.has(other!);
-  // An embedded Go type is a field as well.
-  const wanted = symbol.definition.member ? symbol.definition.meaning : language === "go" ? Meaning.type : 0;
-  const isUnknown = ({ targets, declares, meaning = Meaning.any }: FileMention) =>
-    !targets.length && !declares && Boolean(meaning & wanted & symbol.definition.meaning);
+  // An embedded Go type is a field as well, and a component may use a name that its framework imports for it.
+  const mayBeBare = (await languageOf(file)).byName, { member, meaning: own } = symbol.definition;
+  const wanted = (one: FileMention) =>
+    member || mayBeBare || isComponent(one.file) ? own : language === "go" ? Meaning.type & own : 0;
+  const isUnknown = (one: FileMention) =>
+    (!one.targets.length || one.open) && !(whole && one.dispatched) && !one.declares &&
+    Boolean((one.meaning ?? Meaning.any) & wanted(one));
   const mentions = all.filter((one) =>
     one.declares
       ? one.declares !== id && isFamily(one.declares)
-      : one.targets.some(isFamily) || (one.guessed && isUnknown(one))
+      : one.dispatched
+      ? !whole && one.targets.includes(id)
+      : one.targets.some(isFamily) || (one.guessed && !one.targets.length && isUnknown(one))
   );
   if (isConstructor(symbol.definition, file)) mentions.push(...constructions(run, symbol));
-  return { family, certain, doubles, mentions, unresolved: all.filter((one) => isUnknown(one) && !one.guessed) };
+  const listed = new Set(mentions);
+  return { family, certain, doubles, mentions, unresolved: all.filter((one) => isUnknown(one) && !listed.has(one)) };
 }
 
 /** A top-level symbol needs the checker only where its module is passed around as a value. */
@@ -120,8 +127,9 @@ async function checkExposed(
 
 function familyOf(id: string, mentions: Kinship[], extent: NonNullable<Search["kin"]>): Set<string> {
   const up = new Map<string, string[]>(), down = new Map<string, string[]>();
-  for (const { declares, targets } of mentions) {
-    const from = declares ?? (extent === "whole" ? targets[0] : undefined);
+  for (const { declares, targets, meaning } of mentions) {
+    // The candidates of a guess by name have nothing else in common.
+    const from = declares ?? (extent === "whole" && meaning === undefined ? targets[0] : undefined);
     for (const target of from ? targets : []) {
       up.getOrInsert(from!, []).push(target);
       down.getOrInsert(target, []).push(from!);
@@ -140,6 +148,9 @@ function constructions({ records }: Run, { file, definition: { parent } }: CodeS
     .filter(({ relationship, targets }) => relationship === "calls" && targets.includes(symbolId(file, parent)));
 }
 
-export function otherSymbols({ family }: Related, own: string): string[] {
-  return [...family].filter((id) => id !== own && isSymbolId(id)).sort();
+/** The most used come first. */
+export function otherSymbols({ family, mentions }: Related, own: string): string[] {
+  const uses = Map.groupBy(mentions.flatMap(({ targets, declares }) => declares ? [] : targets), (id) => id);
+  const count = (id: string) => uses.get(id)?.length ?? 0;
+  return [...family].filter((id) => id !== own && isSymbolId(id)).sort().sort((a, b) => count(b) - count(a));
 }

@@ -56,7 +56,7 @@ export function findSymbol(index: Index, given: string): CodeSymbol {
   );
   if (symbols.length === 1) return symbols[0];
   // Fields and nested functions share names with everything, and are meant only where nothing else is.
-  const main = symbols.filter(({ definition }) => !definition.local && !isField(definition));
+  const main = symbols.filter(({ definition }) => !definition.local && !definition.prototype && !isField(definition));
   if (main.length === 1 && matches.length <= MAX_WEIGHED && !line) {
     return { ...main[0], notes: [`Also of this name: ${someOf(matches.filter((id) => id !== main[0].id), 3)}`] };
   }

@@ -114,7 +114,7 @@ renames(
     assert.match(await server.conflicts("Help", "help"), /^main.go: "help" is not exported/);
     assert.equal(await server.conflicts("First", "first"), "");
     assert.match(await server.conflicts("Kind.String", "Text"), /looks for the name "String"/);
-    assert.match(await server.conflicts("F.Open", "Size"), /u\/u.go:F already has a field "Size"/);
+    assert.match(await server.conflicts("F.Open", "Size"), /"Size" already names u\/u.go:F.Size/);
     assert.deepEqual((await server.value("refactor_refs", { symbol: "Kind.Size" })).unresolvedAt.length, 1);
     assert.deepEqual((await server.edges("calls")).filter((edge) => /Help|table/.test(edge)), [
       "main.go:one > u/u.go:Help",
@@ -172,7 +172,7 @@ renames(
   },
   ["Node.ro", "Node.m", "core.py:Node.v", "Node.kind", "Mixin.run", "Node.read", "Node", "px", "size", "mk"],
   async (server) => {
-    assert.deepEqual(await server.refs("Node.ro"), Array(4).fill("main.py:3?"));
+    assert.deepEqual(await server.refs("Node.ro"), ["main.py:3", "main.py:3", "main.py:3?", "main.py:3?"]);
     const { edits, guesses } = await server.value("refactor_rename_impact", { symbol: "Cat.speak", newName: "zz" });
     assert.deepEqual([edits.map(({ file }) => file), guesses.map(({ file }) => file)], [["core.py"], ["main.py"]]);
     assert.match(await server.conflicts("Enc.default", "zz"), /may override a member of json.JSONEncoder/);
@@ -204,7 +204,7 @@ renames(
       "}",
     ),
   },
-  ["LIMIT", "Sq.area", "Sq.SIDES", "Area.Out", "side", "help", "deep"],
+  ["LIMIT", "Sq.area", "Sq.SIDES", "Area.Out", "src/main.rs:Sq.side", "help", "deep"],
   async (server) => {
     assert.match(await server.conflicts("Sq.drop", "zz"), /library's member that it overrides/);
   },

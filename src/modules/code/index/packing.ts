@@ -21,7 +21,7 @@ function packer<Value extends object>(fields: (keyof Value)[]) {
 }
 
 export const { pack: packUse, unpack: unpackUse } = packer<Use>(
-  ["names", "tokens", "relationship", "meaning", "owner", "module", "shorthand", "arity", "receiver"],
+  ["names", "tokens", "relationship", "meaning", "owner", "module", "shorthand", "arity", "on"],
 );
 const mention = packer<Mention>(["token", "relationship", "targets", "owner", "guessed", "shorthand", "declares"]);
 

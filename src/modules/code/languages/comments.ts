@@ -5,7 +5,7 @@ import type { Syntax } from "./syntax.ts";
 export function commentAbove(node: Syntax, lines: Lines): { start: number; text: string } {
   // A Go declaration's comment stands above its keyword.
   const isFirstSpec = node.type.endsWith("_spec") && lines.lineAt(node.parent!.start) === lines.lineAt(node.start);
-  const statement = isFirstSpec ? node.parent! : node, siblings = statement.parent!.children;
+  const statement = isFirstSpec ? node.parent! : node, siblings = statement.parent?.children ?? [];
   let start = statement.start, text = "";
   for (let index = statement.index - 1; index >= 0; index--) {
     const other = siblings[index],

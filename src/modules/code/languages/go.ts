@@ -1,107 +1,155 @@
 import { posix } from "node:path";
 import wasm from "tree-sitter-go/tree-sitter-go.wasm" with { type: "bytes" };
-import { Meaning } from "../facts.ts";
-import { embedTag, type Entity, fieldTag, type Project, type Resolver, type Settings } from "../link/entities.ts";
+import { type Clue, type Definition, Meaning } from "../facts.ts";
+import { aliasTag, embedTag, wantedTag } from "../link/entities.ts";
+import { part, pathTo, typeFor, UNKNOWN } from "./clues.ts";
+import { isAskedFor, library } from "./go_library.ts";
+import { clauseTag, goResolver, packageTag } from "./go_modules.ts";
+import { fieldsOf, given, resultOf, sliceOf, slotsOf, types, values } from "./go_values.ts";
 import type { Syntax } from "./syntax.ts";
-import { type Declaration, each, type Local, type Rules, UNKNOWN, walked, type Walker, words } from "./walker.ts";
+import { type Declaration, each, type Rules, walked, type Walker, words } from "./walker.ts";
 
-/** A package is a folder, and all its files share their names. */
-const packageTag = (folder: string, name: string) => `go ${folder}/${name}`;
-/** Finds a package that is not named after its folder. */
-const clauseTag = (name: string) => `go package ${name}`;
-
-/** The methods of the standard library's interfaces that a type most often has without saying so. */
-const STANDARD_METHOD = new RegExp(
-  String.raw`^((String|GoString|Error)\(\) string|(Close|Unwrap)\(\) (\[\])?error|(Read|Write)\(\w* ?\[\]byte\)|` +
-    String
-      .raw`(Less|Swap)\(\w+, \w+ int\)|Len\(\) int|(ServeHTTP|RoundTrip|(Unm|M)arshal(JSON|Text|Binary|XML|YAML))\()`,
-);
+/** How far back a constant looks for its type. */
+const MAX_RUN = 200;
+const SAME_TYPES: Record<string, string> = { any: "interface{}", byte: "uint8", rune: "int32" };
 
 function common(name: Syntax, walker: Walker, member = false): Omit<Declaration, "type"> {
-  const tags = member ? [] : [packageTag(posix.dirname(walker.file), name.text)];
-  const clause = walker.out.facts.outline.package ?? "main";
-  if (!member && !/^main$|_test$/.test(clause) && clause !== posix.basename(posix.dirname(walker.file))) {
-    tags.push(clauseTag(clause));
+  const folder = posix.dirname(walker.file), exported = /^\p{Lu}/u.test(name.text);
+  if (member) {
+    return { name, exported, member, tags: [], seenIn: exported || folder === "." ? undefined : `${folder}/` };
   }
-  return { name, exported: /^\p{Lu}/u.test(name.text), tags, member };
+  const tags = [packageTag(folder, name.text)], clause = walker.out.facts.outline.package ?? "main";
+  if (!/^main$|_test$/.test(clause) && clause !== posix.basename(folder)) tags.push(clauseTag(clause));
+  return { name, exported, tags, member };
 }
 
-/** The type in `T{}` or `&T{}`. */
-function typeMadeBy(value: Syntax | undefined): Syntax | undefined {
-  if (value?.type === "unary_expression") return typeMadeBy(value.field("operand"));
-  return value?.type === "composite_literal" ? value.field("type") : undefined;
+/** A type or a signature as any package would spell it: with no names of parameters, and no packages. */
+function spelled(node: Syntax): string {
+  if (node.field("parameters")) {
+    const list = (role: string) =>
+      slotsOf(node.field(role)).map((type) => (type.parent!.type.startsWith("variadic") ? "..." : "") + spelled(type));
+    return `(${list("parameters")})(${list("result")})`;
+  }
+  return node.text.replace(/[\p{L}\w]+\.(?!\.)/gu, "").replace(/\b(any|byte|rune)\b/g, (name) => SAME_TYPES[name])
+    .replace(/\s/g, "");
 }
 
 function declareFunction(node: Syntax, walker: Walker): void {
-  const receiver = walker.typePath(node.field("receiver")?.parts[0]?.field("type"));
+  const receiverType = node.field("receiver")?.parts[0]?.field("type"), receiver = walker.typePath(receiverType);
   const own = common(node.field("name")!, walker, node.type !== "function_declaration");
   const params = node.field("parameters")?.parts ?? [], returnType = node.field("result"), { text } = own.name;
-  const arity = params.reduce((sum, one) => sum + (one.fields("name").length || 1), 0);
-  const pinned = own.member
-    ? STANDARD_METHOD.test(`${text}${node.field("parameters")?.text} ${returnType?.text}`)
-    : /^(main|init)$/.test(text);
-  const traits = { receiver, params, returnType, arity: own.member ? arity : undefined, pinned: pinned || undefined };
-  walker.declare(node, { ...own, ...traits, type: "function" }, () => walker.visitExcept(node, "name"));
+  if (own.member) {
+    const count = slotsOf(node.field("parameters")).length;
+    const isGeneric = receiverType ? receiverType.text.includes("[") : node.parent!.parent?.field("type_parameters");
+    own.takes = params.at(-1)?.type.startsWith("variadic") ? [count - 1] : [count, count];
+    own.types = isGeneric ? undefined : spelled(node);
+    if (node.type === "method_elem") own.tags!.push(wantedTag(text));
+  }
+  const pinned = own.member ? isAskedFor(text, own.types) : /^(main|init)$/.test(text);
+  const traits = { receiver, params, returnType, pinned: pinned || undefined };
+  walker.declare(node, { ...own, ...traits, type: "function" }, (definition) => {
+    const parameters = receiverType && rules.bareType(receiverType)?.parent?.field("type_arguments")?.parts;
+    parameters?.forEach(({ text }, index) => walker.variable(text, typeFor(["parameter", index, UNKNOWN])));
+    walker.visit(node.field("type_parameters"));
+    // Asked before a parameter can hide a package of its name.
+    if (definition) definition.holds = resultOf(node, walker);
+    walker.visitExcept(node, "name", "type_parameters");
+  });
 }
 
 function declareType(node: Syntax, walker: Walker): void {
   const body = node.field("type")!,
     type = body.type === "struct_type" ? "class" : body.type === "interface_type" ? "interface" : "type";
-  const fields = body.ofType("field_declaration_list")[0]?.ofType("field_declaration") ?? [];
+  const fields = fieldsOf(body), own = common(node.field("name")!, walker);
   const embedded = [
     ...fields.filter((field) => !field.field("name")).map((field) => field.field("type")!),
     ...body.ofType("type_elem").flatMap(({ parts }) => parts.length === 1 ? parts : []),
   ];
   const bases = embedded.flatMap((base) => walker.typePath(base) ?? []);
-  const own = common(node.field("name")!, walker);
-  own.tags!.push(...fields.flatMap((field) => field.fields("name")).map(({ text }) => fieldTag("go", text)));
   if (type === "class") own.tags!.push(...bases.map(({ names }) => embedTag(names.at(-1)!)));
-  walker.declare(node, { ...own, type, bases }, () => {
+  if (node.type === "type_alias") {
+    Object.assign(own, { types: spelled(body), tags: [...own.tags!, aliasTag(own.name.text)] });
+  }
+  walker.declare(node, { ...own, type, bases }, (definition) => {
     walker.visit(node.field("type_parameters"));
     for (const base of embedded) walker.inherit(base, "extends");
     body.ofType("type_elem").filter(({ parts }) => parts.length > 1).forEach(walker.visit);
     const rest = type === "class" ? fields : type === "interface" ? body.ofType("method_elem") : [body];
     for (const part of rest) if (part.field("name") || type === "type") walker.visit(part);
+    if (definition && type === "type") definition.holds = walker.typeOf(body);
+    if (definition) fields.forEach((field) => defineFields(field, definition, walker));
   });
+  if (walker.inCode) walker.variable(own.name.text, typeFor(walker.typeOf(body)));
+}
+
+function defineFields(node: Syntax, struct: Definition, walker: Walker): void {
+  const traits = { holds: walker.typeOf(node.field("type")), meaning: Meaning.field | Meaning.value };
+  for (const name of node.fields("name").filter(({ text }) => text !== "_")) {
+    walker.define(node, { ...common(name, walker, true), ...traits, type: "variable" }, struct);
+  }
 }
 
 function declareValues(node: Syntax, walker: Walker): void {
-  const values = node.field("value")?.parts ?? [];
-  node.fields("name").forEach((name, index) => {
-    const type = node.field("type") ?? typeMadeBy(values[index]),
-      inside = () => index || walker.visitExcept(node, "name");
-    if (!walker.inCode && name.text !== "_") {
-      return walker.declare(node, { ...common(name, walker), type: "variable", holds: walker.typePath(type) }, inside);
-    }
-    inside();
-    walker.local(name.text, walker.typed(type));
+  // A constant with no value repeats the last one that has.
+  let source = node;
+  while (node.type === "const_spec" && !source.field("value") && source.index && node.index - source.index < MAX_RUN) {
+    source = node.parent!.children[source.index - 1];
+  }
+  const names = node.fields("name"), type = source.field("type"), values = source.field("value")?.parts ?? [];
+  names.forEach((name, index) => {
+    const walk = (): Clue => {
+      if (!index) walker.visitExcept(node, "name");
+      return type ? walker.typeOf(type) : given(values, index, names.length, walker);
+    };
+    if (walker.inCode || name.text === "_") return walker.variable(name.text, walk());
+    walker.declare(node, { ...common(name, walker), type: "variable" }, (definition) => definition!.holds = walk());
   });
 }
 
 function declareShort(node: Syntax, walker: Walker): void {
   const left = node.field("left"), right = node.field("right");
+  const declares = left && right && walker.out.text.slice(left.end, right.start).includes(":=");
+  const names = left?.parts ?? [], values = right?.type === "expression_list" ? right.parts : right ? [right] : [];
+  if (declares && values[0]?.type === "func_literal" && declareClosure(node, names, values[0], walker)) return;
   walker.visit(right);
-  if (!left || !walker.out.text.slice(left.end, right?.start).includes(":=")) return walker.visit(left);
-  const typeOf = (value?: Syntax): Local =>
-    node.type === "short_var_declaration" ? walker.typed(typeMadeBy(value)) : UNKNOWN;
-  left.parts.forEach(({ text }, index) => walker.local(text, typeOf(right?.parts[index])));
+  if (!declares) return walker.visit(left);
+  names.map((_, index) =>
+    node.type === "range_clause" ? part(walker.valueOf(right), index) : given(values, index, names.length, walker)
+  ).forEach((value, index) => walker.variable(names[index].text, value));
 }
 
-function parameter(node: Syntax, walker: Walker): void {
-  walker.visit(node.field("type"));
-  const local = node.type === "parameter_declaration" ? walker.typed(node.field("type")) : UNKNOWN;
-  for (const { text } of node.fields("name")) walker.local(text, local);
+/** `visit := func() {…}` is how Go declares a function inside another. A repeat of the name stays a local. */
+function declareClosure(node: Syntax, [name, other]: Syntax[], literal: Syntax, walker: Walker): boolean {
+  const holder = walker.holders.at(-1);
+  if (other || holder?.type !== "function" || walker.child(holder, name.text)) return false;
+  const traits = {
+    params: literal.field("parameters")?.parts,
+    returnType: literal.field("result"),
+    body: literal.field("body"),
+  };
+  walker.declare(
+    node,
+    { name, ...traits, holds: resultOf(literal, walker), type: "function", exported: false, nested: true },
+    () => literal.children.forEach(walker.visit),
+  );
+  walker.local(name.text, { path: pathTo(walker.child(holder, name.text)!) });
+  return true;
 }
 
-/** The type of a literal's braces, which an inner literal takes from the outer one. */
-function literalType(braces: Syntax | undefined): Syntax | undefined {
-  const element = braces?.parent;
-  if (element?.type === "composite_literal") return element.field("type");
-  // After a syntax error, braces may stand anywhere.
-  if (element?.type !== "literal_element") return;
-  const pair = element.parent!.type === "keyed_element" ? element.parent : undefined;
-  const outer = literalType((pair ?? element).parent);
-  return outer?.field("element") ?? outer?.field(pair && !element.index ? "key" : "value");
+/** All the types are read first, since a parameter may have the name of a later one's package. */
+function declareParameters(node: Syntax, walker: Walker): void {
+  const clues = node.parts.map((one) => (walker.visit(one.field("type")), walker.typeOf(one.field("type"))));
+  let position = 0;
+  node.parts.forEach((one, index) => {
+    for (const { text } of one.fields("name")) {
+      const isType = one.type === "type_parameter_declaration", clue = clues[index];
+      const own = node.parent!.type.startsWith("type_") ? position++ : -1;
+      walker.variable(
+        text,
+        isType ? typeFor(["parameter", own, clue]) : one.type.startsWith("variadic") ? sliceOf(clue) : clue,
+      );
+    }
+  });
 }
 
 /** `f[T](x)`, which the grammar cannot tell from a call of an item or from a conversion. */
@@ -125,6 +173,8 @@ const rules: Rules = {
     ...{ expression_switch_statement: "switch", type_switch_statement: "switch", select_statement: "switch" },
     ...{ expression_case: "case", type_case: "case", communication_case: "case" },
   },
+  values,
+  types,
   scopes: words(`block func_literal function_type if_statement for_statement expression_switch_statement
     type_switch_statement expression_case type_case communication_case default_case`),
   visitors: {
@@ -141,25 +191,31 @@ const rules: Rules = {
     method_elem(node, walker) {
       if (walker.holders.at(-1)?.type === "interface") return declareFunction(node, walker);
       // An interface that is no symbol may ask for any method of this name.
-      walker.referTo([node.field("name")!], "references", { receiver: "unknown", meaning: Meaning.value });
+      walker.referTo([node.field("name")!], "references", { on: UNKNOWN, meaning: Meaning.value });
       walker.scoped(() => walker.visitExcept(node, "name"));
     },
     ...each("type_spec type_alias", declareType),
     ...each("var_spec const_spec", declareValues),
     ...each("short_var_declaration range_clause receive_statement", declareShort),
-    ...each("parameter_declaration variadic_parameter_declaration type_parameter_declaration", parameter),
+    ...each("parameter_list type_parameter_list", declareParameters),
     type_switch_statement(node, walker) {
-      node.field("alias")?.parts.forEach(({ text }) => walker.local(text));
-      walker.visitExcept(node, "alias");
+      const alias = node.field("alias")?.text, cases = node.ofType("type_case", "default_case");
+      [node.field("initializer"), node.field("value")].forEach(walker.visit);
+      const subject = walker.valueOf(node.field("value"));
+      for (const one of cases) {
+        const [type, other] = one.fields("type");
+        walker.scoped(() => {
+          if (alias) walker.variable(alias, type && !other ? walker.typeOf(type) : subject);
+          walker.visit(one);
+        });
+      }
     },
     keyed_element(node, walker) {
       // A bare key is a field's name, unless this is a map or an array.
-      const [key, value] = node.parts, type = literalType(node.parent!), inside = walker.typePath(type);
-      if (key.children[0]?.type !== "identifier" || /^(map|\w*array|slice)_type$/.test(type?.type ?? "")) {
-        walker.visit(key);
-      } else if (inside && !walker.lookUp(key.text)) {
-        walker.referTo(key.children, "references", { inside, meaning: Meaning.field });
-      }
+      const [key, value] = node.parts, [name] = key.children, literal = walker.valueOf(node.parent);
+      if (name?.type !== "identifier") walker.visit(key);
+      else if (walker.lookUp(name.text)) walker.referTo([name], "references", { on: literal, meaning: Meaning.field });
+      else walker.referToKey(name, literal);
       walker.visit(value);
     },
     type_conversion_expression(node, walker) {
@@ -170,39 +226,18 @@ const rules: Rules = {
       if (node.field("function")!.type === "index_expression") {
         return indexedCall(node, node.field("function")!, walker);
       }
-      walker.call(node.field("function"), node.field("arguments"));
+      const args = node.field("arguments"), parts = args?.parts ?? [];
+      // One call may give several arguments.
+      const isSpread = parts.at(-1)?.type === "variadic_argument" ||
+        (parts.length === 1 && parts[0].type === "call_expression");
+      walker.call(node.field("function"), args, { arity: isSpread ? undefined : parts.length });
       walker.visit(node.field("type_arguments"));
     },
   },
 };
 
-function resolver(settings: Settings): Resolver {
-  const modules = settings.named("go.mod").flatMap((id) => {
-    const name = /^\s*module\s+"?([^\s"]+)/m.exec(settings.read(settings.pathOf(id)) ?? "")?.[1];
-    return name ? { name, folder: posix.dirname(id) } : [];
-  }).sort((a, b) => b.name.length - a.name.length);
-  function locate(specifier: string): Entity & { name: string } {
-    const own = modules.find(({ name }) => `${specifier}/`.startsWith(`${name}/`));
-    if (!own) return { kind: "external", name: specifier };
-    return { kind: "package", name: posix.join(own.folder, specifier.slice(own.name.length)) };
-  }
-  function importedAs(file: string, name: string, project: Project): Entity[] {
-    const folders = project.tagged(clauseTag(name)).map(({ file }) => posix.dirname(file));
-    if (!folders.length) return [];
-    return project.outline(file).bindings.map(([, { module }]) => locate(module!))
-      .filter(({ kind, name }) => kind === "package" && folders.includes(name));
-  }
-  return {
-    locate,
-    inside: (holder, name, project) => holder.kind === "package" ? project.tagged(packageTag(holder.name, name)) : [],
-    around(file, name, project) {
-      const own = project.tagged(packageTag(posix.dirname(file), name));
-      return own.length ? own : importedAs(file, name, project);
-    },
-  };
-}
-
 const reserved = `break case chan const continue default defer else fallthrough for func go goto if import interface
   map package range return select struct switch type var`;
 
-export const load = () => walked(rules, wasm, reserved, { importsPackages: true, structural: true, resolver });
+export const load = () =>
+  walked(rules, wasm, reserved, { importsPackages: true, structural: true, library, resolver: goResolver });

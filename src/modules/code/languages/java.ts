@@ -1,6 +1,8 @@
 import wasm from "tree-sitter-java/tree-sitter-java.wasm" with { type: "bytes" };
-import { Meaning, type Path } from "../facts.ts";
+import { type Clue, Meaning } from "../facts.ts";
 import type { Entity, Project, Resolver } from "../link/entities.ts";
+import { builtin, instance, named, pathTo, typeFor } from "./clues.ts";
+import { arrayOf, itemOf, lambdaParameter, library, types, values } from "./java_values.ts";
 import type { Syntax } from "./syntax.ts";
 import { type Declaration, each, type Rules, walked, type Walker, words } from "./walker.ts";
 
@@ -8,9 +10,10 @@ const classTag = (inPackage: string | undefined, name: string) => `java ${inPack
 /** Fields, types and methods may share a name. */
 const NOT_A_METHOD = Meaning.any & ~Meaning.value;
 
-function common(node: Syntax, walker: Walker, name = node.field("name")!): Pick<Declaration, "name" | "exported"> {
-  const isPublic = /\bpublic\b/.test(node.ofType("modifiers")[0]?.text ?? "");
-  return { name, exported: isPublic || walker.holders.at(-1)?.type === "interface" };
+function common(node: Syntax, walker: Walker, name = node.field("name")!): Omit<Declaration, "type"> {
+  const [, access] = /\b(public|private)\b/.exec(node.ofType("modifiers")[0]?.text ?? "") ?? [];
+  const exported = access === "public" || walker.holders.at(-1)?.type === "interface";
+  return { name, exported, seenIn: access === "private" ? walker.file : undefined };
 }
 
 function declareType(node: Syntax, walker: Walker): void {
@@ -24,20 +27,21 @@ function declareType(node: Syntax, walker: Walker): void {
     node,
     { ...own, type, bases, tags, encloses: true, meaning: Meaning.type | Meaning.namespace },
     (definition) => {
-      const self: Path | undefined = definition && { names: walker.holders.map(({ name }) => name) };
-      walker.local("this", { path: self, receiver: self ? "declared" : "unknown" });
-      walker.local("super", walker.typed(parents[0]));
+      const base = parents[0] ?? interfaces[0];
+      walker.variable("this", definition && instance(named(pathTo(definition))));
+      walker.visit(node.field("type_parameters"));
+      walker.variable("super", parents.length ? walker.typeOf(parents[0]) : builtin("Object"));
       parents.forEach((base) => walker.inherit(base, "extends"));
       interfaces.forEach((base) => walker.inherit(base, "implements"));
-      node.ofType("modifiers", "type_parameters", "permits").forEach(walker.visit);
+      node.ofType("modifiers", "permits").forEach(walker.visit);
       for (const component of node.field("parameters")?.parts ?? []) declareComponent(component, walker);
-      inheriting(definition ? undefined : bases[0], walker, () => walker.visit(node.field("body")));
+      inheriting(definition || !base ? undefined : walker.typeOf(base), walker, () => walker.visit(node.field("body")));
     },
   );
 }
 
 /** Walks the body of a class that is no symbol, whose code can still name what it inherits. */
-function inheriting(base: Path | undefined, walker: Walker, walk: () => void): void {
+function inheriting(base: Clue | undefined, walker: Walker, walk: () => void): void {
   const outer = walker.inherited;
   walker.inherited = base ?? outer;
   walk();
@@ -48,7 +52,7 @@ function inheriting(base: Path | undefined, walker: Walker, walk: () => void): v
 function declareComponent(node: Syntax, walker: Walker): void {
   const name = node.field("name");
   if (!name || walker.inCode) return walker.visit(node);
-  const traits = { holds: walker.typePath(node.field("type")), meaning: Meaning.field | Meaning.value, arity: 0 };
+  const traits = { holds: walker.typeOf(node.field("type")), meaning: Meaning.field | Meaning.value, arity: 0 };
   walker.declare(
     node,
     { name, exported: true, member: true, ...traits, type: "variable" },
@@ -68,7 +72,11 @@ function declareMethod(node: Syntax, walker: Walker): void {
   walker.declare(
     node,
     { ...common(node, walker), ...traits, pinned, overrides, type: "function" },
-    () => walker.visitExcept(node, "name"),
+    (definition) => {
+      walker.visitExcept(node, "name", "parameters", "body");
+      if (definition) definition.holds = walker.typeOf(node.field("type"));
+      [node.field("parameters"), node.field("body")].forEach(walker.visit);
+    },
   );
 }
 
@@ -76,31 +84,37 @@ function declareVariables(node: Syntax, walker: Walker): void {
   const isField = node.type !== "local_variable_declaration" && !walker.inCode;
   node.fields("declarator").forEach((declarator, index) => {
     const name = declarator.field("name")!, value = declarator.field("value");
-    const type = node.field("type")!.text === "var"
-      ? value?.type === "object_creation_expression" ? value.field("type") : undefined
-      : node.field("type");
+    const type = node.field("type")!, declared = walker.typeOf(type);
+    const holds = declarator.field("dimensions") ? arrayOf(declared) : declared;
     const inside = () =>
       [...index ? [] : node.children.filter(({ role }) => role !== "declarator"), value].forEach(walker.visit);
     if (isField) {
-      const traits = { holds: walker.typePath(type), meaning: Meaning.field, member: true };
+      const traits = { holds, meaning: Meaning.field, member: true };
       return walker.declare(node, { ...common(node, walker, name), ...traits, type: "variable" }, inside);
     }
     inside();
-    walker.local(name.text, walker.typed(type));
+    walker.variable(name.text, type.text === "var" ? walker.valueOf(value) : holds);
   });
 }
 
 /** A parameter, a resource, a loop's variable or a pattern. */
 function declareLocal(node: Syntax, walker: Walker): void {
   const name = node.field("name") ?? node.ofType("variable_declarator")[0]?.field("name");
-  if (name) walker.local(name.text, walker.typed(node.field("type") ?? node.field("right")));
-  walker.visitExcept(node, "name");
+  const type = node.field("type") ?? node.field("right") ?? node.parts.find(({ type }) => /type/.test(type));
+  walker.visitExcept(node, "name", "body");
+  let value = walker.typeOf(type);
+  if (type?.text === "var") value = walker.valueOf(node.field("value"));
+  if (type?.text === "var" && node.type === "enhanced_for_statement") value = itemOf(value);
+  if (name) {
+    walker.variable(name.text, node.type === "spread_parameter" || node.field("dimensions") ? arrayOf(value) : value);
+  }
+  walker.visit(node.field("body"));
 }
 
 /** `Door door`, in a `case` or a record's pattern. The grammar gives its parts no roles. */
 function declarePattern({ parts: [type, name] }: Syntax, walker: Walker): void {
   walker.visit(type);
-  if (name) walker.local(name.text, walker.typed(type));
+  if (name) walker.variable(name.text, walker.typeOf(type));
 }
 
 function namesOf(node: Syntax): Syntax[] {
@@ -122,6 +136,8 @@ const rules: Rules = {
     ...{ for_statement: "loop", enhanced_for_statement: "loop", while_statement: "loop", do_statement: "loop" },
     ...{ switch_expression: "switch", lambda_expression: "closure" },
   },
+  values,
+  types,
   scopes: words(
     "block for_statement enhanced_for_statement catch_clause try_with_resources_statement lambda_expression switch_block",
   ),
@@ -148,9 +164,15 @@ const rules: Rules = {
       });
       walker.visit(node.field("value"));
     },
+    variable_declarator: (node, walker) => walker.visit(node.field("value")),
     type_parameter(node, walker) {
-      walker.local(node.ofType("type_identifier")[0].text);
-      node.ofType("type_bound").forEach(walker.visit);
+      const { text } = node.ofType("type_identifier")[0], [bound] = node.ofType("type_bound");
+      const index = node.parent!.parent?.field("parameters") && !node.parent!.parent.type.startsWith("record")
+        ? -1
+        : node.index;
+      walker.variable(text);
+      walker.visit(bound);
+      walker.variable(text, typeFor(["parameter", index, walker.typeOf(bound?.parts[0])]));
     },
     package_declaration: (node, walker) => walker.out.facts.outline.package = node.parts.at(-1)!.text,
     import_declaration(node, walker) {
@@ -161,7 +183,7 @@ const rules: Rules = {
       else walker.bind(path.names.at(-1)!, path, node);
     },
     enum_constant(node, walker) {
-      const traits = { exported: true, holds: { names: [walker.holders.at(-1)?.name ?? ""] }, meaning: Meaning.field };
+      const traits = { exported: true, holds: walker.lookUp("this")?.value, meaning: Meaning.field };
       walker.declare(
         node,
         { ...traits, name: node.field("name")!, type: "variable", member: !walker.inCode },
@@ -171,24 +193,20 @@ const rules: Rules = {
     switch_label(node, walker) {
       if (!node.parts.length) return;
       const subject = node.parent!.parent?.parent?.field("condition")?.parts[0];
-      const inside = subject && walker.lookUp(subject.text)?.path,
-        extra = { meaning: Meaning.field | Meaning.namespace };
+      const inside = walker.valueOf(subject), meaning = Meaning.field | Meaning.namespace;
       walker.out.branch("case", () => {
         for (const label of node.parts) {
           if (label.type !== "identifier") walker.visit(label);
-          else {
-            // An enum's constant needs no import here. The guess gives way if the scope has the name.
-            if (!inside) walker.referTo([label], "references", { ...extra, receiver: "unknown" });
-            walker.referTo([label], "references", { ...extra, ...inside && { inside } });
-          }
+          // An enum's constant needs no import here.
+          else walker.referTo([label], "references", { meaning, inside });
         }
       });
     },
     lambda_expression(node, walker) {
       const parameters = node.field("parameters")!;
       if (parameters.type === "formal_parameters") walker.visit(parameters);
-      else if (parameters.type === "identifier") walker.local(parameters.text);
-      else parameters.parts.forEach(({ text }) => walker.local(text));
+      else if (parameters.type === "identifier") walker.variable(parameters.text, lambdaParameter(node, walker));
+      else parameters.parts.forEach(({ text }) => walker.variable(text));
       walker.visit(node.field("body"));
     },
     method_reference: (node, walker) => walker.refer(node, "calls"),
@@ -206,8 +224,12 @@ const rules: Rules = {
       const [body] = node.ofType("class_body");
       for (const child of node.children) if (child.role !== "type" && child !== body) walker.visit(child);
       if (!body) return;
-      const base = walker.typePath(node.field("type"));
-      walker.scoped(() => (walker.local("this"), inheriting(base, walker, () => walker.visit(body))));
+      const base = walker.typeOf(node.field("type"));
+      walker.scoped(
+        () => (walker.variable("this", base),
+          walker.variable("super", base),
+          inheriting(base, walker, () => walker.visit(body))),
+      );
     },
   },
 };
@@ -230,4 +252,4 @@ const reserved = `abstract assert boolean break byte case catch char class const
   private protected public return short static strictfp super switch synchronized this throw throws transient true try
   void volatile while`;
 
-export const load = () => walked(rules, wasm, reserved, { importsPackages: true, resolver: () => resolver });
+export const load = () => walked(rules, wasm, reserved, { importsPackages: true, library, resolver: () => resolver });

@@ -13,15 +13,28 @@ async function loadTypeScript(): Promise<Language> {
 }
 
 const LANGUAGES: Record<string, { files: RegExp; load(): Promise<Language> }> = {
-  typescript: { files: /\.([jt]sx?|[cm][jt]s)$/, load: lazy(loadTypeScript) },
+  typescript: { files: /\.([jt]sx?|[cm][jt]s|vue|svelte)$/, load: lazy(loadTypeScript) },
   python: { files: /\.pyi?$/, load: lazy(async () => (await import("./python.ts")).load()) },
   go: { files: /\.go$/, load: lazy(async () => (await import("./go.ts")).load()) },
   rust: { files: /\.rs$/, load: lazy(async () => (await import("./rust.ts")).load()) },
   java: { files: /\.java$/, load: lazy(async () => (await import("./java.ts")).load()) },
+  c: { files: /\.c$/, load: lazy(async () => (await import("./tagged/c.ts")).load()) },
+  cpp: {
+    files: /\.(h|cc|hh|[ch](pp|xx|\+\+)|inl|[it]pp)$/,
+    load: lazy(async () => (await import("./tagged/cpp.ts")).load()),
+  },
+  csharp: { files: /\.cs$/, load: lazy(async () => (await import("./tagged/csharp.ts")).load()) },
+  ruby: { files: /\.(rb|rake)$/, load: lazy(async () => (await import("./tagged/ruby.ts")).load()) },
+  php: { files: /\.(php|phtml)$/, load: lazy(async () => (await import("./tagged/php.ts")).load()) },
 };
 
 export function languageNameOf(file: string): string | undefined {
   return Object.keys(LANGUAGES).find((name) => LANGUAGES[name].files.test(file));
+}
+
+/** Whether code in one file can name what the other declares. */
+export function areAkin(a: string, b: string): boolean {
+  return languageNameOf(a)?.replace("cpp", "c") === languageNameOf(b)?.replace("cpp", "c");
 }
 
 export function languageOf(file: string): Promise<Language> {

@@ -1,87 +1,21 @@
 import wasm from "tree-sitter-python/tree-sitter-python.wasm" with { type: "bytes" };
-import { type Definition, Meaning } from "../facts.ts";
-import { fieldTag } from "../link/entities.ts";
+import { through } from "./clues.ts";
+import { COMPREHENSIONS, knowing, leaves, maybe, set, shownBy, unpack, widen } from "./python_flow.ts";
+import { library } from "./python_library.ts";
 import { pythonResolver } from "./python_modules.ts";
 import { namesInString } from "./python_strings.ts";
+import {
+  assign,
+  assignment,
+  common,
+  declareClass,
+  declareFunction,
+  declareLocals,
+  enterFunction,
+} from "./python_symbols.ts";
+import { itemOf, lastName, listOf, types, values } from "./python_values.ts";
 import type { Syntax } from "./syntax.ts";
-import { type Declaration, each, type Local, type Rules, UNKNOWN, walked, type Walker, words } from "./walker.ts";
-
-const COMPREHENSIONS = words("list_comprehension set_comprehension dictionary_comprehension generator_expression");
-const OWN_SCOPE = [...COMPREHENSIONS, "function_definition", "class_definition", "lambda"];
-
-/** The names that a target such as `a, (b, *c)` assigns. */
-function targets(node?: Syntax): Syntax[] {
-  if (node?.type === "identifier") return [node];
-  return node && /pattern|^(tuple|list|as_pattern_target)$/.test(node.type) ? node.children.flatMap(targets) : [];
-}
-
-/** A name that is assigned anywhere in a function is local in all of it. One assigned twice has no certain type. */
-function declareLocals(body: Syntax, walker: Walker, taken: Set<string>): void {
-  const outer = new Set<string>();
-  const visit = (node: Syntax): void => {
-    if (/^(global|nonlocal)_statement$/.test(node.type)) node.children.forEach(({ text }) => outer.add(text));
-    const assigns = /^(assignment|augmented_assignment|for_statement|as_pattern|named_expression)$/.test(node.type);
-    const target = assigns ? node.field("left") ?? node.field("alias") ?? node.field("name") : undefined;
-    for (const name of /_definition$/.test(node.type) && node.field("name") ? [node.field("name")!] : targets(target)) {
-      if (outer.has(name.text)) continue;
-      const made = node.field("right")?.type === "call" ? node.field("right")!.field("function") : undefined;
-      const local = node.field("type") ? walker.typed(node.field("type")) : walker.typed(made, "inferred");
-      walker.local(name.text, name === target && node.type === "assignment" && !taken.has(name.text) ? local : UNKNOWN);
-      taken.add(name.text);
-    }
-    if (!OWN_SCOPE.includes(node.type)) node.children.forEach(visit);
-  };
-  visit(body);
-}
-
-function enterFunction(node: Syntax, walker: Walker, self?: Local): void {
-  const parameters = node.field("parameters")?.parts ?? [], names = new Set<string>();
-  for (const parameter of parameters) [parameter.field("type"), parameter.field("value")].forEach(walker.visit);
-  walker.visit(node.field("return_type"));
-  parameters.forEach((parameter, index) => {
-    const [name] = targets(
-      parameter.field("name") ?? (parameter.type === "typed_parameter" ? parameter.children[0] : parameter),
-    );
-    if (!name) return;
-    names.add(name.text);
-    walker.local(
-      name.text,
-      index === 0 && self && /^(self|cls)$/.test(name.text) ? self : walker.typed(parameter.field("type")),
-    );
-  });
-  const { deep } = walker;
-  walker.deep = true;
-  declareLocals(node.field("body") ?? node, walker, names);
-  walker.visit(node.field("body"));
-  walker.deep = deep;
-}
-
-/** Declares a symbol. In a class it is a member, which the rest of the class's body can name without a prefix. */
-function declare(node: Syntax, walker: Walker, declaration: Declaration, inside: (own?: Definition) => void): void {
-  const { text } = declaration.name, member = !walker.inCode && walker.holders.length > 0;
-  // A method of a class inside a function may override any of its name.
-  const isLocalMethod = walker.inCode && declaration.type === "function" && blockOf(node)?.type === "class_definition";
-  const pinned = /^__\w+__$/.test(text) || undefined;
-  walker.declare(node, { ...declaration, member: member || isLocalMethod, pinned, meaning: Meaning.any }, inside);
-  if (member) walker.local(text, { path: { names: [...walker.holders.map(({ name }) => name), text] }, shallow: true });
-}
-
-const blockOf = ({ parent }: Syntax) => (parent!.type === "decorated_definition" ? parent!.parent! : parent!).parent;
-
-/** Notes each `self.name` that is assigned, since such a field is no symbol. */
-function noteFields(target: Syntax, walker: Walker): void {
-  if (target.type === "pattern_list") return target.parts.forEach((one) => noteFields(one, walker));
-  if (target.type !== "attribute" || target.field("object")!.text !== "self") return;
-  const tags = walker.holders.findLast(({ type }) => type === "class")?.tags;
-  const tag = fieldTag("python", target.field("attribute")!.text);
-  if (tags && !tags.includes(tag)) tags.push(tag);
-}
-
-function common(node: Syntax, name = node.field("name") ?? node.field("left")!): Omit<Declaration, "type"> {
-  const first = node.field("body")?.parts[0]?.children[0];
-  const description = first?.type === "string" ? first.ofType("string_content")[0]?.text : undefined;
-  return { name, exported: !/^_(?!_.*__$)/.test(name.text), description };
-}
+import { each, type Rules, walked, type Walker } from "./walker.ts";
 
 function importNames(node: Syntax, walker: Walker): void {
   const from = node.field("module_name")?.text.replace(/\s/g, ""), { facts } = walker.out;
@@ -101,11 +35,45 @@ function importNames(node: Syntax, walker: Walker): void {
   }
 }
 
+/** Its clauses come after its body, and run before it. */
 function comprehension(node: Syntax, walker: Walker): void {
-  for (const clause of node.ofType("for_in_clause")) {
-    targets(clause.field("left")).forEach(({ text }) => walker.local(text));
+  node.ofType("for_in_clause", "if_clause").forEach(walker.visit);
+  const shown = node.ofType("if_clause").flatMap(({ parts }) => shownBy(parts[0], walker));
+  knowing(shown, () => (walker.visit(node.field("body")), walker.valueOf(node)));
+}
+
+function conditional(node: Syntax, walker: Walker): void {
+  const condition = node.field("condition"), body = node.field("consequence");
+  walker.visit(condition);
+  knowing(shownBy(condition, walker), () => walker.visit(body));
+  const otherwise = shownBy(condition, walker, false);
+  knowing(otherwise, () => node.fields("alternative").forEach(walker.visit));
+  const skips = leaves(body) || body?.parts.at(-1)?.type === "continue_statement";
+  if (skips && node.type === "if_statement") { for (const [local, type] of otherwise) set(local, type); }
+}
+
+function call(node: Syntax, walker: Walker): void {
+  const callee = node.field("function")!,
+    args = node.field("arguments"),
+    parts = args?.type === "argument_list" ? args.parts : undefined;
+  if (callee.type === "identifier" && callee.text === "open" && !walker.lookUp("open")) {
+    const writes = parts?.slice(1).some(({ text }) => /^(mode\s*=\s*)?["'][rbt]*[wax+][bt+]*["']$/.test(text));
+    walker.out.facts.effects.push([walker.out.owner?.key, writes ? "file_write" : "file_read"]);
   }
-  node.children.forEach(walker.visit);
+  const isCounted = callee.type === "attribute" && !parts?.some(({ type }) => type.endsWith("splat"));
+  walker.call(callee, args, { arity: isCounted ? parts?.length ?? 1 : undefined });
+}
+
+/** `Point(x=1)` and `replace(point, x=1)` name a field of a dataclass or a model. */
+function keywordArgument(node: Syntax, walker: Walker): void {
+  const callee = node.parent!.parent?.field("function"), name = lastName(callee);
+  const holder = name === "_replace"
+    ? callee!.field("object")
+    : /^(replace|evolve)$/.test(name)
+    ? node.parent!.parts[0]
+    : undefined;
+  if (holder || /^(cls$|_*[A-Z])/.test(name)) walker.referToKey(node.field("name")!, walker.valueOf(holder ?? callee));
+  walker.visit(node.field("value"));
 }
 
 const rules: Rules = {
@@ -121,20 +89,70 @@ const rules: Rules = {
     ...{ for_statement: "loop", while_statement: "loop", for_in_clause: "loop", except_clause: "catch" },
     ...{ match_statement: "switch", case_clause: "case", boolean_operator: "logic", lambda: "closure" },
   },
-  scopes: [...COMPREHENSIONS, "lambda"],
+  values,
+  types,
+  scopes: [...COMPREHENSIONS, "lambda", "module"],
   visitors: {
     ...each(COMPREHENSIONS.join(" "), comprehension),
     ...each("import_statement import_from_statement", importNames),
-    future_import_statement() {},
-    lambda: enterFunction,
-    keyword_argument(node, walker) {
-      // `Point(x=1)` names a field of a dataclass or a model.
-      const callee = node.parent!.parent?.field("function");
-      const inside = callee && /^(cls|([\w.]+\.)?_*[A-Z]\w*)$/.test(callee.text) && walker.typePath(callee);
-      if (inside) {
-        walker.referTo([node.field("name")!], "references", { inside, meaning: Meaning.field }, { locals: false });
-      }
+    ...each("if_statement elif_clause", conditional),
+    ...{ function_definition: declareFunction, class_definition: declareClass, assignment, call },
+    ...{ keyword_argument: keywordArgument, string: namesInString, future_import_statement() {} },
+    module: (node, walker) => (declareLocals(node, walker), node.children.forEach(walker.visit)),
+    lambda: (node, walker) => enterFunction(node, walker),
+    block(node, walker) {
+      const walk = () => node.children.forEach(walker.visit);
+      if (/^(with_statement|\w+_definition)$/.test(node.parent!.type)) walk();
+      else maybe(walk, leaves(node));
+    },
+    for_statement(node, walker) {
+      walker.visit(node.field("right"));
+      assign(node.field("left"), itemOf(walker.valueOf(node.field("right"))), walker);
+      walker.visitExcept(node, "left", "right");
+    },
+    for_in_clause(node, walker) {
+      walker.visitExcept(node, "left");
+      unpack(
+        node.field("left"),
+        itemOf(walker.valueOf(node.field("right"))),
+        ({ text }, item) => walker.variable(text, item),
+      );
+    },
+    as_pattern(node, walker) {
+      const [subject] = node.parts, isEntered = node.parent!.type === "with_item";
+      walker.visitExcept(node, "alias");
+      assign(
+        node.field("alias"),
+        isEntered ? through(walker.valueOf(subject), "__enter__") : walker.typeOf(subject),
+        walker,
+      );
+    },
+    named_expression(node, walker) {
       walker.visit(node.field("value"));
+      assign(node.field("name"), walker.valueOf(node.field("value")), walker);
+    },
+    return_statement(node, walker) {
+      node.children.forEach(walker.visit);
+      if (node.parts.length) widen(walker.holders.at(-1), walker.valueOf(node.parts[0]));
+    },
+    yield(node, walker) {
+      const [value] = node.parts, isFrom = /^yield\s+from\b/.test(walker.out.text.slice(node.start, value?.start));
+      walker.visit(value);
+      if (value) widen(walker.holders.at(-1), isFrom ? walker.valueOf(value) : listOf(walker.valueOf(value)));
+    },
+    assert_statement(node, walker) {
+      node.children.forEach(walker.visit);
+      for (const [local, type] of shownBy(node.parts[0], walker)) set(local, type);
+    },
+    boolean_operator(node, walker) {
+      const [left, right] = [node.field("left"), node.field("right")];
+      walker.visit(left);
+      knowing(shownBy(left, walker, node.field("operator")?.text === "and"), () => walker.visit(right));
+    },
+    conditional_expression({ parts: [yes, condition, no] }, walker) {
+      walker.visit(condition);
+      knowing(shownBy(condition, walker), () => (walker.visit(yes), walker.valueOf(yes)));
+      knowing(shownBy(condition, walker, false), () => (walker.visit(no), walker.valueOf(no)));
     },
     dotted_name: (node, walker) => walker.referTo(node.parts, "references"),
     keyword_pattern(node, walker) {
@@ -142,66 +160,17 @@ const rules: Rules = {
       if (type) walker.referTo([...type.parts, key], "references");
       rest.forEach(walker.visit);
     },
-    function_definition(node, walker) {
-      const self: Local | undefined = walker.holders.at(-1)?.type === "class"
-        ? { path: { names: walker.holders.map(({ name }) => name) }, receiver: "declared" }
-        : undefined;
-      const traits = {
-        params: node.field("parameters")?.parts,
-        returnType: node.field("return_type"),
-        async: node.text.startsWith("async"),
-        overrides: node.parent!.ofType("decorator").some(({ text }) => /[@.]override$/.test(text)) || undefined,
-      };
-      declare(node, walker, { ...common(node), ...traits, type: "function" }, () => enterFunction(node, walker, self));
-    },
-    class_definition(node, walker) {
-      const supers = node.field("superclasses")?.parts ?? [],
-        bases = supers.flatMap((base) => walker.typePath(base) ?? []);
-      declare(node, walker, { ...common(node), type: "class", bases }, (own) => {
-        for (const base of supers) walker.inherit(base, "extends");
-        walker.visit(node.field("body"));
-        // What the class's body declares is a symbol, even if its methods assign it too.
-        const field = fieldTag("python", "");
-        if (own) own.tags = own.tags!.filter((tag) => !walker.defined.has(tag.replace(field, `${own.key}.`)));
-      });
-    },
-    assignment(node, walker) {
-      const name = node.field("left")!, holder = walker.holders.at(-1);
-      noteFields(name, walker);
-      const isNew = !walker.defined.has(holder ? `${holder.key}.${name.text}` : name.text);
-      if (walker.inCode || name.type !== "identifier" || !isNew) return node.children.forEach(walker.visit);
-      const made = node.field("right")?.type === "call" ? node.field("right")!.field("function") : undefined;
-      const holds = walker.typePath(node.field("type") ?? made);
-      declare(node, walker, { ...common(node), type: "variable", holds }, () => walker.visitExcept(node, "left"));
-    },
     type_alias_statement(node, walker) {
       const [left] = node.field("left")!.children, name = left.type === "generic_type" ? left.children[0] : left;
       // The grammar also takes `type(self).size = 1` for one.
       if (name.type !== "identifier") return node.children.forEach(walker.visit);
-      walker.declare(node, { ...common(node, name), type: "type" }, () => walker.visit(node.field("right")));
+      const holds = walker.typeOf(node.field("right"));
+      walker.declare(node, { ...common(node, name), holds, type: "type" }, () => walker.visit(node.field("right")));
     },
-    call(node, walker) {
-      const callee = node.field("function")!, args = node.field("arguments");
-      const [base] = walker.holders.findLast(({ type }) => type === "class")?.bases ?? [];
-      if (
-        callee.field("object")?.text.startsWith("super(") &&
-        callee.field("object")!.field("function")?.text === "super" && base
-      ) {
-        const name = callee.field("attribute")!;
-        walker.referTo([name], "calls", { ...base, names: [...base.names, name.text], receiver: "declared" });
-        return [callee.field("object")!.field("arguments"), args].forEach(walker.visit);
-      }
-      if (callee.text === "open" && !walker.lookUp("open")) {
-        const writes = args?.parts.slice(1).some(({ text }) => /^(mode\s*=\s*)?["'][rbt]*[wax+][bt+]*["']$/.test(text));
-        walker.out.facts.effects.push([walker.out.owner?.key, writes ? "file_write" : "file_read"]);
-      }
-      walker.call(callee, args);
-    },
-    string: namesInString,
   },
 };
 
 const reserved = `False None True and as assert async await break class continue def del elif else except finally
   for from global if import in is lambda nonlocal not or pass raise return try while with yield`;
 
-export const load = () => walked(rules, wasm, reserved, { resolver: pythonResolver });
+export const load = () => walked(rules, wasm, reserved, { library, resolver: pythonResolver });

@@ -1,4 +1,5 @@
 // The strings in which Python names code, and which a rename must therefore change.
+import { selfOf } from "./python_values.ts";
 import type { Syntax } from "./syntax.ts";
 import type { Walker } from "./walker.ts";
 
@@ -10,6 +11,9 @@ export function namesInString(node: Syntax, walker: Walker): void {
   const [content] = node.ofType("string_content"), holes = node.ofType("interpolation"), parent = node.parent!;
   if (!content || holes.length) return holes.forEach(walker.visit);
   if (parent.parent?.field("left")?.text === "__all__") return walker.referTo([content], "exports");
+  if (parent.parent?.field("left")?.text === "__slots__") {
+    return walker.referTo([content], "references", { on: selfOf(walker) });
+  }
   if (isAnnotation(node)) {
     return content.pieces(DOTTED).forEach((path) => walker.referTo(path.pieces(NAME), "references"));
   }

@@ -1,17 +1,22 @@
 import wasm from "tree-sitter-rust/tree-sitter-rust.wasm" with { type: "bytes" };
-import { Meaning, type Path } from "../facts.ts";
+import { type Clue, type Definition, Meaning } from "../facts.ts";
+import { receiverTag } from "../link/entities.ts";
+import { builtin, either, instance, named, pathTo, through, typeFor, UNKNOWN } from "./clues.ts";
 import { attribute, NAMES, tokenTree } from "./rust_macros.ts";
-import { rustResolver } from "./rust_modules.ts";
+import { folderOf, rustResolver } from "./rust_modules.ts";
+import { bindPattern } from "./rust_patterns.ts";
+import { closureParameter, library, POINTER, typeArguments, types, values } from "./rust_values.ts";
 import type { Syntax } from "./syntax.ts";
-import { type Declaration, each, type Local, type Rules, UNKNOWN, walked, type Walker, words } from "./walker.ts";
+import { type Declaration, each, type Rules, walked, type Walker, words } from "./walker.ts";
 
 function common(node: Syntax): Pick<Declaration, "name" | "exported"> {
   return { name: node.field("name")!, exported: node.ofType("visibility_modifier").length > 0 };
 }
 
-/** Gives `self` and `Self` their type. */
-function becomeSelf(path: Path | undefined, walker: Walker): void {
-  walker.local("Self", path ? { path, receiver: "declared" } : UNKNOWN);
+/** What is not `pub` is seen in its module and those below. */
+function seenIn(node: Syntax, { file }: Walker): string | undefined {
+  const folder = folderOf(file);
+  return common(node).exported || folder === "." ? undefined : `${folder}/`;
 }
 
 /** What an item takes from the `impl` or the trait that it is in. */
@@ -19,48 +24,104 @@ function membership(node: Syntax, walker: Walker): Partial<Declaration> {
   const holder = node.parent!.parent;
   if (holder?.type !== "impl_item") return { member: holder?.type === "trait_item" };
   const trait = walker.typePath(holder.field("trait")), receiver = walker.lookUp("Self")?.path ?? { names: ["impl"] };
-  return { member: true, receiver, bases: trait && [trait], overrides: trait && true };
+  if (!holder.field("trait")) return { member: true, receiver, seenIn: seenIn(node, walker) };
+  // The tag leads from a type to its traits, and so to the methods that those provide.
+  return {
+    member: true,
+    receiver,
+    bases: trait ? [trait] : [],
+    overrides: true,
+    tags: [receiverTag("rust", receiver.names.at(-1)!, "impl")],
+  };
+}
+
+/** A type parameter is its bounds, unless `order` says which of its holder's type arguments it is. */
+function declareGenerics(node: Syntax, walker: Walker, order: string[] = []): void {
+  const own = node.field("type_parameters")?.ofType("type_parameter") ?? [];
+  const predicates = node.ofType("where_clause")[0]?.parts ?? [],
+    nameOf = (one: Syntax) => (one.field("name") ?? one.field("left"))?.text ?? "";
+  for (const one of own) walker.variable(nameOf(one));
+  for (const [name, bounded] of Map.groupBy([...own, ...predicates], nameOf)) {
+    const outer = walker.lookUp(name);
+    if (!outer?.value || outer.path) continue;
+    const bounds = bounded.flatMap((one) => one.field("bounds")?.parts ?? []).filter(({ type }) =>
+      !/lifetime|removed/.test(type)
+    );
+    const bound = either(...bounds.map(walker.typeOf));
+    const isOwn = own.includes(bounded[0]);
+    walker.variable(
+      name,
+      isOwn ? typeFor(["parameter", order.indexOf(name), bound]) : either(outer.value, typeFor(bound)),
+    );
+  }
 }
 
 function declareFunction(node: Syntax, walker: Walker): void {
-  const traits = {
-    ...membership(node, walker),
+  const own = membership(node, walker), params = node.field("parameters")?.parts;
+  const hasSelf = params?.[0]?.type === "self_parameter" || params?.[0]?.field("pattern")?.type === "self";
+  // A function without `self` is never called through a value.
+  const count = hasSelf ? params!.filter(({ type }) => type !== "attribute_item").length - 1 : -1;
+  const traits: Partial<Declaration> = {
+    ...own,
+    takes: own.member ? [count, count] : undefined,
+    nested: node.parent!.type === "block",
     pinned: (node.field("name")!.text === "main" && !node.parent!.parent) || undefined,
-    params: node.field("parameters")?.parts,
+    params,
     returnType: node.field("return_type"),
     async: node.ofType("function_modifiers").some(({ text }) => text.includes("async")),
   };
-  walker.declare(node, { ...common(node), ...traits, type: "function" }, () => walker.visitExcept(node, "name"));
+  walker.declare(node, { ...common(node), ...traits, type: "function" }, (definition) => {
+    declareGenerics(node, walker);
+    if (definition) definition.holds = walker.typeOf(node.field("return_type"));
+    walker.visitExcept(node, "name");
+  });
 }
 
 const declareAs = (type: Declaration["type"]) => (node: Syntax, walker: Walker): void => {
-  const bases = node.field("bounds")?.parts.flatMap((bound) => walker.typePath(bound) ?? []);
-  const traits = { bases, encloses: node.type === "mod_item", holds: walker.typePath(node.field("type")) };
-  walker.declare(node, { ...common(node), ...traits, ...membership(node, walker), type }, (definition) => {
+  const holder = walker.holders.at(-1),
+    bounds = node.field("bounds")?.parts.flatMap((bound) => walker.typePath(bound) ?? []);
+  // A variant has its enum's methods.
+  const bases = node.type === "enum_variant" && holder ? [pathTo(holder)] : bounds;
+  const traits = { bases, encloses: node.type === "mod_item", ...membership(node, walker) };
+  walker.declare(node, { ...common(node), ...traits, type }, (definition) => {
     if (definition?.encloses) {
       walker.local("super", { path: { names: [...walker.holders.map(({ name }) => name), "super"] } });
     }
-    if (type === "interface" || type === "class") becomeSelf(definition && { names: [definition.name] }, walker);
+    if (type === "interface" || type === "class") {
+      const path = definition && pathTo(definition);
+      walker.local("Self", { path, value: path ? named(path) : UNKNOWN });
+    }
+    const order = node.field("type_parameters")?.ofType("type_parameter").map((one) => one.field("name")!.text);
+    declareGenerics(node, walker, order);
     walker.visitExcept(node, "name");
+    if (definition) {
+      definition.holds = defineFields(node, definition, walker) ??
+        (node.field("type") && walker.typeOf(node.field("type")));
+    }
   });
 };
 
-/** A pattern binds its lower-case names, and refers to the others. */
-function bindPattern(node: Syntax | undefined, walker: Walker, local: Local = UNKNOWN): void {
-  if (!node) return;
-  if (/^(shorthand_field_)?identifier$/.test(node.type) && !/^\p{Lu}/u.test(node.text)) walker.local(node.text, local);
-  else if (!node.type.endsWith("pattern") || node.role === "condition") walker.visit(node);
-  else node.children.forEach((child) => child.role === "condition" ? walker.visit(child) : bindPattern(child, walker));
+/** Named fields are symbols. Those of a tuple struct are given back, as a tuple. */
+function defineFields(node: Syntax, holder: Definition, walker: Walker): Clue | undefined {
+  const body = node.field("body");
+  if (body?.type === "ordered_field_declaration_list") {
+    return builtin("tuple", ...body.fields("type").map(walker.typeOf));
+  }
+  for (const field of body?.ofType("field_declaration") ?? []) {
+    const traits = { member: true, meaning: Meaning.field, holds: walker.typeOf(field.field("type")) };
+    const seen = node.type === "enum_variant" ? undefined : seenIn(field, walker);
+    // A method of the same name keeps the plain id.
+    walker.last.push(() =>
+      walker.define(field, { ...common(field), ...traits, seenIn: seen, type: "variable" }, holder)
+    );
+  }
 }
 
 function bindAfter(node: Syntax, walker: Walker): void {
-  const value = node.field("value"), made = value?.type === "struct_expression" ? value.field("name") : undefined;
-  const maker = value?.field("function"), builds = /^(new|default)$/.test(maker?.field("name")?.text ?? "");
-  const local = builds && !node.field("type")
-    ? walker.typed(maker!.field("path"), "inferred")
-    : walker.typed(node.field("type") ?? made);
   walker.visitExcept(node, "pattern", "body");
-  bindPattern(node.field("pattern"), walker, node.type === "for_expression" ? UNKNOWN : local);
+  const type = node.field("type"), value = walker.valueOf(node.field("value"));
+  const held = node.type === "for_expression" ? through(value, "into_iter", "next", "unwrap") : value;
+  bindPattern(node.field("pattern"), type ? walker.typeOf(type) : held, walker);
   walker.visit(node.field("body"));
 }
 
@@ -88,66 +149,93 @@ const rules: Rules = {
   name: "rust",
   identifiers: NAMES,
   access(node) {
-    if (node.type === "field_expression") return [node.field("value"), node.field("field")];
+    if (node.type === "field_expression" && node.field("field")?.type !== "integer_literal") {
+      return [node.field("value"), node.field("field")];
+    }
     if (/^scoped_(type_)?identifier$/.test(node.type)) return [node.field("path"), node.field("name")];
   },
   bareType(node) {
     const inner = node.field("type") ?? node.field("trait");
     // A pointer has the methods of what it points to.
-    if (/^(Box|Rc|Arc|Ref|RefMut|\w+Guard)$/.test(inner?.text ?? "")) {
-      return rules.bareType(node.field("type_arguments")?.parts[0] ?? inner!);
-    }
+    if (POINTER.test(inner?.text ?? "")) return rules.bareType(typeArguments(node)[0] ?? inner!);
     return /^(generic|reference|dynamic|abstract)_type/.test(node.type) && inner ? rules.bareType(inner) : node;
   },
   branches: {
     ...{ if_expression: "if", match_expression: "switch", "&&": "logic", "||": "logic", closure_expression: "closure" },
     ...{ for_expression: "loop", while_expression: "loop", loop_expression: "loop" },
   },
+  values,
+  types,
   scopes: words("block closure_expression match_arm if_expression while_expression for_expression impl_item"),
   visitors: {
     ...each("function_item function_signature_item", declareFunction),
     ...each("struct_item enum_item union_item", declareAs("class")),
-    ...{ trait_item: declareAs("interface"), type_item: declareAs("type"), macro_definition: declareAs("function") },
-    ...{ const_item: declareAs("variable"), static_item: declareAs("variable"), enum_variant: declareAs("variable") },
-    ...{ let_declaration: bindAfter, let_condition: bindAfter, for_expression: bindAfter, parameter: bindAfter },
-    ...{ token_tree: tokenTree, token_repetition: tokenTree, attribute_item: attribute, inner_attribute_item() {} },
-    ...{ lifetime() {}, label() {}, visibility_modifier() {}, token_tree_pattern() {} },
-    associated_type: declareAs("type"),
+    ...each("const_item static_item enum_variant", declareAs("variable")),
+    ...each("type_item associated_type", declareAs("type")),
+    ...{ trait_item: declareAs("interface"), macro_definition: declareAs("function") },
+    ...each("let_declaration let_condition for_expression parameter", bindAfter),
+    ...{ token_tree: tokenTree, token_repetition: tokenTree, attribute_item: attribute },
+    ...each("inner_attribute_item lifetime label visibility_modifier token_tree_pattern", () => {}),
+    block(node, walker) {
+      // A function is seen in all of its block.
+      const parent = walker.holders.at(-1)?.key;
+      for (const { text } of node.ofType("function_item").map((one) => one.field("name")!)) {
+        walker.local(text, { path: { parent, names: [text] } });
+      }
+      node.children.forEach(walker.visit);
+    },
     type_binding(node, walker) {
-      walker.referTo([node.field("name")!], "references", { receiver: "unknown", meaning: Meaning.type });
+      const trait = walker.valueOf(node.parent!.parent?.field("type"));
+      walker.referTo([node.field("name")!], "references", { on: trait, meaning: Meaning.type });
       walker.visitExcept(node, "name");
     },
     use_declaration: (node, walker) => useTree(node.field("argument")!, [], node, walker),
-    self_parameter: (_node, walker) => walker.local("self", walker.lookUp("Self")),
-    closure_parameters: (node, walker) => node.parts.forEach((parameter) => bindPattern(parameter, walker)),
-    type_parameter: (node, walker) => (walker.local(node.field("name")!.text), walker.visitExcept(node, "name")),
-    shorthand_field_initializer: (node, walker) =>
-      walker.refer(node.parts.at(-1), "references", { shorthand: "value" }),
+    self_parameter: (_node, walker) => walker.variable("self", instance(walker.lookUp("Self")?.value ?? UNKNOWN)),
+    closure_parameters(node, walker) {
+      for (const one of node.parts) bindPattern(one, closureParameter(node, walker), walker);
+    },
+    type_parameter: (node, walker) => walker.visitExcept(node, "name"),
+    field_initializer_list(node, walker) {
+      for (const one of node.parts) {
+        const isShort = one.type === "shorthand_field_initializer",
+          key = isShort ? one.parts.at(-1) : one.field("field");
+        if (key) walker.referToKey(key, walker.valueOf(node.parent), isShort ? { shorthand: "key" } : {});
+        if (isShort) walker.refer(key, "references", { shorthand: "value" });
+        else walker.visit(one);
+      }
+    },
     mod_item(node, walker) {
       if (node.field("body")) return declareAs("type")(node, walker);
       walker.bind(node.field("name")!.text, { module: node.field("name")!.text, names: [] }, node);
     },
     impl_item(node, walker) {
-      walker.visit(node.field("type_parameters"));
-      becomeSelf(walker.typePath(node.field("type")), walker);
-      const type = walker.lookUp("Self")?.path?.names.at(-1), trait = node.field("trait");
-      const own = walker.defined.get(type!);
+      const type = node.field("type"), trait = node.field("trait");
+      declareGenerics(node, walker, type && typeArguments(type).map(({ text }) => text));
+      const path = walker.typePath(type),
+        own = path?.names.length === 1 ? walker.child(walker.holders.at(-1), path.names[0]) : undefined;
+      walker.local("Self", { path, value: typeFor(walker.typeOf(type)) });
       if (trait) walker.inherit(trait, own ? "implements" : "references", own && { owner: own.key });
       if (own && trait) own.bases = [...own.bases ?? [], ...[walker.typePath(trait) ?? []].flat()];
-      walker.visitExcept(node, "type_parameters", "trait");
+      walker.visitExcept(node, "trait");
     },
     match_arm(node, walker) {
-      const walk = () => (bindPattern(node.field("pattern"), walker), walker.visit(node.field("value")));
+      const subject = walker.valueOf(node.parent!.parent?.field("value"));
+      const walk = () => (bindPattern(node.field("pattern"), subject, walker), walker.visit(node.field("value")));
       if (node.field("pattern")?.text === "_") walk();
       else walker.out.branch("case", walk);
     },
+    // Without a call, `a.b` is a field, even where a method has its name.
     field_expression(node, walker) {
-      // Without a call, `a.b` is a field, even where a method has its name.
-      walker.visit(node.field("value"));
+      if (rules.access(node)) walker.refer(node, "references", { meaning: Meaning.field });
+      else walker.visit(node.field("value"));
     },
     call_expression(node, walker) {
       const callee = node.field("function")!, isGeneric = callee.type === "generic_function";
-      walker.call(isGeneric ? callee.field("function") : callee, node.field("arguments"), { meaning: Meaning.value });
+      const head = isGeneric ? callee.field("function") : callee, args = node.field("arguments");
+      const arity = head?.type === "field_expression"
+        ? args?.parts.filter(({ type }) => type !== "attribute_item").length
+        : undefined;
+      walker.call(head, args, { meaning: Meaning.value, arity });
       if (isGeneric) walker.visit(callee.field("type_arguments"));
     },
     macro_invocation: (node, walker) => walker.call(node.field("macro"), node.ofType("token_tree")[0]),
@@ -157,4 +245,4 @@ const rules: Rules = {
 const reserved = `as async await break const continue crate dyn else enum extern false fn for if impl in let loop match
   mod move mut pub ref return self Self static struct super trait true type unsafe use where while`;
 
-export const load = () => walked(rules, wasm, reserved, { extendsLibraries: true, resolver: rustResolver });
+export const load = () => walked(rules, wasm, reserved, { extendsLibraries: true, library, resolver: rustResolver });

@@ -1,5 +1,6 @@
 // A macro's arguments are only tokens, so paths and calls are told by what stands between them.
-import { Meaning } from "../facts.ts";
+import { type Clue, Meaning } from "../facts.ts";
+import { called, instance, member, part, through, UNKNOWN } from "./clues.ts";
 import type { Syntax } from "./syntax.ts";
 import { type Walker, words } from "./walker.ts";
 
@@ -20,24 +21,39 @@ export function tokenTree(node: Syntax, walker: Walker): void {
   const lead = opener && walker.out.text.slice(opener.end, node.start + 1).replace(/\s/g, "");
   if (lead?.startsWith("!")) formatArguments(node, (opener.field("name") ?? opener).text, walker);
   const isStruct = lead === "{" && NAMES.includes(opener.type) && /^\p{Lu}(?!\P{Ll}+$)/u.test(opener.text);
+  const struct = isStruct ? instance(walker.valueOf(opener)) : UNKNOWN;
+  /** What the tokens so far give. */
+  let value: Clue = UNKNOWN;
   for (let index = 0; index < parts.length; index++) {
+    const gap = before(index), follows = /(?<!\.)\.$|::$/.test(gap);
+    const holder: Clue = /^\.$/.test(gap) ? value : /^\?\s*\.$/.test(gap) ? through(value, "unwrap") : UNKNOWN;
     if (!NAMES.includes(parts[index].type)) {
+      const { type, start } = parts[index], bracket = type === "token_tree" && !gap ? walker.out.text[start] : "";
       walker.visit(parts[index]);
+      if (bracket) value = bracket === "(" ? called(value) : bracket === "[" ? through(value, "index") : UNKNOWN;
+      else value = follows && type === "integer_literal" ? part(holder, Number(parts[index].text)) : UNKNOWN;
       continue;
     }
-    const first = index, chain = [parts[index]], follows = /(?<!\.)\.$|::$/.test(before(index));
+    const first = index, chain = [parts[index]];
     while (NAMES.includes(parts[index + 1]?.type) && /^(\.|::)$/.test(before(index + 1))) chain.push(parts[++index]);
-    const after = before(index + 1), isAlone = chain.length === 1;
+    const after = before(index + 1), isAlone = chain.length === 1 && !follows;
+    value = chain.slice(follows ? 0 : 1).reduce(
+      (clue, { text }) => member(clue, text),
+      follows ? holder : walker.valueOf(chain[0]),
+    );
+    const isKey = isStruct && isAlone && /[{,]$/.test(before(first)), isShort = isKey && /^[,}]/.test(after);
+    if (isShort || (isKey && /^:(?!:)/.test(after))) {
+      walker.referToKey(chain[0], struct, isShort ? { shorthand: "key" } : {});
+    }
     if (/^(:(?!:)|=(?![=>]))/.test(after) && isAlone) continue;
-    const isMember = (at: number) => /(?<!\.)\.$/.test(before(at));
+    const isMember = /(?<!\.)\.$/.test(before(index));
     const calls = (parts[index + 1]?.text.startsWith("(") && /^!?$/.test(after)) ||
-      (isMember(index) && after.startsWith("::"));
-    // Without a call, `a.b` is a field.
-    while (!calls && chain.length && isMember(first + chain.length - 1)) chain.pop();
+      (isMember && after.startsWith("::"));
     walker.referTo(chain, calls ? "calls" : "references", {
-      ...follows && { receiver: "unknown" },
-      ...calls && { meaning: Meaning.value },
-      ...isStruct && isAlone && /[{,]$/.test(before(first)) && /^[,}]/.test(after) && { shorthand: "value" },
+      // Without a call, `a.b` is a field.
+      meaning: calls ? Meaning.value : isMember ? Meaning.field : Meaning.any,
+      ...follows && { on: holder },
+      ...isShort && { shorthand: "value" },
     });
   }
 }

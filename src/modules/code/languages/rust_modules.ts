@@ -10,7 +10,7 @@ const PACKAGE_NAME = /^\[package\](?:(?!^\[).)*?^\s*name\s*=\s*["']([^"']+)/ms;
 const listed = (entity?: Entity): Entity[] => entity ? [entity] : [];
 
 /** The folder of a module's children. */
-function folderOf(file: string): string {
+export function folderOf(file: string): string {
   return CRATE_ROOT.test(file) || posix.basename(file) === "mod.rs"
     ? posix.dirname(file)
     : file.slice(0, -".rs".length);

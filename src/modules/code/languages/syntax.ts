@@ -1,5 +1,5 @@
 // Parses with tree-sitter into plain objects, since each look at one of its own nodes is a call into WebAssembly.
-import { Language as Grammar, Parser, type TreeCursor } from "web-tree-sitter";
+import { Language as Grammar, Parser, Query, type TreeCursor } from "web-tree-sitter";
 import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "bytes" };
 import { lazy } from "../../../core/module.ts";
 
@@ -43,23 +43,42 @@ export class Syntax {
     );
   }
 
+  /** The innermost node that spans just this text, or one around `inside` that does. */
+  at({ start, end }: { start: number; end: number }, inside?: Syntax): Syntax {
+    let [low, high] = [0, this.children.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.children[middle].start <= start) low = middle;
+      else high = middle - 1;
+    }
+    const child = this.children[low];
+    return child && child !== inside && child.start <= start && child.end >= end
+      ? child.at({ start, end }, inside)
+      : this;
+  }
+
   /** The children that are code. */
   get parts(): Syntax[] {
     return this.children.filter((child) => !child.type.endsWith("comment"));
   }
 }
 
+/** One match of a query: where each of its captures is. */
+export type Match = { name: string; start: number; end: number }[];
+
 export interface Parsed {
   root: Syntax;
+  matches: Match[];
   /** Where the first syntax error is. */
   fault?: { offset: number; message: string };
 }
 
 const start = lazy(() => Parser.init({ wasmBinary: runtime, locateFile: (name: string) => name }));
 
-export async function parserFor(wasm: Uint8Array): Promise<(text: string) => Parsed> {
+export async function parserFor(wasm: Uint8Array, querySource?: string): Promise<(text: string) => Parsed> {
   await start();
-  const parser = new Parser().setLanguage(await Grammar.load(wasm));
+  const grammar = await Grammar.load(wasm), parser = new Parser().setLanguage(grammar);
+  const query = querySource ? new Query(grammar, querySource) : undefined;
   return (text) => {
     // The grammars know no lone CR. The length stays, and so does every offset.
     const plain = text.replace(/\r(?!\n)/g, "\n");
@@ -70,7 +89,14 @@ export async function parserFor(wasm: Uint8Array): Promise<(text: string) => Par
         node = node.children.find((child) => child.hasError)!;
       }
       const message = node.isMissing ? `'${node.type}' expected` : "unexpected text";
-      return { root: copy(cursor, text), fault: node.hasError ? { offset: node.startIndex, message } : undefined };
+      const matches = query?.matches(tree.rootNode).map(({ captures }) =>
+        captures.map(({ name, node }) => ({ name, start: node.startIndex, end: node.endIndex }))
+      ) ?? [];
+      return {
+        root: copy(cursor, text),
+        matches,
+        fault: node.hasError ? { offset: node.startIndex, message } : undefined,
+      };
     } finally {
       cursor.delete();
       tree.delete();

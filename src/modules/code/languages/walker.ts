@@ -1,9 +1,21 @@
 // The walk that Python, Go, Rust and Java share. Each language says what its syntax means, and the walker keeps scopes.
-import { type Definition, type Facts, Meaning, type Path, type Relationship, type Site, type Use } from "../facts.ts";
+import {
+  type Clue,
+  type Definition,
+  type Facts,
+  Meaning,
+  type Path,
+  type Relationship,
+  type Site,
+  type Use,
+} from "../facts.ts";
 import { type Branch, Gatherer, keyMaker, oneLine } from "../gatherer.ts";
 import { type Language, memberTag, receiverTag } from "../link/entities.ts";
+import { ClueTable, instance, member, named, trimmed, UNKNOWN } from "./clues.ts";
 import { commentAbove } from "./comments.ts";
-import { parserFor, type Syntax } from "./syntax.ts";
+import { type Parsed, parserFor, type Syntax } from "./syntax.ts";
+
+export type Table<Result> = Record<string, (node: Syntax, walker: Walker) => Result>;
 
 export interface Rules {
   name: string;
@@ -16,13 +28,19 @@ export interface Rules {
   /** Syntax that begins a scope for local names. */
   scopes: string[];
   /** Syntax that needs more than a walk over its children. */
-  visitors: Record<string, (node: Syntax, walker: Walker) => void>;
+  visitors: Table<void>;
+  /** The value of each kind of expression, other than a name. */
+  values: Table<Clue>;
+  /** A value of each kind of type, other than a name. */
+  types: Table<Clue | undefined>;
 }
 
-/** A local name: an import, or a variable whose type may be known. */
+/** A local name: one that stands for a path, as an import does, or a variable. */
 export interface Local {
   path?: Path;
-  receiver?: Use["receiver"];
+  value?: Clue;
+  /** The type that a Python variable is annotated with. */
+  declared?: Clue;
   /** It belongs to a Python class's body, which the bodies of its methods cannot see. */
   shallow?: boolean;
 }
@@ -31,28 +49,36 @@ export interface Declaration extends Partial<Omit<Definition, "key" | "name" | "
   name: Syntax;
   type: Definition["type"];
   exported: boolean;
+  /** It is a symbol even inside a function. */
+  nested?: boolean;
   /** Its comment, where that is not the one above it. */
   description?: string;
+  /** Where its signature ends, if not at its own body. */
+  body?: Syntax;
   params?: Syntax[];
   returnType?: Syntax;
   async?: boolean;
 }
 
-export const UNKNOWN: Local = { receiver: "unknown" };
-
 /** What a language may add to a use. */
-type Extra = Partial<Use>;
+export type Extra = Partial<Omit<Use, "on" | "inside">> & { on?: Clue; inside?: Clue };
+
 type Traits = Omit<Language, "name" | "reserved" | "read">;
 
 /** Loads a language that is read by walking its syntax. */
 export async function walked(rules: Rules, wasm: Uint8Array, reserved: string, traits: Traits): Promise<Language> {
   const parse = await parserFor(wasm);
   const read = (file: string, text: string): Facts => {
-    const { root, fault } = parse(text);
-    const walker = new Walker(rules, file, new Gatherer(text));
+    const walker = new Walker(rules, file, new Gatherer(text), parse),
+      { root, fault } = parse(text),
+      { facts } = walker.out;
     if (fault) walker.out.syntaxError(fault.offset, fault.message);
     walker.visit(root);
-    return walker.out.facts;
+    walker.last.forEach((work) => work());
+    for (const one of facts.outline.definitions) {
+      one.holds = one.holds && one.holds !== UNKNOWN ? trimmed(one.holds) : undefined;
+    }
+    return { ...facts, clues: walker.clues.entries };
   };
   return { ...traits, name: rules.name, reserved: new Set(words(reserved)), read };
 }
@@ -60,20 +86,29 @@ export async function walked(rules: Rules, wasm: Uint8Array, reserved: string, t
 export class Walker {
   /** The symbols around the walk, outermost first. */
   readonly holders: Definition[] = [];
-  /** The symbols so far, by key. */
-  readonly defined = new Map<string, Definition>();
+  readonly clues = new ClueTable();
+  /** What is to be done once the walk is over. */
+  readonly last: (() => void)[] = [];
   /** Whether `shallow` names are out of sight. */
   deep = false;
   /** What the Java class around the walk extends, if that class is no symbol. */
-  inherited?: Path;
+  inherited?: Clue;
   #scopes: Map<string, Local>[] = [];
+  #children = new Map<string, Definition>();
+  #values = new Map<Syntax, Clue>();
   #keyFor = keyMaker();
 
-  constructor(readonly rules: Rules, readonly file: string, readonly out: Gatherer) {}
+  constructor(
+    readonly rules: Rules,
+    readonly file: string,
+    readonly out: Gatherer,
+    readonly parse: (text: string) => Parsed,
+  ) {}
 
-  /** Whether what is declared here is local to a function or an initializer, and so no symbol of the graph. */
+  /** Whether the walk is right inside a function or an initializer, where most declarations are only local names. */
   get inCode(): boolean {
-    return this.holders.some(({ type }) => type === "function" || type === "variable");
+    const type = this.holders.at(-1)?.type;
+    return type === "function" || type === "variable";
   }
 
   visit = (node?: Syntax): void => {
@@ -85,14 +120,15 @@ export class Walker {
   };
 
   #enter(node: Syntax): void {
-    const visitor = this.rules.visitors[node.type];
-    const walk = () => {
-      if (visitor) visitor(node, this);
-      else if (this.rules.identifiers.includes(node.type) || this.rules.access(node)) this.refer(node);
-      else node.children.forEach(this.visit);
-    };
-    if (this.rules.scopes.includes(node.type)) this.scoped(walk);
-    else walk();
+    const visitor = this.rules.visitors[node.type], isScope = this.rules.scopes.includes(node.type);
+    if (isScope) this.#scopes.push(new Map());
+    if (visitor) visitor(node, this);
+    else if (this.rules.identifiers.includes(node.type) || this.rules.access(node)) this.refer(node);
+    else node.children.forEach(this.visit);
+    if (!isScope) return;
+    // A block's value may rest on its own locals.
+    if (this.rules.values[node.type]) this.valueOf(node);
+    this.#scopes.pop();
   }
 
   /** Walks a node's children, but for those in the given roles. */
@@ -106,18 +142,45 @@ export class Walker {
     this.#scopes.pop();
   }
 
-  local(name: string, local: Local = UNKNOWN): void {
+  local(name: string, local: Local): void {
     this.#scopes.at(-1)?.set(name, local);
   }
 
-  lookUp(name: string): Local | undefined {
-    return this.#scopes.findLast((scope) => scope.has(name) && !(this.deep && scope.get(name)!.shallow))?.get(name);
+  variable(name: string, value: Clue = UNKNOWN): void {
+    this.local(name, { value });
   }
 
-  /** A variable that is declared with a type, or that is given what may be a new instance of one. */
-  typed(type: Syntax | undefined, receiver: "declared" | "inferred" = "declared"): Local {
-    const path = this.typePath(type);
-    return path ? { path, receiver } : UNKNOWN;
+  lookUp(name: string): Local | undefined {
+    for (let index = this.#scopes.length - 1; index >= 0; index--) {
+      const local = this.#scopes[index].get(name);
+      if (local && !(this.deep && local.shallow)) return local;
+    }
+  }
+
+  /** The first symbol of this name so far, in a symbol or at the top of the file. */
+  child(parent: Definition | undefined, name: string): Definition | undefined {
+    return this.#children.get(`${parent?.key} ${name}`);
+  }
+
+  /** What an expression gives. Ask after walking it, and before its scope changes. */
+  valueOf = (node?: Syntax): Clue => {
+    if (!node) return UNKNOWN;
+    let value = this.#values.get(node);
+    if (!value) this.#values.set(node, value = this.rules.values[node.type]?.(node, this) ?? this.nameOf(node));
+    return value;
+  };
+
+  /** A value of the type that is written. */
+  typeOf = (node?: Syntax): Clue => (node && this.rules.types[node.type]?.(node, this)) ?? instance(this.valueOf(node));
+
+  /** What `a` or `a.b` stands for. */
+  nameOf(node: Syntax): Clue {
+    if (this.rules.identifiers.includes(node.type)) {
+      const { text } = node, local = this.lookUp(text);
+      return local?.value ?? named(local?.path ?? { names: [text] });
+    }
+    const [holder, name] = this.rules.access(node) ?? [];
+    return holder && name ? member(this.valueOf(holder), name.text) : this.valueOf(holder ?? name);
   }
 
   typePath(type?: Syntax): Path | undefined {
@@ -127,47 +190,47 @@ export class Walker {
     return local ? local.path && { ...local.path, names: [...local.path.names, ...texts.slice(1)] } : { names: texts };
   }
 
-  /** Makes a symbol, and walks its inside in a scope of its own. Inside a function it is only a local name. */
+  /** Makes a symbol, and walks its inside in a scope of its own. Inside a function it may be only a local name. */
   declare(node: Syntax, declaration: Declaration, inside: (definition?: Definition) => void): void {
-    const { name, exported, description, params, returnType, async, ...traits } = declaration;
-    if (this.inCode) {
+    const { name, nested, member, arity } = declaration;
+    if (this.inCode && !nested) {
       // A method of a local or anonymous class overrides its base's. With no known base, it may override any of its name.
-      const base = this.inherited;
-      const through = base && { ...base, names: [...base.names, name.text], receiver: "declared" as const };
-      if (traits.member) {
-        this.referTo([name], "references", {
-          receiver: "unknown",
-          meaning: Meaning.value,
-          arity: traits.arity,
-          ...through,
-        });
-      } else this.local(name.text);
+      if (member) this.referTo([name], "references", { on: this.inherited ?? UNKNOWN, meaning: Meaning.value, arity });
+      else this.variable(name.text);
       return this.scoped(inside);
     }
-    const parent = this.holders.at(-1)?.key, owner = traits.receiver?.names.at(-1);
-    const key = this.#keyFor([parent?.replace(/#\d+$/, ""), owner, name.text].filter(Boolean).join("."));
+    const [definition, site] = this.define(node, declaration, this.holders.at(-1));
+    this.holders.push(definition);
+    this.out.within(site, () => this.scoped(() => inside(definition)));
+    this.holders.pop();
+  }
+
+  /** Makes a symbol whose text stays its holder's. */
+  define(node: Syntax, declaration: Declaration, holder: Definition | undefined): [Definition, Site] {
+    const { name, exported, description, body, params, returnType, async, nested: _, ...traits } = declaration;
+    const parent = holder?.key, owner = traits.receiver?.names.at(-1), { text } = name, language = this.rules.name;
+    const key = this.#keyFor([parent?.replace(/#\d+$/, ""), owner, text].filter(Boolean).join("."));
     const tags = [...traits.tags ?? []];
-    if (traits.member) tags.push(memberTag(this.rules.name, name.text));
-    if (owner) tags.push(receiverTag(this.rules.name, owner, name.text));
+    if (traits.member) tags.push(memberTag(language, text));
+    if (owner) tags.push(receiverTag(language, owner, text));
     const meaning = traits.type === "function" ? Meaning.value : Meaning.any;
-    const definition = { key, name: name.text, parent, meaning, ...traits, tags };
+    const local = holder?.type === "function" || undefined;
+    const definition = { key, name: text, parent, meaning, local, ...traits, tags };
     const above = commentAbove(node, this.out.lines),
       outer = node.parent?.type === "decorated_definition" ? node.parent : node;
-    const site: Site = this.out.define(definition, {
-      name: this.out.token(name.start, name.text),
+    const site = this.out.define(definition, {
+      name: this.out.token(name.start, text),
       start: node.start,
       end: node.end,
-      bodyStart: node.field("body")?.start,
+      bodyStart: (body ?? node.field("body"))?.start,
       comment: { start: Math.min(above.start, outer.start), text: description ?? above.text },
-      exported,
+      exported: exported && !local && !holder?.local,
       params: params?.map(({ text }) => oneLine(text, 100)),
       returnType: returnType && oneLine(returnType.text, 200),
       async,
     });
-    this.defined.set(key, definition);
-    this.holders.push(definition);
-    this.out.within(site, () => this.scoped(() => inside(definition)));
-    this.holders.pop();
+    if (!owner) this.#children.getOrInsert(`${parent} ${text}`, definition);
+    return [definition, site];
   }
 
   /** Records `a` or `a.b.c`, and walks whatever else it starts from. */
@@ -178,29 +241,37 @@ export class Walker {
   referThrough(holder: Syntax | undefined, member: Syntax | undefined, relationship: Relationship, extra: Extra): void {
     const { names, rest } = this.#chain(holder);
     this.visit(rest);
-    this.referTo(member ? [...names, member] : names, relationship, rest ? { ...extra, receiver: "unknown" } : extra);
+    if (member) names.push(member);
+    if (names.length) this.referTo(names, relationship, rest ? { ...extra, on: this.valueOf(rest) } : extra);
   }
 
   referTo(written: Syntax[], relationship: Relationship, extra: Extra = {}, { locals = true } = {}): void {
-    if (!written.length) return;
-    let names = written.map(({ text }) => text);
-    const isBare = !extra.receiver && extra.module === undefined;
-    const local = locals && isBare ? this.lookUp(names[0]) : undefined;
+    const isBare = !extra.on && extra.module === undefined;
+    const local = locals && isBare && written.length ? this.lookUp(written[0].text) : undefined;
     // A variable's own token refers to nothing that is indexed.
-    if (local?.receiver) written = written.slice(1);
+    if (local?.value) written = written.slice(1);
     if (!written.length) return;
-    if (local) names = [...local.path?.names ?? [], ...names.slice(1)];
+    const path = local?.value ? undefined : local?.path, names = written.map(({ text }) => text);
+    const on = extra.on ?? local?.value, inside = extra.inside ?? (isBare && !local ? this.inherited : undefined);
     this.out.facts.uses.push({
-      module: local?.path?.module,
-      names,
-      tokens: written.map(({ start, text }) => this.out.token(start, text)),
+      module: path?.module,
+      parent: path?.parent,
+      names: path ? [...path.names, ...names.slice(1)] : names,
+      tokens: written.map(({ start }, index) => this.out.token(start, names[index])),
       owner: this.out.owner?.key,
       relationship,
       meaning: Meaning.any,
-      receiver: local?.receiver,
-      inside: isBare && !local ? this.inherited : undefined,
       ...extra,
+      on: on && this.clues.numberOf(on),
+      inside: inside && this.clues.numberOf(inside),
     });
+  }
+
+  /** Records a name that is a field of this value if it has one, as in `T{a: 1}`. */
+  referToKey(key: Syntax, inside: Clue, extra?: Extra): void {
+    if (inside !== UNKNOWN) {
+      this.referTo([key], "references", { inside, meaning: Meaning.field, ...extra }, { locals: false });
+    }
   }
 
   /** Records a supertype, and walks its type arguments. */
@@ -213,7 +284,10 @@ export class Walker {
 
   call(callee: Syntax | undefined, args: Syntax | undefined, extra?: Extra): void {
     this.refer(callee, "calls", extra);
-    this.withArguments(this.#chain(callee).names.at(-1), args);
+    this.withArguments(
+      callee && (this.rules.access(callee)?.[1] ?? (callee.children.length ? undefined : callee)),
+      args,
+    );
   }
 
   withArguments(name: Syntax | undefined, args: Syntax | undefined): void {
@@ -248,7 +322,7 @@ export class Walker {
 
 export const words = (text: string): string[] => text.split(/\s+/);
 
-/** One visitor for several types of syntax. */
-export function each(types: string, visitor: Rules["visitors"][string]): Rules["visitors"] {
-  return Object.fromEntries(words(types).map((type) => [type, visitor]));
+/** One entry of a table for several types of syntax. */
+export function each<Result>(types: string, entry: Table<Result>[string]): Table<Result> {
+  return Object.fromEntries(words(types).map((type) => [type, entry]));
 }

@@ -1,48 +1,120 @@
-// What the names in `a.b.c` may be where following them failed, in the languages that have no type checker here.
-import { Meaning, type Mention, type Use } from "../facts.ts";
-import { embedTag, type Entity, fieldTag, idOf, isSymbol, memberTag, type SymbolEntity } from "./entities.ts";
+// What a member's name may mean where the type before it is not known.
+import { posix } from "node:path";
+import { type Definition, Meaning, type Mention, type Token, type Use } from "../facts.ts";
+import { type Dispatch, embedTag, idOf, isOutside, isSymbol, memberTag, type SymbolEntity } from "./entities.ts";
+import type { Value } from "./library.ts";
 import type { Linker } from "./linker.ts";
-import { hasField, ownersOf } from "./overrides.ts";
+import { MAX_TARGETS } from "./namesakes.ts";
+import { hasLibraryBase, overridden, ownersOf } from "./overrides.ts";
+import type { Step } from "./values.ts";
 
-/** `trail` is as far as the names could be followed. */
-export function* guesses(file: string, use: Use, trail: Entity[][], linker: Linker): Generator<Mention> {
-  const { names, tokens, owner, receiver } = use, hidden = names.length - tokens.length;
-  const { language, project } = linker;
-  for (let index = Math.max(hidden, receiver === "unknown" ? 0 : 1); index < names.length; index++) {
-    const name = names[index], [found] = trail[index] ?? [], [holder] = trail[index - 1] ?? [];
-    if (found ? isSymbol(found) || found.kind === "module" : holder && !isSymbol(holder)) continue;
-    const isLast = index === names.length - 1, relationship = isLast ? use.relationship : "references";
-    const meaning = isLast ? use.meaning : Meaning.any & ~Meaning.value;
-    // A library's value has the library's members, but what those hold may be anything.
-    const isLibrarys = found && (receiver ? receiver === "declared" && index === hidden : !isLoose(file, use, linker));
-    if (isLibrarys && !language.extendsLibraries) continue;
-    if (holder && isSymbol(holder) && hasField(holder, name, linker)) continue;
-    const isCall = relationship === "calls" || meaning === Meaning.value;
-    const candidates = [
-      ...project.tagged(memberTag(language.name, name))
-        .filter((member) => member.definition.meaning & meaning && (!isLibrarys || isExtension(member, linker))),
-      ...language.structural && !isCall ? embedded(name, linker) : [],
-    ];
-    if (!candidates.length) continue;
-    const mention = { token: tokens[index - hidden], owner, relationship };
-    const kinds = candidates.reduce((all, { definition }) => all | definition.meaning, 0) & meaning;
-    // Fields are read far more often than methods are, so a name that may be either is not even a guess.
-    if (!isCall && project.hasTag(fieldTag(language.name, name))) yield { ...mention, targets: [], meaning: kinds };
-    else {
-      const targets = candidates.length === 1 || isLibrarys ? candidates.map(idOf) : [];
-      yield { ...mention, targets, guessed: true, meaning: kinds };
+/** Any member of the name, or only those that a Rust trait can give to a type that lacks them. */
+type Reach = "any" | "traits";
+
+/** Gives nothing where the step is certain: of what it found, or that it means nothing in the project. */
+export function guess(file: string, use: Use, token: Token, step: Step, linker: Linker): Mention | undefined {
+  const { owner, relationship, meaning, arity, shorthand } = use, name = token[2], found = step.found.filter(isSymbol);
+  const mention = { token, owner, relationship, shorthand, meaning };
+  const reaches = step.missed.map((holder) => reachOf(holder, name, found.length > 0, linker));
+  const reach = reaches.includes("any") ? "any" : reaches.find(Boolean);
+  if (!reach) {
+    const { has, dispatch } = linker.language.library!,
+      types = step.missed.map(({ entity }) => entity).filter(isOutside);
+    if (found.length) {
+      return types.some((type) => has?.(type.name, name))
+        ? { ...mention, targets: found.map(idOf), guessed: true }
+        : undefined;
     }
+    const through = types.length && meaning & Meaning.value && dispatch?.(types[0].name, name);
+    const behind = through && implementers(file, name, arity, through, linker);
+    return behind ? { ...mention, ...behind, dispatched: true } : undefined;
   }
+  const isCall = relationship === "calls" || meaning === Meaning.value;
+  const { likely, roots, open } = linker.project.remember(
+    `guess\0${linker.language.name}\0${name}\0${meaning}\0${isCall}\0${arity}\0${reach}`,
+    () => candidates(name, meaning, isCall, arity, reach, linker),
+  );
+  const isSeen = (one: SymbolEntity) => one.file === file || file.startsWith(one.definition.seenIn ?? "");
+  let targets = likely.filter(isSeen);
+  if (targets.length > MAX_TARGETS) targets = targets.filter((one) => roots.has(one));
+  const isCrowded = targets.length > MAX_TARGETS, ids = [...new Set([...found, ...isCrowded ? [] : targets].map(idOf))];
+  if (!ids.length) return open || isCrowded ? { ...mention, targets: [] } : undefined;
+  return { ...mention, targets: ids, guessed: true, open: open || isCrowded || undefined };
 }
 
-/** Python's `for door in doors:` at the top of a file makes a variable that is neither a symbol nor a local. */
-function isLoose(file: string, { module, names }: Use, { language, project }: Linker): boolean {
-  return language.name === "python" && module === undefined && !project.contents(file).bindings.has(names[0]);
+function reachOf({ entity, typeArguments }: Value, name: string, isFound: boolean, linker: Linker): Reach | undefined {
+  const { extendsLibraries, library } = linker.language, { containers, has } = library!;
+  if (!entity) return isFound && !has ? undefined : "any";
+  if (isFound || entity.kind === "module") return;
+  if (isOutside(entity) && typeArguments && containers?.test(entity.name) === false) return "any";
+  if (extendsLibraries) return "traits";
+  if (!isSymbol(entity) || /^__\w+__$/.test(name)) return;
+  // A Python object gets members from its subclasses and from whoever holds it. Elsewhere only a base can add any.
+  return has || !hasLibraryBase(entity, linker) ? "any" : undefined;
 }
 
-/** A method that the project gives to a type from elsewhere. */
-function isExtension(member: SymbolEntity, linker: Linker): boolean {
-  return Boolean(member.definition.receiver) && !ownersOf(member, linker).length;
+/**
+ * The methods that may stand behind a library's interface: those of its signature or, where that is not known, those
+ * whose file has a use for its package. Where they are many or only guessed, those of the caller's own package are
+ * listed.
+ */
+function implementers(
+  caller: string,
+  name: string,
+  arity: number | undefined,
+  { isSure, types, from }: Dispatch,
+  { language, project }: Linker,
+): Pick<Mention, "targets" | "guessed" | "open"> | undefined {
+  const all = project.remember(
+    `behind\0${from}\0${name}\0${arity}`,
+    () =>
+      Map.groupBy(
+        project.tagged(memberTag(language.name, name)).filter(({ file, definition }) =>
+          definition.receiver && (types ? definition.types === types : accepts(definition, arity) &&
+            project.outline(file).bindings.some(([, { module }]) => module && `${from}/`.startsWith(`${module}/`)))
+        ),
+        ({ file }) => posix.dirname(file),
+      ),
+  );
+  if (!all.size) return;
+  const isExact = isSure && types !== undefined, every = all.size > MAX_TARGETS ? [] : [...all.values()].flat();
+  const listed = isExact && every.length && every.length <= MAX_TARGETS ? every : all.get(posix.dirname(caller)) ?? [];
+  const targets = listed.length > MAX_TARGETS ? [] : listed.map(idOf);
+  return { targets, guessed: (targets.length > 0 && !isExact) || undefined, open: listed !== every || undefined };
+}
+
+/** `roots` override no other member, and `open` says that some were left out as unlikely. */
+function candidates(
+  name: string,
+  meaning: number,
+  isCall: boolean,
+  arity: number | undefined,
+  reach: Reach,
+  linker: Linker,
+): { likely: SymbolEntity[]; roots: Set<SymbolEntity>; open: boolean } {
+  const { language, project } = linker;
+  const possible = [
+    ...project.tagged(memberTag(language.name, name)).filter((member) =>
+      member.definition.meaning & meaning && accepts(member.definition, arity) &&
+      (reach === "any" || isLent(member, linker))
+    ),
+    ...language.structural && !isCall ? embedded(name, linker) : [],
+  ];
+  // Methods are mostly called, and fields mostly read.
+  const usual = possible.filter(({ definition: { type, getter } }) => isCall === (type === "function" && !getter));
+  const likely = usual.length ? usual : possible;
+  const roots = likely.length > MAX_TARGETS ? likely.filter((one) => !overridden(one, linker).bases.length) : likely;
+  return { likely, roots: new Set(roots), open: likely.length < possible.length };
+}
+
+function accepts({ takes, arity }: Definition, given: number | undefined): boolean {
+  const [fewest, most = Infinity] = takes ?? (arity === undefined ? [0] : [arity, arity]);
+  return given === undefined || (given >= fewest && given <= most);
+}
+
+/** A member of a trait, or one that is given to an alias, to a library's type or to every type. */
+function isLent(member: SymbolEntity, linker: Linker): boolean {
+  return ownersOf(member, linker).every(({ definition: { type } }) => type === "interface" || type === "type");
 }
 
 /** The types of this name that some struct embeds, and so has a field for. */

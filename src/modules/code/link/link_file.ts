@@ -1,10 +1,22 @@
 import { posix } from "node:path";
 import { effectOf } from "../effects.ts";
-import { type Facts, type Import, Meaning, type Mention, type Path, symbolId, type Token, type Use } from "../facts.ts";
-import { type Entity, idOf, isSymbol, type SymbolEntity } from "./entities.ts";
-import { guesses } from "./guesses.ts";
-import type { Linker } from "./linker.ts";
+import {
+  type Facts,
+  type Import,
+  Meaning,
+  type Mention,
+  type Relationship,
+  symbolId,
+  type Token,
+  type Use,
+} from "../facts.ts";
+import { type Entity, idOf, isOutside, isSymbol, type SymbolEntity } from "./entities.ts";
+import { namesakes } from "./namesakes.ts";
+import { isComponent } from "../languages/components/script.ts";
+import { guess } from "./guesses.ts";
+import { LEAD, type Linker } from "./linker.ts";
 import { overridden, ownersOf } from "./overrides.ts";
+import { Values } from "./values.ts";
 
 export type Edge = [from: string, relationship: string, to: string, guessed?: boolean];
 
@@ -21,6 +33,10 @@ export interface Links {
   needs: Set<string>;
 }
 
+const LEADING = { relationship: "references", meaning: LEAD, arity: undefined, shorthand: undefined } as const;
+
+const passesOn = (relationship: Relationship) => relationship === "imports" || relationship === "exports";
+
 /** Resolves everything in one file that needs no types. */
 export function linkFile(file: string, facts: Facts, linker: Linker): Links {
   return new FileLinker(file, facts, linker).links;
@@ -35,12 +51,17 @@ class FileLinker {
     this.links = { mentions: new Map(), edges: [], members, imports: new Set(), exposes: new Set(), needs };
     for (const [owner, effect] of facts.effects) this.#edge(owner, "has_effect", `effect:${effect}`);
     for (const one of facts.imports) this.#import(one);
-    for (const use of facts.uses) use.inside ? this.#useInside(use, use.inside) : this.#use(use);
+    const values = new Values(linker, file, facts.clues);
+    for (const use of facts.uses) {
+      if (linker.language.checked) this.#use(use);
+      else if (!linker.language.byName) this.#follow(use, values);
+      else for (const mention of namesakes(file, use, linker)) this.#mention(mention.token[2], mention);
+    }
     linker.project.outline(file).definitions.forEach((definition, index) => {
       const symbol: SymbolEntity = { kind: "symbol", file, definition }, { metadata, tokens } = facts.sites[index];
       this.#edge(undefined, "defines", idOf(symbol));
       if (metadata.exported && !definition.parent && !definition.member) this.#edge(undefined, "exports", idOf(symbol));
-      if (definition.member) this.#member(symbol, tokens[0]);
+      if (definition.member || linker.language.byName) this.#member(symbol, tokens[0]);
     });
   }
 
@@ -53,13 +74,15 @@ class FileLinker {
   }
 
   #member(method: SymbolEntity, token: Token): void {
-    const owners = method.definition.type === "function" ? ownersOf(method, this.linker) : [];
+    const { type, member } = method.definition,
+      owners = member && type === "function" ? ownersOf(method, this.linker) : [];
     for (const owner of owners) this.links.edges.push([idOf(owner), "has_method", idOf(method)]);
-    if (this.linker.language.checked || !(method.definition.meaning & Meaning.value)) return;
-    const { key, name } = method.definition, { bases, guessed } = overridden(method, this.linker);
+    const { checked, byName } = this.linker.language;
+    if (checked || !(byName || method.definition.meaning & Meaning.value)) return;
+    const { key, name, assigned } = method.definition, { bases, guessed } = overridden(method, this.linker);
     if (!bases.length) return;
-    const targets = bases.map(idOf);
-    this.#mention(name, { token, owner: key, relationship: "overrides", targets, guessed, declares: idOf(method) });
+    const targets = bases.map(idOf), relationship = assigned ? "references" : "overrides";
+    this.#mention(name, { token, owner: key, relationship, targets, guessed, declares: idOf(method) });
   }
 
   #import(path: Import): void {
@@ -80,23 +103,12 @@ class FileLinker {
     }
   }
 
-  #useInside(use: Use, inside: Path): void {
-    const { linker } = this, { names, owner, meaning } = use, isKey = meaning === Meaning.field;
-    const type = linker.resolve(this.file, { ...inside, owner, meaning: Meaning.type }).find(isSymbol);
-    // A Python class with a constructor of its own names its keywords there.
-    const isMember = type && !(isKey && linker.member(type, "__init__").length) &&
-      linker.member(type, names[0], names.length > 1 ? Meaning.any : meaning).length;
-    if (isMember) this.#use({ ...use, ...inside, names: [...inside.names, ...names], receiver: "declared" });
-    // The keys of a Go map or array are values, whatever the type is called.
-    else if (!isKey || type?.definition.type === "type") this.#use(use);
-  }
-
+  /** A use in a language whose members are left to the type checker. */
   #use(use: Use): void {
-    const { linker, file } = this, { names, tokens, relationship, owner } = use;
-    const trail = use.receiver === "unknown" ? [] : linker.trail(file, use);
+    const { linker, file } = this, { names, tokens, relationship } = use;
+    const trail = linker.trail(file, use);
     const last = trail.at(-1) ?? (use.module === undefined ? [] : linker.locate(use.module, file));
     const complete = trail.length === names.length, hidden = names.length - tokens.length;
-    const passesOn = relationship === "imports" || relationship === "exports";
 
     for (let index = Math.max(hidden, 0); index < trail.length; index++) {
       this.#found(use, tokens[index - hidden], trail[index].filter(isSymbol), index === names.length - 1);
@@ -106,37 +118,51 @@ class FileLinker {
       const whole = linker.locate(use.module!, file).flatMap((module) => linker.whole(module));
       this.#found(use, tokens[0], whole.filter(isSymbol), !names.length);
     }
-    if (!linker.language.checked && !use.receiver && !passesOn) this.#importByUse(trail.flat());
-
-    const outside = last.find((entity) => entity.kind === "external" || entity.kind === "package");
-    if (outside && !passesOn && (relationship === "calls" || /\.env|Std|cookie|Storage|document/.test(outside.name))) {
-      const effect = effectOf(linker.language.name, outside.name);
-      if (effect) this.#edge(owner, "has_effect", `effect:${effect}`);
+    this.#effect(use, last);
+    // A framework may import a name for a component, or look it up among the component's own members.
+    if (isComponent(file) && use.module === undefined && trail[0]?.[0].kind === "external" && tokens.length) {
+      this.#mention(names[0], { token: tokens[0], owner: use.owner, relationship, targets: [] });
     }
-    if (linker.language.checked) {
-      if (!complete || !passesOn) last.forEach((entity) => this.#expose(entity));
-      // A package's own types may lead back to the project's, as in `box.value.open()`.
-      const settled = outside ? Math.max(hidden, 0) + 1 : trail.length;
-      for (const name of names.slice(Math.max(settled, hidden))) this.links.members.add(name);
-    } else if (!passesOn) {
-      for (const guess of guesses(file, use, trail, linker)) this.#mention(guess.token[2], guess);
-    }
+    if (!complete || !passesOn(relationship)) last.forEach((entity) => this.#expose(entity));
+    // A package's own types may lead back to the project's, as in `box.value.open()`.
+    const settled = last.some(isOutside) ? Math.max(hidden, 0) + 1 : trail.length;
+    for (const name of names.slice(Math.max(settled, hidden))) this.links.members.add(name);
   }
 
-  #found(use: Use, token: Token, found: SymbolEntity[], isLast: boolean): void {
+  /** A use in any other language. */
+  #follow(use: Use, values: Values): void {
+    const steps = values.steps(use), hidden = use.names.length - use.tokens.length;
+    for (let index = Math.max(hidden, 0); index < steps.length; index++) {
+      const step = steps[index], token = use.tokens[index - hidden], isLast = index === steps.length - 1;
+      const doubtful = step.missed.length && !passesOn(use.relationship) &&
+        guess(this.file, isLast ? use : { ...use, ...LEADING }, token, step, this.linker);
+      if (doubtful) this.#mention(token[2], doubtful);
+      else this.#found(use, token, step.found.filter(isSymbol), isLast, step.ambiguous);
+    }
+    if (use.on === undefined && !passesOn(use.relationship)) this.#importByUse(steps.flatMap(({ found }) => found));
+    this.#effect(use, steps.at(-1)?.found ?? []);
+  }
+
+  #effect({ relationship, owner }: Use, last: Entity[]): void {
+    const name = last.find(isOutside)?.name;
+    if (name === undefined || passesOn(relationship)) return;
+    if (relationship !== "calls" && !/\.env|Std|cookie|Storage|document/.test(name)) return;
+    const effect = effectOf(this.linker.language.name, name);
+    if (effect) this.#edge(owner, "has_effect", `effect:${effect}`);
+  }
+
+  /** `ambiguous` says that only the arguments' types could tell the symbols apart. */
+  #found(use: Use, token: Token, found: SymbolEntity[], isLast: boolean, ambiguous = false): void {
     if (!found.length) return;
     const fitting = found.filter(({ definition: { arity } }) => !isLast || (arity ?? use.arity) === use.arity);
-    const symbols = fitting.length ? fitting : found;
-    const [{ file, definition }] = symbols, { language } = this.linker;
-    // In Python a name that is defined twice in one place, as a property with a setter is, is still one thing.
-    const isOne = symbols.every((other) => other === symbols[0] || (language.name === "python" && other.file === file));
+    const symbols = fitting.length ? fitting : found, [{ definition }] = symbols;
     const relationship = use.indexed && definition.type === "function" ? "calls" : use.relationship;
     this.#mention(definition.name, {
       token,
       owner: use.owner,
       relationship: isLast || relationship === "imports" ? relationship : "references",
       targets: symbols.map(idOf),
-      guessed: use.guessed || (!language.checked && !isOne) || undefined,
+      guessed: use.guessed || (ambiguous && symbols.length > 1) || undefined,
       shorthand: use.shorthand,
     });
   }

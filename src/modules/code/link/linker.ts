@@ -12,6 +12,9 @@ import {
 import { starIndex, WHOLE } from "./stars.ts";
 import type { Tracker } from "./tracker.ts";
 
+/** What a name before a dot may be, where a method can share a field's name. */
+export const LEAD = Meaning.any & ~Meaning.value;
+
 export interface Lookup extends Path {
   /** The key of the symbol that the names are written in. */
   owner?: string;
@@ -34,13 +37,15 @@ export class Linker {
   }
 
   /** What each name of a path leads to. The trail ends early where a name is not found. */
-  trail(file: string, { module, names, owner, meaning = Meaning.any }: Lookup): Entity[][] {
+  trail(file: string, { module, parent, names, owner, meaning = Meaning.any }: Lookup): Entity[][] {
     const trail: Entity[][] = [];
     let current = module === undefined ? undefined : this.locate(module, file);
     for (const [index, name] of names.entries()) {
       const wanted = index === names.length - 1 ? meaning : this.#leadMeaning(meaning);
       current = current
         ? current.flatMap((holder) => this.member(holder, name, wanted))
+        : parent !== undefined
+        ? this.#own(file, parent, name, wanted)
         : this.#inScope(file, owner, name, wanted);
       if (!current.length) break;
       trail.push(current);
@@ -74,10 +79,16 @@ export class Linker {
     return this.member(entity, WHOLE);
   }
 
-  /** The symbols that a definition's receiver, supertypes or declared type name. */
+  /** The symbols that a definition's receiver or supertypes name. */
   related({ file, definition }: SymbolEntity, paths: (Path | undefined)[] = []): SymbolEntity[] {
     const from = { owner: definition.parent, meaning: Meaning.type };
     return paths.flatMap((path) => path ? this.resolve(file, { ...path, ...from }) : []).filter(isSymbol);
+  }
+
+  /** A type's direct supertypes. In Rust those are its traits, which any file may implement for it. */
+  basesOf(type: SymbolEntity): SymbolEntity[] {
+    const implementations = this.language.extendsLibraries ? this.#apart(type, "impl") : [];
+    return [type, ...implementations].flatMap((one) => this.related(one, one.definition.bases));
   }
 
   /** The type behind a Go struct's embedded field, which has that type's name. */
@@ -89,7 +100,7 @@ export class Linker {
   }
 
   #leadMeaning(last: number): number {
-    if (!this.language.checked) return Meaning.any & ~Meaning.value;
+    if (!this.language.checked) return LEAD;
     return last === Meaning.type ? Meaning.namespace : last;
   }
 
@@ -164,21 +175,25 @@ export class Linker {
     const { file, definition } = holder;
     if (this.language.checked) return this.#inNamespace(file, definition, name, meaning);
     const own = this.#own(file, definition.key, name, meaning);
-    const apart = this.project.tagged(receiverTag(this.language.name, definition.name, name))
-      .filter((method) =>
-        this.related(method, [method.definition.receiver]).some((type) => type.definition === definition)
-      );
-    if (own.length + apart.length) return [...own, ...apart];
+    const apart = this.#apart(holder, name).filter((method) => method.definition.meaning & meaning);
+    // In Rust a type's own method hides those of its traits.
+    const inherent = [...own, ...apart.filter((method) => !method.definition.bases)];
+    if (inherent.length + apart.length) return inherent.length ? inherent : apart;
     const offered = definition.encloses
       ? this.#bound(file, `${definition.key}.${name}`, meaning, definition.key)
       : this.embedded(holder, name);
     if (offered.length) return offered;
-    const further = definition.type === "function" ? [] : [definition.holds, ...definition.bases ?? []];
-    for (const base of this.related(holder, further)) {
+    for (const base of definition.type === "function" ? [] : this.basesOf(holder)) {
       const found = this.member(base, name, meaning);
       if (found.length) return found;
     }
     return this.resolver.inside?.(holder, name, this.project) ?? [];
+  }
+
+  #apart(type: SymbolEntity, name: string): SymbolEntity[] {
+    return this.project.tagged(receiverTag(this.language.name, type.definition.name, name)).filter((method) =>
+      this.related(method, [method.definition.receiver]).some(({ definition }) => definition === type.definition)
+    );
   }
 
   #inNamespace(file: string, { key }: Definition, name: string, meaning: number): Entity[] {

@@ -1,7 +1,8 @@
 // Method families in the languages that have no type checker here.
-import { Meaning } from "../facts.ts";
-import { fieldTag, isSymbol, memberTag, type SymbolEntity } from "./entities.ts";
+import { type Definition, Meaning } from "../facts.ts";
+import { aliasTag, idOf, isSymbol, receiverTag, type SymbolEntity, wantedTag } from "./entities.ts";
 import type { Linker } from "./linker.ts";
+import { overriddenByName } from "./namesakes.ts";
 
 /** The types that a method belongs to. */
 export function ownersOf(method: SymbolEntity, linker: Linker): SymbolEntity[] {
@@ -11,49 +12,67 @@ export function ownersOf(method: SymbolEntity, linker: Linker): SymbolEntity[] {
   return definition ? [{ kind: "symbol", file, definition }] : [];
 }
 
-/** A symbol with the type that it holds and all their supertypes. */
-export function lineageOf(symbol: SymbolEntity, linker: Linker): SymbolEntity[] {
-  return linker.project.remember(`lineage\0${symbol.file}\0${symbol.definition.key}`, () => {
-    const found = new Map([[symbol.definition, symbol]]);
-    for (const [{ holds, bases = [] }, one] of found) {
-      for (const base of linker.related(one, [holds, ...bases])) found.getOrInsert(base.definition, base);
-    }
+/** A type with all its supertypes. */
+export function lineageOf(type: SymbolEntity, linker: Linker): SymbolEntity[] {
+  return linker.project.remember(`lineage\0${idOf(type)}`, () => {
+    const found = new Map([[type.definition, type]]);
+    for (const one of found.values()) for (const base of linker.basesOf(one)) found.getOrInsert(base.definition, base);
     return [...found.values()];
   });
 }
 
-export function hasField(holder: SymbolEntity, name: string, linker: Linker): boolean {
-  const tag = fieldTag(linker.language.name, name);
-  return linker.project.hasTag(tag) &&
-    lineageOf(holder, linker).some(({ definition }) => definition.tags?.includes(tag));
+/** The members that the project's traits give to a library's type. */
+export function extensions(type: string, name: string, linker: Linker): SymbolEntity[] {
+  return linker.project.tagged(receiverTag(linker.language.name, type.slice(type.lastIndexOf(".") + 1), name))
+    .filter((member) => !ownersOf(member, linker).length);
 }
 
-/** The methods that one overrides or implements. Parameter types are not compared, so some are guesses. */
+/** The methods that one overrides or implements. Java's parameter types are not compared, so some are guesses. */
 export function overridden(method: SymbolEntity, linker: Linker): { bases: SymbolEntity[]; guessed?: boolean } {
-  const { name, arity, bases: traits } = method.definition, owners = ownersOf(method, linker);
-  if (linker.language.structural) return { bases: satisfied(method, owners, linker), guessed: true };
+  const { name, arity, receiver, bases: traits } = method.definition, owners = ownersOf(method, linker);
+  if (linker.language.byName) return { bases: overriddenByName(method, linker), guessed: true };
+  if (linker.language.structural) {
+    const wanted = receiver && owners.length ? linker.project.tagged(wantedTag(name)) : [];
+    return { bases: wanted.filter((one) => fits(owners[0], method, one, linker)) };
+  }
   // A Rust method implements the trait of its `impl` block, and no other.
   const supertypes = linker.language.extendsLibraries
     ? linker.related(method, traits)
-    : owners.flatMap((owner) => linker.related(owner, owner.definition.bases));
+    : owners.flatMap((owner) => linker.basesOf(owner));
   const found = supertypes.map((type) =>
     linker.member(type, name, Meaning.value).filter(isSymbol)
       .filter(({ definition }) => definition !== method.definition && definition.arity === arity)
   );
-  return { bases: found.flat(), guessed: found.some((overloads) => overloads.length > 1) || undefined };
-}
-
-/** The interface methods that a Go method stands for: those of each interface all of whose methods its type has. */
-function satisfied(method: SymbolEntity, [type]: SymbolEntity[], linker: Linker): SymbolEntity[] {
-  if (!type || !method.definition.receiver) return [];
-  return linker.project.tagged(memberTag(linker.language.name, method.definition.name))
-    .filter((wanted) => fits(type, method, wanted, linker));
+  return { bases: found.flat(), guessed: found.some((same) => same.length > 1 && arity !== undefined) || undefined };
 }
 
 /** Whether a type's method stands for a wanted one, because the type has every method of the latter's interface. */
 export function fits(type: SymbolEntity, method: SymbolEntity, wanted: SymbolEntity, linker: Linker): boolean {
-  const { parent, arity } = wanted.definition;
-  return parent !== undefined && arity === method.definition.arity &&
-    linker.project.outline(wanted.file).definitions
-      .every((one) => one.parent !== parent || one.type !== "function" || linker.member(type, one.name).length);
+  const [face] = ownersOf(wanted, linker);
+  if (!face || !isAlike(method, wanted, linker)) return false;
+  return linker.project.remember(`fits\0${idOf(type)}\0${idOf(face)}`, () =>
+    // A Python protocol asks only for what it declares itself.
+    (linker.language.structural ? lineageOf(face, linker) : [face]).every(({ file, definition: { key } }) =>
+      linker.project.outline(file).definitions.every((definition) =>
+        definition.parent !== key || definition.type !== "function" ||
+        linker.member(type, definition.name).some((own) => isSymbol(own) && isAlike(own, { file, definition }, linker))
+      )
+    ));
+}
+
+export function hasLibraryBase(type: SymbolEntity, linker: Linker): boolean {
+  return lineageOf(type, linker).some((one) =>
+    one.definition.bases?.some((path) => !linker.related(one, [path]).length)
+  );
+}
+
+/** Compares Go signatures. A generic one has no `types`, and then only the number of parameters can differ. */
+function isAlike(own: SymbolEntity, wanted: { file: string; definition: Definition }, linker: Linker): boolean {
+  if (!linker.language.structural) return true;
+  const [a, b] = [own.definition, wanted.definition];
+  if (a.type !== "function") return false;
+  if (a.types === undefined || b.types === undefined) return String(a.takes) === String(b.takes);
+  const expanded = (types: string) =>
+    types.replace(/\w+/g, (word) => linker.project.tagged(aliasTag(word))[0]?.definition.types ?? word);
+  return a.types === b.types || expanded(a.types) === expanded(b.types);
 }

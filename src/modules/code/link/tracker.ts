@@ -14,6 +14,7 @@ export interface Contents {
   outline: Outline;
   byKey: Map<string, Definition>;
   children(parent: string | undefined, name: string): Definition[];
+  tagged(tag: string): Definition[];
   bindings: Map<string, [string, Path][]>;
 }
 
@@ -40,6 +41,7 @@ export class Tracker implements Project {
   #files: Set<string>;
   #folders?: Set<string>;
   #contents = new Map<string, Contents & { need: string }>();
+  #tagged = new Map<string, SymbolEntity[]>();
   #remembered = new Map<string, { value: unknown; needs: Set<string> }>();
 
   constructor(private shelf: Shelf) {
@@ -61,29 +63,28 @@ export class Tracker implements Project {
   }
 
   contents(file: string): Contents {
-    const contents = this.#contents.getOrInsertComputed(
-      file,
-      () => ({ ...arrange(this.shelf.outline(file)), need: fileNeed(file) }),
-    );
+    const contents = this.#arranged(file);
     this.needs.add(contents.need);
     return contents;
   }
 
+  /** The tag is need enough, since a file whose outline changes announces all its tags. */
   tagged(tag: string): SymbolEntity[] {
     this.needs.add(tag);
-    return this.remember(
-      `tag\0${tag}`,
+    return this.#tagged.getOrInsertComputed(
+      tag,
       () =>
         this.shelf.filesTagged(tag).flatMap((file) =>
-          this.outline(file).definitions.filter(({ tags }) => tags?.includes(tag))
-            .map((definition) => ({ kind: "symbol", file, definition }))
+          this.#arranged(file).tagged(tag).map((definition) => ({ kind: "symbol", file, definition }))
         ),
     );
   }
 
-  hasTag(tag: string): boolean {
-    this.needs.add(tag);
-    return this.remember(`any\0${tag}`, () => this.shelf.filesTagged(tag).length > 0);
+  #arranged(file: string): Contents & { need: string } {
+    return this.#contents.getOrInsertComputed(
+      file,
+      () => ({ ...arrange(this.shelf.outline(file)), need: fileNeed(file) }),
+    );
   }
 
   /** Computes a value once. Whoever asks for it later takes on the same needs. */
@@ -112,8 +113,11 @@ export class Tracker implements Project {
 
 function arrange(outline: Outline): Contents {
   const named = Map.groupBy(outline.definitions, ({ name }) => name);
+  const tagged = new Map<string, Definition[]>();
+  for (const one of outline.definitions) for (const tag of one.tags ?? []) tagged.getOrInsert(tag, []).push(one);
   return {
     outline,
+    tagged: (tag) => tagged.get(tag) ?? [],
     byKey: new Map(outline.definitions.map((definition) => [definition.key, definition])),
     children: (parent, name) =>
       named.get(name)?.filter((definition) => definition.parent === parent && !definition.receiver) ?? [],

@@ -6,7 +6,7 @@ import { withSubtypes } from "../kin.ts";
 import type { Lines } from "../lines.ts";
 import { type Entity, idOf, isSymbol } from "../link/entities.ts";
 import type { Linker } from "../link/linker.ts";
-import { hasField, ownersOf } from "../link/overrides.ts";
+import { ownersOf } from "../link/overrides.ts";
 import { fileOf, symbolsIn } from "../symbols.ts";
 import { inDoubt, outOfSight, whyKept } from "./reach.ts";
 import { applied } from "./patch.ts";
@@ -47,9 +47,6 @@ function* atDeclarations(run: Run, linker: Linker, plan: Plan): Generator<Confli
     if (kept) yield { file, line, message: kept };
     const holders = ownersOf(entity, linker)
       .flatMap((owner) => linker.language.checked ? [owner] : withSubtypes(run, linker, owner));
-    for (const holder of holders.filter((one) => !linker.language.checked && hasField(one, newName, linker))) {
-      yield { file, line, message: `${idOf(holder)} already has a field "${newName}"` };
-    }
     const others = holders.length
       ? holders.flatMap((holder) => linker.member(holder, newName))
       : linker.resolve(file, { names: [newName] });
@@ -131,8 +128,8 @@ function* inScopes(run: Run, linker: Linker, file: string, renamed: Renamed[], p
 }
 
 /** Whether a use starts with a name that is looked up in the file's scope. */
-function isBare({ tokens: [first], receiver, relationship, meaning }: Use, lines: Lines): boolean {
-  if (!first || receiver || meaning === Meaning.field || relationship === "exports") return false;
+function isBare({ tokens: [first], on, relationship, meaning }: Use, lines: Lines): boolean {
+  if (!first || on !== undefined || meaning === Meaning.field || relationship === "exports") return false;
   const [line, column, name] = first, end = lines.offset(line, column) + name.length;
   // `import { name as other }` brings in only the other.
   return relationship !== "imports" || !/^\s+as\s/.test(lines.text.slice(end, end + 8));
@@ -140,7 +137,7 @@ function isBare({ tokens: [first], receiver, relationship, meaning }: Use, lines
 
 function countByLine({ uses }: Facts, name: string): Map<number, Token[]> {
   return Map.groupBy(
-    uses.filter(({ tokens, receiver }) => tokens[0]?.[2] === name && !receiver).map(({ tokens }) => tokens[0]),
+    uses.filter(({ tokens, on }) => tokens[0]?.[2] === name && on === undefined).map(({ tokens }) => tokens[0]),
     ([line]) => line,
   );
 }

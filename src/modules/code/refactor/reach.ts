@@ -46,7 +46,7 @@ export function* outOfSight(run: Run, linker: Linker, { symbol, renamed, newName
       yield { file, line, message: `"${newName}" is not exported, and this is another package` };
     } else if (language.name === "python" && newName.startsWith("_") && !member) {
       const isStarred = !project.contents(file).bindings.has(name) &&
-        run.records.facts(file).uses.some(({ module, names, receiver }) => !module && !receiver && names[0] === name);
+        run.records.facts(file).uses.some(({ module, names, on }) => !module && on === undefined && names[0] === name);
       if (isStarred) yield { file, line, message: `"import *" would not bring in "${newName}"` };
     }
   }

@@ -115,8 +115,7 @@ function declarationsOf(run: Run, { family, certain, mentions }: Related): Omit<
   const [own] = family, files = new Set([...family].filter(isSymbolId).map((id) => fileOf(run, id)));
   return [...files].flatMap((file) => file ? symbolsIn(run, file) : []).filter(({ id }) => family.has(id))
     .flatMap(({ id, file, site: { tokens, shorthand } }) => {
-      // A Go type implements an interface only as far as names can tell.
-      const guessed = !certain.has(id) || (id !== own && languageNameOf(file) === "go");
+      const guessed = !certain.has(id);
       return tokens.filter((token) => id === own || !mentioned.has(`${file}\0${token}`))
         .map((token) => ({ file, token, shorthand, guessed }));
     });

@@ -3,6 +3,7 @@ import ts from "typescript";
 import { heapMb, trimHeap } from "../heap.ts";
 import type { Module } from "../index/import_graph.ts";
 import type { Mention } from "../facts.ts";
+import { isComponent } from "../languages/components/script.ts";
 import type { Linker } from "../link/linker.ts";
 import { hashOf, type Workspace } from "../workspace.ts";
 import { BASE_OPTIONS } from "./configs.ts";
@@ -16,7 +17,7 @@ const MAX_HEAP_MB = 440;
 const MIN_CHECKER_MB = 100;
 /** Up to this, most of the heap is the compiler and its standard library, which are slow to load again. */
 const SMALL_HEAP_MB = 150;
-const OPTIONS = { ...BASE_OPTIONS, noLib: true, skipLibCheck: true };
+const OPTIONS = { ...BASE_OPTIONS, noLib: true, allowNonTsExtensions: true, skipLibCheck: true };
 const LIB_TEXTS = new Map(Object.entries(LIBS).map(([name, text]) => [`/(lib)/${name}.d.ts`, text]));
 
 /** The last program's syntax trees, since the next question is usually about the same files. */
@@ -98,7 +99,7 @@ class TypedProgram {
         literals.map(({ text }) => {
           const file = this.#modules.get(importer)?.id, [own] = file ? this.linker.locate(text, file) : [];
           if (own?.kind !== "module") return ts.resolveModuleName(text, importer, OPTIONS, host, cache);
-          const extension = /(\.d)?\.\w+$/.exec(own.file)![0];
+          const extension = isComponent(own.file) ? ".ts" : /(\.d)?\.\w+$/.exec(own.file)![0];
           return { resolvedModule: { resolvedFileName: workspace.pathOf(own.file), extension } };
         }),
     };

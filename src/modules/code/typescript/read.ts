@@ -1,6 +1,7 @@
 import ts from "typescript";
 import { type Facts, Meaning, type Site } from "../facts.ts";
 import { Gatherer } from "../gatherer.ts";
+import { markDoubts, scriptOf } from "../languages/components/script.ts";
 import { memberTag } from "../link/entities.ts";
 import { declarationsOf, holdsUses } from "./declarations.ts";
 import { describe } from "./describe.ts";
@@ -20,14 +21,23 @@ interface Parsed extends ts.SourceFile {
 
 export const globalTag = (name: string): string => `typescript ${name}`;
 
-export function parse(path: string, text: string): ts.SourceFile {
+export function parse(path: string, text: string, script = scriptOf(path, text)): ts.SourceFile {
   const jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeInfo;
-  return ts.createSourceFile(path, text, { languageVersion: ts.ScriptTarget.ESNext, jsDocParsingMode });
+  const options = { languageVersion: ts.ScriptTarget.ESNext, jsDocParsingMode };
+  if (!script) return ts.createSourceFile(path, text, options);
+  // A component is a module, even if it imports nothing.
+  const setExternalModuleIndicator = (source: ts.SourceFile) =>
+    Object.assign(source, { externalModuleIndicator: true });
+  const kind = ts.ScriptKind[script.dialect.toUpperCase() as "TS"];
+  return ts.createSourceFile(path, script.text, { ...options, setExternalModuleIndicator }, false, kind);
 }
 
 /** Parses and binds one file by itself. */
 export function readTypeScript(file: string, text: string): Facts {
-  const source = parse(file, text) as Parsed, out = new Gatherer(text), { facts } = out;
+  const script = scriptOf(file, text),
+    source = parse(file, text, script) as Parsed,
+    out = new Gatherer(text),
+    { facts } = out;
   (ts as unknown as Internals).bindSourceFile(source, { target: ts.ScriptTarget.ESNext });
   const [fault] = source.parseDiagnostics;
   if (fault) out.syntaxError(fault.start, ts.flattenDiagnosticMessageText(fault.messageText, " "));
@@ -53,6 +63,7 @@ export function readTypeScript(file: string, text: string): Facts {
 
   const walker = new UseWalker(source, sites, scopes, out);
   walker.visit(source);
+  if (script) markDoubts(script, out);
   facts.members = [...walker.members];
   facts.shape = textWithout(text, /\.[cm]?tsx?$/.test(file) ? walker.sealed : []);
   facts.importLines = source.statements.flatMap((statement) => importLine(statement, source) ?? []);

@@ -8,6 +8,9 @@ import { globalTag } from "./read.ts";
 
 const BUILT = /^(\.\/)?((dist|lib|build|out|esm|cjs|es|types|dts)\/)+/;
 
+/** The compiler looks for `Tag.vue` under the name of its declarations, `Tag.d.vue.ts`. */
+const withComponents = (path: string) => path.replace(/\.d\.(vue|svelte)\.ts$/, ".$1");
+
 export class ModuleResolver implements Resolver {
   #configs: Configs;
 
@@ -20,7 +23,7 @@ export class ModuleResolver implements Resolver {
     const host: ts.ModuleResolutionHost = {
       fileExists: (path) => {
         if (path.endsWith("/package.json")) return this.#configs.above(posix.dirname(path), "package.json")[0] === path;
-        const id = this.settings.idOf(path);
+        const id = this.settings.idOf(withComponents(path));
         return id !== undefined && project.has(id);
       },
       directoryExists: (path) => !path.includes("/node_modules") || importer.includes("/node_modules"),
@@ -28,7 +31,7 @@ export class ModuleResolver implements Resolver {
     };
     const find = (name: string, options = BASE_OPTIONS) => {
       const path = ts.resolveModuleName(name, importer, options, host).resolvedModule?.resolvedFileName;
-      const id = path && this.settings.idOf(path);
+      const id = path && this.settings.idOf(withComponents(path));
       // A package.json exists for the compiler, but is no module of ours.
       return id && project.has(id) ? id : undefined;
     };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { languageOf } from "../../../src/modules/code/languages/mod.ts";
-import { fuzzing } from "../../support/fuzz.ts";
+import { languageOf } from "../../../../src/modules/code/languages/mod.ts";
+import { fuzzing } from "../../../support/fuzz.ts";
 
 const SAMPLES = {
   "a.go": `package a
