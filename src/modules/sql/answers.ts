@@ -1,9 +1,11 @@
 // The replies that are the same on every engine.
+import { BUDGET_BYTES } from "../../core/budget.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { Engine, Query, Write } from "./engine.ts";
 import { type RowOptions, type RowPage, RowPager } from "./rows.ts";
 
-const RETURNED = { limit: 200, offset: 0, maxBytes: 24_000, rowFormat: "arrays" } as const;
+/** The rest of the budget is for the counts and notes. */
+const RETURNED = { limit: 200, offset: 0, maxBytes: BUDGET_BYTES - 3000, rowFormat: "arrays" } as const;
 
 export async function queryPage(engine: Engine, args: Query & RowOptions): Promise<RowPage> {
   // The spare row shows whether more follow.

@@ -13,3 +13,10 @@ export const writer = defineCell({
   needs: { read: true, write: true, cache: "read" },
   load: () => import("./writer.ts"),
 });
+
+/** It reads as `reader` does. The drawing libraries and fonts would make that cell too large to keep. */
+export const painter = defineCell({
+  name: "chart",
+  needs: { read: true, cache: "read", memoryMb: 900 },
+  load: () => import("./painter.ts"),
+});

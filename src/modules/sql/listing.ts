@@ -1,37 +1,88 @@
 // A whole schema as text, one line a table.
-import { type Cut, page, type Paging } from "../../core/paging.ts";
-import type { Engine, Filter, Outline, Relation } from "./engine.ts";
+import { clip } from "../../core/json.ts";
+import { type Cut, cut } from "../../core/paging.ts";
+import type { Engine, Filter, Relation } from "./engine.ts";
+import { sizeOf, takeFitting } from "./rows.ts";
+import { fullName, schemaLine } from "./schema_line.ts";
+
+export interface ListRequest extends Filter {
+  limit?: number;
+  offset: number;
+}
 
 export interface TableList extends Cut {
   tables: string[];
   views: string[];
   schema: string;
+  total: number;
   notes?: string[];
 }
 
-const MAX_NOTES = 20;
-
-export async function listTables(engine: Engine, args: Filter & Paging): Promise<TableList> {
-  const { items, ...cut } = page(await engine.relations(args), args);
-  const outlines = await engine.outlines(items);
-  const names = (views: boolean) => items.filter(({ isView }) => isView === views).map(({ name }) => name);
-  const schema = items.map((relation, at) => schemaLine(engine, relation, outlines[at])).join("\n");
-  const notes = outlines.flatMap((outline) => "unreadable" in outline ? [] : outline.notes ?? []);
-  if (notes.length > MAX_NOTES) notes.splice(MAX_NOTES, Infinity, "sqlite_describe_table has each table's other notes");
-  return { tables: names(false), views: names(true), schema, ...cut, ...notes.length > 0 && { notes } };
+interface Lines {
+  lines: string[];
+  notes: string[];
 }
 
-/** As in: `Album(AlbumId INTEGER PK, Title TEXT, ArtistId INTEGER -> Artist.ArtistId) 347 rows`. */
-function schemaLine(engine: Engine, { name, isView }: Relation, outline: Outline | { unreadable: string }): string {
-  const spell = (name: string) => engine.spell(name).replaceAll("\n", "\\n");
-  if ("unreadable" in outline) return `${spell(name)}: ${outline.unreadable}`;
-  const group = (names: string[]) => `(${names.map(spell).join(", ")})`;
-  const columns = outline.columns.map(({ name, type, isKey }) => {
-    const targets = outline.foreignKeys.filter(({ columns }) => columns.length === 1 && columns[0] === name)
-      .map(({ table, references }) => `-> ${[table, ...references].map(spell).join(".")}`);
-    return [spell(name), type.replace(/\s+/g, " "), isKey && "PK", ...targets].filter(Boolean).join(" ");
+/** Room for the reply's other fields, and for our own notes. */
+const FRAME_BYTES = 400;
+const NOTES_BYTES = 3000;
+const BATCH = 50;
+const NAMES_FIRST = "The schema is too large for one reply, so all the names come first, and then their lines. " +
+  "Pass pattern or column to get the lines that you need";
+
+/**
+ * With a `limit`, a page is that many tables. Otherwise a schema that passes `budget` bytes is paged as one list of all
+ * the names and then all the lines, so that the first reply shows what there is.
+ */
+export async function listTables(engine: Engine, request: ListRequest, budget: number): Promise<TableList> {
+  const all = await engine.relations(request), total = all.length;
+  const { offset, limit } = request;
+  const reply = (named: Relation[], { lines, notes }: Lines, paging: Cut): TableList => ({
+    tables: named.filter(({ isView }) => !isView).map(fullName),
+    views: named.filter(({ isView }) => isView).map(fullName),
+    schema: lines.join("\n"),
+    total,
+    ...paging,
+    ...notes.length > 0 && { notes },
   });
-  const composite = outline.foreignKeys.filter(({ columns }) => columns.length > 1)
-    .map(({ columns, table, references }) => `${group(columns)} -> ${spell(table)}${group(references)}`);
-  return `${spell(name)}(${[...columns, ...composite].join(", ")}) ${isView ? "view" : `${outline.rowCount} rows`}`;
+  if (limit !== undefined) {
+    const named = all.slice(offset, offset + limit);
+    return reply(named, await linesOf(engine, named, Infinity), cut(offset, named.length, offset + limit < total));
+  }
+
+  const room = budget - FRAME_BYTES;
+  const roomAfter = (named: Relation[]) => room - sizeOf(named.map(fullName));
+  const first = await linesOf(engine, all, roomAfter(all), total === 1);
+  if (first.lines.length === total) {
+    return reply(all.slice(offset), { ...first, lines: first.lines.slice(offset) }, { truncated: false });
+  }
+  const rest = all.slice(offset), named = rest.slice(0, takeFitting(rest.map(fullName), room).length);
+  const described = named.length < rest.length ? [] : all.slice(Math.max(0, offset - total));
+  const { lines, notes } = await linesOf(engine, described, roomAfter(named), !named.length);
+  const count = named.length + lines.length;
+  if (named.length) notes.unshift(NAMES_FIRST);
+  return reply(named, { lines, notes }, cut(offset, count, offset + count < 2 * total));
+}
+
+/** The first lines that fit in `room` bytes. With `atLeastOne`, a line that never could is shortened. */
+async function linesOf(engine: Engine, relations: Relation[], room: number, atLeastOne = false): Promise<Lines> {
+  const lines: string[] = [], notes: string[] = [];
+  let notesRoom = NOTES_BYTES;
+  const result = () => ({
+    lines,
+    notes: notesRoom < 0 ? [...notes, "sqlite_describe_table has each table's other notes"] : notes,
+  });
+  for (let start = 0; start < relations.length && room > 0; start += BATCH) {
+    const batch = relations.slice(start, start + BATCH);
+    for (const [at, outline] of (await engine.outlines(batch)).entries()) {
+      const given = "unreadable" in outline ? [] : (outline.notes ?? []).map((note) => clip(note, 800));
+      const own = given.filter((note) => (notesRoom -= sizeOf(note) + 1) >= 0);
+      if (own.length) room -= sizeOf(own);
+      const line = schemaLine(engine, batch[at], outline, atLeastOne && !lines.length ? room : Infinity);
+      if ((room -= sizeOf(line)) < 0 && (lines.length || !atLeastOne)) return result();
+      lines.push(line);
+      notes.push(...own);
+    }
+  }
+  return result();
 }

@@ -1,7 +1,8 @@
 import { defineModule } from "../../core/module.ts";
-import { loader, reader } from "./cells.ts";
+import { loader, painter, reader } from "./cells.ts";
 import { sweepCache } from "./loader/host.ts";
 import { schemaResources } from "./resources.ts";
+import { chart } from "./tools/chart.ts";
 import { manual } from "./tools/manual.ts";
 import { close, open, status } from "./tools/open.ts";
 import { query } from "./tools/query.ts";
@@ -9,8 +10,8 @@ import { describeTable, listTables, profile } from "./tools/schema.ts";
 
 export default defineModule({
   name: "sqlite",
-  cells: [reader, loader],
-  tools: [manual, ...open, close, status, listTables, describeTable, query, profile],
+  cells: [reader, loader, painter],
+  tools: [manual, ...open, close, status, listTables, describeTable, query, profile, chart],
   resources: schemaResources,
   atStart: (call) => Promise.all([call.policy.db && call.in(reader).ready(), sweepCache(call)]),
 });

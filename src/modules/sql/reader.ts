@@ -1,15 +1,17 @@
 // The cell that reads. It runs a caller's SQL, and may write nowhere.
+import type { DatabaseSync } from "node:sqlite";
+import { BUDGET_BYTES } from "../../core/budget.ts";
 import type { Context } from "../../core/context.ts";
-import type { Paging } from "../../core/paging.ts";
+import type { Table } from "../../formats/tables/table.ts";
 import { queryPage } from "./answers.ts";
 import { discover } from "./discover.ts";
-import type { Filter, Query } from "./engine.ts";
+import type { Query } from "./engine.ts";
 import { Database, type Work } from "./engines/sqlite/database.ts";
+import { describeTable, type TableRequest } from "./engines/sqlite/describe.ts";
 import { SqliteEngine } from "./engines/sqlite/engine.ts";
 import { profile as profileTable, type ProfileRequest } from "./engines/sqlite/profile.ts";
-import { describeTable } from "./engines/sqlite/schema.ts";
-import { listTables } from "./listing.ts";
-import type { RowOptions } from "./rows.ts";
+import { type ListRequest, listTables } from "./listing.ts";
+import { type RowOptions, sizeOf, takeFitting } from "./rows.ts";
 import { locate, MEMORY, outcomeOf, type Source } from "./source.ts";
 
 /** Calling this starts the cell, and loads its code. */
@@ -19,21 +21,32 @@ export function query(ctx: Context, source: Source, args: Query & RowOptions) {
   return outcomeOf(() => queryPage(new SqliteEngine(source, ctx), args));
 }
 
-export function list(ctx: Context, source: Source, args: Filter & Paging) {
-  return outcomeOf(() => listTables(new SqliteEngine(source, ctx), args));
+export function list(ctx: Context, source: Source, args: ListRequest) {
+  return outcomeOf(() => listTables(new SqliteEngine(source, ctx), args, BUDGET_BYTES));
 }
 
-export function describe(ctx: Context, source: Source, table: string) {
-  return onTable(ctx, source, table, (db) => describeTable(db, table));
+export function describe(ctx: Context, source: Source, args: TableRequest) {
+  return onTable(ctx, source, args, describeTable);
 }
 
 export function profile(ctx: Context, source: Source, args: ProfileRequest) {
-  return onTable(ctx, source, args.table_name, (db, _notes, about) => profileTable(db, args, about));
+  return onTable(ctx, source, args, profileTable);
 }
 
-function onTable<T extends object>(ctx: Context, source: Source, table: string, work: Work<T>) {
-  const withNotes: Work<T> = (db, notes, about) => ({ ...work(db, notes, about), ...notes.length > 0 && { notes } });
-  return outcomeOf(async () => await (await new SqliteEngine(source, ctx).open()).withTable(table, withNotes));
+/** `work` is told how many bytes its result may have. */
+function onTable<Request extends TableRequest, T extends object>(
+  ctx: Context,
+  source: Source,
+  request: Request,
+  work: (db: DatabaseSync, request: Request, room: number, about?: Table) => T,
+) {
+  const withNotes: Work<T> = (db, notes, about) => ({
+    ...work(db, request, request.limit === undefined ? BUDGET_BYTES - sizeOf({ notes }) : Infinity, about),
+    ...notes.length > 0 && { notes },
+  });
+  return outcomeOf(async () =>
+    await (await new SqliteEngine(source, ctx).open()).withTable(request.table_name, withNotes)
+  );
 }
 
 /** Loads no data file. */
@@ -55,7 +68,9 @@ export function inspect(ctx: Context, { dbPath }: Source) {
 
 export function available({ policy: { roots }, paths }: Context) {
   const advice = "No root is set. Have the operator start Holdall with --root DIR or --db FILE";
-  return { ...discover(roots, paths), ...!roots.length && { notes: [advice] } };
+  const found = discover(roots, paths), available = takeFitting(found.available, BUDGET_BYTES / 2);
+  const truncated = found.truncated || available.length < found.available.length;
+  return { available, truncated, ...!roots.length && { notes: [advice] } };
 }
 
 /** Throws the reason why `path` may not be written, if there is one. */

@@ -27,15 +27,26 @@ const CLIP_NOTE =
   "A $clipped cell shows only its start (a blob's in base64). Use substr() or a higher maxBytes for more";
 const BROKEN_NOTE = "Some text holds U+FFFD, which may stand for bytes that are not UTF-8. CAST it AS BLOB to see them";
 
-const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
+export const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
+
+/** The first items of a list that fit in `room` bytes, and never none of them. */
+export function takeFitting<T>(items: Iterable<T>, room: number): T[] {
+  const taken = [];
+  for (const item of items) {
+    if ((room -= sizeOf(item) + 1) < 0 && taken.length) break;
+    taken.push(item);
+  }
+  return taken;
+}
 
 /** A decimal is a JSON number where that spells the same value. */
-function toJson(value: Value): Shown {
+export function toJson(value: Value): Shown {
   if (!(value instanceof Decimal)) return typeof value === "boolean" ? value : exactScalar(value);
-  const number = Number(value.digits), shortest = value.digits.replace(/\.0*$|(\.\d*[1-9])0+$/, "$1");
-  return Math.abs(number) <= Number.MAX_SAFE_INTEGER && String(number) === shortest
-    ? number
-    : { $decimal: value.digits };
+  const number = Number(value.digits),
+    significant = (text: string) => text.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");
+  const isExact = Math.abs(number) <= Number.MAX_SAFE_INTEGER &&
+    significant(String(number)) === significant(value.digits);
+  return isExact ? number : { $decimal: value.digits };
 }
 
 /** Takes rows from the offset on. It needs one row past the limit, to learn whether more follow. */
@@ -66,9 +77,11 @@ export class RowPager {
       row = this.#shape(clip(values, (limit === 1 ? room : room / 2) - overhead));
       size = sizeOf(row) + 1 + (this.#notes.has(CLIP_NOTE) ? 0 : CLIP_NOTE.length + 12);
     }
+    const isBroken = values.some((value) => typeof value === "string" && value.includes("\ufffd"));
+    if (isBroken && !this.#notes.has(BROKEN_NOTE)) size += BROKEN_NOTE.length + 12;
     if (this.#rows.length > 0 && this.#used + size > room) return this.#full();
     if (clips && JSON.stringify(row).includes('{"$clipped":')) this.#notes.add(CLIP_NOTE);
-    if (values.some((value) => typeof value === "string" && value.includes("\ufffd"))) this.#notes.add(BROKEN_NOTE);
+    if (isBroken) this.#notes.add(BROKEN_NOTE);
     this.#rows.push(row);
     this.#used += size;
     return true;

@@ -3,7 +3,7 @@ import type { Call } from "../../core/call.ts";
 import { fromFailure, invalid } from "../../core/errors.ts";
 import { writer } from "./cells.ts";
 import { withLoading } from "./loader/host.ts";
-import type { Outcome, Source } from "./source.ts";
+import { MEMORY, type Outcome, type Source } from "./source.ts";
 
 const ROLL_BACK_MS = 60_000;
 
@@ -22,7 +22,7 @@ export async function onSource<T>(
   call: Call,
   ask: (source: Source) => Promise<Outcome<T>>,
 ): Promise<T> {
-  const dbPath = given || await currentPath(call);
+  const dbPath = given || await currentPath(call) || (files?.length && MEMORY);
   if (!dbPath) {
     throw invalid(
       "No database is open",

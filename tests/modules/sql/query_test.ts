@@ -166,5 +166,5 @@ Deno.test("the schema is a resource, and fixed mode lists neither open nor close
   await assert.rejects(holdall.client.readResource({ uri: "sqlite://schema/other.db" }), /outside/);
   const names = (await holdall.client.listTools()).tools.map(({ name }) => name);
   assert.ok(names.includes("sqlite_query") && !names.includes("sqlite_open") && !names.includes("sqlite_close"));
-  assert.match(holdall.client.getInstructions(), /fixed mode/);
+  assert.match(holdall.client.getInstructions(), /fixed mode/i);
 });

@@ -12,6 +12,7 @@ export interface Target {
   /** Names the draft, so that another cell can remove it. */
   id: string;
   path: string;
+  overwrite?: boolean;
 }
 
 export function draftPath({ path, id }: Target, { paths }: Surroundings): string {

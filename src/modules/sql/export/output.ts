@@ -3,7 +3,22 @@ import { allowOnDisk } from "../../../core/temp_limit.ts";
 import { MAX_FILE_BYTES } from "../../../formats/tables/formats.ts";
 import type { SqlValue } from "../values.ts";
 
-export type StartWriter = (columns: string[], output: Output) => { add(row: SqlValue[]): void; end(): void };
+/** A query's rows. Each `read` runs it, and gives the rows to the function that `start` makes for its columns. */
+export interface Rows {
+  name: string;
+  read(start: (columns: string[]) => (row: SqlValue[]) => void): Promise<void>;
+}
+
+export interface Job {
+  output: Output;
+  /** Only a workbook has more than one. */
+  tables: Rows[];
+  /** Excel number formats, by column. */
+  formats: Record<string, string>;
+  note(text: string): void;
+}
+
+export type Writer = (job: Job) => Promise<void>;
 
 const BUFFER_CHARACTERS = 64 * 1024;
 
@@ -38,6 +53,11 @@ export class Output {
     } catch (error) {
       throw new ToolError("upstream_error", `Cannot write the export: ${messageOf(error)}`, { hint: "Check the disk" });
     }
+  }
+
+  restart(): void {
+    this.file.truncateSync();
+    this.#size = this.file.seekSync(0, Deno.SeekMode.Start);
   }
 
   /** Gives the file's size, once it is safely on disk. */

@@ -1,7 +1,7 @@
 import { guardFormula } from "../../../formats/tables/read/formula_guard.ts";
 import { distinctNames } from "../../../formats/tables/names.ts";
 import { numberText, type SqlValue } from "../values.ts";
-import type { StartWriter } from "./output.ts";
+import type { Writer } from "./output.ts";
 
 /** Any separator that a reader might pick, and spaces that it might trim. */
 const NEEDS_QUOTES = /[",;|\p{Cc}]|^\s|\s$|^sep=|^```/iu;
@@ -13,14 +13,15 @@ function field(value: SqlValue): string {
   return !text || NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-function delimited(separator: string): StartWriter {
-  return (columns, { text }) => {
-    const add = (row: SqlValue[]) => text.add(`${row.map(field).join(separator)}\r\n`);
-    // Without the mark, Excel reads the file in the system's own code page.
-    text.add("\ufeff");
-    add(columns);
-    return { add, end() {} };
-  };
+function delimited(separator: string): Writer {
+  return ({ tables: [rows], output: { text } }) =>
+    rows.read((columns) => {
+      const add = (row: SqlValue[]) => text.add(`${row.map(field).join(separator)}\r\n`);
+      // Without the mark, Excel reads the file in the system's own code page.
+      text.add("\ufeff");
+      add(columns);
+      return add;
+    });
 }
 
 export const csv = delimited(",");
@@ -37,14 +38,18 @@ function objectWriter(columns: string[]): (row: SqlValue[]) => string {
   return (row) => `{${row.map((value, at) => `${keys[at]}:${jsonValue(value)}`).join(",")}}`;
 }
 
-export const jsonLines: StartWriter = (columns, { text }) => {
-  const object = objectWriter(columns);
-  return { add: (row) => text.add(`${object(row)}\n`), end() {} };
-};
+export const jsonLines: Writer = ({ tables: [rows], output: { text } }) =>
+  rows.read((columns) => {
+    const object = objectWriter(columns);
+    return (row) => text.add(`${object(row)}\n`);
+  });
 
-export const json: StartWriter = (columns, { text }) => {
-  const object = objectWriter(columns);
+export const json: Writer = async ({ tables: [rows], output: { text } }) => {
   let count = 0;
   text.add("[");
-  return { add: (row) => text.add(`${count++ ? "," : ""}\n${object(row)}`), end: () => text.add("\n]\n") };
+  await rows.read((columns) => {
+    const object = objectWriter(columns);
+    return (row) => text.add(`${count++ ? "," : ""}\n${object(row)}`);
+  });
+  text.add("\n]\n");
 };

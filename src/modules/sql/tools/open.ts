@@ -11,7 +11,7 @@ const inspect = (dbPath: string, call: Call) => onSource({ dbPath }, call, (sour
 
 const plain = defineTool({
   name: "sqlite_open",
-  description: "Select the database, data file (csv, tsv, json, jsonl, xlsx) or folder of them for later calls.",
+  description: "Select the database, data file or folder for later calls.",
   effect: "read",
   when: ({ db, writable }) => !db && !writable.length,
   input: z.strictObject({

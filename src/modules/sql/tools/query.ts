@@ -6,10 +6,8 @@ import { onSource } from "../selection.ts";
 
 export const query = defineTool({
   name: "sqlite_query",
-  description:
-    "Run one read-only SQLite statement on a database, or on csv, json and xlsx files: each is a table named after " +
-    "its stem. Has median, percentile, stddev, math functions and REGEXP. " +
-    "If `truncated`, aggregate or go on from `nextOffset`.",
+  description: "Run one read-only SQLite statement on a database, or on csv, json, parquet and Excel files: each is " +
+    "a table named after its stem. Has median, stddev and REGEXP. If `truncated`, aggregate or go on from `nextOffset`.",
   effect: "read",
   input: z.strictObject({ ...queryInput, ...sourceInput }),
   run: (args, call) => onSource(args, call, (source) => call.in(reader).query(source, args)),

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { defineTool } from "../../../core/module.ts";
-import { pagingInput } from "../../../core/paging.ts";
 import { reader } from "../cells.ts";
-import { schemaInput, sourceInput } from "../inputs.ts";
+import { pageInput, schemaInput, sourceInput } from "../inputs.ts";
 import { onSource } from "../selection.ts";
 
 export const listTables = defineTool({
@@ -17,8 +16,8 @@ export const describeTable = defineTool({
   name: "sqlite_describe_table",
   description: "Get one table's or view's defaults, foreign keys, indexes, triggers and SQL.",
   effect: "read",
-  input: z.strictObject({ table_name: z.string(), ...sourceInput }),
-  run: (args, call) => onSource(args, call, (source) => call.in(reader).describe(source, args.table_name)),
+  input: z.strictObject({ table_name: z.string(), ...sourceInput, ...pageInput }),
+  run: (args, call) => onSource(args, call, (source) => call.in(reader).describe(source, args)),
 });
 
 export const profile = defineTool({
@@ -29,7 +28,7 @@ export const profile = defineTool({
     table_name: z.string(),
     columns: z.array(z.string()).optional(),
     ...sourceInput,
-    ...pagingInput(50, 2000),
+    ...pageInput,
   }),
   run: (args, call) => onSource(args, call, (source) => call.in(reader).profile(source, args)),
 });

@@ -5,7 +5,7 @@ import type { Query, Relation } from "../../engine.ts";
 import { MEMORY, type Surroundings } from "../../source.ts";
 import { connect, KeptConnection } from "./connection.ts";
 import { explain } from "./explain.ts";
-import { listRelations } from "./schema.ts";
+import { columnNames, listRelations } from "./schema.ts";
 
 /** `notes` tell of the judgements made in reading the data files that it uses. Work on one such table is told `about` it. */
 export type Work<T> = (db: DatabaseSync, notes: string[], about?: Table) => T;
@@ -36,6 +36,10 @@ export class Database {
 
   relations(): Relation[] {
     return this.with(listRelations);
+  }
+
+  columnNames(table: string): string[] {
+    return this.with((db) => columnNames(db, table));
   }
 
   filesRead(_sql: string): string[] {

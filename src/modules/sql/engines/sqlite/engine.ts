@@ -1,6 +1,6 @@
 // SQLite as an engine: over a database, data files, or both.
 import type { Context } from "../../../../core/context.ts";
-import { invalid } from "../../../../core/errors.ts";
+import { invalid, isToolError } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
 import { formatOf, refuseUnreadFormat } from "../../../../formats/tables/formats.ts";
 import type { DataSource } from "../../data/data_source.ts";
@@ -10,8 +10,8 @@ import { locate, MEMORY, type Source } from "../../source.ts";
 import { statOrExplain } from "./connection.ts";
 import { Database } from "./database.ts";
 import { likeMatcher, outlineOf } from "./schema.ts";
-import { select } from "./select.ts";
-import { isPlainName, quoteName } from "./sql_text.ts";
+import { QUERIES, select } from "./select.ts";
+import { isPlainName, quoteName, splitStatements } from "./sql_text.ts";
 import type { SqliteWrite } from "./write/execute.ts";
 
 export class SqliteEngine implements Engine {
@@ -28,10 +28,24 @@ export class SqliteEngine implements Engine {
     return isPlainName(name) ? name : quoteName(name);
   }
 
-  async relations({ pattern }: Filter): Promise<Relation[]> {
-    const all = await (await this.open()).relations();
-    using matcher = likeMatcher(pattern);
-    return all.filter(({ name }) => matcher.fits(name)).sort((a, b) => a.name < b.name ? -1 : 1);
+  async relations({ pattern, column }: Filter): Promise<Relation[]> {
+    const source = await this.open();
+    using names = likeMatcher(pattern), columns = likeMatcher(column);
+    const found = [];
+    for (const relation of await source.relations()) {
+      if (!names.fits(relation.name)) continue;
+      // A file that cannot be read may have the column, so its line is shown, with the reason.
+      if (column === undefined || ((await this.#columnsOf(relation))?.some(columns.fits) ?? true)) found.push(relation);
+    }
+    return found.sort((a, b) => a.name < b.name ? -1 : 1);
+  }
+
+  async #columnsOf({ name }: Relation): Promise<string[] | undefined> {
+    try {
+      return await (await this.open()).columnNames(name);
+    } catch (error) {
+      if (!isToolError(error)) throw error;
+    }
   }
 
   async outlines(relations: Relation[]): ReturnType<Engine["outlines"]> {
@@ -42,6 +56,16 @@ export class SqliteEngine implements Engine {
 
   async query<Sink extends RowSink>(query: Query, open: OpenSink<Sink>): Promise<Sink> {
     return (await this.open()).withSql(query, (db, notes) => select(db, query, (columns) => open(columns, notes)));
+  }
+
+  /** Throws if a data file leaves in doubt what these columns of the query's result add up to, or their order. */
+  async refuseDoubt({ sql, params }: Query, width: number, added: number[], ordered: number[]): Promise<void> {
+    const [{ text, verb }] = splitStatements(sql);
+    const uses = [...added.map((at) => `sum(c${at})`), ...ordered.map((at) => `max(c${at})`)];
+    if (await this.open() instanceof Database || !QUERIES.includes(verb) || !uses.length) return;
+    const names = Array.from({ length: width }, (_, at) => `c${at}`);
+    const use = `WITH [holdall:use](${names}) AS (\n${text}\n) SELECT ${uses} FROM [holdall:use] LIMIT 0`;
+    await this.query({ sql: use, params }, () => ({ add: () => false }));
   }
 
   async execute<Sink extends RowSink>(write: SqliteWrite, open: OpenSink<Sink>) {

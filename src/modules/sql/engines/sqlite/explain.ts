@@ -6,7 +6,7 @@ import type { Policy } from "../../../../core/policy.ts";
 import { MAX_HEAP_BYTES, MAX_VALUE_BYTES } from "./connection.ts";
 import { CODE, codeOf, originalError } from "./faults.ts";
 import { HotJournal } from "../../source.ts";
-import { columnsOf, listRelations } from "./schema.ts";
+import { columnNames, listRelations } from "./schema.ts";
 import { isPlainName } from "./sql_text.ts";
 
 /** The extended code for a journal that a reader cannot roll back. */
@@ -91,13 +91,8 @@ function hintFor(
     return didYouMean(name, [...relations.map(({ name }) => name), ...tables], `${known}Call sqlite_list_tables`);
   }
 
-  const columns = relations.flatMap(({ name: table }) => {
-    try {
-      return columnsOf(db, table).map(({ name }) => ({ table, name }));
-    } catch {
-      return [];
-    }
-  }).concat(unloaded);
+  const columns = relations.flatMap(({ name: table }) => columnNames(db, table).map((name) => ({ table, name })))
+    .concat(unloaded);
   const holders = columns.filter((column) => column.name.toLowerCase() === name.toLowerCase());
   if (holders.length) return `That column is in: ${holders.slice(0, 8).map(({ table }) => table).join(", ")}`;
   const near = didYouMean(name, columns.map(({ name }) => name), "Call sqlite_list_tables to see the columns.");

@@ -2,6 +2,7 @@ import { invalid } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
 import type { Params } from "../../engine.ts";
 import { fromJson, type SqlValue } from "../../values.ts";
+import { splitStatements } from "./sql_text.ts";
 
 /** What to spread into a statement's `all`. */
 export type Bindings = [named: Record<string, SqlValue>, ...positional: SqlValue[]];
@@ -31,4 +32,14 @@ export function bind(placeholders: string[], params: Params = []): Bindings {
   const surplus = [...given.keys()].find((name) => !names.has(name));
   if (surplus !== undefined) throw misfit(`params has ${quote(surplus)}, which no placeholder uses`);
   return [Object.fromEntries(named.map((one) => [one, fromJson(given.get(one.slice(1)), one)]))];
+}
+
+/** Gives each query the values that it uses. Only a value that none uses is surplus. */
+export function shareParams<T extends { sql: string }>(queries: T[], params?: Params): (T & { params?: Params })[] {
+  const used = queries.map(({ sql }) => splitStatements(sql).flatMap(({ placeholders }) => placeholders));
+  if (!params || !used.flat().length) return queries.map((query) => ({ ...query, params }));
+  if (Array.isArray(params)) return queries.map((query, at) => used[at].length ? { ...query, params } : query);
+  bind(used.flat(), params);
+  const own = (at: number) => Object.fromEntries(used[at].map((one) => [one.slice(1), params[one.slice(1)]]));
+  return queries.map((query, at) => ({ ...query, params: own(at) }));
 }

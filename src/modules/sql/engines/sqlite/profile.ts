@@ -2,28 +2,25 @@ import type { DatabaseSync } from "node:sqlite";
 import { ToolError } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
 import { didYouMean } from "../../../../core/near.ts";
-import { type Cut, page, type Paging } from "../../../../core/paging.ts";
+import { cut } from "../../../../core/paging.ts";
 import type { Table } from "../../../../formats/tables/table.ts";
-import { fit } from "../../rows.ts";
+import { fit, takeFitting } from "../../rows.ts";
+import type { TableRequest } from "./describe.ts";
 import { columnsOf, countRows, findRelation } from "./schema.ts";
 import { select } from "./select.ts";
 import { foldCase, quoteName } from "./sql_text.ts";
 import type { SqlValue } from "../../values.ts";
 
-export interface ProfileRequest extends Paging {
-  table_name: string;
+export interface ProfileRequest extends TableRequest {
   columns?: string[];
 }
 
 const TYPES = ["integer", "real", "text", "blob"];
+const FRAME_BYTES = 100;
 const TOP = 5;
 const VALUE_BYTES = 120;
 
-export function profile(
-  db: DatabaseSync,
-  request: ProfileRequest,
-  about?: Table,
-): { rowCount: number; columns: unknown[] } & Cut {
+export function profile(db: DatabaseSync, request: ProfileRequest, room: number, about?: Table) {
   const { name: table } = findRelation(db, request.table_name);
   const all = columnsOf(db, table).map(({ name }) => name);
   const find = (wanted: string) => {
@@ -32,13 +29,15 @@ export function profile(
     const hint = didYouMean(wanted, all, "sqlite_describe_table lists its columns");
     throw new ToolError("not_found", `${quote(table)} has no column ${quote(wanted)}`, { hint });
   };
-  const { items, ...cut } = page(request.columns?.length ? request.columns.map(find) : all, request);
-  const columns = items.map((name) => {
+  const { offset, limit = Infinity } = request, names = request.columns?.length ? request.columns.map(find) : all;
+  const profiles = names.slice(offset, offset + limit).values().map((name) => {
     const { doubt, type } = about?.columns.find((column) => column.name === name) ?? {};
     const isInDoubt = doubt || (about?.rowDoubts.length && type !== "TEXT");
     return { ...profileColumn(db, table, name), ...isInDoubt && { min: null, max: null, mean: null } };
   });
-  return { rowCount: countRows(db, table), columns, ...cut };
+  const columns = takeFitting(profiles, room - FRAME_BYTES);
+  const paging = cut(offset, columns.length, offset + columns.length < names.length);
+  return { rowCount: countRows(db, table), columns, ...paging };
 }
 
 function profileColumn(db: DatabaseSync, table: string, name: string): object {

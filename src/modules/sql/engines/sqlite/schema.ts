@@ -9,7 +9,11 @@ import { quoteName } from "./sql_text.ts";
 /** A row of SQLite's own tables and PRAGMAs, whose columns are text but for those named. */
 type Row<Numbers extends string = never> = Record<string, string> & Record<Numbers, number>;
 
-function rows<Numbers extends string = never>(db: DatabaseSync, sql: string, ...params: string[]): Row<Numbers>[] {
+export function rows<Numbers extends string = never>(
+  db: DatabaseSync,
+  sql: string,
+  ...params: string[]
+): Row<Numbers>[] {
   return db.prepare(sql).all(...params) as Row<Numbers>[];
 }
 
@@ -54,7 +58,7 @@ export function columnsOf(db: DatabaseSync, table: string) {
   }));
 }
 
-function foreignKeysOf(db: DatabaseSync, table: string): ForeignKey[] {
+export function foreignKeysOf(db: DatabaseSync, table: string): ForeignKey[] {
   const parts = rows(db, "SELECT * FROM pragma_foreign_key_list(?) ORDER BY id DESC, seq", table);
   return [...Map.groupBy(parts, ({ id }) => id).values()].map((key) => ({
     columns: key.map(({ from }) => from),
@@ -73,33 +77,6 @@ export function countRows(db: DatabaseSync, table: string): number {
   return rows<"n">(db, `SELECT count(*) AS n FROM ${quoteName(table)}`)[0].n;
 }
 
-export function describeTable(db: DatabaseSync, wanted: string): Record<string, unknown> {
-  const { name } = findRelation(db, wanted);
-  const objects = rows(
-    db,
-    `SELECT type, name, sql FROM (SELECT * FROM sqlite_master UNION ALL SELECT * FROM sqlite_temp_master)
-     WHERE tbl_name = ? COLLATE NOCASE`,
-    name,
-  );
-  const indexes = rows(db, "SELECT * FROM pragma_index_list(?)", name).map((index) => {
-    const columns = rows(db, "SELECT name FROM pragma_index_info(?)", index.name).map(({ name }) => name);
-    // Only its SQL says what an index on an expression or on some rows covers.
-    const sql = index.partial || columns.some((name) => name === null)
-      ? objects.find(({ name }) => name === index.name)?.sql
-      : undefined;
-    return { name: index.name, unique: Boolean(index.unique), columns, sql };
-  });
-  return {
-    name,
-    columns: columnsOf(db, name),
-    foreignKeys: foreignKeysOf(db, name),
-    indexes,
-    triggers: objects.filter(({ type }) => type === "trigger").map(({ name, sql }) => ({ name, sql })),
-    rowCount: countRows(db, name),
-    sql: objects.find(({ type }) => type === "table" || type === "view")?.sql ?? null,
-  };
-}
-
 export function outlineOf(db: DatabaseSync, { name, isView }: Relation): Outline | { unreadable: string } {
   try {
     const columns = columnsOf(db, name).map(({ name, type, pk }) => ({ name, type, isKey: pk > 0 }));
@@ -109,5 +86,15 @@ export function outlineOf(db: DatabaseSync, { name, isView }: Relation): Outline
     // The view is broken, or the virtual table's module is missing.
     if (codeOf(error) !== CODE.ERROR) throw error;
     return { unreadable: `it cannot be read (${messageOf(error)})` };
+  }
+}
+
+/** A relation that cannot be read has none. */
+export function columnNames(db: DatabaseSync, name: string): string[] {
+  try {
+    return columnsOf(db, name).map(({ name }) => name);
+  } catch (error) {
+    if (codeOf(error) !== CODE.ERROR) throw error;
+    return [];
   }
 }

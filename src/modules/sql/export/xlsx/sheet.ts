@@ -1,0 +1,133 @@
+// One worksheet, written as its rows come. Text is in the cells themselves, where it is never a formula.
+import stringWidth from "string-width";
+import { ToolError } from "../../../../core/errors.ts";
+import type { SqlValue } from "../../values.ts";
+import type { TextBuffer } from "../output.ts";
+import { asDate } from "./dates.ts";
+import { HEADER, HEADER_ON_RIGHT, type Styles } from "./styles.ts";
+import { escape, MAIN, PROLOG } from "./xml.ts";
+
+const MAX_ROWS = 1_048_576;
+const MAX_CELL_CHARACTERS = 32_767;
+/** A spreadsheet keeps 15 digits, so a longer integer is written as text. */
+const MAX_INTEGER = 10n ** 15n;
+/** Widths come before the rows in the file, so the first rows decide them. */
+const [SAMPLE_ROWS, SAMPLE_CHARACTERS] = [1000, 4_000_000];
+const MAX_WIDTH = 60;
+/** A number that outgrows its column shows as ###, so later rows get this many more digits. */
+const SPARE_DIGITS = 4;
+const FILTER_BUTTON_WIDTH = 3;
+const FROZEN_HEADER = '<sheetViews><sheetView workbookViewId="0">' +
+  '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>';
+
+interface Column {
+  name: string;
+  letters: string;
+  /** The caller's number format. */
+  format?: string;
+  /** Whether its sample has text that is no date. A date among words stays as it is written. */
+  hasWords?: boolean;
+}
+
+export class Sheet {
+  #columns: Column[];
+  #sample?: SqlValue[][] = [];
+  #sampled = 0;
+  #rows = 1;
+
+  constructor(names: string[], formats: (string | undefined)[], private styles: Styles, private text: TextBuffer) {
+    this.#columns = names.map((name, at) => ({ name, letters: columnLetters(at), format: formats[at] }));
+  }
+
+  add(row: SqlValue[]): void {
+    if (this.#sample) {
+      for (const value of row) {
+        this.#sampled += typeof value === "object" || typeof value === "string" ? value?.length ?? 1 : 8;
+      }
+      if (this.#sample.push(row) === SAMPLE_ROWS || this.#sampled > SAMPLE_CHARACTERS) this.#begin(SPARE_DIGITS);
+      return;
+    }
+    if (++this.#rows > MAX_ROWS) throw tooLarge("1,048,576 rows, with its header");
+    let cells = "";
+    for (let at = 0; at < row.length; at++) cells += this.#cell(row[at], this.#columns[at]);
+    this.text.add(`<row r="${this.#rows}">${cells}</row>`);
+  }
+
+  /** Gives the range that it fills, as `$A$1:$C$9`. */
+  end(): string {
+    if (this.#sample) this.#begin(0);
+    const range = `$A$1:$${this.#columns.at(-1)!.letters}$${this.#rows}`;
+    this.text.add(`</sheetData><autoFilter ref="${range.replaceAll("$", "")}"/></worksheet>`);
+    this.text.flush();
+    return range;
+  }
+
+  #begin(spareDigits: number): void {
+    const sample = this.#sample!;
+    let widths = "", header = "";
+    this.#columns.forEach((column, at) => {
+      const values = sample.map((row) => row[at]).filter((value) => value !== null && value !== "");
+      column.hasWords = values.some((value) => typeof value === "string" && !readsAsTime(value));
+      const isFigures = !column.hasWords && values.length > 0;
+      const widest = Math.max(
+        stringWidth(column.name.slice(0, MAX_WIDTH)) * 1.1 + FILTER_BUTTON_WIDTH,
+        ...values.map((value) => widthOf(value, column, spareDigits)),
+      );
+      const width = Math.ceil(Math.min(widest, MAX_WIDTH)) + 2;
+      widths += `<col min="${at + 1}" max="${at + 1}" width="${width}" customWidth="1"/>`;
+      header += textCell(column.name, `${column.letters}1`, ` s="${isFigures ? HEADER_ON_RIGHT : HEADER}"`);
+    });
+    this.text.add(`${PROLOG}<worksheet xmlns="${MAIN}">${FROZEN_HEADER}<cols>${widths}</cols>`);
+    this.text.add(`<sheetData><row r="1">${header}</row>`);
+    this.#sample = undefined;
+    for (const row of sample) this.add(row);
+  }
+
+  #cell(value: SqlValue, { letters, format, hasWords }: Column): string {
+    if (value === null) return "";
+    const place = letters + this.#rows;
+    const date = typeof value === "string" && (format || !hasWords) ? asDate(value) : undefined;
+    // Without a format of its own, an integer of twelve digits is shown as 1.23457E+11.
+    format ??= date?.format ?? (typeof value === "bigint" && (value >= 1e11 || value <= -1e11) ? "0" : undefined);
+    const style = format ? ` s="${this.styles.for(format)}"` : "";
+    if (date) return `<c r="${place}"${style}><v>${date.days}</v></c>`;
+    if (typeof value === "bigint" ? value < MAX_INTEGER && value > -MAX_INTEGER : Number.isFinite(value)) {
+      return `<c r="${place}"${style}><v>${
+        Math.abs(Number(value)) < 1e15 ? value : Number(value).toExponential()
+      }</v></c>`;
+    }
+    return textCell(value instanceof Uint8Array ? value.toBase64() : String(value), place, style);
+  }
+}
+
+/** A day that no spreadsheet can hold, such as one in 1850, does not make its neighbours text. */
+function readsAsTime(text: string): boolean {
+  return /^\d{4}-\d\d-\d\d$/.test(text) || asDate(text) !== undefined;
+}
+
+function widthOf(value: SqlValue, { format }: Column, spareDigits: number): number {
+  // Names of months and days are the widest parts of a format.
+  const shown = (format ?? "").split(";")[0].replace(/mmmm|dddd/gi, "September").replace(/\[[^\]]*\]|["\\]/g, "");
+  if (typeof value === "string") {
+    const width = stringWidth(value.slice(0, MAX_WIDTH)) * 1.1;
+    return format && asDate(value) ? Math.max(width, shown.length + 3) : width;
+  }
+  if (value instanceof Uint8Array) return value.length * 4 / 3;
+  const digits = String(Math.trunc(Number(value))).length + spareDigits;
+  if (format) return digits * 4 / 3 + shown.replace(/[#0,]*0/, "").length + (format.includes("%") ? 3 : 1);
+  return typeof value === "bigint" ? digits : Math.max(digits + 3, Math.min(String(value).length, 12));
+}
+
+function textCell(text: string, place: string, style: string): string {
+  if (text.length > MAX_CELL_CHARACTERS) throw tooLarge(`32,767 characters in a cell, and ${place} has more`);
+  const spaces = text.trim() === text ? "" : ' xml:space="preserve"';
+  return `<c r="${place}"${style} t="inlineStr"><is><t${spaces}>${escape(text)}</t></is></c>`;
+}
+
+function columnLetters(index: number): string {
+  return (index >= 26 ? columnLetters(Math.floor(index / 26) - 1) : "") + String.fromCharCode(65 + index % 26);
+}
+
+function tooLarge(limit: string): ToolError {
+  return new ToolError("too_large", `A sheet holds at most ${limit}`, { hint: "Export to .csv or .parquet" });
+}

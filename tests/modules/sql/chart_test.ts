@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import fc from "fast-check";
+import { timeTicks } from "../../../src/modules/sql/chart/time_ticks.ts";
+import { lay, start } from "../../support/holdall.ts";
+
+const dbPath = ":memory:";
+const table = (columns, rows) => `WITH t(${columns}) AS (VALUES ${rows}) SELECT * FROM t`;
+const counting = (count, select) =>
+  `WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s LIMIT ${count}) SELECT ${select} FROM s`;
+const SALES = table("town, total", "('Saltby', 12000), ('Aldwick', 34500.5), ('Fenmoor', 700)");
+
+Deno.test("charts", async (t) => {
+  await using server = await start({ options: ["--writable", "."], env: { TZ: "America/Los_Angeles" } });
+  const file = (path) => Deno.readFileSync(join(server.root, path));
+  /** The saved SVG, its lines of text, and the markup of its marks of one type. */
+  async function draw(kind, sql, more) {
+    const args = { dbPath, sql, chart: { kind, ...more }, path: "chart.svg", overwrite: true };
+    const { notes = [] } = await server.value("sqlite_export", args);
+    const svg = new TextDecoder().decode(file("chart.svg"));
+    const texts = [...svg.matchAll(/>([^<]+)<\/t(?:ext|span)>/g)].map(([, text]) => text);
+    const marks = (type) =>
+      [...svg.matchAll(RegExp(`<g class="mark-${type} role-mark[^>]*(?<!/)>(.*?)</g>`, "g"))]
+        .flatMap(([, inner]) => inner.match(/<path[^>]*>/g));
+    return { svg, texts, marks, notes: notes.join() };
+  }
+  const refusal = async (kind, sql, more) =>
+    Object.values(await server.failure("sqlite_chart", { dbPath, kind, sql, ...more })).join();
+
+  await t.step("every kind gives its summary and then a PNG", async () => {
+    const sql = counting(6, "n, n * n AS square");
+    for (const kind of ["bar", "line", "area", "scatter", "pie", "histogram", "heatmap"]) {
+      const { structuredContent, content: [, image] } = await server.call("sqlite_chart", { dbPath, kind, sql });
+      const { notes: _, ...summary } = structuredContent;
+      assert.deepEqual(summary, { kind, x: "n", y: kind === "histogram" ? [] : ["square"], rowCount: 6 });
+      assert.deepEqual([image.mimeType, atob(image.data).slice(1, 4)], ["image/png", "PNG"]);
+    }
+  });
+  await t.step("an export saves the same picture", async () => {
+    const { content: [, image] } = await server.call("sqlite_chart", { dbPath, kind: "bar", sql: SALES });
+    await server.value("sqlite_export", { dbPath, sql: SALES, chart: { kind: "bar" }, path: "chart.png" });
+    assert.equal(file("chart.png").toBase64(), image.data);
+  });
+  await t.step("bars keep the query's order, start at zero, and need no legend", async () => {
+    const { svg, texts } = await draw("bar", SALES);
+    assert.deepEqual(texts.slice(0, 5), ["Saltby", "Aldwick", "Fenmoor", "town", "0"]);
+    assert.ok(texts.includes("total") && texts.includes("30,000") && !svg.includes("role-legend"));
+  });
+  await t.step("dates are on a time axis that the zone does not shift, and NULL breaks a line", async () => {
+    const days = "('2024-12-31', 1), ('2025-01-01', 2), ('2025-01-02', NULL), ('2025-01-03', 4), ('2025-01-07', 5)";
+    const { texts, marks, notes } = await draw("line", table("day, n", days));
+    assert.deepEqual(texts.slice(0, 5), ["31 Dec", "2024", "1 Jan", "2025", "2 Jan"]);
+    assert.equal(marks("line")[0].match(/M\d/g).length, 2);
+    assert.match(notes, /NULL/);
+  });
+  await t.step("a second grouping column becomes the series, in its own order", async () => {
+    const { texts, marks } = await draw("bar", table("shop, size, n", "('A', 'm', 1), ('B', 'l', 2), ('B', 'm', 3)"));
+    assert.deepEqual([texts.slice(-3), marks("rect").length], [["l", "m", "size"], 3]);
+  });
+  await t.step("rows with the same label are never merged or hidden", async () => {
+    const { marks, notes } = await draw("bar", table("name, n", "('Ann', 1), ('Bo', 2), ('Ann', 3)"));
+    assert.equal(new Set(marks("rect").map((path) => /d="M([\d.]+)/.exec(path)[1])).size, 3);
+    assert.match(notes, /"Ann" more than once/);
+  });
+  await t.step("labels and names stay text", async () => {
+    const sql = `SELECT '<script>&' || char(1) AS "a.b[0]", 2 AS "it's", 3 AS "__proto__"`;
+    const { texts, marks } = await draw("bar", sql, { title: "</text>" });
+    for (const text of ["&lt;script&gt;&amp;", "a.b[0]", "it's", "__proto__", "&lt;/text&gt;"]) {
+      assert.ok(texts.includes(text), text);
+    }
+    assert.equal(marks("rect").length, 2);
+  });
+  await t.step("each script has its own letters, and a missing one is named", async () => {
+    const picture = (label) => server.call("sqlite_chart", { dbPath, kind: "bar", sql: `SELECT '${label}' a, 1 b` });
+    for (const pair of ["ЖЯ", "ΩΣ", "销售", "ひら", "서울"]) {
+      const [one, other] = [await picture(pair[0]), await picture(pair[1])];
+      assert.notEqual(one.content[1].data, other.content[1].data, pair);
+      assert.equal(one.structuredContent.notes, undefined);
+    }
+    assert.match((await picture("ไทย")).structuredContent.notes[0], /fonts lack "ไทย"/);
+  });
+  await t.step("a column in doubt is refused, with the entry that settles it", async () => {
+    lay(server.root, { "days.csv": "day,units,amount\n03/04/2025,1,5\n05/04/2025,2,**\n06/04/2025,3,7\n" });
+    const files = { dbPath: "days.csv" };
+    assert.match(await refusal("bar", "SELECT * FROM days;", files), /^invalid_input.*amount.*types/);
+    assert.match(await refusal("line", "SELECT day, units FROM days", files), /^invalid_input.*dateOrder/);
+    await server.value("sqlite_chart", { ...files, kind: "bar", sql: "SELECT * FROM days", y: "units" });
+  });
+  await t.step("what cannot be drawn whole is refused", async () => {
+    assert.match(await refusal("bar", SALES, { y: "totl" }), /^invalid_input.*Did you mean "total"/);
+    assert.match(await refusal("bar", table("a, b, c", "('x', 1, 2), ('y', 2, 'n/a')")), /^invalid_input.*"c".*"n\/a"/);
+    assert.match(await refusal("scatter", SALES), /^invalid_input.*"town".*"Saltby"/);
+    assert.match(await refusal("line", "SELECT 1, 9e999"), /^invalid_input.*Infinity/);
+    assert.match(await refusal("bar", `${SALES} WHERE 0`), /^invalid_input.*no rows/);
+    assert.match(await refusal("pie", table("a, b", "('x', 1), ('y', -2)")), /^invalid_input.*negative.*"y"/);
+    assert.match(
+      await refusal("heatmap", table("a, b, c", "('x', 'p', 1), ('x', 'p', 2)")),
+      /^invalid_input.*GROUP BY/,
+    );
+    assert.match(await refusal("line", counting(20_001, "n, n")), /^too_large.*GROUP BY/);
+    assert.match(await refusal("bar", counting(151, "'shop ' || (n * n), n")), /^too_large.*LIMIT/);
+    assert.match(await refusal("bar", "DELETE FROM t"), /^permission_denied/);
+  });
+});
+
+Deno.test("a time axis has a few ticks, in order, inside its range", () => {
+  const moments = fc.tuple(fc.integer({ min: -4e12, max: 4e12 }), fc.constantFrom(1, 1000, 6e4, 36e5, 864e5, 864e7))
+    .chain(([start, unit]) =>
+      fc.uniqueArray(fc.nat(500), { minLength: 1 }).map((steps) =>
+        steps.sort((a, b) => a - b).map((step) => (Math.round(start / unit) + step) * unit)
+      )
+    );
+  const property = fc.property(moments, (moments) => {
+    const { values, labels } = timeTicks(moments);
+    assert.ok(values.length >= Math.min(2, moments.length) && values.length <= 14);
+    assert.ok(values.every((ms, at) => ms >= moments[0] && ms <= moments.at(-1) && !(ms <= values[at - 1])));
+    assert.equal(labels[0].at(-1), String(new Date(values[0]).getUTCFullYear()));
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
