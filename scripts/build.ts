@@ -2,7 +2,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeChecksums } from "../src/cli/doctor/checksums.ts";
+import { LISTING_FILE } from "../src/modules/listing.ts";
 import { relink, SDK_SHIMS } from "./build_links.ts";
+import { listing } from "./build_listing.ts";
 import { NOTICES, noticesFor } from "./build_notices.ts";
 import { BUNDLE, exec, PROJECT } from "./lib/project.ts";
 
@@ -22,6 +24,7 @@ export async function build(folder = BUNDLE): Promise<void> {
   ];
   await exec([Deno.execPath(), "bundle", ...flags, "--outdir", folder, ...ENTRIES], { cwd: PROJECT });
   relink(folder);
+  Deno.writeTextFileSync(join(folder, LISTING_FILE), JSON.stringify(await listing()));
   Deno.copyFileSync(join(PROJECT, "LICENSE"), join(folder, "LICENSE"));
   Deno.writeTextFileSync(join(folder, NOTICES), await noticesFor(ENTRIES));
   writeChecksums(folder);

@@ -4,7 +4,7 @@ import type { Module } from "../src/core/module.ts";
 import { sumNeeds } from "../src/core/policy.ts";
 import type { ToolEntry } from "../src/core/registry.ts";
 import type { JsonSchema } from "../src/core/schema.ts";
-import { BUILT_IN_NAMES, DEFAULT_NAMES, selectBuiltIns } from "../src/modules/mod.ts";
+import { BUILT_IN_NAMES, DEFAULT_NAMES } from "../src/modules/mod.ts";
 import { createPolicy } from "../src/sandbox/policy.ts";
 import { startHost } from "../src/start.ts";
 import { PROJECT } from "./lib/project.ts";
@@ -58,7 +58,7 @@ const policy = createPolicy({
   database: ["any=postgres://user@localhost"],
   writableDatabase: ["any"],
 });
-const host = await startHost({ policy, builtIn: await selectBuiltIns(BUILT_IN_NAMES, policy) });
+const host = await startHost({ policy, builtIn: BUILT_IN_NAMES });
 const tools = [...host.registry.tools.values()];
 const text = [
   "# Tools\n\n`deno task docs` writes this page from the registry. [Using Holdall](usage.md) has the rules that all tools share.\n",

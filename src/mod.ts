@@ -5,7 +5,7 @@
  */
 import { COMMANDS, exitAfter, runCommand, SERVE } from "./cli/commands.ts";
 import { parseCommandLine } from "./cli/options.ts";
-import type { HostOptions, OwnServer } from "./cli/with_host.ts";
+import type { HostOptions, OwnServer } from "./cli/startup.ts";
 import { logUnhandled } from "./core/log.ts";
 import { findBuiltIn } from "./modules/mod.ts";
 import type { Module } from "./plugins/module.ts";

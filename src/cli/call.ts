@@ -7,12 +7,14 @@ import { absolutePath } from "../sandbox/places.ts";
 import { display, printable } from "./display.ts";
 import type { CommandLine } from "./options.ts";
 import { ProgressBar } from "./progress_bar.ts";
-import { stopSignal, withHost } from "./with_host.ts";
+import { knownTools, stopSignal, withStartup } from "./startup.ts";
 
 export function run({ operands: [name, ...pairs], options }: CommandLine): Promise<number> {
   if (!name) throw new StartupError("Name a tool: holdall call TOOL [name=value]…. `holdall tools` lists them");
   const out = options.out && absolutePath(options.out);
-  return withHost({ logLevel: "warn", ...options }, async (host) => {
+  return withStartup({ logLevel: "warn", ...options }, async (startup) => {
+    const owner = knownTools(startup)?.find(({ tool }) => tool.name === name);
+    const host = await startup.load(owner && [owner.module]);
     const entry = findTool(host, name);
     const args = Object.fromEntries(pairs.map((pair) => readPair(pair, entry)));
     const abort = new AbortController();

@@ -5,7 +5,7 @@ import { httpSettings } from "../protocol/http/settings.ts";
 import { readEnv } from "../sandbox/permissions.ts";
 import { absolutePath } from "../sandbox/places.ts";
 import type { CommandLine } from "./options.ts";
-import { stopSignal, withHost } from "./with_host.ts";
+import { stopSignal, withStartup } from "./startup.ts";
 
 /** Lets a call that runs to its deadline still report that. */
 const DRAIN_MARGIN_MS = 1000;
@@ -15,14 +15,16 @@ export async function run({ options, operands }: CommandLine): Promise<number> {
   // Before the host starts, since it gives up the environment and files.
   const givenKey = readKey();
   const settings = httpSettings(options, givenKey ?? crypto.getRandomValues(new Uint8Array(24)).toHex());
-  await withHost(options, async (host, policy) => {
+  await withStartup(options, async (startup) => {
+    startup.startEarlyCells();
+    const host = await startup.load();
     const stopped = stopSignal();
     const server = await listen(host, settings);
     host.startModules();
     if (!givenKey) logText(`MCP_API_KEY is not set, so the key until exit is: ${settings.key}`);
     logText(`Serving MCP at ${server.url}`);
     await stopped;
-    await server.drain(policy.timeoutMs + DRAIN_MARGIN_MS);
+    await server.drain(startup.spec.policy.timeoutMs + DRAIN_MARGIN_MS);
   }, "net");
   return 0;
 }

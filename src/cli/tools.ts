@@ -1,10 +1,11 @@
 import { sumNeeds } from "../core/policy.ts";
 import { grantFor } from "../sandbox/grant.ts";
 import type { CommandLine } from "./options.ts";
-import { withHost } from "./with_host.ts";
+import { withStartup } from "./startup.ts";
 
 export function run({ options }: CommandLine): Promise<number> {
-  return withHost(options, ({ registry }, policy) => {
+  return withStartup(options, async (startup) => {
+    const { registry } = await startup.load(), { policy } = startup.spec;
     for (const module of registry.modules) {
       const tools = [...registry.tools.values()].filter(({ owner }) => owner === module);
       if (!tools.length) continue;

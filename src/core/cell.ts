@@ -1,5 +1,5 @@
 import type { Context, ModuleContext } from "./context.ts";
-import type { Needs } from "./policy.ts";
+import type { Needs, Policy } from "./policy.ts";
 
 /** A service whose functions run in killable processes, with only what it needs. */
 export interface Cell<Service = unknown> {
@@ -9,6 +9,8 @@ export interface Cell<Service = unknown> {
   load(ctx: ModuleContext): Promise<Service>;
   /** How long a stopped function has to obey `ctx.signal` before it is killed. If it does, its own outcome stands. */
   graceMs?: number;
+  /** Whether a call is so certain under this policy that a process should start with the server. */
+  startsEarly?(policy: Policy): boolean;
   /** For a user's module: the URLs of the files that it imports. It has one process, which stays. */
   plugins?: string[];
   /** For a module of a user's own server, which cannot leave the host. */

@@ -20,8 +20,7 @@ export interface Sandbox {
 }
 
 export interface HostParts {
-  name: string;
-  version: string;
+  server: Call["server"];
   instructions: string;
   registry: Registry;
   events: Events;
@@ -54,8 +53,8 @@ export class Host {
   #disclosed = false;
   #running = new Set<TimedChannel>();
 
-  constructor({ name, version, instructions, registry, events, base, rebase, sandbox, close }: HostParts) {
-    this.server = { name, version, modules: registry.modules.map((module) => module.name) };
+  constructor({ server, instructions, registry, events, base, rebase, sandbox, close }: HostParts) {
+    this.server = server;
     this.instructions = instructions;
     this.registry = registry;
     this.events = events;
@@ -70,7 +69,6 @@ export class Host {
     return this.#running.size;
   }
 
-  /** A failure here shows in the first real call. */
   startModules(): void {
     for (const { atStart } of this.registry.modules) if (atStart) this.run({ unseen: true }, atStart).catch(() => {});
   }

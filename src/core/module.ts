@@ -14,7 +14,7 @@ export interface Tool<Args = unknown> {
   input?: Input;
   /** Runs in the host, which cannot be stopped. So it only routes, and leaves the work to `call.in(cell)`. */
   run(args: Args, call: Call): unknown;
-  /** Whether the tool exists under this policy. */
+  /** Whether the tool exists under this policy. For a built-in one, see `shapeOf`. */
   when?(policy: Policy): boolean;
   /** The result's lists, which the call path cuts together to fit the reply's budget. */
   paged?: string[];
@@ -52,7 +52,7 @@ export interface Module {
   tools?: Tool[];
   resources?: Resource[];
   prompts?: Prompt[];
-  /** Runs in the background as a server starts, to ready a cell or to tidy up. Nobody sees its outcome. */
+  /** Runs in the background as a server starts, to tidy up. Nobody sees its outcome. */
   atStart?(call: Call): unknown;
   /** What a user's module that depends on this one sees as `ctx.<name>`. It and `close` run in that module's cell. */
   api?(ctx: ModuleContext): unknown;

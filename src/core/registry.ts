@@ -27,7 +27,9 @@ export class Registry {
   constructor(readonly modules: Module[], policy: Policy) {
     for (const owner of modules) {
       const { tools = [], resources = [], prompts = [] } = owner;
-      for (const tool of tools) if (tool.when?.(policy) ?? true) add(this.tools, "tool", tool.name, entry(owner, tool));
+      for (const tool of tools) {
+        if (tool.when?.(policy) ?? true) add(this.tools, "tool", tool.name, toolEntry(owner, tool));
+      }
       for (const resource of resources) add(this.resources, "resource", resource.uri, { owner, resource });
       for (const prompt of prompts) add(this.prompts, "prompt", prompt.name, { owner, prompt });
     }
@@ -46,7 +48,7 @@ function add<T extends { owner: Module }>(known: Map<string, T>, kind: string, n
   known.set(name, item);
 }
 
-function entry(owner: Module, tool: Tool): ToolEntry {
+export function toolEntry(owner: Module, tool: Tool): ToolEntry {
   const { name, description, effect } = tool;
   const refuse = (reason: string) => {
     throw new StartupError(`Cannot register tool "${name}" of module "${owner.name}": ${reason}`);

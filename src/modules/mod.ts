@@ -52,6 +52,6 @@ export function listedNames(names: string[], { writable, databases }: Policy): s
   });
 }
 
-export async function selectBuiltIns(names: string[], policy: Policy): Promise<Module[]> {
-  return await Promise.all(listedNames(names, policy).map(findBuiltIn)) as Module[];
+export async function loadBuiltIns(names: string[]): Promise<Module[]> {
+  return await Promise.all(names.map(findBuiltIn)) as Module[];
 }

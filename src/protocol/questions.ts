@@ -22,7 +22,7 @@ const NO_TIMEOUT_MS = 2 ** 31 - 1;
 /** Before 2026 a question goes straight to the client. */
 export async function askDirectly(
   server: Server,
-  mcpReq: Request,
+  mcpReq: Pick<Request, "signal" | "send">,
   question: Question,
   request: Asked,
 ): Promise<unknown> {

@@ -3,6 +3,7 @@ import type { Host } from "../core/host.ts";
 import { type Connection, withCaller } from "./caller.ts";
 import { serveCompletion } from "./completion.ts";
 import { refuseCursors } from "./cursors.ts";
+import { CAPABILITIES } from "./offer.ts";
 import { servePrompts } from "./prompts.ts";
 import { serveResources } from "./resources.ts";
 
@@ -17,7 +18,7 @@ export function createServer(host: Host, connection: Omit<Connection, "server">)
 /** Gives a server that is not yet connected its capabilities and handlers. */
 export function equip(host: Host, connection: Connection): void {
   const { server } = connection;
-  server.registerCapabilities({ tools: {}, resources: { subscribe: true }, prompts: {}, completions: {}, logging: {} });
+  server.registerCapabilities(CAPABILITIES);
   server.setRequestHandler("tools/list", () => ({ tools: host.registry.listTools() }) as ListToolsResult);
   server.setRequestHandler(
     "tools/call",

@@ -1,34 +1,37 @@
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { State } from "../core/call.ts";
 import type { Host } from "../core/host.ts";
-import { log } from "../core/log.ts";
+import { lazy } from "../core/module.ts";
 import { LineTransport } from "./line_transport.ts";
-import { refuseOtherRevisions } from "./revisions.ts";
-import { RootWatch } from "./roots.ts";
-import { createServer } from "./server.ts";
+import { type Greeting, Shortcut } from "./shortcut.ts";
 
 const DRAIN_MS = 3000;
 
-/** Serves until the input ends or `stopped` resolves, and then finishes the calls in flight. */
-export async function serveOnStdio(host: Host, stopped: Promise<unknown>): Promise<void> {
-  const transport = new LineTransport();
+/**
+ * Serves until the input ends or `stopped` resolves, and then finishes the calls in flight. With a `greeting`, the
+ * host is not asked for until a client has had its first answers.
+ */
+export async function serveOnStdio(
+  host: () => Promise<Host>,
+  greeting: Greeting | undefined,
+  stopped: Promise<unknown>,
+): Promise<void> {
   const session = new State();
-  const roots = host.useRoots && new RootWatch(host.useRoots);
-  const serving = serveStdio(({ era }) => {
-    const server = createServer(host, { era, session, roots });
-    if (era === "modern") refuseOtherRevisions(server);
-    else if (roots) {
-      const refresh = () => server.getClientCapabilities()?.roots && roots.refresh(() => server.listRoots());
-      server.oninitialized = refresh;
-      server.setNotificationHandler("notifications/roots/list_changed", refresh);
-    }
-    return server;
-  }, {
-    transport,
-    onerror: (error) => log("debug", { protocol: error.name }),
+  let closeSdk: (() => Promise<void>) | undefined;
+  const sdk = lazy(async () => {
+    const { attachSdk } = await import("./stdio_sdk.ts");
+    const attached = await attachSdk(await host(), transport, session, shortcut?.opening);
+    closeSdk = attached.close;
+    return attached;
   });
+  const send = (message: object) => void transport.send(message);
+  const shortcut: Shortcut | undefined = greeting && new Shortcut({ greeting, session, send, host, sdk });
+  const transport: LineTransport = new LineTransport((message) => shortcut?.take(message), sdk);
+  if (!shortcut) await sdk();
+  transport.listen();
+
   await Promise.race([transport.ended, stopped]);
   // A client that closes the input and then signals is about to kill, and clean-up needs the time that is left.
   await Promise.race([transport.drain(DRAIN_MS), Promise.all([transport.ended, stopped])]);
-  await serving.close();
+  shortcut?.close();
+  await (closeSdk ? closeSdk() : transport.close());
 }

@@ -26,6 +26,10 @@ export class Cells implements Sandbox {
     return this.#poolOf(cell).invoke(name, args, channel, alone);
   }
 
+  start(cell: Cell): void {
+    this.#poolOf(cell).start();
+  }
+
   /** A process keeps its grant for life, so later calls get new ones. */
   changePolicy(policy: Policy): void {
     if (JSON.stringify(policy) === JSON.stringify(this.policy)) return;

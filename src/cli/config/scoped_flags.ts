@@ -1,7 +1,7 @@
 import { StartupError } from "../../core/errors.ts";
 import { type Policy, sumNeeds } from "../../core/policy.ts";
 import { trustFile } from "../../core/trust.ts";
-import { BUILT_IN_NAMES, selectBuiltIns } from "../../modules/mod.ts";
+import { BUILT_IN_NAMES, listedNames, loadBuiltIns } from "../../modules/mod.ts";
 import { parseDatabases } from "../../sandbox/databases.ts";
 import { grantFor } from "../../sandbox/grant.ts";
 import { readablePlaces } from "../../sandbox/paths.ts";
@@ -17,7 +17,7 @@ export async function scopedFlags(
   policy: Policy,
   { modules = ["all"], plugin = [], database }: Options,
 ): Promise<string[]> {
-  const cells = (await selectBuiltIns(BUILT_IN_NAMES, policy)).flatMap(({ cells = [] }) => cells);
+  const cells = (await loadBuiltIns(listedNames(BUILT_IN_NAMES, policy))).flatMap(({ cells = [] }) => cells);
   const needs = sumNeeds(cells.map(({ needs }) => needs));
   const grant = grantFor({ ...needs, read: true, net: modules.some((list) => /\b(web|all)\b/i.test(list)) }, policy);
   // A path through a link must be readable as typed too, or Holdall could not resolve it. Workers load from ownFolder.

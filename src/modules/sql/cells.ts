@@ -6,6 +6,7 @@ export const reader = defineCell({
   name: "sql",
   needs: { read: true, cache: "read" },
   load: () => import("./reader.ts"),
+  startsEarly: ({ db }) => db !== undefined,
 });
 
 export const writer = defineCell({

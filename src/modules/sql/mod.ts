@@ -13,5 +13,5 @@ export default defineModule({
   cells: [reader, loader, painter],
   tools: [manual, ...open, close, status, listTables, describeTable, query, profile, chart],
   resources: schemaResources,
-  atStart: (call) => Promise.all([call.policy.db && call.in(reader).ready(), sweepCache(call)]),
+  atStart: sweepCache,
 });

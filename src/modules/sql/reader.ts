@@ -14,9 +14,6 @@ import { type ListRequest, listTables } from "./listing.ts";
 import { type RowOptions, sizeOf, takeFitting } from "./rows.ts";
 import { locate, MEMORY, outcomeOf, type Source } from "./source.ts";
 
-/** Calling this starts the cell, and loads its code. */
-export function ready(_ctx: Context): void {}
-
 export function query(ctx: Context, source: Source, args: Query & RowOptions) {
   return outcomeOf(() => queryPage(new SqliteEngine(source, ctx), args));
 }

@@ -1,14 +1,15 @@
+import { join } from "node:path";
 import { StartupError } from "../core/errors.ts";
-import type { Host } from "../core/host.ts";
 import { didYouMean } from "../core/near.ts";
-import type { Policy } from "../core/policy.ts";
 import { parseRules } from "../modules/documents/web/guard/rules.ts";
-import { BUILT_IN_NAMES, DEFAULT_NAMES, findBuiltIn, selectBuiltIns } from "../modules/mod.ts";
+import { type Listed, LISTING_FILE, shapeOf } from "../modules/listing.ts";
+import { BUILT_IN_NAMES, DEFAULT_NAMES, findBuiltIn, listedNames } from "../modules/mod.ts";
 import type { Module } from "../plugins/module.ts";
 import { readLogins } from "../sandbox/databases.ts";
 import { isScoped, keepOnly } from "../sandbox/permissions.ts";
 import { createPolicy, rootFollower } from "../sandbox/policy.ts";
-import { type HostSpec, startHost } from "../start.ts";
+import { FROM_SOURCE, ownFolder } from "../sandbox/self.ts";
+import { Startup } from "../start.ts";
 import type { Options } from "./options.ts";
 
 /** A server that is built on the library. */
@@ -23,36 +24,43 @@ export interface HostOptions extends Options {
   own?: OwnServer;
 }
 
-/** Starts a host, and closes it when `work` ends. `kept` is a permission that `work` needs: "net" to serve others. */
-export async function withHost<T>(
+/** Prepares a host, and closes it when `work` ends. `kept` is a permission that `work` needs: "net" to serve others. */
+export async function withStartup<T>(
   { own, ...options }: HostOptions,
-  work: (host: Host, policy: Policy) => T | Promise<T>,
+  work: (startup: Startup) => T | Promise<T>,
   kept?: "net" | "write",
 ): Promise<T> {
   const policy = createPolicy(options, { shared: kept === "net" });
   // So that a malformed host stops start-up.
   parseRules(policy);
-  const modules = own
-    ? await ownModules(own, options, policy)
-    : { builtIn: await selectBuiltIns(moduleNames(options.modules), policy) };
-  const host = await startHost({
+  const modules = own ? await ownModules(own, options) : { builtIn: moduleNames(options.modules) };
+  const startup = new Startup({
     name: own?.name,
     version: own?.version,
     policy,
-    ...modules,
-    plugins: options.plugin,
     logins: readLogins(options.database),
     // A server of one's own has given its modules their policy, and Deno's flags name their folders.
     withRoots: own || kept || isScoped() ? undefined : rootFollower(options, policy),
+    ...modules,
+    builtIn: listedNames(modules.builtIn, policy),
+    plugins: options.plugin,
   });
-  // From here the host only starts cells and loads its own code. It keeps what it has under scoped flags, where its
-  // Workers inherit from it, and where it runs someone's own modules.
-  if (!isScoped() && !own) keepOnly("run", "read", ...kept ? [kept] : []);
   try {
-    return await work(host, policy);
+    if (own || options.plugin) await startup.load();
+    // From here the host only starts cells and loads its own code. It keeps what it has under scoped flags, where its
+    // Workers inherit from it, and where it runs someone's own modules.
+    if (!isScoped() && !own) keepOnly("run", "read", ...kept ? [kept] : []);
+    return await work(startup);
   } finally {
-    await host.close();
+    await startup.close();
   }
+}
+
+/** The tools that are listed, where the build has written them all down. */
+export function knownTools({ spec: { policy, builtIn = [], own, plugins } }: Startup): Listed[] | undefined {
+  if (FROM_SOURCE || own || plugins) return undefined;
+  const all: Listed[] = JSON.parse(Deno.readTextFileSync(join(ownFolder(), LISTING_FILE)));
+  return all.filter(({ module, shapes }) => builtIn.includes(module) && shapes.includes(shapeOf(policy)));
 }
 
 /** Resolves on SIGINT or SIGTERM, which then no longer end the process by themselves. */
@@ -64,7 +72,7 @@ export function stopSignal(): Promise<void> {
 }
 
 /** Its built-in modules follow the usual rules, and `--modules` adds to them. */
-async function ownModules({ modules }: OwnServer, options: Options, policy: Policy): Promise<Partial<HostSpec>> {
+async function ownModules({ modules }: OwnServer, options: Options): Promise<{ builtIn: string[]; own: Module[] }> {
   // TypeScript calls an assertion only through a name with a declared type.
   const checkShape: (module: unknown) => void = (await import("../plugins/shape.ts")).checkShape;
   const builtIn = options.modules ? [...moduleNames(options.modules)] : [];
@@ -77,7 +85,7 @@ async function ownModules({ modules }: OwnServer, options: Options, policy: Poli
       others.push(module);
     }
   }
-  return { builtIn: await selectBuiltIns(builtIn, policy), own: others };
+  return { builtIn, own: others };
 }
 
 function moduleNames(given: string[] = []): string[] {
