@@ -4,6 +4,7 @@ import { DatabaseSync } from "node:sqlite";
 import fc from "fast-check";
 import { TableFile } from "../../../../src/modules/sql/loader/pages/table_file.ts";
 import { fuzzing } from "../../../support/fuzz.ts";
+import { scratch } from "../../../support/holdall.ts";
 
 const padded = (most) =>
   fc.tuple(fc.string({ unit: fc.constantFrom("a", "B", "é", "\uffee", "😀"), maxLength: 3 }), fc.nat(most))
@@ -28,25 +29,28 @@ function vectorOf({ values }, from, length) {
   return isNumbers ? Float64Array.from(codes, (code) => values[code] ?? NaN) : { values, codes };
 }
 
-Deno.test("a table written page by page is a sound database, and has the rows that it was given", async () => {
-  const folder = Deno.makeTempDirSync(), path = join(folder, "t.db");
+Deno.test("a table written page by page is a sound database, and has the rows that it was given", () => {
+  using place = scratch();
+  const path = join(place.root, "t.db");
   const shape = fc.record({
-    columns: fc.array(column, { minLength: 1, maxLength: 4 }),
+    columns: fc.array(column, { maxLength: 4 }),
     batches: fc.array(fc.constantFrom(0, 1, 700), { maxLength: 3 }),
     keys: fc.constantFrom(undefined, [], ["c0"], ["c0"], ["c1", "c0"]),
     windowBytes: fc.constantFrom(20_000, 1 << 20),
   });
-  const property = fc.asyncProperty(shape, async ({ columns, batches, keys, windowBytes }) => {
-    const file = new TableFile(path, { name: "t", keys, windowBytes });
+  const property = fc.property(shape, ({ columns, batches, keys, windowBytes }) => {
+    fc.pre(columns.length > 0 || keys !== undefined);
+    const file = new TableFile({ path, name: "t", keys, windowBytes });
     file.start(columns.map(({ type }, at) => ({ name: `c${at}`, type })));
     let rows = 0;
     for (const length of batches) {
       file.add({ length, vectors: columns.map((one) => vectorOf(one, rows, length)) });
       rows += length;
     }
-    await file.finish(() => {});
+    file.finish(true);
     using db = new DatabaseSync(path, { readBigInts: true, returnArrays: true });
     assert.deepEqual(db.prepare("PRAGMA integrity_check").all(), [["ok"]]);
+    assert.deepEqual(db.prepare("SELECT count(*) FROM t").all(), [[BigInt(rows)]]);
     columns.forEach(({ type, values }, at) => {
       const stored = (value) => type === "INTEGER" && value !== null ? BigInt(value) : value;
       const read = db.prepare(`SELECT c${at} FROM t ORDER BY rowid`).all().map(([value]) => value);
@@ -56,7 +60,5 @@ Deno.test("a table written page by page is a sound database, and has the rows th
       );
     });
   });
-  await fc.assert(property, { ...fuzzing(60), endOnFailure: true }).finally(() =>
-    Deno.removeSync(folder, { recursive: true })
-  );
+  fc.assert(property, { ...fuzzing(60), endOnFailure: true });
 });

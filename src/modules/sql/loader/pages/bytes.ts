@@ -15,7 +15,7 @@ export function copy(from: DataView, start: number, length: number, to: DataView
 
 /** SQLite writes a count seven bits to a byte, and sets the top bit of all but the last. */
 export function varintLength(value: number): number {
-  return value < 0x80 ? 1 : value < 0x4000 ? 2 : value < 0x200000 ? 3 : value < 0x10000000 ? 4 : 5;
+  return (38 - Math.clz32(value | 1)) / 7 | 0;
 }
 
 /** Gives the offset after it. */

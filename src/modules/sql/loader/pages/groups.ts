@@ -45,7 +45,7 @@ export class Groups {
   }
 
   /** Memory holds one window of the ordered entries at a time, and each takes a pass over all of them. */
-  async fill(tree: Tree, onPass: (share: number) => Promise<void>): Promise<void> {
+  fill(tree: Tree): void {
     const firsts = new Float64Array(this.#parts.length);
     let total = 0;
     const place = (id: number) => {
@@ -60,7 +60,6 @@ export class Groups {
       const length = Math.min(this.windowBytes, total - done);
       this.#gather(firsts.map((first) => first - done), window, length);
       done += tree.add(window, length);
-      await onPass(done / total);
     }
   }
 
@@ -91,21 +90,24 @@ export class Groups {
   /** Copies in the entries that start in the window. `next` has where each group's next entry belongs. */
   #gather(next: Float64Array, window: Uint8Array, length: number): void {
     const batch = new Uint8Array(this.#batches.reduce((most, { bytes }) => Math.max(most, bytes), 0));
-    const source = viewOf(batch), target = viewOf(window);
     let position = 0;
     for (const { rows, bytes } of this.#batches) {
       for (let read = 0; read < bytes;) {
         read += readSync(this.#fd, batch, read, bytes - read, position + read) || gone();
       }
       position += bytes;
-      const ids = new Int32Array(batch.buffer, 0, rows);
-      for (let row = 0, at = 4 * rows; row < rows; row++) {
-        const size = entrySize(batch, at), to = next[ids[row]];
-        if (to >= 0 && to < length) copy(source, at, size, target, to | 0);
-        next[ids[row]] += size;
-        at += size;
-      }
+      scatter(batch, rows, next, window, length);
     }
+  }
+}
+
+function scatter(batch: Uint8Array, rows: number, next: Float64Array, window: Uint8Array, length: number): void {
+  const ids = new Int32Array(batch.buffer, 0, rows), source = viewOf(batch), target = viewOf(window);
+  for (let row = 0, at = 4 * rows; row < rows; row++) {
+    const size = entrySize(batch, at), to = next[ids[row]];
+    if (to >= 0 && to < length) copy(source, at, size, target, to | 0);
+    next[ids[row]] += size;
+    at += size;
   }
 }
 

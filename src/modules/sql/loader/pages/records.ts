@@ -17,15 +17,34 @@ export function stored(vector: Vector, isReal: boolean): Stored {
   return vector instanceof Float64Array ? new Numbers(vector, isReal) : new Coded(vector.values, vector.codes, isReal);
 }
 
-/** The entries of a b-tree's leaves, end to end: a record's size, a table's row id, and the record. */
-export function entriesOf(columns: Stored[], rows: number, firstId?: number): Uint8Array {
-  const headers = new Int32Array(rows), bodies = new Int32Array(rows);
+/** Fresh memory costs more to touch than these loops do, so the same is used for every batch. */
+let [offsets, shared] = [new Int32Array(), new Uint8Array()];
+
+/**
+ * The entries of a b-tree's leaves, end to end: a record's size, a table's row id, and the record. They are good until
+ * the next call.
+ */
+export function entriesOf(columns: Stored[], rows: number, firstId = 0): Uint8Array {
+  if (offsets.length < 2 * rows) offsets = new Int32Array(4 * rows);
+  const headers = offsets.fill(0).subarray(0, rows), bodies = offsets.subarray(rows, 2 * rows);
   for (const column of columns) column.measure(headers, bodies);
+  const room = sum(offsets, 2 * rows) + 12 * rows;
+  if (shared.length < room) shared = new Uint8Array(2 * room);
+  const end = begin(shared, headers, bodies, firstId);
+  for (const column of columns) column.write(shared, headers, bodies);
+  return shared.subarray(0, end);
+}
+
+function sum(numbers: Int32Array, length: number): number {
   let total = 0;
-  for (let row = 0; row < rows; row++) total += headers[row] + bodies[row];
-  const bytes = new Uint8Array(total + 12 * rows);
+  for (let at = 0; at < length; at++) total += numbers[at];
+  return total;
+}
+
+/** Writes what leads each record, and turns the sizes of its header and body into their offsets. Gives the end. */
+function begin(bytes: Uint8Array, headers: Int32Array, bodies: Int32Array, firstId: number): number {
   let at = 0;
-  for (let row = 0; row < rows; row++) {
+  for (let row = 0; row < headers.length; row++) {
     // A header counts its own length.
     const header = headers[row] + (headers[row] < 127 ? 1 : 2), size = header + bodies[row];
     at = writeVarint(bytes, at, size);
@@ -34,8 +53,7 @@ export function entriesOf(columns: Stored[], rows: number, firstId?: number): Ui
     bodies[row] = at + header;
     at += size;
   }
-  for (const column of columns) column.write(bytes, headers, bodies);
-  return bytes.subarray(0, at);
+  return at;
 }
 
 function typeOfNumber(value: number, isReal: boolean): number {

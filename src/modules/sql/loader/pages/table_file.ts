@@ -13,6 +13,7 @@ const ROW = quoteName("holdall:row");
 const INDEX = quoteName("holdall:groups");
 
 export interface Layout {
+  path: string;
   name: string;
   /** Set where the table has only some columns, so that no `*` will meet it. Those that it is grouped by. */
   keys?: string[];
@@ -23,7 +24,7 @@ export class TableFile implements Sink {
   #open?: { file: PageFile; table: Tree; columns: Column[]; roots: number[]; keys: number[]; groups?: Groups };
   #rows = 0;
 
-  constructor(private path: string, private layout: Layout) {}
+  constructor(private layout: Layout) {}
 
   /** SQLite itself writes the schema, and an empty root page for each tree. */
   start(columns: Column[]): void {
@@ -34,7 +35,7 @@ export class TableFile implements Sink {
     const keys = found.every((at) => at >= 0 && columns[at].type !== "BLOB") ? [...new Set(found)] : [];
     const names = columns.map(({ name }) => quoteName(name));
     const declared = columns.map(({ type }, at) => `${names[at]} ${type}`);
-    writeFileSync(this.path, "", { mode: 0o600 });
+    writeFileSync(this.layout.path, "", { mode: 0o600 });
     using db = this.#connect();
     db.prepare(
       `CREATE TABLE ${quoteName(name)} (${
@@ -43,8 +44,8 @@ export class TableFile implements Sink {
     ).run();
     if (keys.length) db.prepare(`CREATE INDEX ${INDEX} ON ${quoteName(name)} (${indexOrder(names, keys, ROW)})`).run();
     const roots = db.prepare("SELECT rootpage FROM sqlite_master").all().map(({ rootpage }) => Number(rootpage));
-    const file = new PageFile(this.path);
-    const groups = keys.length ? new Groups(`${this.path}.tmp`, windowBytes) : undefined;
+    const file = new PageFile(this.layout.path);
+    const groups = keys.length ? new Groups(`${this.layout.path}.tmp`, windowBytes) : undefined;
     this.#open = { file, table: new Tree(file, "table"), columns, roots, keys, groups };
     this.#rows = 0;
   }
@@ -52,29 +53,25 @@ export class TableFile implements Sink {
   add({ length, vectors }: Batch): void {
     const { table, columns, keys, groups } = this.#open!;
     const values = vectors.map((vector, at) => stored(vector, columns[at].type === "REAL"));
-    // The column that stands for the rowid is stored as NULL.
-    const rowid = this.layout.keys ? [stored(new Float64Array(length).fill(NaN), false)] : [];
-    table.add(entriesOf([...values, ...rowid], length, this.#rows + 1));
+    // A record may leave out its last column, which stands for the rowid, but it may not be empty.
+    const record = values.length ? values : [stored(new Float64Array(length).fill(NaN), false)];
+    table.add(entriesOf(record, length, this.#rows + 1));
     if (groups) {
       const ids = stored(counting(this.#rows + 1, length), false);
       const entries = entriesOf([...indexOrder(values, keys, ids), ids], length);
-      if (!groups.add(keys.map((at) => vectors[at]), entries, length)) this.dropIndex();
+      if (!groups.add(keys.map((at) => vectors[at]), entries, length)) this.#dropIndex();
     }
     this.#rows += length;
   }
 
-  dropIndex(): void {
-    this.#open!.groups?.close();
-    this.#open!.groups = undefined;
-  }
-
   /** Gives whether the table has its index. */
-  async finish(onIndexing: (share: number) => Promise<void>): Promise<boolean> {
+  finish(keepIndex: boolean): boolean {
+    if (!keepIndex) this.#dropIndex();
     const { file, table, roots, keys, groups } = this.#open!;
     table.finish(roots[0]);
     if (groups) {
       const index = new Tree(file, "index");
-      await groups.fill(index, onIndexing);
+      groups.fill(index);
       index.finish(roots[1]);
     }
     file.finish();
@@ -91,9 +88,14 @@ export class TableFile implements Sink {
     this.#open = undefined;
   }
 
+  #dropIndex(): void {
+    this.#open!.groups?.close();
+    this.#open!.groups = undefined;
+  }
+
   /** A failed draft is deleted, so it needs no journal. */
   #connect(): DatabaseSync {
-    const db = new DatabaseSync(this.path);
+    const db = new DatabaseSync(this.layout.path);
     db.exec(`PRAGMA page_size = ${PAGE}; PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF`);
     return db;
   }
