@@ -1,55 +1,66 @@
-// A data file has no indexes, and SQLite makes its own for a join but not for a subquery that runs once a row.
+// A data file has no indexes. SQLite makes its own for a join on columns, but not for one on expressions, nor for a
+// subquery that runs once a row.
 import type { DatabaseSync } from "node:sqlite";
-import { foldCase, quoteName, tokensOf } from "../engines/sqlite/sql_text.ts";
-import { unquoted } from "./mentions.ts";
+import { originalError } from "../engines/sqlite/faults.ts";
+import { foldCase, placedTokens, quoteName, withBackticks } from "../engines/sqlite/sql_text.ts";
 import { explained } from "./plan/program.ts";
+import { rescansIn } from "./plan/rescans.ts";
 import type { Held } from "./spec.ts";
+
+const MAX_CALLS = 8;
 
 /**
  * Gives one statement the indexes that help it, and hides any other. An index changes the order of rows, so
  * `undo` gets the SQL that takes them away again.
  */
 export function arrangeIndexes(db: DatabaseSync, text: string, tables: Held[], groups: boolean, undo: string[]): void {
-  const rescanned = rescannedColumns(db, text);
+  const rescans = rescansIn(db, text), calls = matchedCalls(text);
   for (const { spec, schema: own, lying } of tables) {
-    const name = quoteName(spec.name), columns = rescanned.get(foldCase(spec.name));
+    const name = quoteName(spec.name), columns = rescans.get(foldCase(spec.name));
+    const isOfTable = (call: string) => explained(db, `EXPLAIN SELECT 1 FROM ${own}.${name} WHERE ${call}`).length;
+    const keys = columns ? [...columns.values().map(quoteName), ...calls.filter(isOfTable)] : [];
     // The cache is read-only here, so a temporary table or view stands in front of the one in it.
-    const standIn = lying && (columns ? "TABLE" : lying.isIndexed && !groups && "VIEW");
+    const standIn = lying && (keys.length ? "TABLE" : lying.isIndexed && !groups && "VIEW");
     if (standIn) {
-      const ids = columns ? "" : ", rowid AS rowid, oid AS oid, _rowid_ AS _rowid_";
+      const ids = keys.length ? "" : ", rowid AS rowid, oid AS oid, _rowid_ AS _rowid_";
       db.exec(`CREATE TEMP ${standIn} ${name} AS SELECT * ${ids} FROM main.${name} NOT INDEXED`);
       undo.push(`DROP ${standIn} temp.${name}`);
     }
-    if (!columns) continue;
+    if (!keys.length) continue;
     const schema = standIn ? "temp" : own;
-    for (const column of columns) {
+    for (const key of keys) {
       const index = `${schema}.${quoteName(`holdall:${undo.length}`)}`;
-      db.exec(`CREATE INDEX ${index} ON ${name} (${quoteName(column)})`);
-      undo.push(`DROP INDEX IF EXISTS ${index}`);
+      try {
+        db.prepare(`CREATE INDEX ${index} ON ${name} (${key})`).all();
+        undo.push(`DROP INDEX IF EXISTS ${index}`);
+      } catch (error) {
+        // Not every expression can be indexed, and one may fail on a row that the statement never gives it.
+        originalError(error);
+      }
     }
     // The planner must learn which index narrows a search most. It remembers that without the tables.
     db.exec(`ANALYZE ${schema}.${name}; DROP TABLE ${schema}.sqlite_stat1; DROP TABLE ${schema}.sqlite_stat4`);
   }
 }
 
-/** The columns that a statement reads of each table that it would scan whole again and again, by `foldCase`. */
-function rescannedColumns(db: DatabaseSync, text: string): Map<string, Set<string>> {
-  const reads = new Map<string, Set<string>>();
-  if (!text.toLowerCase().includes("select", text.indexOf("(") >>> 0)) return reads;
-  const read = (table: string, column: string) => reads.set(table, (reads.get(table) ?? new Set()).add(column));
-  const steps = explained<{ id: number; parent: number; detail: string }>(
-    db,
-    `EXPLAIN QUERY PLAN ${text.replace(/^explain\s+(query\s+plan)?/i, "")}`,
-    (table, column) => column !== "ROWID" && read(foldCase(table), column),
-  );
-  const repeated = new Set(steps.filter(({ detail }) => detail.startsWith("CORRELATED")).map(({ id }) => id));
-  // A plan knows a table by its alias.
-  const aliases = steps.flatMap(({ parent, detail }) => {
-    const [, alias, exists] =
-      /^(?:SCAN|SEARCH) (?!.* USING (?!.*holdall:groups$))(.*?)( EXISTS)?( USING .*)?$/s.exec(detail) ?? [];
-    return alias && (exists || repeated.has(parent)) ? [foldCase(alias)] : [];
+/** Each function call on one side of `=` that has no constant on the other, without its columns' tables. */
+function matchedCalls(text: string): string[] {
+  const placed = [...placedTokens(text)], tokens = placed.map(([token]) => token);
+  const calls = new Set<string>(), opens: number[] = [];
+  const isConstant = (token = "") => /^['\d?:@$]/.test(token);
+  const isQualifier = (at: number) => tokens[at + 1] === "." && !/^[^\w"`[\x80-\uffff]|^\d/.test(tokens[at]);
+  const spell = (at: number) => {
+    const isSpaced = placed[at + 1]?.index > placed[at].index + tokens[at].length;
+    return isQualifier(at) || isQualifier(at - 1) ? "" : tokens[at] + (isSpaced ? " " : "");
+  };
+  tokens.forEach((token, end) => {
+    if (token === "(") opens.push(end);
+    if (token !== ")") return;
+    const start = (opens.pop() ?? 0) - 1;
+    const isMatched = (tokens[end + 1] === "=" && !isConstant(tokens[end + 2])) ||
+      (tokens[start - 1] === "=" && !isConstant(tokens[start - 2]));
+    if (!isMatched || !/^\w+$/.test(tokens[start] ?? "")) return;
+    calls.add(withBackticks(Array.from({ length: end + 1 - start }, (_, at) => spell(start + at)).join("").trim()));
   });
-  const words = tokensOf(text).map((token) => foldCase(unquoted(token))).filter((word) => word !== "as").toArray();
-  const tables = new Set(words.filter((word, at) => aliases.includes(word) || aliases.includes(words[at + 1])));
-  return new Map([...reads].filter(([table]) => tables.has(table)));
+  return [...calls].slice(0, MAX_CALLS);
 }

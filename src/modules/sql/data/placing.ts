@@ -4,7 +4,7 @@ import { isWorkbook } from "../../../formats/tables/formats.ts";
 import { bestCopy, copiesOf, type Copy, isGroupedFor, isLarge, tableKey } from "./cache.ts";
 import type { Listed } from "./file_tables.ts";
 import { Missing } from "./missing.ts";
-import type { FileSpec, Load, Need, Prepared, TableSpec } from "./spec.ts";
+import { type FileSpec, isNeeded, type Load, type Need, type Prepared, type TableSpec } from "./spec.ts";
 
 export interface Placed {
   spec: TableSpec;
@@ -45,13 +45,17 @@ function isSlow({ source }: FileSpec): boolean {
   return source.files.some(({ format }) => isWorkbook(format) || format.startsWith("json"));
 }
 
-/** From the second time that a table is grouped in one way. */
+/** From the second time that the same columns are grouped in the same way. */
 function deservesIndex(spec: FileSpec, copy: Copy, need: Need): boolean {
   const { rowCount } = copy.about;
   if (!need.keys?.length || isGroupedFor(copy, need)) return false;
   if (rowCount < MANY_ROWS || spec.bytes / rowCount > SHORT_ROW_BYTES || isSlow(spec)) return false;
   if (!need.keys.every((key) => copy.about.names.some((name) => name.toLowerCase() === key))) return false;
   if (groupings.size > MAX_REMEMBERED) groupings.clear();
-  const grouping = tableKey(spec) + need.keys.toSorted();
+  const grouping = JSON.stringify([
+    tableKey(spec),
+    need.keys.toSorted(),
+    copy.about.names.filter((name) => isNeeded(name, need)),
+  ]);
   return groupings.has(grouping) || !groupings.add(grouping);
 }

@@ -76,6 +76,9 @@ Deno.test("a subquery that runs once a row searches by an index, which no other 
       HAVING NOT EXISTS (SELECT 1 FROM ${table} AS s WHERE state = 'paid' AND s.customer = c.id)`;
     assert.deepEqual(await ask(sql), [[0]]);
     assert.match(JSON.stringify(await ask(`EXPLAIN QUERY PLAN ${sql}`)), /SEARCH s USING INDEX \S+ \(customer=\?\)/);
+    const joined = `SELECT c.id, s.id FROM customer c LEFT JOIN ${table} s ON trim(s."customer" || ' ') = lower(c.id)`;
+    assert.deepEqual((await ask(joined)).map(([id, sale]) => sale && id), [1, 2, null]);
+    assert.match(JSON.stringify(await ask(`EXPLAIN QUERY PLAN ${joined}`)), /SEARCH s USING INDEX \S+ \(<expr>=\?\)/);
     const [[first], [second]] = await ask(`SELECT customer FROM ${table} WHERE customer > 0 LIMIT 2`);
     assert.equal(first - second, 1);
   }

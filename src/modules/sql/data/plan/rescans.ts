@@ -1,0 +1,43 @@
+import type { DatabaseSync } from "node:sqlite";
+import { foldCase, tokensOf } from "../../engines/sqlite/sql_text.ts";
+import { unquoted } from "../mentions.ts";
+import { explained } from "./program.ts";
+
+interface PlanStep {
+  id: number;
+  parent: number;
+  detail: string;
+}
+
+const LOOP = /^(?:SCAN|SEARCH) (.*?)( EXISTS)?( USING .*?)?( LEFT-JOIN)?$/s;
+
+/**
+ * The tables that a statement would scan whole again and again, by `foldCase`. One in a subquery comes with the columns
+ * that are read of it. In a join, SQLite has found no use for those.
+ */
+export function rescansIn(db: DatabaseSync, text: string): Map<string, Set<string>> {
+  const reads = new Map<string, Set<string>>(), rescans = new Map<string, Set<string>>();
+  const read = (table: string, column: string) => reads.set(table, (reads.get(table) ?? new Set()).add(column));
+  const steps = explained<PlanStep>(
+    db,
+    `EXPLAIN QUERY PLAN ${text.replace(/^explain\s+(query\s+plan)?/i, "")}`,
+    (table, column) => column !== "ROWID" && read(foldCase(table), column),
+  );
+  const words = tokensOf(text).map((token) => foldCase(unquoted(token))).filter((word) => word !== "as").toArray();
+  const repeated = new Set(steps.filter(({ detail }) => detail.startsWith("CORRELATED")).map(({ id }) => id));
+  const looping = new Set<number>();
+  for (const { parent, detail } of steps) {
+    const [, alias, exists, index] = LOOP.exec(detail) ?? [];
+    if (!alias) continue;
+    const isInSubquery = exists || repeated.has(parent), isInJoin = looping.has(parent);
+    looping.add(parent);
+    if (index?.includes("(") || !(isInSubquery || isInJoin)) continue;
+    // A plan knows a table by its alias.
+    for (
+      const table of words.filter((word, at) => reads.has(word) && [word, words[at + 1]].includes(foldCase(alias)))
+    ) {
+      rescans.set(table, isInSubquery ? reads.get(table)! : rescans.get(table) ?? new Set());
+    }
+  }
+  return rescans;
+}
