@@ -188,6 +188,8 @@ export interface Facts {
   effects: [owner: string | undefined, effect: string][];
   /** Member names that only the type checker can resolve. */
   members: string[];
+  /** Names that may be members as keys: strings, and the keys of object literals. */
+  keys?: string[];
   /** The text that decides the file's types. While it stays the same, so do the types in files that import it. */
   shape?: string;
   /** It changes types in files that do not import it: everywhere, or in its own project. */

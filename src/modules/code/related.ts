@@ -1,7 +1,7 @@
 // Finds what refers to a symbol, or to the methods that it is related to.
 import { isConstructor } from "./constructors.ts";
 import { isSymbolId, Meaning, OUTSIDE, symbolId } from "./facts.ts";
-import { checkNames } from "./index/check_step.ts";
+import { checkNames, type Scope } from "./index/check_step.ts";
 import type { FileMention } from "./index/records.ts";
 import type { Run } from "./index/run.ts";
 import { kinOf } from "./kin.ts";
@@ -23,27 +23,27 @@ export interface Related {
   doubles: string[];
 }
 
-interface Search {
+interface Search extends Scope {
   /**
    * Which overrides and implementations count. As in the compiler, `related` members override a common one. A rename
    * needs the `whole` family, joined by any chain of such links and by uses that may mean either. `callable` leaves out
    * the siblings, whose calls never run this member.
    */
   kin?: "related" | "whole" | "callable";
-  /** Files that need not be searched. */
-  skip?: (file: string) => boolean;
 }
 
 const needsChecker = ({ file, definition }: CodeSymbol) =>
   languageNameOf(file) === "typescript" && definition.parent !== undefined && !definition.local;
 
+const within = (files: Set<string>, { where, withKeys }: Scope): Scope => (
+  { where: (file) => files.has(file) && (where?.(file) ?? true), withKeys }
+);
+
 /** Resolves the names of several members at once, which reads each file once for them all. */
-export async function resolveMembers(run: Run, symbols: CodeSymbol[], skip?: Search["skip"]): Promise<void> {
+export async function resolveMembers(run: Run, symbols: CodeSymbol[], scope: Scope): Promise<void> {
   const members = symbols.filter((one) => needsChecker(one) && !isConstructor(one.definition, one.file));
   for (const [reach, own] of Map.groupBy(members, ({ file }) => run.imports.reachOf(file))) {
-    await checkNames(run, own.map(({ definition }) => definition.name), {
-      has: (file) => reach.has(file) && !skip?.(file),
-    });
+    await checkNames(run, own.map(({ definition }) => definition.name), within(reach, scope));
   }
 }
 
@@ -51,15 +51,15 @@ export async function resolveMembers(run: Run, symbols: CodeSymbol[], skip?: Sea
 export async function relatedTo(
   run: Run,
   symbol: CodeSymbol,
-  { kin: extent = "related", skip }: Search = {},
+  { kin: extent = "related", ...scope }: Search = {},
 ): Promise<Related> {
   const { id, file, definition: { name, local } } = symbol, language = languageNameOf(file), whole = extent === "whole";
   let reach = needsChecker(symbol) ? run.imports.reachOf(file) : undefined;
   const read = (name: string) =>
-    run.records.mentions("name", name).filter((one) => reach?.has(one.file) ?? areAkin(one.file, file));
+    run.records.mentions("name", name, scope.withKeys).filter((one) => reach?.has(one.file) ?? areAkin(one.file, file));
   let names = [name];
   if (reach) {
-    await resolveMembers(run, [symbol], skip);
+    await resolveMembers(run, [symbol], scope);
     // A member of a library can have relatives in any project.
     if (
       extent !== "callable" && familyOf(id, read(name), extent).values().some((member) => member.startsWith(OUTSIDE))
@@ -67,7 +67,7 @@ export async function relatedTo(
       reach = undefined;
       await checkNames(run, names);
     }
-  } else if (language === "typescript" && !local) names = await checkExposed(run, symbol, read(name), skip);
+  } else if (language === "typescript" && !local) names = await checkExposed(run, symbol, read(name), scope);
   // To the checker, the name in `Pen.prototype.ink = …` is a use too.
   const isOwn = (one: FileMention) =>
     !one.declares && one.file === file && symbol.site.tokens.some((token) => `${token}` === `${one.token}`);
@@ -109,7 +109,7 @@ async function checkExposed(
   run: Run,
   { id, file, definition }: CodeSymbol,
   known: FileMention[],
-  skip: Search["skip"],
+  scope: Scope,
 ): Promise<string[]> {
   const exposers = run.imports.where(({ exposes }) => exposes.includes(file));
   if (!exposers.length) return [definition.name];
@@ -121,7 +121,7 @@ async function checkExposed(
   );
   const names = [...new Set([definition.name, ...aliases, ...own])];
   const holders = run.imports.withImporters(exposers);
-  await checkNames(run, names, { has: (one) => holders.has(one) && !skip?.(one) });
+  await checkNames(run, names, within(holders, scope));
   return names;
 }
 

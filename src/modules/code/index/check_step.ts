@@ -5,27 +5,34 @@ import { typedOrigin } from "../../memory/graph/withdrawn.ts";
 import { isSymbolId, type Mention } from "../facts.ts";
 import { memberTag } from "../link/entities.ts";
 import { causeOf } from "../walk.ts";
-import { type ImportGraph, SMALL_PROJECT_BYTES } from "./import_graph.ts";
+import { batchesOf } from "./batches.ts";
+import { SMALL_PROJECT_BYTES } from "./import_graph.ts";
 import { distinct, edgesOf } from "./link_step.ts";
 import { packMentions, unpackMentions } from "./packing.ts";
+import { Settled } from "./records.ts";
 import type { Run } from "./run.ts";
 
-/** The most source that one program holds. Its syntax trees and types take some forty times as much memory. */
-const MAX_PROGRAM_BYTES = 8 << 20;
+interface Pending {
+  file: string;
+  name: string;
+  typed: number;
+}
 
-/** The names wanted in each file. */
-type Wanted = Map<string, Set<string>>;
+export interface Scope {
+  /** The files to search. */
+  where?: (file: string) => boolean;
+  withKeys?: boolean;
+}
 
-/** Resolves these member names wherever they are written, or only in the given files. */
-export async function checkNames(run: Run, names: string[], only?: Pick<Set<string>, "has">): Promise<void> {
+/** Resolves these member names wherever they are written. */
+export async function checkNames(run: Run, names: string[], { where, withKeys = true }: Scope = {}): Promise<void> {
   forgetStaleTypes(run);
-  const wanted: Wanted = new Map();
-  for (const name of new Set(names)) {
-    for (const file of run.records.column("SELECT file FROM code_mentions WHERE name = ? AND mentions IS NULL", name)) {
-      if (!only || only.has(file)) wanted.getOrInsert(file, new Set()).add(name);
-    }
-  }
-  await check(run, wanted);
+  const sql = "SELECT file, name, typed FROM code_mentions WHERE name = ? AND mentions IS NULL";
+  const pending = [...new Set(names)].flatMap((name) => run.records.all<Pending>(sql, name));
+  await check(
+    run,
+    pending.filter(({ file, typed }) => (withKeys || typed !== Settled.asKey) && (where?.(file) ?? true)),
+  );
 }
 
 /** Gives the graph every edge that needs types. */
@@ -40,17 +47,15 @@ export async function checkAll(run: Run): Promise<void> {
 
 async function addTypedEdges(run: Run, files: string[]): Promise<void> {
   const { records } = run, leadsToSymbol = symbolNameTest(run);
+  const sql = "SELECT file, name, typed, mentions FROM code_mentions WHERE file = ? AND typed = ?";
   const rowsOf = (file: string) =>
-    records.all<{ name: string; mentions: string | null }>(
-      "SELECT name, mentions FROM code_mentions WHERE file = ? AND typed = 1",
-      file,
-    )
-      .filter(({ name }) => leadsToSymbol(file, name));
-  const pendingIn = (file: string) => new Set(rowsOf(file).flatMap(({ name, mentions }) => mentions ? [] : name));
-  const wanted = new Map(files.map((file) => [file, pendingIn(file)] as const).filter(([, names]) => names.size));
-  await check(run, wanted);
+    records.all<Pending & { mentions: string | null }>(sql, file, Settled.asMember).filter(({ name }) =>
+      leadsToSymbol(file, name)
+    );
+  const pending = files.flatMap(rowsOf).filter(({ mentions }) => !mentions);
+  await check(run, pending);
   // The tool that asked is about to load the graph in another cell.
-  if (wanted.size) (await import("../typescript/program.ts")).releaseProgram();
+  if (pending.length) (await import("../typescript/program.ts")).releaseProgram();
   await run.each("Adding calls to methods", files, (file) => {
     const mentions = rowsOf(file).flatMap((row) => unpackMentions(row.mentions ?? "[]"));
     const edges = distinct(edgesOf(file, mentions).filter(([from, , to]) => isSymbolId(from) && isSymbolId(to)));
@@ -61,7 +66,7 @@ async function addTypedEdges(run: Run, files: string[]): Promise<void> {
   });
 }
 
-/** Whether a member's name in a file could be a method, or an export of a module that is passed around. */
+/** Whether a member's name in a file could be a method or a field, or an export of a module that is passed around. */
 export function symbolNameTest({ records, imports: graph }: Run): (file: string, name: string) => boolean {
   const isMethod = new Map<string, boolean>();
   const holders = graph.withImporters(graph.where(({ exposes }) => exposes.length));
@@ -79,14 +84,15 @@ function forgetStaleTypes(run: Run): void {
   const everywhere = graph.withImporters(reshaped).values().some((file) => graph.modules.get(file)!.ambient);
   run.store.writeDerived((db) => {
     for (const file of everywhere ? graph.modules.keys() : graph.withImporters(reshaped)) {
-      db.run("UPDATE code_mentions SET mentions = NULL WHERE file = ? AND typed = 1 AND mentions IS NOT NULL", file);
+      db.run("UPDATE code_mentions SET mentions = NULL WHERE file = ? AND typed AND mentions IS NOT NULL", file);
       db.run("UPDATE code_files SET checked = 0 WHERE id = ?", file);
     }
     db.run("UPDATE code_files SET reshaped = 0 WHERE reshaped");
   });
 }
 
-async function check(run: Run, wanted: Wanted): Promise<void> {
+async function check(run: Run, pending: Pending[]): Promise<void> {
+  const wanted = Map.groupBy(pending, ({ file }) => file);
   if (!wanted.size) return;
   const linker = await run.linker(wanted.keys().next().value!);
   const { programFor } = await import("../typescript/program.ts");
@@ -95,60 +101,24 @@ async function check(run: Run, wanted: Wanted): Promise<void> {
   const project = { modules: graph.modules, settings, linker, workspace: run.workspace };
   for (const { asked, files } of batchesOf(graph, new Set(wanted.keys()))) {
     await run.each("Resolving members", asked, (file) => {
-      let found = new Map<string, Mention[]>(), problem: string | undefined;
-      try {
-        found = programFor(files, project).mentions(file, wanted.get(file)!);
-      } catch (error) {
-        problem = `Its members could not be resolved: ${causeOf(error)}`;
+      for (const [typed, rows] of Map.groupBy(wanted.get(file)!, ({ typed }) => typed)) {
+        const names = new Set(rows.map(({ name }) => name));
+        keep(run, rows, () => programFor(files, project).mentions(file, names, typed === Settled.asKey));
       }
-      run.write((db) => {
-        if (problem) db.run("UPDATE code_files SET problem = ? WHERE id = ?", problem, file);
-        for (const name of wanted.get(file)!) {
-          const update = "UPDATE code_mentions SET mentions = ? WHERE file = ? AND typed = 1 AND name = ?";
-          db.run(update, packMentions(found.get(name) ?? []), file, name);
-        }
-      });
     });
   }
 }
 
-interface Batch {
-  asked: string[];
-  files: Set<string>;
-  bytes: number;
-  /** Some imports were left out. */
-  isFull?: boolean;
-}
-
-/** Groups files with what they import into programs that fit in memory. Imports past the limit are left out. */
-function batchesOf(graph: ImportGraph, waiting: Set<string>): Batch[] {
-  const batches: Batch[] = [], sizeOf = (file: string) => graph.sizeOf([file]);
-  const begin = () => batches[batches.push({ asked: [], files: new Set(), bytes: 0 }) - 1];
-  const globals = graph.where(({ ambient }) => ambient === "global");
-  const augmenters = graph.where(({ ambient }) => ambient === "augments");
-  let batch = begin();
-  const holdsImports = (file: string) => graph.modules.get(file)!.imports.every((one) => batch.files.has(one));
-  for (const first of waiting) {
-    const project = graph.projectOf(first), ambient = [...augmenters.filter((file) => project.has(file)), ...globals];
-    // A checker is slow to start, so small projects share one.
-    if (batch.bytes && batch.bytes + graph.sizeOf(project) > SMALL_PROJECT_BYTES) batch = begin();
-    for (const file of project.values().filter((file) => waiting.delete(file))) {
-      const missing = () => graph.withImports([file], batch.files).union(graph.withImports(ambient, batch.files));
-      if (batch.isFull || batch.asked.length && batch.bytes + graph.sizeOf(missing()) > MAX_PROGRAM_BYTES) {
-        batch = begin();
-      }
-      batch.asked.push(file);
-      for (const one of missing()) {
-        batch.isFull = batch.bytes + sizeOf(one) > MAX_PROGRAM_BYTES;
-        if (batch.isFull) break;
-        batch.files.add(one);
-        batch.bytes += sizeOf(one);
-      }
-      // Each of its other files would be cut short too, so one program serves all whose own imports it holds.
-      if (batch.isFull) {
-        batch.asked.push(...batch.files.values().filter((one) => holdsImports(one) && waiting.delete(one)));
-      }
-    }
+function keep(run: Run, rows: Pending[], resolve: () => Map<string, Mention[]>): void {
+  let found = new Map<string, Mention[]>();
+  try {
+    found = resolve();
+  } catch (error) {
+    const problem = `Its members could not be resolved: ${causeOf(error)}`;
+    run.write((db) => db.run("UPDATE code_files SET problem = ? WHERE id = ?", problem, rows[0].file));
   }
-  return batches;
+  run.write((db) => {
+    const update = "UPDATE code_mentions SET mentions = ? WHERE file = ? AND typed = ? AND name = ?";
+    for (const { file, typed, name } of rows) db.run(update, packMentions(found.get(name) ?? []), file, typed, name);
+  });
 }

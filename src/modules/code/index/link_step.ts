@@ -8,6 +8,7 @@ import { type Edge, linkFile, type Links } from "../link/link_file.ts";
 import { groupNeed } from "../link/tracker.ts";
 import { causeOf, type Listing } from "../walk.ts";
 import { packMentions } from "./packing.ts";
+import { Settled } from "./records.ts";
 import { type Run, settingHash } from "./run.ts";
 
 const NOT_LINKED = "Its uses could not be resolved: ";
@@ -30,9 +31,9 @@ export async function linkChanged(run: Run, listing: Listing): Promise<void> {
           targets: targets.map((key) => symbolId(file, key)),
         });
       }
-      keep(run, file, links);
+      keep(run, file, links, facts.keys);
     } catch (error) {
-      keep(run, file, unlinked(linker.project.needs), `${NOT_LINKED}${causeOf(error)}`);
+      keep(run, file, unlinked(linker.project.needs), [], `${NOT_LINKED}${causeOf(error)}`);
       run.dropLinkers();
     }
     for (const [group, needs] of linker.project.groups) {
@@ -90,7 +91,7 @@ function unlinkDependants({ records, store }: Run): void {
   });
 }
 
-function keep(run: Run, file: string, links: Links, problem: string | null = null): void {
+function keep(run: Run, file: string, links: Links, keys: string[] = [], problem: string | null = null): void {
   const edges = distinct([...links.edges, ...edgesOf(file, [...links.mentions.values()].flat())]);
   run.write((db) => {
     db.run(
@@ -103,7 +104,9 @@ function keep(run: Run, file: string, links: Links, problem: string | null = nul
     for (const [name, mentions] of links.mentions) {
       db.run("INSERT INTO code_mentions VALUES (?, ?, 0, ?)", file, name, packMentions(mentions));
     }
-    db.run("INSERT INTO code_mentions SELECT ?, value, 1, NULL FROM json_each(?)", file, list(links.members));
+    const pending = "INSERT INTO code_mentions SELECT ?, value, ?, NULL FROM json_each(?)";
+    db.run(pending, file, Settled.asMember, list(links.members));
+    db.run(pending, file, Settled.asKey, JSON.stringify(keys));
     replaceFile(db, file, { edges });
     replaceFile(db, typedOrigin(file), { edges: [] });
     replaceFile(db, sharedOrigin(file), { nodes: sharedNodes(edges) });

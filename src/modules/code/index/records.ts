@@ -22,6 +22,12 @@ export interface FileRow {
   exposes: string;
 }
 
+/**
+ * What settles a row of `code_mentions`, as its `typed`. Keys cost the checker most and call nothing, so only
+ * references and renames ask about them.
+ */
+export const Settled = { byName: 0, asMember: 1, asKey: 2 } as const;
+
 export type FileMention = Mention & { file: string };
 
 export class Records implements Shelf {
@@ -63,10 +69,11 @@ export class Records implements Shelf {
   }
 
   /** The mentions of a name, or in a file. A token that names alone resolve is not repeated from the type checker. */
-  mentions(by: "name" | "file", value: string): FileMention[] {
+  mentions(by: "name" | "file", value: string, withKeys = true): FileMention[] {
     const rows = this.all<Record<string, string>>(
-      `SELECT file, mentions FROM code_mentions WHERE ${by} = ? AND mentions IS NOT NULL ORDER BY typed DESC`,
+      `SELECT file, mentions FROM code_mentions WHERE ${by} = ? AND typed <= ? AND mentions IS NOT NULL ORDER BY typed DESC`,
       value,
+      withKeys ? Settled.asKey : Settled.asMember,
     );
     const found = new Map<string, FileMention>();
     for (const { file, mentions } of rows) {

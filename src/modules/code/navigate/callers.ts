@@ -1,5 +1,6 @@
 // Follows uses outward from changed symbols, one level at a time.
 import { OUTSIDE, symbolId } from "../facts.ts";
+import type { Scope } from "../index/check_step.ts";
 import type { Run } from "../index/run.ts";
 import { relatedTo, resolveMembers } from "../related.ts";
 import { type CodeSymbol, fileOf, symbolsIn } from "../symbols.ts";
@@ -38,8 +39,9 @@ export class Callers {
       levels.push(level);
       for (const id of level) if (this.#isTest(id)) tests.add(this.fileOf(id));
       const waiting = level.filter((id) => !this.#callers.has(id) && !isSettled(this.fileOf(id)));
-      await resolveMembers(this.run, waiting.flatMap((id) => this.symbol(id) ?? []), isSettled);
-      for (const id of waiting) this.#callers.set(id, await this.#find(id, isSettled));
+      const scope = { where: (file: string) => !isSettled(file), withKeys: level === start };
+      await resolveMembers(this.run, waiting.flatMap((id) => this.symbol(id) ?? []), scope);
+      for (const id of waiting) this.#callers.set(id, await this.#find(id, scope));
       level = level.flatMap((id) => this.#callers.get(id) ?? [])
         .filter(({ id, guessed }) => (withGuesses || !guessed) && !seen.has(id) && seen.add(id)).map(({ id }) => id);
     }
@@ -64,11 +66,11 @@ export class Callers {
     return isInlineTest(id) || isTestFile(file, () => this.#importersOf(file).length > 0);
   }
 
-  async #find(id: string, skip: (file: string) => boolean): Promise<Caller[]> {
+  async #find(id: string, scope: Scope): Promise<Caller[]> {
     const symbol = this.symbol(id);
     // Code outside any symbol runs in whatever imports its file.
     if (!symbol) return this.#importersOf(id).map((file) => ({ id: file, guessed: false }));
-    const { mentions, unresolved, family } = await relatedTo(this.run, symbol, { kin: "callable", skip });
+    const { mentions, unresolved, family } = await relatedTo(this.run, symbol, { kin: "callable", ...scope });
     const uses = mentions.filter(({ relationship, literal }) => literal || !NOT_USES.includes(relationship));
     const found = [...uses, ...this.changed.has(id) ? unresolved : []].map((use) => (
       { id: symbolId(use.file, use.owner), guessed: Boolean(use.guessed) || !(use.targets.length || use.declares) }

@@ -101,11 +101,12 @@ export class Gathering {
     if (typed.length) {
       const leadsToSymbol = this.#leadsToSymbol ??= symbolNameTest(this.run);
       const names = typed.flatMap((one) => [...this.#wordsOf(one)].filter((name) => leadsToSymbol(one.file, name)));
-      await checkNames(this.run, names, new Set(typed.map(({ file }) => file)));
+      const files = new Set(typed.map(({ file }) => file));
+      await checkNames(this.run, names, { where: (file) => files.has(file), withKeys: false });
     }
     const isInside = (id: string, outer: CodeSymbol) => id === outer.id || id.startsWith(`${outer.id}.`);
     const mentions = Map.groupBy(symbols, ({ file }) => file).entries().flatMap(([file, inFile]) =>
-      this.run.records.mentions("file", file).filter(({ owner }) =>
+      this.run.records.mentions("file", file, false).filter(({ owner }) =>
         inFile.some((one) => isInside(symbolId(file, owner), one))
       )
     ).toArray();

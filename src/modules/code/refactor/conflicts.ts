@@ -66,7 +66,8 @@ async function amongMembers(run: Run, { related: { family }, newName }: Plan): P
     return found;
   };
   const types = kin("source", "target").union(kin("target", "source"));
-  await checkNames(run, [newName], new Set([...types].flatMap((id) => fileOf(run, id) ?? [])));
+  const files = new Set([...types].map((id) => fileOf(run, id)));
+  await checkNames(run, [newName], { where: (file) => files.has(file) });
   return run.records.mentions("name", newName).flatMap(({ file, owner, declares, token, literal }) => {
     const id = `${file}:${owner}`,
       holder = declares === id || id.endsWith(".constructor") ? id.replace(/\.[^.]+$/, "") : id;

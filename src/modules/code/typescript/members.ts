@@ -5,7 +5,7 @@ import { Lines } from "../lines.ts";
 import { declarationsOf, type Declared, holdsUses } from "./declarations.ts";
 import { commonJsTarget } from "./imports.ts";
 import { keyedBy, keysOf } from "./keys.ts";
-import { namesMember, relationshipOf } from "./roles.ts";
+import { isKey, namesMember, relationshipOf } from "./roles.ts";
 import { isAssignment, scopeOfThis } from "./syntax.ts";
 
 type Name = ts.Identifier | ts.PrivateIdentifier | ts.StringLiteralLike;
@@ -36,12 +36,13 @@ export class MemberResolver {
   /** `fileOf` gives the id of a scanned file. */
   constructor(private checker: ts.TypeChecker, private fileOf: (path: string) => string | undefined) {}
 
-  mentionsIn(source: ts.SourceFile, names: Set<string>): Map<string, Mention[]> {
+  mentionsIn(source: ts.SourceFile, names: Set<string>, asKeys: boolean): Map<string, Mention[]> {
     const found = new Map<string, Mention[]>(), lines = new Lines(source.text);
     const visit = (node: ts.Node): void => {
       if (!ts.isMemberName(node) && !ts.isStringLiteralLike(node)) return ts.forEachChild(node, visit);
-      const { text } = node,
-        meant = names.has(text) && (namesMember(node) || ts.isStringLiteralLike(node)) && this.#resolve(node);
+      const { text } = node;
+      if (!names.has(text) || !(namesMember(node) || ts.isStringLiteralLike(node))) return;
+      const meant = isKey(node, isOwner) === asKeys && this.#resolve(node);
       if (!meant) return;
       const start = node.getStart(source) + (ts.isStringLiteralLike(node) ? 1 : 0);
       const owner = declared(ts.findAncestor(node, isOwner) ?? source)?.definition.key;

@@ -76,9 +76,9 @@ class TypedProgram {
   }
 
   /** What each of these member names refers to, wherever the file writes it. */
-  mentions(file: string, names: Set<string>): Map<string, Mention[]> {
+  mentions(file: string, names: Set<string>, asKeys: boolean): Map<string, Mention[]> {
     const source = this.#program.getSourceFile(this.workspace.pathOf(file));
-    return source ? this.#members.mentionsIn(source, names) : new Map();
+    return source ? this.#members.mentionsIn(source, names, asKeys) : new Map();
   }
 
   #host(): ts.CompilerHost {

@@ -65,6 +65,7 @@ export function readTypeScript(file: string, text: string): Facts {
   walker.visit(source);
   if (script) markDoubts(script, out);
   facts.members = [...walker.members];
+  facts.keys = [...walker.keys];
   facts.shape = textWithout(text, /\.[cm]?tsx?$/.test(file) ? walker.sealed : []);
   facts.importLines = source.statements.flatMap((statement) => importLine(statement, source) ?? []);
   const augments = source.statements.some((node) =>

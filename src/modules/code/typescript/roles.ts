@@ -90,6 +90,13 @@ const HAS_MEMBER_NAME = new Set([
   Kind.JsxAttribute,
 ]);
 
+/** Whether a member's name is a key, which only the type that its place expects can explain. */
+export function isKey(name: ts.Node, isSymbol: (node: ts.Node) => boolean): boolean {
+  if (!namesMember(name)) return true;
+  const { parent } = ts.isComputedPropertyName(name.parent) ? name.parent : name;
+  return ts.isJsxAttribute(parent) || (ts.isObjectLiteralExpression(parent.parent) && !isSymbol(parent));
+}
+
 /** Whether an identifier or a string names a member of some type. */
 export function namesMember(node: ts.Node): boolean {
   const parent = node.parent as ts.Node & Record<string, unknown>;

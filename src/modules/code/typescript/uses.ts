@@ -5,7 +5,7 @@ import type { Gatherer } from "../gatherer.ts";
 import { exportedBy, usesOwnExport } from "./exports.ts";
 import { commonJsTarget, importedBy, loadedBy } from "./imports.ts";
 import { mayBeKey } from "./keys.ts";
-import { branchOf, isLookedUp, meaningOf, namesMember, relationshipOf } from "./roles.ts";
+import { branchOf, isKey, isLookedUp, meaningOf, namesMember, relationshipOf } from "./roles.ts";
 import type { Scopes } from "./scope.ts";
 import { assignmentsIn, headOf, isAssignment, nameOf, valueOf } from "./syntax.ts";
 
@@ -13,6 +13,7 @@ const { SyntaxKind: Kind, forEachChild } = ts;
 
 export class UseWalker {
   readonly members = new Set<string>();
+  readonly keys = new Set<string>();
   /** Bodies that decide no type outside themselves. */
   readonly sealed: ts.Node[] = [];
   /** Tokens that a longer chain has already taken. */
@@ -30,7 +31,7 @@ export class UseWalker {
     if (kind === Kind.Identifier) return this.#identifier(node as ts.Identifier);
     if (ts.isStringLiteralLike(node) || kind === Kind.PrivateIdentifier) {
       if (namesMember(node) || (ts.isStringLiteralLike(node) && mayBeKey(node))) {
-        this.members.add((node as ts.StringLiteral).text);
+        this.#member(node as ts.StringLiteral);
       }
       return;
     }
@@ -103,7 +104,7 @@ export class UseWalker {
 
   #identifier(node: ts.Identifier): void {
     if (this.#taken.delete(node)) return;
-    if (namesMember(node)) this.members.add(node.text);
+    if (namesMember(node)) this.#member(node);
     if (!isLookedUp(node)) return;
     const chain = chainFrom(node), meaning = meaningOf(chain.end);
     const path = this.scopes.pathOf(node, meaning === Meaning.type && chain.names.length ? Meaning.namespace : meaning);
@@ -118,6 +119,10 @@ export class UseWalker {
       use.relationship = "exports";
     } else if (node.parent.kind === Kind.ShorthandPropertyAssignment) use.shorthand = "value";
     else if (chain.end.parent.kind === Kind.ExportAssignment) use.relationship = "exports";
+  }
+
+  #member(name: ts.Identifier | ts.StringLiteral): void {
+    (isKey(name, (node) => this.sites.has(node)) ? this.keys : this.members).add(name.text);
   }
 
   #local(name: ts.Identifier, key: string): void {
