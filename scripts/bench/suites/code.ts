@@ -1,28 +1,18 @@
 // Scans rxjs, zod and effect together, in turn with codegraph. Each cold scan includes the start of its process.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Server } from "../../lib/bare_client.ts";
 import { cpuSeconds, descendants, peakMemoryMb } from "../../lib/processes.ts";
+import { codegraph } from "../code/codegraph.ts";
 import { layCorpora } from "../code/corpus.ts";
-import { type Bench, type Figure, median, medianMs, modernNode, npmPackage, timeMs } from "../harness.ts";
+import { type Bench, type Figure, median, medianMs, timeMs } from "../harness.ts";
 
-const ROUNDS = Number(Deno.env.get("BENCH_ROUNDS") ?? 3);
+const ROUNDS = Number(Deno.env.get("BENCH_ROUNDS") ?? 2);
 const PATIENCE_MS = 900_000;
 const MAP = { symbol: "rxjs/internal/operators/map.ts:map", limit: 1000 };
-const SWITCHED_OFF = ["UPDATE_CHECK", "DOWNLOAD", "DAEMON", "INSTALL_REFRESH"].map((
-  name,
-) => [`CODEGRAPH_NO_${name}`, "1"]);
 
 type Sample = Record<string, number>;
-
-/** The CPU seconds of all this process's children that have ended. */
-function endedChildrenCpu(): number {
-  const fields = Deno.readTextFileSync("/proc/self/stat").replace(/^.*\) /s, "").split(" ");
-  return (Number(fields[13]) + Number(fields[14])) / 100;
-}
 
 async function holdallRound({ holdall, scratch }: Bench, corpus: string, round: number): Promise<Sample> {
   const started = performance.now(), sample: Sample = {};
@@ -67,26 +57,8 @@ async function holdallRound({ holdall, scratch }: Bench, corpus: string, round: 
   return sample;
 }
 
-async function codegraphRound(command: string[], { scratch }: Bench, corpus: string): Promise<Sample> {
-  const home = join(scratch, "home");
-  mkdirSync(home, { recursive: true });
-  rmSync(join(corpus, ".codegraph"), { recursive: true, force: true });
-  const env = {
-    ...Object.fromEntries(SWITCHED_OFF),
-    HOME: home,
-    PATH: Deno.env.get("PATH"),
-    DO_NOT_TRACK: "1",
-    CODEGRAPH_TELEMETRY: "0",
-  };
-  const started = performance.now(), cpuBefore = endedChildrenCpu();
-  const child = spawn(command[0], [...command.slice(1), "init", corpus], { env, stdio: "ignore" });
-  const scanMb = await peakMemoryMb(child.pid!, async () => assert.equal((await once(child, "exit"))[0], 0));
-  return { cold: performance.now() - started, scanMb, cpu: endedChildrenCpu() - cpuBefore };
-}
-
 export default async function (bench: Bench): Promise<Figure[]> {
-  const folder = await npmPackage("@colbymchenry/codegraph@1.6.1");
-  const codegraph = [await modernNode(), Deno.realPathSync(join(folder, "../../.bin/codegraph"))];
+  const other = await codegraph(bench.scratch);
   const [ours, theirs] = [
     await layCorpora(join(bench.scratch, "ours")),
     await layCorpora(join(bench.scratch, "theirs")),
@@ -94,7 +66,7 @@ export default async function (bench: Bench): Promise<Figure[]> {
   const own: Sample[] = [], peer: Sample[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     own.push(await holdallRound(bench, ours, round));
-    peer.push(await codegraphRound(codegraph, bench, theirs));
+    peer.push(await other.index(theirs));
   }
   const of = (samples: Sample[], key: string) => median(samples.map((sample) => sample[key]));
   const row = (name: string, unit: string, key: string) => ({ name, unit, holdall: of(own, key) });
@@ -109,7 +81,11 @@ export default async function (bench: Bench): Promise<Figure[]> {
     { ...row("Scan with nothing changed", "ms", "unchanged"), ...ofCold(0.03) },
     { ...row("An answer after adding a file", "ms", "added"), ...ofCold(0.1) },
     row("First references to a method", "ms", "method"),
-    row("First read of the whole graph, which resolves every member", "ms", "graph"),
+    {
+      ...row("First read of the whole typed graph", "ms", "graph"),
+      ...beside("cold"),
+      target: { peer: "codegraph", atMost: 0.8 },
+    },
     { ...row("Peak memory of a scan", "MB", "scanMb"), ...beside("scanMb"), target: { atMost: 800 } },
     { ...row("Peak memory with every member resolved", "MB", "allMb"), target: { atMost: 800 } },
   ];
