@@ -28,7 +28,7 @@ async function replySizes({ holdall, scratch }: Bench, peer: Peer): Promise<Figu
   const ours = await Server.start([holdall, "--root", root, "--data-dir", join(scratch, "data")]);
   const theirs = await peer.serve(root);
   // The symbols that the accuracy data drew at random.
-  const drawn: { id: string }[] = JSON.parse(readFileSync(dataPath("references/rich.json"), "utf8")).symbols;
+  const drawn: { id: string }[] = JSON.parse(readFileSync(dataPath("references/rich.json"), "utf8"));
   const symbols: { id: string; file: string; name: string; line: number }[] = [];
   for (const { id } of drawn) {
     const { file, line } = (await ours.value("refactor_refs", { symbol: id }, PATIENCE_MS)).definition;
