@@ -4,6 +4,7 @@ import type { Scope } from "../index/check_step.ts";
 import type { Run } from "../index/run.ts";
 import { relatedTo, resolveMembers } from "../related.ts";
 import { type CodeSymbol, fileOf, symbolsIn } from "../symbols.ts";
+import { mayUse } from "./by_name.ts";
 import { isInlineTest, isTestFile } from "./tests.ts";
 
 interface Caller {
@@ -20,14 +21,19 @@ export interface Reach {
 
 const IMPORTERS = `SELECT source FROM edges
   WHERE target = ? AND relationship IN ('imports', 'dynamic_imports') AND source IN (SELECT id FROM code_files)`;
+/** With more JavaScript and TypeScript than this, members past the asked depth are followed by name. */
+const CHECKED_THROUGHOUT_BYTES = 300 << 10;
 const NOT_USES = ["imports", "exports", "overrides"];
 
 export class Callers {
   #callers = new Map<string, Caller[]>();
   #symbols = new Map<string, Map<string, CodeSymbol>>();
   #importers = new Map<string, string[]>();
+  #isSmall: boolean;
 
-  constructor(private run: Run, private changed: Set<string>, private depth: number) {}
+  constructor(private run: Run, private changed: Set<string>, private depth: number) {
+    this.#isSmall = run.imports.sizeOf(run.imports.modules.keys()) <= CHECKED_THROUGHOUT_BYTES;
+  }
 
   /** Levels end at `depth`, but the search for tests goes on. */
   async reach(start: string[], withGuesses: boolean): Promise<Reach> {
@@ -39,9 +45,14 @@ export class Callers {
       levels.push(level);
       for (const id of level) if (this.#isTest(id)) tests.add(this.fileOf(id));
       const waiting = level.filter((id) => !this.#callers.has(id) && !isSettled(this.fileOf(id)));
-      const scope = { where: (file: string) => !isSettled(file), withKeys: level === start };
+      const isNear = levels.length <= Math.max(this.depth, 1), isOpen = (file: string) => !isSettled(file);
+      const scope = { where: isNear || this.#isSmall ? isOpen : () => false, withKeys: level === start };
       await resolveMembers(this.run, waiting.flatMap((id) => this.symbol(id) ?? []), scope);
-      for (const id of waiting) this.#callers.set(id, await this.#find(id, scope));
+      for (const id of waiting) {
+        const symbol = scope.where === isOpen ? undefined : this.symbol(id);
+        const guesses = (symbol ? mayUse(this.run, symbol, isOpen) : []).map((id) => ({ id, guessed: true }));
+        this.#callers.set(id, [...await this.#find(id, scope), ...guesses]);
+      }
       level = level.flatMap((id) => this.#callers.get(id) ?? [])
         .filter(({ id, guessed }) => (withGuesses || !guessed) && !seen.has(id) && seen.add(id)).map(({ id }) => id);
     }

@@ -19,6 +19,8 @@ const MOST_FOLDERS = 15;
 interface Mapped {
   file: string;
   names: string[];
+  /** How many more names it has, which are not worth their room. */
+  idle: number;
   score: number;
 }
 
@@ -28,8 +30,8 @@ export function mapOf(run: Run, folder: string) {
   const size = files.length + Math.max(longest - FIRST_NAMES, 0), notes = notesOn(run, folder, files.length);
   const draw = (steps: number) => {
     const most = FIRST_NAMES + Math.max(steps - files.length, 0), truncated = steps < size;
-    const lines = files.slice(0, steps).map(({ file, names }) => {
-      const more = names.length > most ? ` +${names.length - most}` : "";
+    const lines = files.slice(0, steps).map(({ file, names, idle }) => {
+      const left = Math.max(names.length - most, 0) + idle, more = left ? ` +${left}` : "";
       return names.length ? `${file}: ${names.slice(0, most).join(" ")}${more}` : file;
     });
     if (steps < files.length) lines.push(restOf(files.slice(steps).map(({ file }) => file), folder));
@@ -47,11 +49,14 @@ function ranked({ records }: Run, folder: string): Mapped[] {
     )
       .map(({ key, name, type }) => ({ name, type, users: users.get(symbolId(file, key)) ?? 0 }))
       .sort((a, b) => b.users - a.users || Number(a.type === "variable") - Number(b.type === "variable"));
+    const telling = symbols.filter(({ type, users }, index) => index < FIRST_NAMES || users || type !== "variable");
+    const names = [...new Set(telling.map(({ name }) => name))];
     // The root keeps one much-used constant from outweighing a file that does many things.
     const score = symbols.reduce((sum, { users }) => sum + Math.sqrt(users), Math.sqrt(users.get(file) ?? 0));
     return {
       file,
-      names: [...new Set(symbols.map(({ name }) => name))],
+      names,
+      idle: new Set(symbols.map(({ name }) => name)).size - names.length,
       score: isTestCode(file) ? -1 / (score + 1) : score,
     };
   }).sort((a, b) => b.score - a.score);

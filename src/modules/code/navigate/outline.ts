@@ -2,6 +2,7 @@ import { ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
 import { withFreshIndex } from "../api.ts";
 import { type Facts, isField } from "../facts.ts";
+import { oneLine } from "../gatherer.ts";
 import { readSource } from "../index/read_step.ts";
 import type { Run, ScannerContext } from "../index/run.ts";
 import { languageNameOf } from "../languages/mod.ts";
@@ -25,7 +26,9 @@ interface Entry {
 }
 
 /** Words that most lines would repeat, and the receiver that each Python and Rust method takes. */
-const PADDING = /\bdeclare |(?<=\()(&(mut )?)?self(, |(?=\)))|(?<=[([]) |,? (?=[)\]])/g;
+const PADDING = /\bdeclare |(?<=\() ?(&(mut )?)?self(, |(?=\)))|(?<=[([]) |,? (?=[)\]])/g;
+/** The value of a variable or an alias is a body of sorts. */
+const MAX_VALUE = 120;
 
 export function outline(ctx: ScannerContext, options: OutlineOptions & Limits): Promise<Outline> {
   return withFreshIndex(ctx, async (run) => {
@@ -55,7 +58,10 @@ function entriesOf({ outline: { definitions }, sites }: Facts): Entry[] {
       return {
         place: `${" ".repeat(lineage.length - 1)}${line}-${endLine}`,
         name: definition.name,
-        signature: signature.replace(PADDING, ""),
+        signature: oneLine(
+          signature.replace(PADDING, ""),
+          ["variable", "type"].includes(definition.type) ? MAX_VALUE : undefined,
+        ),
         rank: isInner || isField(definition) ? 2 : definition.parent ? 1 : 0,
       };
     });

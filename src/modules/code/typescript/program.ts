@@ -13,6 +13,7 @@ import { parse } from "./read.ts";
 
 /** Past this, further packages are left untyped, and calls that need them count as unresolved. */
 const MAX_PACKAGE_BYTES = 4 << 20;
+const MAX_GROWN_BYTES = 3 << 20;
 const MAX_HEAP_MB = 440;
 const MIN_CHECKER_MB = 100;
 /** Up to this, most of the heap is the compiler and its standard library, which are slow to load again. */
@@ -36,13 +37,16 @@ const versionOf = (module?: Module) => `${module?.hash} ${module?.imports}`;
 let last: { program: TypedProgram; modules: Module[]; settings: string; files: Set<string>; heap: number } | undefined;
 
 /** The last program if it still serves. Otherwise a new one, made only once the old one's memory is free. */
-export function programFor(files: Set<string>, project: Project): TypedProgram {
+export function programFor(asked: Set<string>, project: Project): TypedProgram {
+  const sizeOf = (files: Set<string>) => files.values().reduce((sum, file) => sum + project.modules.get(file)!.size, 0);
+  const isCurrent = last?.settings === project.settings &&
+    last.modules.every((old) => versionOf(old) === versionOf(project.modules.get(old.id)));
   // A checker keeps every type that it has worked out, so one that has grown large is replaced.
-  if (
-    last?.settings === project.settings && heapMb() < Math.max(MAX_HEAP_MB, last.heap + MIN_CHECKER_MB) &&
-    files.isSubsetOf(last.files) &&
-    last.modules.every((old) => versionOf(old) === versionOf(project.modules.get(old.id)))
-  ) return last.program;
+  if (isCurrent && heapMb() < Math.max(MAX_HEAP_MB, last!.heap + MIN_CHECKER_MB) && asked.isSubsetOf(last!.files)) {
+    return last!.program;
+  }
+  // A search that goes level by level comes back to the same files, so a small program grows and is not parsed again.
+  const files = isCurrent && sizeOf(asked.union(last!.files)) < MAX_GROWN_BYTES ? asked.union(last!.files) : asked;
   const modules = [...files].map((file) => project.modules.get(file)!);
   const paths = new Set(modules.map(({ id }) => project.workspace.pathOf(id)));
   last = undefined;

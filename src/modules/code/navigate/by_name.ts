@@ -1,0 +1,28 @@
+// Stands in for the type checker where asking it would cost more than the scan: far from a change, in a large project.
+import { symbolId } from "../facts.ts";
+import { Settled } from "../index/records.ts";
+import type { Run } from "../index/run.ts";
+import { type CodeSymbol, fileOf, symbolsIn } from "../symbols.ts";
+
+const SUPERTYPES = `WITH RECURSIVE types(id) AS (
+    SELECT ? UNION SELECT target FROM types CROSS JOIN edges ON source = id WHERE relationship IN ('extends', 'implements')
+  ) SELECT id FROM types`;
+
+/** The code that writes a symbol's name as a member, unchecked so far, and whose imports could give it the type. */
+export function mayUse(run: Run, { file, definition }: CodeSymbol, where: (file: string) => boolean): string[] {
+  const { records, imports } = run, { name, parent, local } = definition;
+  const sql = "SELECT file FROM code_mentions WHERE name = ? AND typed = ? AND mentions IS NULL";
+  const files = local ? [] : records.column(sql, name, Settled.asMember).filter(where);
+  if (!files.length) return [];
+  const homes = parent === undefined
+    ? imports.where(({ exposes }) => exposes.includes(file))
+    : records.column(SUPERTYPES, symbolId(file, parent)).flatMap((id) => fileOf(run, id) ?? []);
+  const inSight = imports.withImporters(homes), word = RegExp.escape(name);
+  const written = new RegExp(`\\.${word}(?![\\w$])|[{,]\\s*${word}\\s*[,}]`, "g");
+  return files.filter((one) => inSight.has(one)).flatMap((one) => {
+    const symbols = symbolsIn(run, one).sort((a, b) => a.site.span[0] - b.site.span[0]);
+    return run.lines(one).text.matchAll(written).map(({ index }) =>
+      symbols.findLast(({ site: { span } }) => span[0] <= index && index < span[1])?.id ?? one
+    ).toArray();
+  });
+}
