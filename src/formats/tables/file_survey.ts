@@ -2,12 +2,12 @@
 import type { Block } from "./block.ts";
 import type { Row } from "./fields.ts";
 import { leftOutNotes, sideBySideDoubt, stackedDoubt, totalsDoubt } from "./layout/outcome.ts";
+import type { Stop } from "./layout/runs.ts";
 import type { Mark, Sorted } from "./layout/sorter.ts";
-import { sumsSoFar } from "./layout/sums.ts";
-import { judgeTotals, type Stop } from "./layout/totals.ts";
+import { type Examined, sumsSoFar } from "./layout/sums.ts";
+import { judgeTotals } from "./layout/totals.ts";
 import type { OpenFile } from "./scan.ts";
 import type { Fix, Note, RowDoubt } from "./table.ts";
-import type { Evidence } from "./typing/evidence.ts";
 
 /** Past this many pages, a repeated header no longer starts a run for a total. */
 const MAX_STOPS = 20_000;
@@ -37,7 +37,7 @@ export class FileSurvey {
   /** `evidence` is by the table's columns, and `places` gives each one's place in this file. Both may grow. */
   constructor(
     readonly file: OpenFile,
-    private evidence: (Evidence | undefined)[],
+    private evidence: Examined,
     readonly places: (number | undefined)[],
   ) {
     this.#stop();

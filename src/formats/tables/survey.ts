@@ -6,7 +6,8 @@ import { FileSurvey } from "./file_survey.ts";
 import { MAX_COLUMNS } from "./formats.ts";
 import { nameKey } from "./names.ts";
 import type { Piece } from "./scan.ts";
-import { type Fix, type Note, type RowDoubt, type Table, type TableSource, tooWide, unreadable } from "./table.ts";
+import type { Column, Fix, Note, RowDoubt, Table, TableSource } from "./table.ts";
+import { tooWide, unreadable } from "./table.ts";
 import { Evidence } from "./typing/evidence.ts";
 import { isNumeric, planColumn } from "./typing/plan.ts";
 import { ownMark } from "./typing/plan_numbers.ts";
@@ -25,13 +26,17 @@ export interface Outcome {
   overturned: Map<number, Set<number>>;
 }
 
+export function columnsOf({ columns }: Plan): Column[] {
+  return columns.map(({ at: _at, rule: _rule, note: _note, ...column }) => column);
+}
+
 export class Survey {
   readonly columns: Columns;
   #evidence: (Evidence | undefined)[] = [];
   #files: FileSurvey[] = [];
 
   /** Without `examinesAll`, only the wanted columns are looked at. */
-  constructor(private source: TableSource, private wants: (name: string) => boolean, readonly examinesAll: boolean) {
+  constructor(private source: TableSource, private wants: (name: string) => boolean, private examinesAll: boolean) {
     this.columns = new Columns(source.pattern);
   }
 
@@ -121,7 +126,6 @@ export class Survey {
         if (text) notes.push({ column: name, text: `Column ${quote(name, 40)} ${text}` });
       }
     }
-    const columns = plan.columns.map(({ at: _at, rule: _rule, note: _note, ...column }) => column);
-    return { plan, overturned, table: { names: plan.names, columns, rowCount, notes, rowDoubts } };
+    return { plan, overturned, table: { names: plan.names, columns: columnsOf(plan), rowCount, notes, rowDoubts } };
   }
 }

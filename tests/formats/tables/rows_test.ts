@@ -68,6 +68,10 @@ const CERTAIN = {
   ],
   "a firm": ["k,n / BP,120 / Total,7 / Shell,85", "BP,120 / Total,7 / Shell,85"],
   "a product": ["k,n / Soap,12 / Sum 41,3 / Colgate Total,99", "Soap,12 / Sum 41,3 / Colgate Total,99"],
+  "a filling station": [
+    "shop,day,n / Total,mon,12 / BP,tue,40 / Esso,wed,9 / Total,thu,17",
+    "Total,mon,12 / BP,tue,40 / Esso,wed,9 / Total,thu,17",
+  ],
   "a supplier": ["k,by,n / a,BP,12 / b,Esso,4 / c,Total,99", "a,BP,12 / b,Esso,4 / c,Total,99"],
   "a sum by chance": ["k,n / a,100 / b,200 / c,300 / d,600", "a,100 / b,200 / c,300 / d,600"],
   "a mean by chance": ["k,n / N,3 / S,7 / All,5", "N,3 / S,7 / All,5"],
@@ -87,6 +91,8 @@ const DOUBTED = {
   ],
   "a total in any language": ["k,n / a,120 / b,85 / c,92 / Jami,297", /Jami/, [[4, 4]], "a,120 / b,85 / c,92"],
   "a whole above its parts": ["k,n / World,297 / a,120 / b,85 / c,92", /World/, [[1, 1]], "a,120 / b,85 / c,92"],
+  "a total of hours": ["k,t / a,1:30 / b,2:00 / Total,3:30", /Total/, [[3, 3]], "a,01:30:00 / b,02:00:00"],
+  "two named totals": ["k,n / a,10 / b,25 / Total sales,35 / c,4 / d,9 / Total costs,13", /2 rows/, [[3, 3], [6, 6]]],
   "a small bare sum": ["k,n / a,1 / b,1 / ,2", /line 4/, [[3, 3]], "a,1 / b,1"],
   "a statement of profit": [
     "k,n / a,10 / b,25 / Total revenue,35 / c,4 / d,9 / Total costs,13 / Profit,22",

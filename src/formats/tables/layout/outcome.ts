@@ -6,7 +6,7 @@ import type { Grid } from "../reading.ts";
 import type { Fix, Note, ReadOptions, RowDoubt } from "../table.ts";
 import { firstText } from "./rows.ts";
 import type { Mark } from "./sorter.ts";
-import type { Stop } from "./totals.ts";
+import type { Stop } from "./runs.ts";
 
 const MAX_SHOWN = 3;
 const TOTAL_FIXES: Fix[] = [

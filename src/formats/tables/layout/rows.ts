@@ -1,6 +1,8 @@
 // What a row or a field looks like, before any column has a type.
 import { type Field, filledIn, type Row, textOf } from "../fields.ts";
+import { nameKey } from "../names.ts";
 import { readDate } from "../typing/dates.ts";
+import { monthNumber } from "../typing/months.ts";
 import { numberIn } from "../typing/numbers.ts";
 
 export const YEAR = /^(19|20)\d\d$/;
@@ -27,6 +29,19 @@ export function isLoneText(row: Row): boolean {
   return fields.length === 1 && /\p{L}/u.test(textOf(fields[0])) && !isValue(fields[0]);
 }
 
+/** The start of the first field that holds anything. */
 export function firstText(row: Row): string {
-  return textOf(filled(row)[0]);
+  return textOf(filled(row)[0]).slice(0, 100);
+}
+
+/** Whatever their case and spacing. */
+export function isSame(row: Row, other: Row): boolean {
+  const keyOf = ({ fields }: Row) => Array.from(fields, (field) => nameKey(textOf(field))).join("\n").trim();
+  return keyOf(row) === keyOf(other);
+}
+
+/** The same for rows that differ only in their dates and page numbers. */
+export function rowKey(row: Row): string {
+  const text = filled(row).map(textOf).join("\n").replace(/\p{L}+/gu, (word) => monthNumber(word) ? "0" : word);
+  return nameKey(text.replace(/\d+/g, "0"));
 }

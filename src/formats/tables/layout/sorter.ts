@@ -1,13 +1,12 @@
 // Sorts the rows of a grid into data and the rest: repeated headers, remarks, likely totals, and other tables.
 import type { Block } from "../block.ts";
 import { type Row, textOf } from "../fields.ts";
-import { nameKey } from "../names.ts";
 import type { Grid } from "../reading.ts";
 import type { ReadOptions } from "../table.ts";
-import { isPlaceholder } from "../typing/words.ts";
 import { footerOf, isFootnote } from "./footer.ts";
-import { filled, isLoneText, isNames, isValue, YEAR } from "./rows.ts";
-import { rowKey, type Suspect, Suspects } from "./suspects.ts";
+import { headerAfterGap } from "./other_table.ts";
+import { filled, isLoneText, isSame, isValue, rowKey, YEAR } from "./rows.ts";
+import { type Suspect, Suspects } from "./suspects.ts";
 
 /** A block waits until this many rows follow it, since a later row may show what its last rows are. */
 const LOOK_BACK = 16;
@@ -48,7 +47,8 @@ export class RowSorter {
     const odd = new Set(this.#suspects.rowsIn(block, this.names.length));
     for (let row = 0, line = lineBefore; row < block.length; line = block.line(row++)) {
       if (odd.size && odd.has(row)) this.#sort(block, row);
-      if (block.line(row) > line + 1) this.#seekTable(block, row);
+      const header = block.line(row) > line + 1 && headerAfterGap(block, row, this.#suspects.valueColumns);
+      if (header && !this.grid.top.some((top) => isSame(header, top))) this.#startTable(block.row(row), header);
     }
     if (!this.lastRow) this.#markEdge(block.row(0));
     this.lastRow = block.row(block.length - 1);
@@ -129,23 +129,6 @@ export class RowSorter {
     if (fresh) this.#startTable(fresh, header);
   }
 
-  /** After a gap, a row of names where the table has numbers, perhaps below titles. */
-  #seekTable(block: Block, from: number): void {
-    const { valueColumns } = this.#suspects;
-    if (!valueColumns.length || valueColumns.some((at) => isValue(block.field(from, at)))) return;
-    let at = from;
-    while (at < from + 3 && at + 2 < block.length && isLoneText(block.row(at))) at++;
-    if (at + 1 >= block.length) return;
-    const row = block.row(at), names = filled(row), under = block.row(at + 1).fields;
-    const overValues = row.fields.filter((_, column) => isValue(under[column])).map(textOf);
-    const isWord = (name: string) => /\p{L}/u.test(name) && !isPlaceholder(name);
-    const areYears = overValues.length > 1 && overValues.every((name) => YEAR.test(name));
-    const isRepeat = this.grid.top.some((top) => isSame(row, top));
-    if (names.length > 1 && isNames(row) && !isRepeat && (overValues.some(isWord) || areYears)) {
-      this.#startTable(block.row(from), row);
-    }
-  }
-
   #startTable(row: Row, header: Row): void {
     if (this.options.range) return;
     this.#mark({
@@ -175,9 +158,4 @@ export class RowSorter {
     if (isValue(row.fields[at]) || YEAR.test(textOf(row.fields[at]))) return;
     this.#mark({ is: "edge", row: { ...row, kind: "edge", at, isSparse: false } });
   }
-}
-
-function isSame(row: Row, other: Row): boolean {
-  const keyOf = ({ fields }: Row) => Array.from(fields, (field) => nameKey(textOf(field))).join("\n").trim();
-  return keyOf(row) === keyOf(other);
 }

@@ -11,7 +11,10 @@ import { isMissing } from "../typing/words.ts";
 export type Sums = Float64Array;
 export const SLOTS = 4;
 
-export function sumsSoFar(columns: (Evidence | undefined)[]): Sums {
+/** By the table's columns. One that is not examined has none. */
+export type Examined = (Evidence | undefined)[];
+
+export function sumsSoFar(columns: Examined): Sums {
   const sums = new Float64Array(columns.length * SLOTS);
   columns.forEach((evidence, at) => {
     if (!evidence) return;
@@ -50,7 +53,7 @@ export class Fit {
   /** For each column that adds up under one decimal mark alone, that mark. */
   marks: [Evidence, Decimal][] = [];
 
-  constructor(fields: Field[], columns: (Evidence | undefined)[], run: Sums) {
+  constructor(fields: Field[], columns: Examined, run: Sums) {
     fields.forEach((field, at) => {
       const evidence = columns[at];
       if (!evidence || isMissing(field)) return;

@@ -2,9 +2,7 @@
 // caller wants, so that a table always has the same rows.
 import type { Block } from "../block.ts";
 import { type Field, isEmpty, type Row, textOf } from "../fields.ts";
-import { nameKey } from "../names.ts";
 import type { Grid } from "../reading.ts";
-import { monthNumber } from "../typing/months.ts";
 import { type LabelKind, labelKind } from "./labels.ts";
 import { filled, isValue, kindOf } from "./rows.ts";
 
@@ -105,10 +103,4 @@ export class Suspects {
     const isWord = isLast && others.length && this.valueColumns.includes(lead) && !/\d/.test(textOf(label));
     return isWord ? { ...row, kind: "loose", at: lead, isSparse } : undefined;
   }
-}
-
-/** The same for rows that differ only in their dates and page numbers. */
-export function rowKey(row: Row): string {
-  const text = filled(row).map(textOf).join("\n").replace(/\p{L}+/gu, (word) => monthNumber(word) ? "0" : word);
-  return nameKey(text.replace(/\d+/g, "0"));
 }

@@ -19,7 +19,11 @@ const HINT = "Export it again with no encryption, or as .csv";
 export async function read(input: Input): Promise<Reading> {
   const file = {
     byteLength: input.bytes,
-    slice: (start: number, end = input.bytes) => new Uint8Array(readAt(input, start, end - start)).buffer,
+    // Damage may ask for any range. A failure here would reject a promise that hyparquet does not await.
+    slice: (start: number, end = input.bytes) =>
+      start >= 0 && start < end && start < input.bytes
+        ? new Uint8Array(readAt(input, start, end - start)).buffer
+        : new ArrayBuffer(0),
   };
   if (readAt(input, Math.max(0, input.bytes - 4), 4).toString() === "PARE") throw encrypted(input);
   const metadata = await explained(input, () => parquetMetadataAsync(file));

@@ -3,7 +3,7 @@ import { type Field, textOf } from "../fields.ts";
 
 /** The forms with `#` and `Err:` are a spreadsheet's errors, in any language. */
 const MISSING =
-  /^\s*(?:N\/?A|n\.a\.|NaN|NaT|<NA>|null|\\N|[-–—−]{0,3}|#(?:N\/[AD]|NV|N\/B|[¡¿]?[\p{L}/0]{3,12}[!?])|Err:\d{3}|0000-00-00(?: 00:00:00)?)\s*$/iu;
+  /^(?:N\/?A|n\.a\.|NaN|NaT|<NA>|null|\\N|[-–—−]{0,3}|#(?:N\/[AD]|NV|N\/B|[¡¿]?[\p{L}/0]{3,12}[!?])|Err:\d{3}|0000-00-00(?: 00:00:00)?)$/iu;
 /** As spreadsheets save them in the commonest languages. */
 const BOOLEAN = /^(?:(true|wahr|vrai|verdadero|verdadeiro|vero|waar|истина)|false|falsch|faux|falso|onwaar|ложь)$/i;
 const PLACEHOLDER =
@@ -16,7 +16,7 @@ export function isPlaceholder(field: Field): boolean {
 
 /** What stands for no value among numbers or dates. */
 export function isMissing(field: Field): boolean {
-  return typeof field === "string" ? MISSING.test(field) : field === null || field === undefined;
+  return typeof field === "string" ? MISSING.test(field.trim()) : field === null || field === undefined;
 }
 
 export function readBoolean(field: Field): 0 | 1 | undefined {

@@ -60,8 +60,10 @@ async function* rowsOf(parts: XlsxParts, part: string, merges: MergeFiller, prog
       attributes = attributesOf();
       column = attributes.r ? columnOf(attributes.r) : column + 1;
       formula = undefined;
-    } else if (name === "row") [row, column] = [{ fields: [], line: Number(attributesOf().r ?? row.line + 1) }, -1];
-    else if (name === "f") [formula, inFormula] = ["", true];
+    } else if (name === "row") {
+      row = { fields: [], line: Math.max(Number(attributesOf().r) || 0, row.line + 1) };
+      column = -1;
+    } else if (name === "f") [formula, inFormula] = ["", true];
     else text.open(name);
   };
   const close = (name: string) => {

@@ -1,0 +1,84 @@
+// Tries each likely total against the runs of rows that it might add up.
+import { type Field, isEmpty } from "../fields.ts";
+import { combine, type Examined, Fit, type Sums, sumsOfRow } from "./sums.ts";
+import type { Suspect } from "./suspects.ts";
+
+/** A total is compared with the runs that start at so many earlier totals. */
+const MAX_RUNS = 32;
+
+/** A place in a file: its ends, a repeated header, or a likely total. */
+export interface Stop {
+  /** Of the plain rows above it. */
+  sums: Sums;
+  rowsAbove: number;
+  suspect?: Suspect;
+  /** The suspect's fields in the order of the table's columns, without its label. */
+  figures?: Field[];
+  /** Whether its own figures are among the sums of the later stops. */
+  isCounted?: boolean;
+  verdict?: "total" | "doubt" | "data";
+  fit?: Fit;
+  /** The stop at the other end of the run that it adds up. */
+  covers?: number;
+}
+
+interface Start {
+  index: number;
+  sums: Sums;
+}
+
+/** Gives each suspect the verdict of its own figures. The first and last stop are the file's ends. */
+export function tryRuns(stops: Stop[], columns: Examined): void {
+  /** The figures of the suspects so far that proved to be data, which later totals include. */
+  let carried: Sums = new Float64Array();
+  const starts: Start[] = [];
+  for (const [index, stop] of stops.entries()) {
+    const sums = combine(stop.sums, carried, 1);
+    if (stop.suspect) {
+      const isEnd = [stops[0], stops.at(-1)!].some(({ rowsAbove }) => rowsAbove === stop.rowsAbove);
+      for (const [covers, run] of runsAround(stops, { index, sums }, starts)) {
+        const fit = new Fit(stop.figures!, columns, run), verdict = verdictOn(stop.suspect, fit, isEnd, covers > index);
+        if (!stop.verdict || verdict === "total" || (verdict === "doubt" && stop.verdict === "data")) {
+          Object.assign(stop, { verdict, fit, covers });
+        }
+        if (verdict === "total") break;
+      }
+    }
+    // A total closes the runs inside it.
+    while (stop.verdict === "total" && starts.at(-1)!.index > stop.covers!) starts.pop();
+    if (stop.verdict !== "data") starts.push({ index, sums });
+    else if (!stop.isCounted) carried = combine(carried, sumsOfRow(stop.figures!), 1);
+  }
+}
+
+/** Each run's other end and its sums: from the top, from earlier totals, to the bottom, and to the next stop. */
+function* runsAround(stops: Stop[], { index, sums }: Start, starts: Start[]): Generator<[number, Sums]> {
+  const stop = stops[index], last = stops.length - 1;
+  const earlier = stop.isCounted ? [] : starts.slice(Math.max(1, starts.length - MAX_RUNS)).reverse();
+  for (const start of [starts[0], ...earlier]) yield [start.index, combine(sums, start.sums, -1)];
+  const own = stop.isCounted ? combine(stop.sums, sumsOfRow(stop.figures!), 1) : stop.sums;
+  const next = index + (stops[index + 1].isCounted ? 2 : 1);
+  for (const end of stop.isCounted ? [last] : [last, next]) yield [end, combine(stops[end].sums, own, -1)];
+}
+
+function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boolean): Stop["verdict"] {
+  const { kind, isSparse } = suspect, isLead = suspect.fields.slice(0, suspect.at).every(isEmpty);
+  const sums = fit.count("sum", "small sum"), contrary = fit.count("contrary");
+  const allAgree = !fit.count("possible", "contrary", "near");
+  if (kind === "mean") return fit.count("mean") && !contrary ? "total" : "data";
+  if (kind === "edge") {
+    const isUnlikelyChance = fit.digits >= (fit.terms > 2 ? 3 : 4) && fit.terms > 1;
+    return isUnlikelyChance && !contrary && fit.count("possible") <= sums * 3 ? "doubt" : "data";
+  }
+  if (kind === "loose" || kind === "bare") {
+    const isProof = allAgree ? fit.count("sum") > 0 || sums > 1 : fit.count("sum") > 1 && !contrary;
+    if (isProof && (!isAboveRun || fit.digits > 2)) return "total";
+    const isSign = fit.count("sum") || (allAgree && sums) || (isSparse && fit.count("rounded", "near"));
+    return isSign && !contrary ? "doubt" : "data";
+  }
+  const lone = !isAboveRun && !contrary && !fit.count("near") && fit.count("lone sum") > 0;
+  if (sums + fit.count("rounded") > contrary || lone) return "total";
+  if (isSparse || sums || fit.count("near", "mean")) return "doubt";
+  // A full row that is far from any sum may be a firm named Total, but hardly at an end or under a fuller label.
+  return kind !== "group" && isLead && (isEnd || kind !== "total") ? "doubt" : "data";
+}
