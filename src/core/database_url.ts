@@ -27,8 +27,9 @@ const PARAMETERS = ["sslmode", "sslrootcert", "connect_timeout", "user", "passwo
 /** Hosting services add these to the URLs that they hand out. */
 const OTHER_PARAMETERS = ["ssl-mode", "options", "application_name", "channel_binding", "pgbouncer", "charset"];
 /** The login runs to the last `@` before the host, so a password may hold `@`, `/`, `?` and `#` as they are. */
-const URL_PARTS =
-  /^(\w+):\/\/(?:([^:/?]*)(?::(.*))?@)?(\[[\da-f:.]+\]|[\w.-]+)(?::(\d{1,5}))?(?:\/([^?]*))?(?:\?(.*))?$/is;
+const URL_PARTS = /^(\w+):\/\/(?:([^:/?]*)(?::(.*))?@)?(\[[\da-f:.]+\]|[\w.-]+)(?::(\d{1,5}))?(?:\/([^?@]*))?$/is;
+/** Only a name that we know starts the parameters, since their values may hold `@` too. */
+const QUERY = new RegExp(`\\?((?:${[...PARAMETERS, ...OTHER_PARAMETERS].join("|")})=.*|[^@?]*)$`, "s");
 
 export interface Address {
   engine: typeof ENGINES[keyof typeof ENGINES];
@@ -48,7 +49,8 @@ export interface Address {
 }
 
 export function parseAddress(url: string): Address {
-  const [, scheme = "", user = "", password = "", name, port, path = "", query] = URL_PARTS.exec(url.trim()) ?? [];
+  const [place, query] = url.trim().split(QUERY);
+  const [, scheme = "", user = "", password = "", name, port, path = ""] = URL_PARTS.exec(place) ?? [];
   const engine = lookUp(ENGINES, scheme);
   if (!engine || Number(port) > 65_535) {
     throw new StartupError("A database's URL is postgres://, mysql:// or trino://, then USER:PASSWORD@HOST:PORT/NAME");
