@@ -1,0 +1,28 @@
+import { readOnly, refusal, UnknownName } from "../server/faults.ts";
+import type { Server } from "../server/session.ts";
+
+export interface TrinoError {
+  message: string;
+  errorName: string;
+  errorType: "USER_ERROR" | "INTERNAL_ERROR" | "INSUFFICIENT_RESOURCES" | "EXTERNAL";
+}
+
+const CODES: [RegExp, string][] = [
+  [/^PERMISSION_DENIED/, "permission_denied"],
+  [/^EXCEEDED_(TIME|CPU)_LIMIT|^(USER_CANCELED|ADMINISTRATIVELY_KILLED)/, "timeout"],
+  [/^(QUERY_QUEUE_FULL|SERVER_STARTING_UP|TRANSACTION_CONFLICT)/, "busy"],
+  [/^EXCEEDED_/, "too_large"],
+];
+
+export function explain({ message, errorName, errorType }: TrinoError, server: Server): Error {
+  if (errorName === "READ_ONLY_VIOLATION") return readOnly(server);
+  if (errorName === "TABLE_NOT_FOUND" || errorName === "COLUMN_NOT_FOUND") {
+    return new UnknownName(
+      errorName === "TABLE_NOT_FOUND" ? "table" : "column",
+      /'(.*?)'/.exec(message)?.[1] ?? "",
+      message,
+    );
+  }
+  const otherwise = errorType === "USER_ERROR" ? "invalid_input" : "upstream_error";
+  return refusal(CODES.find(([pattern]) => pattern.test(errorName))?.[1] ?? otherwise, message);
+}
