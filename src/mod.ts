@@ -21,6 +21,7 @@ export type { InitContext, Module, Prompt, Resource, Tool } from "./plugins/modu
 const builtIn = async (name: string) => await findBuiltIn(name) as Module;
 export const sqlite: Module = await builtIn("sqlite");
 export const sqliteWrite: Module = await builtIn("sqlite-write");
+export const database: Module = await builtIn("database");
 export const web: Module = await builtIn("web");
 export const document: Module = await builtIn("document");
 export const text: Module = await builtIn("text");

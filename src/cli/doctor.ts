@@ -6,6 +6,7 @@ import { FROM_SOURCE, ownFolder } from "../sandbox/self.ts";
 import { BOUNDARY_CHECKS } from "./doctor/boundary_checks.ts";
 import { Finding } from "./doctor/check.ts";
 import { damagedFiles } from "./doctor/checksums.ts";
+import { checkDatabases } from "./doctor/database_checks.ts";
 import { type Check, Lab } from "./doctor/lab.ts";
 import { moduleCheck } from "./doctor/module_checks.ts";
 import type { CommandLine } from "./options.ts";
@@ -34,21 +35,29 @@ const PARTS: Record<string, Part> = {
   },
 };
 
-export async function run({ operands }: CommandLine): Promise<number> {
-  const names = Object.keys(PARTS);
+export async function run({ operands, options }: CommandLine): Promise<number> {
+  const names = [...Object.keys(PARTS), "databases"];
   const unknown = operands.find((name) => !names.includes(name));
   if (unknown) throw new StartupError(`doctor has no part "${unknown}". The parts are: ${names.join(", ")}`);
+  if (operands.includes("databases") && !options.database?.length) {
+    throw new StartupError("doctor has no database to check. Name one with --database NAME=URL");
+  }
   if (isScoped()) {
     throw new StartupError('doctor starts servers, which scoped flags forbid. Start it with "deno run -A"');
   }
   console.log(`Holdall ${VERSION} on Deno ${Deno.version.deno}, ${Deno.build.target}`);
-  console.log("The checks use a scratch folder and loopback, and none of your options or data.");
+  console.log("The checks use a scratch folder and loopback, and of your options only --database.");
 
   await using lab = openLab();
   let failed = 0;
-  for (const name of names.filter((name) => !operands.length || operands.includes(name))) {
+  const isWanted = (name: string) => !operands.length || operands.includes(name);
+  for (const name of Object.keys(PARTS).filter(isWanted)) {
     console.log(`\n${name}`);
     failed += await runPart(PARTS[name], lab);
+  }
+  if (options.database?.length && isWanted("databases")) {
+    console.log("\ndatabases");
+    failed += await checkDatabases(options);
   }
   console.log(failed ? `\n${failed} ${failed > 1 ? "checks" : "check"} failed.` : "\nAll is well.");
   return failed ? 1 : 0;

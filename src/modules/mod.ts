@@ -13,6 +13,7 @@ function oneOf<Name extends string>(load: () => Promise<Record<NoInfer<Name>, Mo
 const BUILT_IN = new Map<string, () => Promise<{ default: Module }>>([
   ["sqlite", lazy(() => import("./sql/mod.ts"))],
   ["sqlite-write", lazy(() => import("./sql/write_module.ts"))],
+  ["database", lazy(() => import("./sql/database/mod.ts"))],
   ["web", lazy(() => import("./documents/web/mod.ts"))],
   ["document", lazy(() => import("./documents/local/mod.ts"))],
   ["text", lazy(() => import("./documents/text/mod.ts"))],

@@ -1,6 +1,6 @@
 // A real call into each built-in module, with its right answer. They run in this order, on one store.
 import { createHmac } from "node:crypto";
-import { expect, expectIn } from "./check.ts";
+import { expect, expectFailure, expectIn } from "./check.ts";
 import type { Server } from "./client.ts";
 import type { Check, Lab } from "./lab.ts";
 import { CODE, odt, pdf, SENTENCE } from "./samples.ts";
@@ -24,6 +24,18 @@ export const MODULE_CHECKS: Record<string, (server: Server, lab: Lab) => Promise
     await server.value("sqlite_execute", { dbPath, sql: "INSERT INTO pets VALUES (2, 'Elm')" });
     await server.value("sqlite_export", { dbPath, sql: "SELECT name FROM pets", path: "out/names.xlsx" });
     expect(await rows(server, "out/names.xlsx", "SELECT name FROM names"), [["Ash"], ["Elm"]]);
+  },
+
+  /** Each driver loads, and gets as far as a port that hangs up. */
+  async database(_, lab) {
+    using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+    (async () => {
+      for await (const connection of listener) connection.close();
+    })();
+    const engines = ["postgres", "mysql", "trino"];
+    const urls = engines.map((name) => `--database=${name}=${name}://nobody@127.0.0.1:${listener.addr.port}`);
+    const server = await lab.start(...urls);
+    for (const database of engines) await expectFailure(server, "database_schema", { database }, "upstream_error");
   },
 
   async web(server, lab) {

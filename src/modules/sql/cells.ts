@@ -1,5 +1,6 @@
 import { defineCell } from "../../core/cell.ts";
 
+export { database } from "./database/cells.ts";
 export { loader } from "./loader/cell.ts";
 
 export const reader = defineCell({

@@ -1,0 +1,4 @@
+import checks from "./postgres_checks.ts";
+import { testOn } from "./targets.ts";
+
+testOn("postgres", checks, Deno.env.has("CI"));
