@@ -4,7 +4,7 @@ import { join } from "node:path";
 export const SDK_SHIMS = "@modelcontextprotocol/server/_shims";
 const LAZY_IMPORT = /\bimport\(("\.\/[\w.-]+\.js")\)/g;
 /** The bundler's helpers, which every thread loads, import `node:module`: a tenth of start-up, for a rare `require`. */
-const EAGER_REQUIRE = /import\{createRequire as (\w+)\} from "node:module";var (\w+)=\1\(import\.meta\.url\);/;
+const EAGER_REQUIRE = /import\{createRequire as ([\w$]+)\}from"node:module";var ([\w$]+)=\1\(import\.meta\.url\);/;
 const LAZY_REQUIRE = 'var $2=(id)=>process.getBuiltinModule("node:module").createRequire(import.meta.url)(id);';
 
 /**

@@ -48,11 +48,10 @@ Deno.test("the bundle carries the licences of the packages in it, and of no test
   assert.doesNotMatch(notices, /^fast-check /m);
 });
 
-Deno.test("minifying drops no further `using`", () => {
-  // The minifier inlines a variable that the next statement reads once, and with it loses the disposal.
+Deno.test("the bundle has every `using` of the source", () => {
   const count = (folder, pattern) =>
     readdirSync(folder, { recursive: true }).filter((name) => /\.[jt]s$/.test(name))
       .flatMap((name) => read(folder, name).match(pattern) ?? []).length;
   const written = count(join(PROJECT, "src"), /^ *(await )?using \w+ = /gm);
-  assert.ok(count(BUNDLE, /[{;}](await )?using [\w$]+=/g) >= written, "Use try and finally where a `using` was lost");
+  assert.ok(count(BUNDLE, /(^ *|[{;}])(await )?using [\w$]+ ?=/gm) >= written);
 });
