@@ -47,17 +47,22 @@ export function modernNode(): Promise<string> {
 
 /** Installs `name@version` from npm, and gives the package's folder. */
 export async function npmPackage(spec: string): Promise<string> {
-  const prefix = join(PEERS, spec.replace(/\W/g, "-"));
+  return join(await npmPackages(spec, [spec]), "node_modules", spec.slice(0, spec.lastIndexOf("@")));
+}
+
+/** Installs several packages together, and gives the folder that holds their node_modules. */
+export async function npmPackages(name: string, specs: string[]): Promise<string> {
+  const prefix = join(PEERS, name.replace(/\W/g, "-"));
   const done = join(prefix, "installed");
   if (!existsSync(done)) {
     mkdirSync(prefix, { recursive: true });
     const bin = join(await modernNode(), "..");
     // Native add-ons must be built for the Node that will run them.
     const env = { PATH: `${bin}:${Deno.env.get("PATH")}`, npm_config_nodedir: join(bin, "..") };
-    await exec([join(bin, "npm"), "install", "--prefix", prefix, spec], { env });
+    await exec([join(bin, "npm"), "install", "--prefix", prefix, ...specs], { env });
     Deno.writeTextFileSync(done, "");
   }
-  return join(prefix, "node_modules", spec.slice(0, spec.lastIndexOf("@")));
+  return prefix;
 }
 
 export async function timeMs(work: () => unknown): Promise<number> {

@@ -62,15 +62,22 @@ export function isToolError(error: unknown): error is ToolError {
   return error instanceof Error && error.name === "ToolError";
 }
 
+const BARRED_PLACE =
+  "Deno opens no network share, mapped drive, \\\\wsl$ path, /dev (with /dev/shm), /proc or /sys for " +
+  "sandboxed code. Copy the files to a local folder and grant that, or run Holdall where they are local";
+
 export function toFailure(error: unknown): Failure {
   if (isToolError(error)) return { code: error.code, message: error.message, hint: error.hint };
   const message = messageOf(error);
   if (error instanceof Deno.errors.NotCapable) {
     const flag = /--allow-\w+/.exec(message)?.[0] ?? "the permission's flag";
+    const isBarred = flag === "--allow-all";
     return {
       code: "permission_denied",
       message: `Deno refused: ${message.replace(/, (run again|specify the required).*/s, "")}`,
-      hint: `The module must declare this in its needs. Under "deno run" with scoped flags, add ${flag} for it too`,
+      hint: isBarred
+        ? BARRED_PLACE
+        : `The module must declare this in its needs. Under "deno run" with scoped flags, add ${flag} for it too`,
     };
   }
   if (error instanceof Deno.errors.PermissionDenied) return { code: "permission_denied", message };

@@ -19,6 +19,9 @@ const LOAD_MS = 30_000;
 const GRACE_MS = 250;
 const NO_GRANT_YET = "A plug-in's top level is granted nothing: do this in init or a handler, and declare it in needs";
 
+export const NO_PACKAGES = "A compiled binary cannot load a plug-in's npm: or jsr: imports. Make it one file with " +
+  "`deno bundle`, or install Holdall from npm or a clone";
+
 export interface UserModules {
   modules: Module[];
   instructions: string[];
@@ -134,7 +137,8 @@ function explain(error: unknown, { name }: Cell): string {
   const cause = error instanceof CellFailed ? error.reason : messageOf(error);
   // Deno has printed an error that ended the cell, with the stack that the cause here lacks.
   if (error instanceof CellFailed && error.printed) {
-    return `see the error above${cause.includes("--allow-") ? `. Do not add the flag. ${advice}` : ""}`;
+    if (cause.includes("--allow-")) return `see the error above. Do not add the flag. ${advice}`;
+    return `see the error above${Deno.build.standalone ? `. ${NO_PACKAGES}` : ""}`;
   }
   return cause.replace(/, run again with the --allow-\w+ flag(.*)/s, `$1. ${advice}`);
 }

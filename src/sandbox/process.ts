@@ -25,7 +25,7 @@ export class Process {
   crash?: string;
   #link: Link;
   #lastId = 0;
-  #running?: { id: number; channel: Channel; args: unknown[] } & PromiseWithResolvers<unknown>;
+  #running?: { id: number; channel: Channel; args: unknown[]; graceMs: number } & PromiseWithResolvers<unknown>;
   #exited = Promise.withResolvers<void>();
 
   constructor(connect: Connect, boot: Boot, private owner: ProcessOwner) {
@@ -60,7 +60,7 @@ export class Process {
   async invoke(name: string, args: unknown[], channel: Channel, graceMs = 0): Promise<unknown> {
     const { signal } = channel;
     signal.throwIfAborted();
-    const running = this.#running = { id: ++this.#lastId, channel, args, ...Promise.withResolvers() };
+    const running = this.#running = { id: ++this.#lastId, channel, args, graceMs, ...Promise.withResolvers() };
     let timer, killing: Promise<boolean> | undefined;
     const kill = () => void (killing = this.#link.kill());
     const stop = () => {
@@ -83,11 +83,11 @@ export class Process {
     }
   }
 
-  /** Lets its service close, and kills it if they take too long or a call is running. */
+  /** Lets its service close, and kills it if that takes too long. A running function gets its grace. */
   async close(): Promise<void> {
     this.alive = false;
     this.send({ type: "close" });
-    const timer = setTimeout(() => this.#link.kill(), this.#running ? 0 : CLOSE_MS);
+    const timer = setTimeout(() => this.#link.kill(), this.#running?.graceMs ?? CLOSE_MS);
     await this.#exited.promise;
     clearTimeout(timer);
   }

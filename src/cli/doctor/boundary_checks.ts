@@ -2,6 +2,7 @@
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { expect, expectFailure } from "./check.ts";
 import type { Server } from "./client.ts";
 import type { Check, Lab } from "./lab.ts";
@@ -19,6 +20,14 @@ export const BOUNDARY_CHECKS: Record<string, Check> = {
       port: lab.sitePort,
     });
     if (allowed.length) throw new Error(`a module that may only read the root could ${allowed.join(", ")}`);
+  },
+
+  async "import() reads nothing outside a module's grant"(lab) {
+    const server = await lab.start("--plugin", lab.write("../probe.js", PROBE_PLUGIN));
+    const url = pathToFileURL(lab.write("../outside.json", "{}")).href;
+    if (!(await server.value("probe_import", { url })).read) return;
+    if (!Deno.build.standalone) throw new Error("a module imported a file outside the root");
+    return "a compiled binary lets a plug-in import any JSON or script file. Load only plug-ins that you trust";
   },
 
   "a file outside the root is refused": (lab) => expectUnreadable(lab, lab.database("../outside.db")),

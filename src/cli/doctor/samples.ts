@@ -71,6 +71,11 @@ export default {
       }
       return { allowed };
     },
+  }, {
+    name: "probe_import",
+    description: "Import a file that this module was not granted",
+    input: { type: "object", properties: { url: { type: "string" } } },
+    run: ({ url }) => import(url, { with: { type: "json" } }).then(() => ({ read: true }), () => ({ read: false })),
   }],
 };
 `;

@@ -12,6 +12,7 @@ const BREAKS = [
     "deno: { permissions }",
     'deno: { permissions: "inherit" }',
     /could read outside the root, write in the root, use the network, read the environment, start a program$/,
+    /imported a file outside/,
   ],
   [
     "sandbox/paths.ts",
@@ -23,12 +24,12 @@ const BREAKS = [
     /only writable paths .* not refused/,
   ],
   [
-    "sandbox/cell.ts",
+    "sandbox/process.ts",
     "void (killing = this.#link.kill())",
     "(running.reject(), setTimeout(() => this.#link.kill(), 6000))",
     /its query is still running/,
   ],
-  ["modules/web/guard/addresses.ts", "isOpened(url, rules) ||", "true ||", /private address .* not refused/],
+  ["modules/documents/web/guard/addresses.ts", "isOpened(url, rules) ||", "true ||", /private address .* not refused/],
   ["core/host.ts", "disclosed: () => this.#disclosed", "disclosed: () => false", /new URL .* not refused/],
   ["protocol/http/guards.ts", "given && timingSafeEqual(digest(given), expected)", "true", /HTTP .* got \[200,200\]/],
 ];

@@ -19,7 +19,7 @@ async function offline(place) {
   const node = (await exec(["node", "-p", "process.execPath"])).trim();
   const bin = join(place.folder, "path");
   Deno.mkdirSync(bin);
-  if (!WINDOWS) Deno.symlinkSync(node, join(bin, "node"));
+  if (!WINDOWS) Deno.symlinkSync(node, join(bin, "node"), { type: "file" });
   const proxy = "http://127.0.0.1:1";
   // Windows spells it Path, and only one of two spellings would take effect.
   const { Path: _, ...inherited } = place.env;
