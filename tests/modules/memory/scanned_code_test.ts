@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readCases, runCase } from "../../support/cases.ts";
 import { startAll } from "./support.ts";
 
 const files = {
@@ -38,3 +39,7 @@ Deno.test("the memory tools on scanned code", async (t) => {
     assert.equal((await server.failure("query_find", { near: { node: "absent" } })).code, "not_found");
   });
 });
+
+for (const spec of readCases("navigation.json")) {
+  if (spec.steps.some(({ call }) => call === "beacon_search")) Deno.test(spec.name, () => runCase(spec));
+}

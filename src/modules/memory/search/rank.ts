@@ -12,7 +12,9 @@ const FLOOR = 0.5;
 const CEILING = 3;
 
 /** Rare words are scored wherever they are, up to this many rows. Commoner ones only reorder a shortlist. */
-const MOST_ROWS = 8000;
+const MOST_ROWS = 5000;
+/** A row costs less where it need not leave SQLite. */
+const MOST_ROWS_ALONE = 8000;
 const SHORTLIST = 400;
 
 export interface Hit {
@@ -35,7 +37,7 @@ export function rank(corpus: Corpus, expressions: string[], wanted: number): Ran
   const { size } = corpus;
   const sought = expressions.map((text) => ({ text, count: corpus.count(text) })).sort((a, b) => a.count - b.count);
   // One expression leaves nothing to sum, so SQLite alone can pick the best, unless long entries take several rows.
-  if (sought.length === 1 && sought[0].count <= MOST_ROWS && wanted < Infinity) {
+  if (sought.length === 1 && sought[0].count <= MOST_ROWS_ALONE && wanted < Infinity) {
     const hits = corpus.best(sought[0].text, wanted);
     const entries = new Set(hits.map(({ rowid }) => entryOf(rowid)));
     if (entries.size === hits.length) return { hits, isSample: false };
