@@ -1,4 +1,4 @@
-// deno task demo: a real MCP client asks Holdall about a sample database and a CSV file.
+// deno task demo [PICTURE]: a real MCP client asks Holdall about a sample database and a CSV file, and saves a chart.
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { display } from "../src/cli/display.ts";
@@ -28,6 +28,16 @@ const STEPS: { question: string; tool: string; args: Record<string, unknown>; re
     },
   },
   { question: "Delete the sales.", tool: "sqlite_query", args: { sql: "DELETE FROM sale" }, refused: true },
+  {
+    question: "Chart each month's takings by product.",
+    tool: "sqlite_chart",
+    args: {
+      kind: "bar",
+      title: "Monthly takings by product",
+      sql: "SELECT substr(day, 1, 7) AS Month, p.name AS Product, sum(quantity * price_cents) / 100.0 AS Takings " +
+        "FROM sale JOIN product p ON p.id = product_id WHERE day < '2026-04' GROUP BY 1, 2",
+    },
+  },
 ];
 
 const root = Deno.makeTempDirSync({ prefix: "holdall-demo-" });
@@ -42,8 +52,13 @@ try {
   console.log(`Connected over stdio. Holdall offers ${(await client.listTools()).tools.length} tools.`);
   for (const { question, tool, args, refused } of STEPS) {
     const result = await client.callTool({ name: tool, arguments: args });
-    const [{ text }] = result.content as { text: string }[];
+    const [{ text }, image] = result.content as [{ text: string }, { data: string }?];
     console.log(`\n# ${question}\n> ${tool} ${JSON.stringify(args)}\n${display(JSON.parse(text))}`);
+    if (image) {
+      const path = Deno.args[0] ?? join(Deno.makeTempDirSync({ prefix: "holdall-chart-" }), "chart.png");
+      Deno.writeFileSync(path, Uint8Array.fromBase64(image.data));
+      console.log(`The picture is in ${path}`);
+    }
     if (Boolean(result.isError) !== Boolean(refused)) Deno.exitCode = 1;
   }
   await client.close();

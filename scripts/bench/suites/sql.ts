@@ -101,9 +101,9 @@ export default async function (bench: Bench): Promise<Figure[]> {
     return { name, unit, holdall, peers, target };
   };
   return [
-    figure("Spawn to tools/list", "ms", "list", { peer: "easy-sqlite-mcp", atMost: 0.5 }),
-    figure("Spawn to first answer", "ms", "first", { peer: "easy-sqlite-mcp", atMost: 0.75 }),
-    figure("Point query", "ms", "point", { peer: "DBHub", atMost: 2.5 }),
+    figure("Spawn to tools/list", "ms", "list", { peer: "Toolbox", atMost: 2.2 }),
+    figure("Spawn to first answer", "ms", "first", { peer: "easy-sqlite-mcp", atMost: 0.5 }),
+    figure("Point query", "ms", "point", { peer: "DBHub", atMost: 1.5 }),
     figure("Four-table join", "ms", "joined", { peer: "Toolbox", atMost: 0.8 }),
     figure("`SELECT *` of 1 M rows, peak", "MB", "big", { atMost: 150 }),
     { name: "Chinook's whole schema in one call", unit: "KB", holdall: schemaKb, target: { atMost: 2.5 } },

@@ -23,7 +23,8 @@ export function saveRows(ctx: Context, source: Source, request: ExportRequest, p
   return outcomeOf(async () => {
     const engine = new SqliteEngine(source, ctx), opened = await engine.open();
     const sources = request.sheets.flatMap(({ sql }) => opened.filesRead(sql));
-    return await exportRows(engine, { ...request, sheets: shareParams(request.sheets, params) }, sources, ctx);
+    const sheets = shareParams(request.sheets, params);
+    return await exportRows(engine, { ...request, sheets, progress: source.progress }, sources, ctx);
   });
 }
 

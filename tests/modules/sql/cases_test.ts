@@ -5,7 +5,7 @@ import { readCases, runCase, runSteps } from "../../support/cases.ts";
 import { lay, start } from "../../support/holdall.ts";
 import { patiently } from "./patiently.ts";
 
-const cases = readCases("sql.json", "data.json");
+const cases = readCases("sql.json", "data.json", "exports.json");
 
 const canShare = ({ options = [], env, steps }) =>
   !env && !steps.some((step) => step.restart) && ["", "--writable ."].includes(options.join(" "));

@@ -20,7 +20,7 @@ export interface Job {
 
 export type Writer = (job: Job) => Promise<void>;
 
-const BUFFER_CHARACTERS = 64 * 1024;
+const BUFFER_CHARACTERS = 256 * 1024;
 
 /** Gathers text into pieces that are worth a write. */
 export class TextBuffer {

@@ -9,7 +9,7 @@ import type { Job, Output } from "./output.ts";
 
 /** Kinds of value, as bits. A wide integer is one that a double would round. */
 const [INTEGER, WIDE, REAL, TEXT, BLOB] = [1, 2, 4, 8, 16];
-const GROUP_BYTES = 24 << 20;
+const GROUP_BYTES = 4 << 20;
 /** About what a value takes in memory, beside its characters. */
 const VALUE_BYTES = 40;
 

@@ -11,6 +11,8 @@ const BUSY_MS = 5000;
 const KEEP_MS = 250;
 /** Only closing frees a connection's statements at once, and SQLite walks all of them in every call. */
 const MAX_USES = 100;
+/** SQLite's own 2 MB makes a large join read the same pages again and again. */
+const CACHE_KB = 32_768;
 export const READ_SCHEMA = "SELECT 1 FROM sqlite_master LIMIT 1";
 
 /** A connection with Holdall's functions and limits. */
@@ -61,6 +63,7 @@ export class KeptConnection {
     }
     this.close();
     const db = connect(path);
+    db.exec(`PRAGMA cache_size = -${CACHE_KB}`);
     this.#kept = { version: onceMark(info) ?? version, db, uses: 1 };
     this.#timer = setInterval(() => Date.now() - this.#usedAt > KEEP_MS && this.close(), KEEP_MS);
     // A WAL database keeps its version when its schema changes, and SQLite names columns by the schema it last read.

@@ -58,7 +58,6 @@ export class Sheet {
     if (this.#sample) this.#begin(0);
     const range = `$A$1:$${this.#columns.at(-1)!.letters}$${this.#rows}`;
     this.text.add(`</sheetData><autoFilter ref="${range.replaceAll("$", "")}"/></worksheet>`);
-    this.text.flush();
     return range;
   }
 

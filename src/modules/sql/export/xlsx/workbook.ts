@@ -1,12 +1,12 @@
 // The parts of a workbook, zipped as they are written.
-import { Zip, ZipDeflate } from "fflate/browser";
 import { invalid } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
 import { didYouMean } from "../../../../core/near.ts";
-import { checkSize, type Job, TextBuffer } from "../output.ts";
+import type { Job } from "../output.ts";
 import { Sheet } from "./sheet.ts";
 import { checkFormat, Styles } from "./styles.ts";
 import { escape, MAIN, PROLOG, SCHEMAS } from "./xml.ts";
+import { ZipWriter } from "./zip.ts";
 
 const LINKS = `${SCHEMAS}/officeDocument/2006/relationships`;
 const TYPES = "application/vnd.openxmlformats";
@@ -16,38 +16,31 @@ export async function writeWorkbook({ output, tables, formats }: Job): Promise<v
   const names = tables.map(({ name }) => name), paths = names.map((_, at) => `worksheets/sheet${at + 1}.xml`);
   checkSheetNames(names);
   for (const [column, code] of Object.entries(formats)) checkFormat(column, code);
-  const zip = new Zip((error, bytes) => {
-    if (error) throw error;
-    output.write(bytes);
-  });
-  const startPart = (path: string) => {
-    const part = new ZipDeflate(path, { level: 2 });
-    zip.add(part);
-    return part;
-  };
-  const addPart = (path: string, xml: string) => startPart(path).push(new TextEncoder().encode(PROLOG + xml), true);
-  addPart("[Content_Types].xml", contentTypes(paths));
-  addPart("_rels/.rels", links([["officeDocument", "xl/workbook.xml"]]));
-  addPart("xl/_rels/workbook.xml.rels", links([...paths.map((path) => ["worksheet", path]), ["styles", "styles.xml"]]));
+  const zip = new ZipWriter(output);
+  const addPart = (path: string, xml: string) => zip.add(path, (text) => text.add(PROLOG + xml));
+  await addPart("[Content_Types].xml", contentTypes(paths));
+  await addPart("_rels/.rels", links([["officeDocument", "xl/workbook.xml"]]));
+  await addPart(
+    "xl/_rels/workbook.xml.rels",
+    links([...paths.map((path) => ["worksheet", path]), ["styles", "styles.xml"]]),
+  );
 
-  const styles = new Styles(), ranges = [], allColumns: string[] = [];
+  const styles = new Styles(), ranges: string[] = [], allColumns: string[] = [];
   const formatOf = new Map(Object.entries(formats).map(([column, code]) => [column.toLowerCase(), code]));
-  let size = 0;
   for (const [at, table] of tables.entries()) {
-    const part = startPart(`xl/${paths[at]}`);
-    const text = new TextBuffer((bytes) => (checkSize(size += bytes.length), part.push(bytes)));
-    let sheet: Sheet;
-    await table.read((columns) => {
-      allColumns.push(...columns);
-      if (at === tables.length - 1) refuseUnknownColumns(Object.keys(formats), allColumns);
-      sheet = new Sheet(columns, columns.map((name) => formatOf.get(name.toLowerCase())), styles, text);
-      return (row) => sheet.add(row);
+    await zip.add(`xl/${paths[at]}`, async (text) => {
+      let sheet: Sheet;
+      await table.read((columns) => {
+        allColumns.push(...columns);
+        if (at === tables.length - 1) refuseUnknownColumns(Object.keys(formats), allColumns);
+        sheet = new Sheet(columns, columns.map((name) => formatOf.get(name.toLowerCase())), styles, text);
+        return (row) => sheet.add(row);
+      });
+      ranges.push(sheet!.end());
     });
-    ranges.push(sheet!.end());
-    part.push(new Uint8Array(), true);
   }
-  addPart("xl/styles.xml", styles.xml());
-  addPart("xl/workbook.xml", workbook(names, ranges));
+  await addPart("xl/styles.xml", styles.xml());
+  await addPart("xl/workbook.xml", workbook(names, ranges));
   zip.end();
 }
 
