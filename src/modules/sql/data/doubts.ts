@@ -7,19 +7,20 @@ import { advice, type Fix, type RowDoubt } from "../../../formats/tables/table.t
 import type { Query } from "../engine.ts";
 import { select } from "../engines/sqlite/select.ts";
 import { quoteName } from "../engines/sqlite/sql_text.ts";
+import { combined, withoutText } from "./fixes.ts";
 import { type Misuse, misusesIn, openedTables } from "./plan/misuses.ts";
 import { programOf } from "./plan/program.ts";
 import { aggregates } from "./plan/uses.ts";
 import type { Held } from "./spec.ts";
 
 const MAX_NAMED = 8;
-const MAX_FIXES = 4;
-const VERBS = { arithmetic: "compute with", order: "order or compare", dates: "read dates from", match: "match" };
+const VERBS = { arithmetic: "compute with", order: "order or compare", dates: "read dates from" };
 
 interface Objection {
   table: Held;
   sentence: string;
-  fixes: Fix[];
+  /** Entries that settle it, or else what to change in the SQL. */
+  remedy: Fix[] | string;
 }
 
 export interface Objections {
@@ -44,60 +45,33 @@ export function objectionsTo(db: DatabaseSync, { sql, params }: Query, tables: H
   };
 }
 
-function objection({ table: { held: table, name }, column, kind }: Misuse<{ held: Held; name: string }>): Objection {
-  const what = `${quote(column.name)} of ${quote(name)}`;
-  if (column.doubt) {
-    return { table, sentence: `Cannot ${VERBS[kind]} ${what}: ${column.doubt.reason}`, fixes: column.doubt.fixes };
+function objection({ table: { held: table }, column, kind }: Misuse<{ held: Held }>): Objection {
+  const { doubt } = column, what = `${quote(column.name)} of ${quote(table.spec.name)}`;
+  if (!doubt || kind === "match") {
+    const sentence = `Cannot match ${what} with text: it holds 1 for true and 0 for false`;
+    return { table, sentence, remedy: "Write TRUE or FALSE without quotes" };
   }
-  const fixes = [{
-    when: "Compare it with TRUE or FALSE, without quotes. Or, to keep its text",
-    options: { types: { [column.name]: "text" as const } },
-  }];
-  return { table, sentence: `Cannot match ${what} with text: it holds 1 for true and 0 for false`, fixes };
+  const sentence = `Cannot ${VERBS[kind]} ${what}: ${doubt.reason}`;
+  if (!doubt.fixes.length) return { table, sentence, remedy: "CAST it AS REAL" };
+  return { table, sentence, remedy: kind === "order" ? doubt.fixes : withoutText(doubt.fixes) };
 }
 
 /** `query` is given where the statement only reads, and so can be tried. */
 export function refuse({ columns, summed }: Objections, db: DatabaseSync, query?: Query): void {
   const rows = summed.flatMap((table) =>
     table.about!.rowDoubts.filter((doubt) => !query || matters(db, query, table, doubt)).map(({ reason, fixes }) => (
-      { table, sentence: `Cannot sum up the rows of ${quote(table.spec.name)}: ${reason}`, fixes }
+      { table, sentence: `Cannot sum or count the rows of ${quote(table.spec.name)}: ${reason}`, remedy: fixes }
     ))
   );
   const all = [...columns, ...rows];
   if (!all.length) return;
-  const hints = [...Map.groupBy(all, ({ table }) => table)].map(([{ spec }, objections]) =>
-    "source" in spec
-      ? advice(
-        spec.source,
-        objections.map(({ fixes }) => fixes).filter(({ length }) => length).reduce(combine, [NO_FIX]),
-      )
-      : "CAST it AS REAL, or round it in the SQL of its entry"
-  );
-  throw invalid(all.slice(0, MAX_NAMED).map(({ sentence }) => sentence).join(". "), hints.join(". And also: "));
-}
-
-const NO_FIX: Fix = { when: "", options: {} };
-
-/** Each way to settle both. Two that set one option differently cannot go together. */
-function combine(earlier: Fix[], later: Fix[]): Fix[] {
-  const both = earlier.flatMap((a) =>
-    later.flatMap((b) => {
-      const { types, ...others } = b.options;
-      const clashes = Object.entries(others).some(([key, value]) =>
-        (a.options[key as keyof typeof others] ?? value) !== value
-      );
-      const when = !a.when || a.when.toLowerCase().includes(b.when.toLowerCase())
-        ? a.when || b.when
-        : `${a.when}; ${b.when}`;
-      const options = {
-        ...a.options,
-        ...b.options,
-        types: (types || a.options.types) && { ...a.options.types, ...types },
-      };
-      return clashes ? [] : [{ when, options }];
-    })
-  );
-  return both.length ? both.slice(0, MAX_FIXES) : earlier;
+  const entries = [...Map.groupBy(all, ({ table }) => table.spec)].flatMap(([spec, objections]) => {
+    const lists = objections.map(({ remedy }) => remedy).filter((remedy) => typeof remedy !== "string");
+    return lists.length && "source" in spec ? [advice(spec.source, combined(lists))] : [];
+  });
+  const edits = new Set(all.map(({ remedy }) => remedy).filter((remedy) => typeof remedy === "string"));
+  const sentences = all.slice(0, MAX_NAMED).map(({ sentence }) => sentence);
+  throw invalid(sentences.join(". "), [...edits, ...entries].join(". And also: "));
 }
 
 /** Whether the answer changes when the rows in doubt are left out. It does not once the caller has filtered them. */

@@ -33,7 +33,8 @@ Deno.test("what is in doubt gives no figure", async (t) => {
 
   await t.step("the entry keeps the caller's own options, and may be added to the old one", async () => {
     const sql = "SELECT sum(paid) FROM b", own = { path: "bills.csv", as: "b", dateOrder: "dmy" };
-    const [[entry]] = offers(await refusal(sql, { dbPath: "pets.db", files: [own] }));
+    const [[entry], ...others] = offers(await refusal(sql, { dbPath: "pets.db", files: [own] }));
+    assert.deepEqual(others, []);
     assert.deepEqual(entry, { ...own, types: { paid: "number" } });
     assert.deepEqual(await rows(sql, { dbPath: "pets.db", files: [own, entry] }), [[213]]);
   });
@@ -46,6 +47,11 @@ Deno.test("what is in doubt gives no figure", async (t) => {
   await t.step("a row that may be a total stops a sum only if it is in it", async () => {
     for (const where of ["", "WHERE vendor <> 'Acme'"]) await refusal(`SELECT sum(paid) FROM spend ${where};`);
     assert.deepEqual(await rows("SELECT sum(paid) FROM spend WHERE vendor <> ?;", { params: ["Total"] }), [[65]]);
+    await refusal("SELECT count(*) FROM spend");
+    assert.deepEqual(await rows("SELECT vendor, count(*) FROM spend GROUP BY 1 ORDER BY 1 DESC LIMIT 1"), [[
+      "Total",
+      1,
+    ]]);
     const sums = [];
     for (const files of offers(await refusal("SELECT sum(paid) FROM spend"))) {
       sums.push((await rows("SELECT sum(paid) FROM spend", { files }))[0][0]);

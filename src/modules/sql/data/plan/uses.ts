@@ -1,7 +1,7 @@
 // What a program does with the values that it follows.
 import { MATH_FUNCTIONS } from "../../functions/math.ts";
 import type { Flow, Trace } from "./flow.ts";
-import { functionOf, type Step } from "./program.ts";
+import { functionOf, GROUPING, type Step } from "./program.ts";
 
 export interface Use<Origin> {
   kind: "arithmetic" | "order" | "dates" | "match";
@@ -16,11 +16,12 @@ const NUMERIC = new Set([...MATH_FUNCTIONS, "abs", "round", "sign"]);
 const DATES = /^(date|time|datetime|julianday|unixepoch|strftime|timediff)$/;
 const SEARCH = /^(Seek|Idx)[LG][TE]$/;
 
-/** Whether it makes one figure of many rows. */
+/** Whether it makes one figure of many rows. Counts by group only show what the rows are. */
 export function aggregates(steps: Step[]): boolean {
-  return steps.some((step) =>
-    step.opcode === "AggStep" && [SUMS, EXTREMES].some((one) => one.test(functionOf(step)[0]))
-  );
+  const calls = (opcode: string) => steps.filter((step) => step.opcode === opcode).map((step) => functionOf(step)[0]);
+  const names = calls("AggStep"), counts = names.includes("count") || steps.some(({ opcode }) => opcode === "Count");
+  return names.some((name) => SUMS.test(name) || EXTREMES.test(name)) ||
+    (counts && !calls("Function").includes(GROUPING));
 }
 
 export function* usesIn<Origin>(steps: Step[], flow: Flow<Origin>): Generator<Use<Origin>> {
