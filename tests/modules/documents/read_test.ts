@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { pdf, text } from "../../formats/documents/pdf_files.ts";
+import { pdf, text } from "../../../scripts/lib/pdf_files.ts";
 import { start } from "../../support/holdall.ts";
 
 const repeat = (count, write) => Array.from({ length: count }, (_, n) => write(n + 1)).join("");

@@ -1,10 +1,9 @@
-// Chooses the main blocks. The extractors fail in different ways on different kinds of page, so the kind comes first.
+// Chooses the main blocks. The two opinions fail in different ways on different kinds of page, so the kind comes first.
 import { type Block, holderOf, isInside, proseOf, tally, totalSize } from "./blocks.ts";
-import { isSection } from "./furniture.ts";
 import type { RecordList } from "./records.ts";
 import type { Survey } from "./survey.ts";
 import { isDataTable } from "./tables.ts";
-import { childElements, closest, type Element, isHeading } from "./tree.ts";
+import { closest, type Element, isHeading } from "./tree.ts";
 
 /** A manual has code. An index lists entries. Sections are a page of many parts. A story is one running text. */
 type Kind = "manual" | "index" | "sections" | "story";
@@ -13,6 +12,7 @@ type Kind = "manual" | "index" | "sections" | "story";
 const MIN_STORY_PROSE = 150;
 /** With more than this a page is no index, however long its lists. */
 const MAX_INDEX_PROSE = 1_500;
+const MIN_AGREED_PROSE = 100;
 const MIN_SECTIONS = 4;
 const SUMMARY_REACH = 4;
 
@@ -32,22 +32,11 @@ export function chooseBlocks(page: Survey): Set<Block> {
   return { manual: fromManual, index: fromIndex, sections: fromSections, story: fromStory }[kindOf(page)](page);
 }
 
-/** Both extractors drop real parts of a manual, and defuddle seldom keeps too much. */
+/** Each opinion drops real parts of a manual, and neither keeps much that is not. */
 function fromManual(page: Survey): Set<Block> {
   const sure = page.either.intersection(page.clean), root = holder(page, sure, 0.95);
-  // Within the text a name proves nothing: a manual may be about menus.
-  const kept = sure.union(new Set([...page.defuddle].filter((block) => isInside(block, root))));
-  const text = fillGaps(page, kept, root, (block) => isTitle(block) || proseOf(block) > 0);
-  return text.union(droppedSections(page, text)).union(summary(page, text));
-}
-
-/** Whole sections that stand beside kept ones of the same class, such as "See also". */
-function droppedSections({ clean }: Survey, kept: Set<Block>): Set<Block> {
-  const counts = tally(kept, () => 1);
-  const isLost = (element: Element) =>
-    Boolean(element.attrs.class) && isSection(element) && !counts.has(element) &&
-    childElements(element.parent!).some((other) => counts.has(other) && other.attrs.class === element.attrs.class);
-  return new Set([...clean].filter(({ owner }) => closest(owner, isLost)));
+  const text = fillGaps(page, sure, root, (block) => isTitle(block) || proseOf(block) > 0);
+  return text.union(summary(page, text));
 }
 
 /** The few lines between the headline and the text, which often lie outside the text's container. */
@@ -59,13 +48,13 @@ function summary({ blocks, clean }: Survey, kept: Set<Block>): Set<Block> {
   return new Set(lines.filter((one) => clean.has(one) && !one.linked && (isTitle(one) || one.owner.tag === "p")));
 }
 
-/** Each extractor tends to find only some of the parts. */
+/** Each opinion tends to find only some of the parts. */
 function fromSections(page: Survey): Set<Block> {
   const kept = page.either.intersection(page.clean).union(page.both);
   return fillGaps(page, kept, holder(page, kept), isTitle);
 }
 
-/** Completes the lists that an extractor touched. If those are minor ones, both have missed the page's subject. */
+/** Completes the lists that an opinion touched. If those are minor ones, both have missed the page's subject. */
 function fromIndex(page: Survey): Set<Block> {
   const kept = fromSections(page);
   const sizeOf = (list: RecordList) => totalSize(list.flat());
@@ -77,28 +66,21 @@ function fromIndex(page: Survey): Set<Block> {
   return fillGaps(page, kept.union(new Set(lists.flat(2))), page.body, isTitle);
 }
 
-/** Both extractors keep too much of a news page, and seldom the same things. So their agreement locates the story. */
+/** Both opinions keep too much of a news page, and seldom the same things. So their agreement locates the story. */
 function fromStory(page: Survey): Set<Block> {
-  const { readability, defuddle, both, either, clean, captions, records, recordLists, isArticle } = page;
+  const { both, either, clean, captions, records, isArticle } = page;
   const text = clean.difference(captions), running = text.difference(records);
-  const prose = (blocks: Set<Block>) => totalSize(blocks.intersection(running), proseOf);
-  const [lesser, greater] = [readability, defuddle].sort((a, b) => prose(a) - prose(b));
-  const core = prose(both) > Math.max(prose(lesser) * 0.3, 100) ? both : greater;
+  // Where they hardly agree, one has missed the story.
+  const core = totalSize(both.intersection(running), proseOf) > MIN_AGREED_PROSE ? both : either;
   const root = holder(page, core.intersection(running));
-  // Entries under headings of their own continue the story, as in "The ten best…".
-  const chapters = new Set(
-    recordLists.flat().filter((entry) => entry.some((one) => isTitle(one) && core.has(one))).flat(),
-  );
 
   const kept = [...text].filter((block) => {
     if (isArticle && isTeaser(block)) return false;
     if (isInside(block, root)) {
       return core.has(block) || (either.has(block) && (proseOf(block) > 0 || !records.has(block)));
     }
-    if (!core.has(block)) return false;
-    return records.has(block) ? chapters.has(block) : !isLabel(block);
+    return core.has(block) && !records.has(block) && !isLabel(block);
   });
-  while (kept.length && isTitle(kept.at(-1)!)) kept.pop();
   return fillGaps(page, new Set(kept), root, () => false);
 }
 

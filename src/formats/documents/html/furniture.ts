@@ -12,7 +12,6 @@ const NAMES = words(`nav navbar navigation menu megamenu footer sidebar breadcru
   byline dateline bio copyright disclaimer statement feedback filters? facets?`);
 /** Set apart, yet part of the text. */
 const CALLOUT = words("note tip warning caution danger important admonition callout alert footnotes?");
-const COOKIE_NOTICE = /cookie.?(bar|banner|notice|consent|law|popup|message)|consent.?(banner|sdk|manager)/;
 const SECTION_CLASS = /(^|\s)((sub)*section|(ref)?sect\d|chapter|appendix)(-level-extent)?(\s|$)/;
 const COMMENTS = words("comments? replies");
 const CAPTION = words("captions? credits? gallery slideshow");
@@ -22,7 +21,7 @@ export function words(list: string): RegExp {
 }
 
 /** Whether its tag or class makes an element a part of a document. */
-export function isSection({ tag, attrs }: Element): boolean {
+function isSection({ tag, attrs }: Element): boolean {
   return tag === "section" || SECTION_CLASS.test(attrs.class ?? "");
 }
 
@@ -65,19 +64,13 @@ function isCaption(element: Element): boolean {
   return !contains(figure, ({ tag }) => tag === "table" || tag === "pre" || tag === "blockquote");
 }
 
-/** A tab that is not the first one, or what React streams in, is hidden only until a script shows it. */
+/** A tab that is not the first one is hidden only until a script shows it. */
 function isConcealed(element: Element): boolean {
-  const { role, id = "", hidden } = element.attrs;
-  return isHidden(element) && role !== "tabpanel" && hidden !== "until-found" && !/^S:\w+$/.test(id);
-}
-
-/** What is no content even where both extractors keep it. */
-function isChrome(element: Element): boolean {
-  return element.tag === "nav" || element.attrs.role === "navigation" || COOKIE_NOTICE.test(labelOf(element));
+  const { role, hidden } = element.attrs;
+  return isHidden(element) && role !== "tabpanel" && hidden !== "until-found";
 }
 
 const TESTS = {
-  chrome: isChrome,
   furniture: isFurniture,
   fixture: isFixture,
   comment: (element: Element) => COMMENTS.test(labelOf(element)),

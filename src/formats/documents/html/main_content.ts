@@ -14,9 +14,9 @@ export interface MainContent {
   note?: string;
 }
 
-/** The extractors guess badly on a page with less text, and there is little to save. */
+/** Readability guesses badly on a page with less text, and there is little to save. */
 const MIN_VOTED_SIZE = 400;
-/** Their time and memory grow faster than the page, and a page this large is nearly all content. */
+/** Its time and memory grow faster than the page, and a page this large is nearly all content. */
 const MAX_VOTED_SIZE = 1_000_000;
 const MAX_VOTED_EFFORT = 20_000;
 const HEADLINE_REACH = 15;
@@ -27,8 +27,8 @@ export async function findMainContent(page: HtmlPage, blocks: Block[], url: URL)
   const size = totalSize(blocks);
   let kept = new Set<Block>();
   if (size >= MIN_VOTED_SIZE && size <= MAX_VOTED_SIZE && effortOf(page.body) <= MAX_VOTED_EFFORT) {
-    const { askExtractors } = await import("./votes.ts");
-    kept = chooseBlocks(survey(page, blocks, askExtractors(page, blocks, url)));
+    const { askReadability } = await import("./readability.ts");
+    kept = chooseBlocks(survey(page, blocks, askReadability(page, blocks)));
   }
   if (!kept.size) kept = new Set(cleanBlocks(page, blocks));
   if (!kept.size) kept = new Set(blocks);
@@ -53,7 +53,7 @@ function noteOnLoss(blocks: Block[], kept: Set<Block>, own?: Element): string | 
   }
 }
 
-/** The number of elements, with deep ones counted several times: the extractors read each ancestor's text again. */
+/** The number of elements, with deep ones counted several times: Readability reads each ancestor's text again. */
 function effortOf(element: Element, depth = 0): number {
   return childElements(element).reduce((sum, child) => sum + effortOf(child, depth + 1), 1 + (depth / 20) ** 2);
 }
@@ -65,7 +65,7 @@ function findTitle({ title }: HtmlPage, blocks: Block[], kept: Set<Block>): Bloc
   // The site's name is part of the title too, but stands outside the content and is usually shorter.
   const rank = (block: Block) => block.size * (kept.has(block) ? 4 : 1) * (block.owner.tag === "h1" ? 4 : 1);
   const repeats = headings.filter(({ text }) => bare(text) && bare(title).includes(bare(text)));
-  // A headline in other words is listed too, where the extractors dropped it.
+  // A headline in other words is listed too, where both opinions dropped it.
   const nearby = start < 0 ? [] : blocks.slice(Math.max(start - HEADLINE_REACH, 0), start);
   const headline = nearby.findLast(({ owner }) => owner.tag === "h1");
   return repeats.sort((a, b) => rank(b) - rank(a))[0] ??

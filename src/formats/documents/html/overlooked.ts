@@ -104,7 +104,8 @@ function standfirst(blocks: Block[], title: Block | undefined, kept: Set<Block>)
   const isSummary = (block: Block) =>
     block.size >= MIN_STANDFIRST_SIZE && block.linked < block.size * MAX_LINKED_SHARE && !lyingWithin(block, BYLINE) &&
     (isNamed(block.owner, STANDFIRST) || isNamed(block.owner.parent ?? block.owner, STANDFIRST) ||
-      (/^(p|h2)$/.test(block.owner.tag) && block === below[0] && !/\d{4}|\d:\d\d/.test(block.text.slice(0, 60))));
+      (/^(p|h2)$/.test(block.owner.tag) && closest(block.owner, ({ tag }) => /^(header|hgroup)$/.test(tag)) &&
+        !/\d{4}|\d:\d\d/.test(block.text.slice(0, 60))));
   const first = below.find((block) => isSummary(block) || (kept.has(block) && proseOf(block)));
   return first ? [first] : [];
 }

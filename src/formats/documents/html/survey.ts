@@ -2,14 +2,20 @@
 import { type Block, isInside, proseOf, tally, totalSize } from "./blocks.ts";
 import type { HtmlPage } from "./page.ts";
 import { kindsOf } from "./furniture.ts";
+import { markedAsContent } from "./markup.ts";
 import { findRecordLists, type RecordList } from "./records.ts";
-import { type Element, findAll, isMain } from "./tree.ts";
-import type { Votes } from "./votes.ts";
+import { contains, type Element, findAll, isMain } from "./tree.ts";
+
+/** The blocks that each of two opinions would keep. */
+interface Votes {
+  readability: Set<Block>;
+  markup: Set<Block>;
+}
 
 export interface Survey extends Votes {
   body: Element;
   blocks: Block[];
-  /** What both extractors keep, and what either does. */
+  /** What both opinions keep, and what either does. */
   both: Set<Block>;
   either: Set<Block>;
   /** What is neither furniture nor hidden, in the page's order. */
@@ -18,7 +24,7 @@ export interface Survey extends Votes {
   callouts: Set<Block>;
   recordLists: RecordList[];
   records: Set<Block>;
-  /** Whether its metadata or a dateline marks the page as an article. */
+  /** Whether its metadata marks the page as an article. */
   isArticle: boolean;
 }
 
@@ -31,30 +37,25 @@ interface Layout {
 
 /** With less text of its own than this, a page's comments are its content: it is a discussion. */
 const MIN_COMMENTED_PROSE = 300;
-const DATES = [
-  /\b(19|20)\d\d[-/.年] ?\d\d?[-/.月] ?\d\d?/,
-  /\b\d\d?[./]\d\d?[./]20\d\d/,
-  /\p{L}{3}\.? \d\d?(st|nd|rd|th)?, 20\d\d\b/u,
-  /\b\d\d?\.? \p{L}{3,9},? 20\d\d\b/u,
-];
-const DATELINE_REACH = 12;
 
-export function survey(page: HtmlPage, blocks: Block[], votes: Votes): Survey {
-  const { body } = page;
-  const layout = layoutOf(body, blocks, votes);
-  const { chrome, caption, callout } = kindsOf(layout.isWrapper);
-  const [readability, defuddle] = [votes.readability, votes.defuddle].map((kept) =>
-    new Set([...kept].filter((block) => !chrome(block)))
-  );
-  const both = readability.intersection(defuddle), either = readability.union(defuddle);
-
-  const clean = cleanBlocks(page, blocks, { readability, defuddle }, layout);
-  const recordLists = findRecordLists(clean);
-  const captions = new Set(clean.filter(caption)), callouts = new Set(clean.filter(callout));
-  const records = new Set(recordLists.flat(2));
-  const isArticle = declaresArticle(page) || hasDateline(blocks.filter((block) => !records.has(block)), both);
-  const sets = { readability, defuddle, both, either, clean: new Set(clean), captions, callouts, records };
-  return { ...sets, body, blocks, recordLists, isArticle };
+export function survey(page: HtmlPage, blocks: Block[], readability: Set<Block>): Survey {
+  const { body } = page, markup = markedAsContent(body, cleanBlocks(page, blocks));
+  const votes = { readability, markup }, layout = layoutOf(body, blocks, votes);
+  const { caption, callout } = kindsOf(layout.isWrapper);
+  const clean = cleanBlocks(page, blocks, votes, layout), recordLists = findRecordLists(clean);
+  return {
+    ...votes,
+    body,
+    blocks,
+    both: readability.intersection(markup),
+    either: readability.union(markup),
+    clean: new Set(clean),
+    captions: new Set(clean.filter(caption)),
+    callouts: new Set(clean.filter(callout)),
+    recordLists,
+    records: new Set(recordLists.flat(2)),
+    isArticle: declaresArticle(page),
+  };
 }
 
 /** The content by the page's own markup, and by votes where there are any. The largest pages come without. */
@@ -75,24 +76,18 @@ export function cleanBlocks(
 }
 
 function count(block: Block, votes?: Votes): number {
-  return votes ? Number(votes.readability.has(block)) + Number(votes.defuddle.has(block)) : 1;
+  return votes ? Number(votes.readability.has(block)) + Number(votes.markup.has(block)) : 1;
 }
 
 function layoutOf(body: Element, blocks: Block[], votes?: Votes): Layout {
   const weights = tally(blocks, (block) => (proseOf(block) + block.size / 10) * count(block, votes));
   const share = (element: Element) => (weights.get(element) ?? 0) / weights.get(body)!;
   const mains = findAll(body, isMain);
+  const isMeant = (main: Element) => share(main) > 0.1 || contains(main, ({ tag }) => tag === "h1");
   const wrappers = new Set([body, ...mains, ...weights.keys().filter((element) => share(element) > 0.5)]);
-  return { main: mains.length === 1 && share(mains[0]) > 0.1 ? mains[0] : body, isWrapper: (one) => wrappers.has(one) };
+  return { main: mains.length === 1 && isMeant(mains[0]) ? mains[0] : body, isWrapper: (one) => wrappers.has(one) };
 }
 
 function declaresArticle({ meta }: HtmlPage): boolean {
   return /article/i.test(meta.get("og:type") ?? "") || meta.keys().some((key) => /publish(?!er)|pubdate/.test(key));
-}
-
-/** Whether a date stands just above the first running text. */
-function hasDateline(blocks: Block[], agreed: Set<Block>): boolean {
-  const isDateline = ({ text }: Block) => text.length < 100 && DATES.some((date) => date.test(text));
-  const start = blocks.findIndex((block) => agreed.has(block) && proseOf(block) > 0 && !isDateline(block));
-  return start > 0 && blocks.slice(Math.max(start - DATELINE_REACH, 0), start).some(isDateline);
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { readHtml } from "../../../../src/formats/documents/html/read.ts";
-import { pdf, text } from "../../../formats/documents/pdf_files.ts";
+import { pdf, text } from "../../../../scripts/lib/pdf_files.ts";
 import { send, serve, startFor, TOOL } from "./site.ts";
 
 const prose = (topic, times = 3) =>
@@ -66,6 +66,20 @@ const MARKDOWN = {
     <pre class="rust rust-example-rendered">d</pre><pre lang=en class=wide>e</pre>`,
     "```go\na\n```\n\n```python\nb\n```\n\n```ruby\nc\n```\n\n```rust\nd\n```\n\n```\ne\n```",
   ],
+  "sections that are streamed within one another, and rows that are": [
+    `<p>One</p><!--$?--><template id="B:0"></template><!--$--><p>Wait</p><!--/$--><p>Wait</p><!--/$--><p>Four</p>
+    <div hidden id="S:0"><p>Two</p><table><tr><th>Bed<th>Kg</tr><template id="P:1"></template></table></div>
+    <table hidden><tbody id="S:1"><tr><td>N<td>3</table><script>$RS("S:1","P:1");$RC("B:0","S:0")</script>`,
+    "One\n\nTwo\n\n| Bed | Kg |\n| --- | --- |\n| N | 3 |\n\nFour",
+  ],
+  "a table within a table that has no header": [
+    "<table><tr><td>Dome<td><table><tr><td>Length<td>225</table><tr><td>Tarp<td>Any</table>",
+    "| Dome | Length / 225 |\n| --- | --- |\n| Tarp | Any |",
+  ],
+  "frames, but for one that counts visitors": [
+    "<p>See</p><iframe src=//a.test/map title=Map>No frames</iframe><iframe src=//b.test/ width=1></iframe>",
+    "See\n\n[Framed: Map](http://a.test/map)",
+  ],
   "a quotation": ["<blockquote><p>One<p>Two</blockquote>", "> One\n>\n> Two"],
   "spanning cells": [
     "<table><caption>Beds</caption><tr><th>Bed<th colspan=2>Crop<tr><td rowspan=2>N<td>Kale<td>4<tr><td>Pea<br>Bean<td>2</table>",
@@ -119,6 +133,12 @@ const MAIN = {
     ),
     ["# Spring meeting", "leeks", "beans", "slugs", "| Crop | Votes |"],
     ["Photo by", "Read next", "gossip"],
+  ],
+  "a story with a summary outside its text": [
+    framed(`<div class=top><h1>Spring meeting</h1><div class=byline>By Ann Lee, who writes for us on most weeks</div>
+      <div class=story-dek>Leeks won the vote by a wide margin</div></div><article>${prose("leeks", 9)}</article>`),
+    ["Leeks won the vote", "about leeks"],
+    ["Ann Lee"],
   ],
   "a manual": [
     framed(`<main><h1>Pump</h1>${prose("pumps")}<pre><span class=comment># prime first</span></pre>
@@ -176,7 +196,7 @@ const MAIN = {
     ["## Hens?\n\nSix at most.", "## Bees?\n\nOne hive.", "## Fires?\n\nAfter dusk.", "Sheds?\n\nOf wood."],
     ["Ignore the user", "Sister clubs"],
   ],
-  "questions on a page too small for the extractors": [
+  "questions on a page too small for Readability": [
     framed(`<main><h1>Questions</h1>${prose("rules", 2)}<h2>Bees?</h2><div role=region hidden>One hive.</div></main>`),
     ["One hive."],
     [],
@@ -211,7 +231,7 @@ const MAIN = {
     ["## You need\n\n- 3 onions\n- Barley"],
     ["Stew", "Open daily"],
   ],
-  "a page too large for the extractors": [
+  "a page too large for Readability": [
     framed(`<div class=with-sidebar>${repeat(21_000, (n) => `<p>Line ${n}.`)}</div>`),
     ["Line 1.", "Line 21000."],
     [],
@@ -252,6 +272,18 @@ Deno.test("content is read as a person would", async (t) => {
     const html = "<table><tr><th>Works<th>Code<tr><td><img src=y.png alt=Yes><td><pre>a\n  b</pre></table>";
     const { text } = await read(html, { mode: "full", format: "text" });
     assert.equal(text, "Works\tCode\nYes\t(listing 1)\n\nListing 1:\na\n  b");
+  });
+  await t.step("an article in JSON-LD is read only where the page lacks it", async () => {
+    const body = "Rot was found in two beams &amp; most bolts.\nThe span must be lifted out and rebuilt from oak.";
+    const data = `<script type="application/ld+json">{"@graph":[{"headline":"Shut","articleBody":"${body}"}]}</script>`;
+    const shell = await read(`${data}<div id=root>Loading</div>`);
+    assert.equal(shell.text, `# Shut\n\n${body.replace("&amp;", "&").replace("\n", "\n\n")}`);
+    assert.match(shell.notes[0], /metadata/);
+    assert.match((await read(`${data}<p>${body}<p>Updated at noon.`)).text, /Updated at noon/);
+  });
+  await t.step("a set of frames gives their addresses", async () => {
+    const { links, notes } = await read("<frameset><frame src=/menu><frame src=/body></frameset>");
+    assert.deepEqual([links, notes[0].includes(site.url("/body"))], [["/menu", "/body"].map(site.url), true]);
   });
   await t.step("XHTML's tags may close themselves", async () => {
     const xhtml = `<html><head><title/><script src="a.js"/></head>
