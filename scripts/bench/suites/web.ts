@@ -100,7 +100,7 @@ export default async function ({ holdall, scratch }: Bench): Promise<Figure[]> {
       figures.push({ name: `Main text, ${set}`, unit: "F1", holdall, peers, target: { peer, atLeast: 1 } });
     }
     const times = compare((own) => median(own.map(({ ms }) => ms)));
-    figures.push({ name: "Median time a page", unit: "ms", ...times, target: { peer: "defuddle", atMost: 2 } });
+    figures.push({ name: "Median time a page", unit: "ms", ...times, target: { peer: "Readability", atMost: 3 } });
 
     const pages = samples.length / Object.keys(extractors).length;
     for (const format of ["text", "markdown"] as const) {
@@ -108,7 +108,7 @@ export default async function ({ holdall, scratch }: Bench): Promise<Figure[]> {
       figures.push({ name: `Mean reply as ${format}`, unit: "tokens", holdall: tokens[format] / pages, peers });
     }
 
-    // The first pair is within the size that the extractors are asked about, and the second beyond it.
+    // The first pair is within the size that Readability is asked about, and the second beyond it.
     for (const sections of [60, 1_000]) {
       const small = manual(sections), large = manual(sections * 10), ratios = [];
       for (let round = 0; round < 5; round++) {

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { readPdf } from "../../../src/formats/documents/pdf/read.ts";
 import { fuzzing } from "../../support/fuzz.ts";
 import { start } from "../../support/holdall.ts";
-import { annotated, grid, lines, pdf, rect, rows, rule, text } from "./pdf_files.ts";
+import { annotated, grid, lines, pdf, rect, rows, rule, text } from "../../../scripts/lib/pdf_files.ts";
 
 const gfm = (...all) =>
   all.toSpliced(1, 0, all[0].map(() => "---")).map((row) => `| ${row.join(" | ").replaceAll("\n", " ")} |`).join("\n");
