@@ -13,7 +13,7 @@ interface Part {
 const PANEL_CLASS = /(^|\s)(collapse|accordion[\w-]*(body|content|panel))(\s|$)/i;
 const POST = words("post comment message reply answer");
 const QUESTION = words("question"), ANSWER = words("answer");
-const BYLINE = words("author user(name)? creator poster");
+const BYLINE = words("author byline user(name)? creator poster");
 const OFFER = words("price stock availability");
 const STANDFIRST = words(
   "stand-?first sub-?(title|head(ing|line)?) deck dek lede lead summary intro excerpt description",
@@ -57,7 +57,7 @@ export function overlookedBlocks(core: Element, blocks: Block[], kept: Set<Block
     ),
     ...unlinkedParts(own ? near : [], isAside).flatMap(({ part, inside }) => contains(part, isList) ? inside : []),
     ...offer(plain, title),
-    ...standfirst(plain, title, kept),
+    ...standfirst(blocks, title, kept).filter((block) => !caption(block) && !closest(block.owner, isConcealed)),
     ...lyingWithin(lead, QUESTION) ? plain.filter((block) => lyingWithin(block, ANSWER)) : [],
     ...thread(body, shown, lead).filter((block) => !furniture(block)),
   ];
@@ -102,7 +102,8 @@ function offer(blocks: Block[], title?: Block): Block[] {
 function standfirst(blocks: Block[], title: Block | undefined, kept: Set<Block>): Block[] {
   const below = title ? blocks.slice(blocks.indexOf(title) + 1).slice(0, STANDFIRST_REACH) : [];
   const isSummary = (block: Block) =>
-    block.size >= MIN_STANDFIRST_SIZE && block.linked < block.size * MAX_LINKED_SHARE && !lyingWithin(block, BYLINE) &&
+    block.size >= MIN_STANDFIRST_SIZE && block.linked < block.size * MAX_LINKED_SHARE &&
+    !isNamed(block.owner, BYLINE) &&
     (isNamed(block.owner, STANDFIRST) || isNamed(block.owner.parent ?? block.owner, STANDFIRST) ||
       (/^(p|h2)$/.test(block.owner.tag) && closest(block.owner, ({ tag }) => /^(header|hgroup)$/.test(tag)) &&
         !/\d{4}|\d:\d\d/.test(block.text.slice(0, 60))));

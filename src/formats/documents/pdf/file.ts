@@ -49,6 +49,15 @@ export class PdfFile {
 
   /** Undefined for a page that is damaged. */
   sheet(index: number): Sheet | undefined {
+    try {
+      return this.#sheet(index);
+    } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) return undefined;
+      throw error;
+    }
+  }
+
+  #sheet(index: number): Sheet | undefined {
     const { pdfium, pdfium: { c } } = this;
     let page = c.FPDF_LoadPage(this.#file, index);
     if (!page) return undefined;
