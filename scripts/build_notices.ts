@@ -39,7 +39,7 @@ async function packagesOf(entry: string): Promise<Package[]> {
 
 function legalText(title: string, folder: string): string {
   const read = (name: string) => Deno.readTextFileSync(join(folder, name)).trim();
-  // Data in a subfolder, such as PDF character maps, may have a licence of its own.
+  // Data, such as a font, may have a licence of its own.
   const files = globSync(["*", "*/*", "*/licenses/*"], { cwd: folder })
     .filter((name) => name.split(sep).some((part) => LEGAL_FILE.test(part)) && statSync(join(folder, name)).isFile());
   if (files.length) return [...new Set(files.sort().map(read))].join("\n\n");

@@ -5,8 +5,11 @@ import type { Module } from "./module.ts";
 /** A built-in module as a user's module may depend on it. */
 async function asDependency(name: string): Promise<Module | undefined> {
   const builtIn = await findBuiltIn(name);
-  return builtIn &&
-    { name, depends: builtIn.depends, needs: builtIn.cells?.[0].needs, init: builtIn.api, close: builtIn.close };
+  if (!builtIn) return undefined;
+  const { depends, cells, api, close } = builtIn;
+  // An API outlives any call, so it gets none of a call's parts.
+  const init: Module["init"] = ({ progress: _, elicit: __, sample: ___, ...base }) => api?.(base);
+  return { name, depends, needs: cells?.[0].needs, init, close };
 }
 
 /** The given modules and all that they depend on, each after its dependencies. */

@@ -44,7 +44,7 @@ Deno.test("the bundle carries the licences of the packages in it, and of no test
   const notices = read(BUNDLE, "THIRD_PARTY_NOTICES.txt");
   assert.match(notices, /^zod [\d.]+\n\nMIT License/m);
   assert.match(notices, /^@modelcontextprotocol\/core /m, "a dependency of a dependency");
-  assert.match(notices, /Adobe Systems/, "the licence of data in a subfolder");
+  assert.match(notices, /SIL OPEN FONT LICENSE/i, "the licence of a package's data");
   assert.doesNotMatch(notices, /^fast-check /m);
 });
 
