@@ -17,10 +17,19 @@ const PROGRESS_MS = 250;
 
 const loading = () => ({ loads: new Loads(), sweptAt: -Infinity });
 const isMissing = (outcome: unknown): outcome is Missing => isRecord(outcome) && "missing" in outcome;
+const isQuery = (entry: unknown) => isRecord(entry) && ("sql" in entry || "database" in entry);
 
 type Attempt<T> = (source: Source) => Promise<T | Missing>;
 
 export async function withLoading<T>(source: Source, call: Call, attempt: Attempt<T>): Promise<T> {
+  if (source.files?.some(isQuery)) {
+    const files = source.files.filter((entry) => !isQuery(entry));
+    return (await import("./served.ts")).withServed(
+      source.files.filter(isQuery),
+      call,
+      (served) => withLoading({ ...source, files, served }, call, attempt),
+    );
+  }
   if (performance.now() - call.process.keep(loading).sweptAt > SWEEP_MS) await sweepCache(call);
   const prepared: Prepared = {}, tries = new Map<string, number>();
   for (;;) {

@@ -12,6 +12,8 @@ import { refuseChanged, settle } from "../data/version.ts";
 import { explain } from "../engines/sqlite/explain.ts";
 import { TableFile } from "./pages/table_file.ts";
 
+export { append } from "./server_rows.ts";
+
 /** Tells the host how many bytes have been read. It answers when the load may go on. */
 export type Report = (done: number) => Promise<void>;
 
