@@ -61,6 +61,7 @@ async function read(wire: Wire, server: Server, statement: Bound, sink: Sink): P
   if (isQuery(statement) && !prepared?.columns.length) throw readOnly(server);
   const showsLogin = /^SHOW (GRANTS|CREATE USER)\b/.test(wordsOf(statement.tokens));
   await wire.run(statement, prepared, showsLogin ? { ...sink, row: (row) => sink.row(row.map(withoutHash)) } : sink);
+  sink.end?.();
   await passWarnings(wire, sink);
 }
 

@@ -20,8 +20,8 @@ const SETTINGS = Object.entries({
 }).map(([name, value]) => `pg_catalog.set_config('${name}', '${value}', true)`).join(", ");
 const UNLOCK = "SELECT pg_catalog.pg_advisory_unlock_all()";
 /** A transaction is given a number when it first writes. */
-const STILL_READ_ONLY = `${UNLOCK}, pg_catalog.current_setting('transaction_read_only') = 'on'
-  AND pg_catalog.txid_current_if_assigned() IS NULL`;
+const STILL_READ_ONLY =
+  `${UNLOCK}, pg_catalog.current_setting('transaction_read_only'), pg_catalog.txid_current_if_assigned()`;
 const RESET = [
   "RESET SESSION AUTHORIZATION",
   "RESET ROLE",
@@ -80,7 +80,8 @@ async function read(wire: Wire, server: Server, settings: string, statement: Bou
       throw error;
     },
   );
-  if (answers[3].rows[0][1] !== "t") {
+  const [[, isReadOnly, number]] = answers[3].rows;
+  if (isReadOnly !== "on" || number !== null) {
     throw readOnly(server, "the statement tried to change something, and was rolled back");
   }
 }

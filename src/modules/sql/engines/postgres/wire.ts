@@ -1,6 +1,8 @@
 // A connection that sends several statements in one round trip. Each goes alone in the extended protocol, where the
 // server itself refuses text that holds two.
+import { Buffer } from "node:buffer";
 import pg from "pg";
+import { serialize } from "pg-protocol";
 import { messageOf } from "../../../../core/errors.ts";
 import { STOP_MS } from "../server/link.ts";
 import type { Server, Sink } from "../server/session.ts";
@@ -24,17 +26,12 @@ export interface Answer {
   rows: (string | null)[][];
 }
 
-/** The parts of the driver that its types leave out or get wrong. */
+/** The parts of the driver that its types leave out. */
 interface Protocol extends NodeJS.EventEmitter {
   stream: pg.Connection["stream"];
   connect(port: number, host: string): void;
   requestSsl(): void;
   cancel(processID: number, secretKey: number): void;
-  parse(statement: Pick<Step, "text" | "types">): void;
-  bind(statement: Pick<Step, "values">): void;
-  describe(what: { type: "P" }): void;
-  execute(limit: { rows?: number }): void;
-  sync(): void;
 }
 type Client = pg.Client & { processID: number; secretKey: number };
 
@@ -76,7 +73,8 @@ export class Wire {
     };
     return new Promise((resolve, reject) => {
       this.client.query({
-        submit: (connection: pg.Connection) => send(connection as unknown as Protocol, all),
+        submit: ({ stream }: pg.Connection) =>
+          void stream.write(Buffer.concat([...steps.map(encode), serialize.sync()])),
         handleRowDescription({ fields }: { fields: pg.FieldDef[] }) {
           read = rowReader(fields.map(({ dataTypeID }) => dataTypeID));
           all[answers.length].sink?.columns(fields.map(({ name }) => name));
@@ -113,14 +111,16 @@ export class Wire {
   }
 }
 
-function send(protocol: Protocol, steps: Step[]): void {
-  protocol.stream.cork();
-  for (const { text, types, values, mostRows, sink } of steps) {
-    protocol.parse({ text, types });
-    protocol.bind({ values });
-    if (sink) protocol.describe({ type: "P" });
-    protocol.execute({ rows: mostRows });
-  }
-  protocol.sync();
-  protocol.stream.uncork();
+/** Our own statements are few, and most go with every call. */
+const encoded = new Map<string, Buffer>();
+
+function encode(step: Step | string): Buffer {
+  if (typeof step === "string") return encoded.get(step) ?? encoded.set(step, encode({ text: step })).get(step)!;
+  const { text, types, values, mostRows, sink } = step;
+  return Buffer.concat([
+    serialize.parse({ text, types }),
+    serialize.bind({ values }),
+    ...sink ? [serialize.describe({ type: "P" })] : [],
+    serialize.execute({ rows: mostRows }),
+  ]);
 }

@@ -44,28 +44,32 @@ export class ServerEngine implements Engine {
   async query<Sink extends RowSink>({ sql, params, offset = 0, limit }: Query, open: OpenSink<Sink>): Promise<Sink> {
     const { session, signal, server } = this;
     const statement = readingStatement(sql, params, session.dialect, server);
-    const stop = new AbortController(), abort = () => stop.abort();
-    let sink: Sink | undefined, skipped = 0, drain: ReturnType<typeof setTimeout> | undefined;
-    const row = (values: Value[]) => {
-      if (skipped++ < offset || sink!.add(values)) return true;
-      drain = setTimeout(abort, DRAIN_MS);
-      return false;
-    };
-    const taker = { columns: (names: string[]) => sink = open(names), row, note: (text: string) => sink?.note?.(text) };
-    signal.addEventListener("abort", abort);
+    let sink: Sink | undefined, skipped = 0, drain: ReturnType<typeof setTimeout> | undefined, gaveUp = false;
+    const read = (stop: () => void) =>
+      session.read(
+        statement,
+        {
+          columns: (names) => sink = open(names),
+          row(values) {
+            if (skipped++ < offset || sink!.add(values)) return true;
+            drain = setTimeout(() => {
+              gaveUp = true;
+              stop();
+            }, DRAIN_MS);
+            return false;
+          },
+          end: () => clearTimeout(drain),
+          note: (text) => sink?.note?.(text),
+        },
+        this.#timeoutMs,
+        limit && offset + limit,
+      ).finally(() => clearTimeout(drain));
     try {
-      await stoppable(
-        session,
-        stop.signal,
-        () => session.read(statement, taker, this.#timeoutMs, limit && offset + limit),
-      );
+      await stoppable(session, signal, read);
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof NeedsNoTransaction) throw readOnly(server);
-      if (!stop.signal.aborted) throw await this.#withNearNames(error, [statement]);
-    } finally {
-      clearTimeout(drain);
-      signal.removeEventListener("abort", abort);
+      if (!gaveUp) throw await this.#withNearNames(error, [statement]);
     }
     // An interrupted SLEEP() reports success.
     signal.throwIfAborted();

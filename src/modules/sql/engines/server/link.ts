@@ -52,14 +52,18 @@ export class Link {
 }
 
 /**
- * Runs `work`, and cancels it on the server if `signal` aborts. The session is then closed, so that a late cancel
+ * Runs `work`, and cancels it on the server if `signal` aborts or `work` calls `stop`. The session is then closed, so that a late cancel
  * meets no later statement. A server that does not answer makes `work` fail after STOP_MS.
  */
-export async function stoppable<T>(session: Session, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+export async function stoppable<T>(
+  session: Session,
+  signal: AbortSignal,
+  work: (stop: () => void) => Promise<T>,
+): Promise<T> {
   signal.throwIfAborted();
   let running = true, timer: ReturnType<typeof setTimeout> | undefined;
   async function stop(): Promise<void> {
-    timer = setTimeout(() => session.close(), STOP_MS);
+    timer ??= setTimeout(() => session.close(), STOP_MS);
     while (running) {
       await session.cancel().catch(() => {});
       await sleep(REPEAT_MS);
@@ -67,7 +71,7 @@ export async function stoppable<T>(session: Session, signal: AbortSignal, work: 
   }
   signal.addEventListener("abort", stop);
   try {
-    return await work();
+    return await work(stop);
   } finally {
     running = false;
     signal.removeEventListener("abort", stop);

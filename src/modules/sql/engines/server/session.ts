@@ -32,6 +32,8 @@ export interface Sink {
   columns(names: string[]): void;
   /** False once no more rows are wanted. */
   row(values: Value[]): boolean;
+  /** The rows are over, though the session may still be cleaning up. */
+  end?(): void;
   note?(text: string): void;
 }
 

@@ -69,6 +69,7 @@ export class Wire {
       throw error;
     } finally {
       this.#next = undefined;
+      sink?.end?.();
     }
   }
 
