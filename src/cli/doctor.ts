@@ -9,7 +9,8 @@ import { damagedFiles } from "./doctor/checksums.ts";
 import { checkDatabases } from "./doctor/database_checks.ts";
 import { type Check, Lab } from "./doctor/lab.ts";
 import { moduleCheck } from "./doctor/module_checks.ts";
-import type { CommandLine } from "./options.ts";
+import { setupChecks } from "./doctor/setup_checks.ts";
+import type { CommandLine, Options } from "./options.ts";
 
 interface Part {
   /** What to do when one of its checks fails. */
@@ -19,7 +20,7 @@ interface Part {
 
 const REINSTALL = "Install Holdall again";
 
-const PARTS: Record<string, Part> = {
+const partsFor = (options: Options): Record<string, Part> => ({
   files: {
     remedy: `${REINSTALL}. If a virus scanner removed the file, let it pass Holdall's folder first`,
     checks: [["every bundled file is as it was built", checkFiles]],
@@ -33,10 +34,11 @@ const PARTS: Record<string, Part> = {
       `Do not give this copy to an agent. ${REINSTALL}, with the Deno version that it comes with. If it still fails, report this output`,
     checks: Object.entries(BOUNDARY_CHECKS),
   },
-};
+  setup: { remedy: `${REINSTALL}. If it still fails, report this output`, checks: setupChecks(options) },
+});
 
 export async function run({ operands, options }: CommandLine): Promise<number> {
-  const names = [...Object.keys(PARTS), "databases"];
+  const parts = partsFor(options), names = [...Object.keys(parts), "databases"];
   const unknown = operands.find((name) => !names.includes(name));
   if (unknown) throw new StartupError(`doctor has no part "${unknown}". The parts are: ${names.join(", ")}`);
   if (operands.includes("databases") && !options.database?.length) {
@@ -46,14 +48,14 @@ export async function run({ operands, options }: CommandLine): Promise<number> {
     throw new StartupError('doctor starts servers, which scoped flags forbid. Start it with "deno run -A"');
   }
   console.log(`Holdall ${VERSION} on Deno ${Deno.version.deno}, ${Deno.build.target}`);
-  console.log("The checks use a scratch folder and loopback, and of your options only --database.");
+  console.log("The checks use a scratch folder and loopback, and only open the paths and databases that you name.");
 
   await using lab = openLab();
   let failed = 0;
   const isWanted = (name: string) => !operands.length || operands.includes(name);
-  for (const name of Object.keys(PARTS).filter(isWanted)) {
+  for (const name of Object.keys(parts).filter(isWanted)) {
     console.log(`\n${name}`);
-    failed += await runPart(PARTS[name], lab);
+    failed += await runPart(parts[name], lab);
   }
   if (options.database?.length && isWanted("databases")) {
     console.log("\ndatabases");

@@ -1,7 +1,10 @@
 // Clients cut a long reply without telling the model, so a reply is paged before they can.
+import { ToolError } from "./errors.ts";
 import { isRecord } from "./json.ts";
+import type { Tool } from "./module.ts";
 import { cut } from "./paging.ts";
 import { byteLength } from "./reply_size.ts";
+import { isContent } from "./result.ts";
 
 export const BUDGET_BYTES = 16_000;
 const OWN_LIMIT = /^(limit|max(?!Depth|Changes)[A-Z]\w*)$/;
@@ -11,6 +14,18 @@ const COUNTS = ["count", "rowCount"];
 export function budgetFor(args: unknown): number {
   const hasOwnLimit = isRecord(args) && Object.keys(args).some((name) => OWN_LIMIT.test(name) && args[name] !== null);
   return hasOwnLimit ? Infinity : BUDGET_BYTES;
+}
+
+/** A tool's result, cut to the budget as the tool says. `input` is its arguments, with their defaults. */
+export function withinBudget({ paged, whole, effect }: Tool, input: unknown, value: unknown, budget: number): unknown {
+  // A change has been made by now, and an error would say that it has not.
+  const mayRefuse = !whole && effect === "read";
+  if (budget === Infinity || !isRecord(value) || isContent(value) || !(paged || mayRefuse)) return value;
+  if (sizeOf(value) <= budget) return value;
+  if (paged) return fitPage(value, paged, (input as { offset?: number }).offset ?? 0, budget);
+  throw new ToolError("too_large", `The reply would be over ${budget} bytes, which clients cut`, {
+    hint: "Ask for less, or set the tool's limit or max… argument to get a longer reply",
+  });
 }
 
 /** Cuts the lists of a page that starts at `offset`, until it fits. It keeps one item, so that paging goes on. */

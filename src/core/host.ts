@@ -1,11 +1,11 @@
-import { budgetFor, fitPage } from "./budget.ts";
+import { budgetFor, withinBudget } from "./budget.ts";
 import { type Call, State } from "./call.ts";
 import { type Cell, type CellOptions, type Functions, remote } from "./cell.ts";
 import { type Caller, type Channel, TimedChannel, untilAborted } from "./channel.ts";
 import { callContext, type ModuleContext } from "./context.ts";
 import { framesOf, isToolError, toFailure, ToolError } from "./errors.ts";
 import type { Events } from "./events.ts";
-import { isRecord, quote } from "./json.ts";
+import { quote } from "./json.ts";
 import { log, msSince } from "./log.ts";
 import { didYouMean } from "./near.ts";
 import type { Needs } from "./policy.ts";
@@ -88,8 +88,7 @@ export class Host {
     try {
       const input = await parse(args), budget = budgetFor(args);
       const value = await this.run(client, (call) => tool.run(input, call), budget);
-      const { offset = 0 } = (tool.paged ? input : {}) as { offset?: number };
-      result = renderValue(tool.paged && isRecord(value) ? fitPage(value, tool.paged, offset, budget) : value);
+      result = renderValue(withinBudget(tool, input, value, budget));
     } catch (error) {
       if (!isToolError(error)) log("debug", { tool: tool.name, stack: framesOf(error) });
       const failure = toFailure(error);

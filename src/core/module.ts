@@ -18,7 +18,7 @@ export interface Tool<Args = unknown> {
   when?(policy: Policy): boolean;
   /** The result's lists, which the call path cuts together to fit the reply's budget. */
   paged?: string[];
-  /** The result has no pages, so it may pass the budget. */
+  /** One value or item comes whole, though it pass the budget. Any paging is the tool's own, by `call.budget`. */
   whole?: boolean;
   /** A user's validators are code, so their arguments are checked in the cell. */
   checksInCell?: boolean;

@@ -55,6 +55,10 @@ export function content(blocks: Block[]): Content {
   return { [BLOCKS]: blocks.map((block, at) => toBlock(block, `content[${at}]`)) };
 }
 
+export function isContent(value: unknown): value is Content {
+  return isRecord(value) && BLOCKS in value;
+}
+
 export function withImage(value: object, data: string, mimeType: string): Content {
   return { [BLOCKS]: [{ type: "image", data, mimeType }], value };
 }
@@ -103,9 +107,9 @@ function isBase64(value: unknown): boolean {
 
 /** Some clients show the model only the text and some only the structure, so a result carries both. */
 export function renderValue(value: unknown): ToolResult {
-  if (isRecord(value) && BLOCKS in value) {
+  if (isContent(value)) {
     const ahead = value.value ? renderValue(value.value) : { content: [] };
-    return sizeChecked({ ...ahead, content: [...ahead.content, ...value[BLOCKS] as Block[]] });
+    return sizeChecked({ ...ahead, content: [...ahead.content, ...value[BLOCKS]] });
   }
   const structuredContent = isRecord(value) && !("toJSON" in value) ? value : { result: value ?? null };
   const text = JSON.stringify(structuredContent);
