@@ -3,6 +3,8 @@ import { type Field, isEmpty, type Row } from "./fields.ts";
 import { MAX_COLUMNS } from "./formats.ts";
 import type { Decimal } from "./table.ts";
 
+const TRIAL_ROWS = 512;
+
 /** Row `i` holds `values[codes[i]]`. Text that repeats is held once, and so is judged and converted once. */
 export interface Coded {
   values: Field[];
@@ -101,14 +103,17 @@ export class Block {
 }
 
 function codedOf(store: Store, rows: Int32Array, at: number): Coded {
-  const known = new Map<Field, number>(), codes = new Int32Array(rows.length);
+  const known = new Map<Field, number>(), values: Field[] = [], codes = new Int32Array(rows.length);
+  let mayRepeat = true;
   for (let index = 0; index < rows.length; index++) {
     const field = store.field(rows[index], at);
-    let code = known.get(field);
-    if (code === undefined) known.set(field, code = known.size);
-    codes[index] = code;
+    // Looking up ids or times costs more than it saves.
+    if (index === TRIAL_ROWS) mayRepeat = values.length < TRIAL_ROWS * 0.95;
+    const code = mayRepeat ? known.get(field) : undefined;
+    codes[index] = code ?? values.push(field) - 1;
+    if (mayRepeat && code === undefined) known.set(field, codes[index]);
   }
-  return { values: [...known.keys()], codes };
+  return { values, codes };
 }
 
 function numbersOf(store: Store, rows: Int32Array, at: number): Numbers | undefined {

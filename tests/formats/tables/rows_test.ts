@@ -49,7 +49,7 @@ const CERTAIN = {
     "2025-01-02,10.5 / 2025-01-03,20",
     /Barcha/,
   ],
-  "an invoice": ["k,v / a,100 / b,50 / Subtotal,150 / Tax,30 / Total due,180", "a,100 / b,50 / Tax,30", /2 rows/],
+  "one subtotal": ["k,v / a,100 / b,50 / Subtotal,150 / c,30 / Total due,180", "a,100 / b,50 / c,30", /2 rows/],
   "a pivot table": [
     "r,k,v / E,a,10 / E,b,15 / E Total,,25 / W,c,7 / W Total,,7 / Grand Total,,32",
     "E,a,10 / E,b,15 / W,c,7",
@@ -72,6 +72,8 @@ const CERTAIN = {
     "shop,day,n / Total,mon,12 / BP,tue,40 / Esso,wed,9 / Total,thu,17",
     "Total,mon,12 / BP,tue,40 / Esso,wed,9 / Total,thu,17",
   ],
+  "drawn lines": ["k,v / ---,--- / a,10 / b,25 / ====,==== / Gesamtumsatz,35", "a,10 / b,25", /Gesamtumsatz/],
+  "a closing balance": ["d,k,v / 1,a,5 / 2,b,7 / Closing balance:,12.50", "1,a,5 / 2,b,7", /remark/],
   "a supplier": ["k,by,n / a,BP,12 / b,Esso,4 / c,Total,99", "a,BP,12 / b,Esso,4 / c,Total,99"],
   "a sum by chance": ["k,n / a,100 / b,200 / c,300 / d,600", "a,100 / b,200 / c,300 / d,600"],
   "a mean by chance": ["k,n / N,3 / S,7 / All,5", "N,3 / S,7 / All,5"],
@@ -93,6 +95,8 @@ const DOUBTED = {
   "a whole above its parts": ["k,n / World,297 / a,120 / b,85 / c,92", /World/, [[1, 1]], "a,120 / b,85 / c,92"],
   "a total of hours": ["k,t / a,1:30 / b,2:00 / Total,3:30", /Total/, [[3, 3]], "a,01:30:00 / b,02:00:00"],
   "two named totals": ["k,n / a,10 / b,25 / Total sales,35 / c,4 / d,9 / Total costs,13", /2 rows/, [[3, 3], [6, 6]]],
+  "an invoice": ["k,v / a,100 / b,50 / Subtotal,150 / VAT 20%,30 / Total,180", /VAT/, [[3, 3]], "a,100 / b,50"],
+  "a count and a sum": ["id,k,v / 1,a,10 / 2,b,25 / 3,c,7 / 3,,42", /line 5/, [[4, 4]], "1,a,10 / 2,b,25 / 3,c,7"],
   "a small bare sum": ["k,n / a,1 / b,1 / ,2", /line 4/, [[3, 3]], "a,1 / b,1"],
   "a statement of profit": [
     "k,n / a,10 / b,25 / Total revenue,35 / c,4 / d,9 / Total costs,13 / Profit,22",

@@ -4,6 +4,7 @@ import { labelKind } from "./labels.ts";
 import { filled, firstText, isLoneText } from "./rows.ts";
 
 const STATISTIC = /^\s*(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|count)\s*:?\s*$/i;
+const CHARGE = /\b(?:tax|vat|gst|hst|tva|mwst|ust|iva|btw|moms|shipping|delivery|freight|postage|discount|tip)\b|税/i;
 const FOOTNOTE = new RegExp(
   String.raw`^\s*(?:[*†]+ ?\p{L}|[#©] |(?:sources?|notes?|quelle|fuente|fonte|备注|注) ?[:：]|page \d|seite \d|` +
     String
@@ -16,17 +17,28 @@ export function isFootnote(row: Row): boolean {
   return isLoneText(row) && FOOTNOTE.test(firstText(row));
 }
 
+/** The rows such as "VAT 20%" between the last two totals. */
+export function chargesIn(tail: Row[]): Row[] {
+  const isTotal = (row?: Row) => row && labelKind(firstText(row));
+  const start = tail.slice(0, -1).findLastIndex((row) => !CHARGE.test(firstText(row)) || isTotal(row));
+  return isTotal(tail.at(-1)) && isTotal(tail[start]) ? tail.slice(start + 1, -1) : [];
+}
+
 /** Those of a table's last rows that are remarks. `startsWithValues` is true where its first column has no words. */
 export function footerOf(tail: Row[], width: number, startsWithValues: boolean): Row[] {
   const isTotal = (row: Row) => ["total", "named"].includes(labelKind(filled(row)[0])!);
-  const isRemark = (row: Row) => isLoneText(row) || STATISTIC.test(firstText(row));
+  // In a wide table, "Closing balance:" and its figure.
+  const isDetail = (row: Row) =>
+    width > 2 && filled(row).length === 2 && firstText(row).endsWith(":") && !labelKind(firstText(row));
+  const isText = (row: Row) => isLoneText(row) || isDetail(row);
+  const isRemark = (row: Row) => isText(row) || STATISTIC.test(firstText(row));
   const end = tail.findLastIndex((row) => !isRemark(row)) + 1;
   if (end && isTotal(tail[end - 1])) return tail.slice(end);
 
   // Where rows of data may have one field too, only the words tell a remark.
-  const isUsual = tail.slice(0, end).some(isLoneText);
+  const isUsual = tail.slice(0, end).some(isText);
   const start = tail.findIndex((row, at) => {
-    if (at < end || at === 0 || !tail.slice(at).every(isLoneText)) return false;
+    if (at < end || at === 0 || !tail.slice(at).every(isText)) return false;
     const isSetOff = row.line > tail[at - 1].line + 1 && (width > 2 || firstText(row).includes(" "));
     const isOutOfPlace = startsWithValues && Boolean(row.fields[0]);
     return isFootnote(row) || isTotal(row) || (!isUsual && (isSetOff || isOutOfPlace));

@@ -37,7 +37,7 @@ const KINDS = [
       "iu",
     ),
   ],
-  ["loose", new RegExp(`^(?:${TOTAL})\\s|^(?:all|alle|overall|both|all \\p{L}+s)$`, "iu")],
+  ["loose", new RegExp(`^(?:${TOTAL})\\s|^(?:all|alle|overall|both|all \\p{L}+s|gesamt\\p{L}+|\\p{L}+summe)$`, "iu")],
   ["mean", whole(MEAN)],
 ] as const;
 /** Any label has a start such as these, or else such an end. Two quick tests spare most values the others. */

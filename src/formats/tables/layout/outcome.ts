@@ -38,7 +38,9 @@ export function leftOutNotes(totals: Stop[], remarks: Row[]): Note[] {
 }
 
 export function totalsDoubt(stops: Stop[], { header }: Grid): Doubt {
-  const reason = `${labels(stops)} may hold a total of the others`;
+  const reason = `${labels(stops)} ${
+    stops[0].suspect!.kind === "charge" ? "may be a charge on" : "may hold a total of"
+  } the others`;
   const { kind, line } = stops[0].suspect!, addsUp = stops[0].fit!.count("sum") && stops[0].covers === 0;
   if (stops.length > 1 || kind !== "total" || !addsUp) return { reason, fixes: TOTAL_FIXES };
   const cut = { when: "If the table ends there", options: { range: `${header?.line ?? 1}:${line}` } };

@@ -65,9 +65,10 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
   const { kind, isSparse } = suspect, isLead = suspect.fields.slice(0, suspect.at).every(isEmpty);
   const sums = fit.count("sum", "small sum"), contrary = fit.count("contrary");
   const allAgree = !fit.count("possible", "contrary", "near");
+  if (kind === "charge") return "data";
   if (kind === "mean") return fit.count("mean") && !contrary ? "total" : "data";
   if (kind === "edge") {
-    const isUnlikelyChance = fit.digits >= (fit.terms > 2 ? 3 : 4) && fit.terms > 1;
+    const isUnlikelyChance = fit.digits >= (isSparse ? 2 : fit.terms > 2 ? 3 : 4) && fit.terms > 1;
     return isUnlikelyChance && !contrary && fit.count("possible") <= sums * 3 ? "doubt" : "data";
   }
   if (kind === "loose" || kind === "bare") {

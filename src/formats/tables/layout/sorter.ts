@@ -1,11 +1,11 @@
 // Sorts the rows of a grid into data and the rest: repeated headers, remarks, likely totals, and other tables.
 import type { Block } from "../block.ts";
-import { type Row, textOf } from "../fields.ts";
+import { isEmpty, type Row, textOf } from "../fields.ts";
 import type { Grid } from "../reading.ts";
 import type { ReadOptions } from "../table.ts";
-import { footerOf, isFootnote } from "./footer.ts";
+import { chargesIn, footerOf, isFootnote } from "./footer.ts";
 import { headerAfterGap } from "./other_table.ts";
-import { filled, isLoneText, isSame, isValue, rowKey, YEAR } from "./rows.ts";
+import { filled, isLoneText, isRule, isSame, isValue, rowKey, YEAR } from "./rows.ts";
 import { type Suspect, Suspects } from "./suspects.ts";
 
 /** A block waits until this many rows follow it, since a later row may show what its last rows are. */
@@ -103,7 +103,8 @@ export class RowSorter {
       for (let below = 1; topAt + below < top.length && at + below < block.length; below++) {
         if (isSame(block.row(at + below), top[topAt + below])) this.#mark({ is: "header", row: block.row(at + below) });
       }
-    } else if (header && this.#suspects.isHeader(row)) this.#startTable(row, row);
+    } else if (filled(row).length > 1 && filled(row).every(isRule)) this.#mark({ is: "title", row });
+    else if (header && this.#suspects.isHeader(row)) this.#startTable(row, row);
     else this.#suspect(row, false);
   }
 
@@ -148,14 +149,23 @@ export class RowSorter {
     const rows = tail.slice(0, tail.length - remarks.length);
     if (rows.length < 2) return;
     for (const row of rows.slice(-4)) this.#suspect(row, row === rows.at(-1));
+    for (const row of chargesIn(rows)) this.#mark({ is: "suspect", row: this.#labelled(row, "charge") });
     if (line === Infinity) this.#markEdge(rows.at(-1)!);
   }
 
   /** A total in a language that has no label here shows only by its figures. */
   #markEdge(row: Row): void {
     if (this.options.keepFooter || !this.#isFree(row)) return;
-    const at = row.fields.findIndex((field) => filled(row)[0] === field);
-    if (isValue(row.fields[at]) || YEAR.test(textOf(row.fields[at]))) return;
-    this.#mark({ is: "edge", row: { ...row, kind: "edge", at, isSparse: false } });
+    const edge = this.#labelled(row, "edge"), label = row.fields[edge.at];
+    if (edge.isSparse || !(isValue(label) || YEAR.test(textOf(label)))) this.#mark({ is: "edge", row: edge });
+  }
+
+  #labelled(row: Row, kind: Suspect["kind"]): Suspect {
+    return {
+      ...row,
+      kind,
+      at: row.fields.findIndex((field) => !isEmpty(field)),
+      isSparse: this.#suspects.isSparse(row),
+    };
   }
 }

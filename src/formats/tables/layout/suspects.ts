@@ -4,14 +4,17 @@ import type { Block } from "../block.ts";
 import { type Field, isEmpty, type Row, textOf } from "../fields.ts";
 import type { Grid } from "../reading.ts";
 import { type LabelKind, labelKind } from "./labels.ts";
-import { filled, isValue, kindOf } from "./rows.ts";
+import { filled, isRule, isValue, kindOf } from "./rows.ts";
 
 /** Labels are sought in every column of so many first rows, and after that in the columns that had one. */
 const HEAD_ROWS = 3000;
 
 export interface Suspect extends Row {
-  /** A "bare" row has numbers and no label. An "edge" is a first or last row that looks like any other. */
-  kind: LabelKind | "bare" | "edge";
+  /**
+   * A "bare" row has numbers and no label. An "edge" is a first or last row that looks like any other. A "charge", such
+   * as a tax, stands between an invoice's subtotal and its total.
+   */
+  kind: LabelKind | "bare" | "edge" | "charge";
   /** The label's column. */
   at: number;
   /** Whether it leaves a field empty that the rows of data always fill. */
@@ -31,7 +34,10 @@ export class Suspects {
 
   constructor({ header, sample }: Grid) {
     const top = header ?? sample[0], columns = [...top?.fields.keys() ?? []];
-    const data = sample.filter((row) => filled(row).length > 1 && !row.fields.some(labelKind));
+    // The last row may be a total with no label.
+    const data = sample.slice(0, sample.length > 2 ? -1 : 2).filter((row) =>
+      filled(row).length > 1 && !row.fields.some((field) => labelKind(field) || isRule(field))
+    );
     // Another table may follow among the first rows.
     const first = data.slice(0, 4);
     this.first = Math.max(0, columns.findIndex((at) => [top, ...data].some(({ fields }) => !isEmpty(fields[at]))));
@@ -56,7 +62,9 @@ export class Suspects {
         continue;
       }
       const { values, codes } = block.coded(at);
-      const isOdd = values.map((field) => labelKind(field) || (isFirst && (isEmpty(field) || this.#isName(field))));
+      const isOdd = values.map((field) =>
+        labelKind(field) || (isFirst && (isEmpty(field) || this.#isName(field) || isRule(field)))
+      );
       for (let row = 0; row < codes.length; row++) if (isOdd[codes[row]]) rows.add(row);
       if (values.some((field, code) => isOdd[code] && !isEmpty(field))) this.#watched.add(at);
     }
@@ -86,9 +94,13 @@ export class Suspects {
       names.every((name) => this.#isName(textOf(name)));
   }
 
+  isSparse({ fields }: Row): boolean {
+    return this.#alwaysFilled.some((at) => isEmpty(fields[at]));
+  }
+
   suspect(row: Row, isLast: boolean): Suspect | undefined {
     const { fields } = row, lead = fields.findIndex((field) => !isEmpty(field));
-    const isSparse = this.#alwaysFilled.some((at) => isEmpty(fields[at]));
+    const isSparse = this.isSparse(row);
     const at = fields.findIndex((field, at) => {
       const kind = labelKind(field);
       // In a full row, "Paid in total" is a remark about that row.

@@ -24,6 +24,8 @@ export function judgeTotals(stops: Stop[], columns: Examined): void {
   const labelOf = ({ suspect }: Stop) => `${suspect!.at} ${textOf(suspect!.fields[suspect!.at]).toLowerCase()}`;
   for (const group of Map.groupBy(suspects, labelOf).values()) judgeLabel(group, stops, columns);
   keepWanted(stops);
+  // The total includes a tax, but the sum of the items may not be meant to.
+  for (const stop of suspects) if (stop.suspect!.kind === "charge") stop.verdict = "doubt";
 }
 
 const isLast = (stop: Stop, stops: Stop[]) => stop.rowsAbove === stops.at(-1)!.rowsAbove;

@@ -11,8 +11,11 @@ import { type Item, lineItems, UNWRAP_HINT, valueItems } from "./json_items.ts";
 import { isObject, isRawJSON, rawJSON, type Records } from "./json_layouts.ts";
 import { unwrap } from "./json_unwrap.ts";
 
-/** A number that might not survive as a JavaScript one: long, huge, or whole but written as a real. */
-const DELICATE = /[\d.]{16}|\d[eE][-+]?\d{3}|\.0+\s*[,}\]]/;
+/**
+ * A number that might not survive as a JavaScript one: long, huge, or whole but written as a real. Apart and spelt out,
+ * these are matched several times faster than one pattern with a count.
+ */
+const DELICATE = [new RegExp("[\\d.]".repeat(16)), /\d[eE][-+]?\d\d\d+\s*(?:[,}\]]|$)/, /\.0+\s*[,}\]]/];
 /** Each part of a parsed value takes a few hundred bytes, however short it is. */
 const MAX_PARTS = 1_000_000;
 /** A string, or what Python writes outside one though JSON has no such number. */
@@ -48,7 +51,7 @@ function parse(input: Input, { text, line }: Item): unknown {
     throw tooLarge(input, `the JSON value on line ${line} has over a million parts`, UNWRAP_HINT);
   }
   try {
-    return JSON.parse(text, DELICATE.test(text) ? keepDigits : undefined);
+    return JSON.parse(text, DELICATE.some((pattern) => pattern.test(text)) ? keepDigits : undefined);
   } catch (error) {
     const mended = text.replace(
       NOT_FINITE,

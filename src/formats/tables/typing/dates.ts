@@ -22,7 +22,8 @@ const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})\.?$/;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|er|\.)?[- /]?(?:de )?(\p{L}{3,10})\.?,?[- /]?(?:de )?(\d{4})$/iu;
 const NAME_THEN_DAY = /^(\p{L}{3,10})\.?[- ] ?(\d\d?)(?:st|nd|rd|th)?,?[- ](\d{4})$/iu;
 /** With points it takes two digits each, since 1.2.25 is as likely a version. */
-const SHORT_YEAR = /^(?:\d\d?([-/])\d\d?\1|[0-3]\d\.[0-3]\d\.|\d\d?\.?[- /]\p{L}{3,5}\.?[- /]|\p{L}{3} \d\d?, )\d\d$/iu;
+const SHORT_YEAR =
+  /^(?:\d\d?([-/])\d\d?\1|[0-3]\d\.[0-3]\d\.|\d\d?\.?[- /]\p{L}{3,5}\.?[- /]|\p{L}{3} \d\d?, |\d\d\p{L}{3})\d\d$/iu;
 const MONTH_ALONE = /^(?:(\p{L}{3,10})\.?[- /](\d{4}|\d\d?)|(\d\d?)\/((?:19|20)\d\d))$/u;
 
 const YEAR = String.raw`(?:19|20)\d\d`, NAME = String.raw`\p{L}{3,12}\.?`;
@@ -34,6 +35,8 @@ const UNREAD_FORMS = [
   String.raw`\d\d?-${NAME}-\d\d(?:${CLOCK})?`,
   // 2025-01-15 10:00 CET, Jan 15 10:00:00
   String.raw`(?:\d{1,4}[-/.年] ?\d\d?[-/.月] ?\d{1,4}|${NAME} +\d\d?(?:,? ${YEAR})?)${CLOCK}`,
+  // 9:05 AM EST, 9:00 AM - 10:00 AM
+  String.raw`\d\d?:\d\d ?[ap]m\b.*`,
   // 20250115T1000
   String.raw`${YEAR}[01]\d[0-3]\dT\d{4}.*`,
 ];

@@ -30,14 +30,17 @@ const MAX_LENGTH = 64;
 const SAFE_DIGITS = 15;
 
 const SCALE = "[kKmMbBT]|[bm]n|MM|[Mm]io|Mrd|Tsd|thousand|[mb]illion|trillion|lakhs?|crores?|万|億|亿";
-const MEASURE = "[kcmµ]?[gml]|[mµn]?s|h|hrs?|min|[kKMGT]i?B|kWh?|lbs?|oz|ft|x|°[CF]?|[CD][Rr]|‰";
+const MEASURE = "[kcmµ]?[gml]|[mµn]?s|h|hrs?|min|[kKMGT]i?B|kWh?|lbs?|oz|ft|x|°[CF]?|[CD][Rr]|‰|" +
+  "Hours?|Days?|Weeks?|Months?|Years?|Min(?:ute)?s?|Units?|Items?|Pcs|Stück|Std|KG|Kg";
 /** `1.2M`, `12 kg`, `<5`, `100+`, `75:30`: a person sees a quantity, though it is not one number. */
 const QUANTITY = new RegExp(
-  String.raw`^[<>~≈≤≥±]?=? ?[-−+(]?(?:[A-Z]{0,3}\p{Sc} ?|[A-Z]{3} (?=[\d,]+[.,]))?-?` +
+  String.raw`^[<>~≈≤≥±']?=? ?[-−+(]?(?:[A-Z]{0,3}\p{Sc} ?|[A-Z]{3} (?=[\d,]+[.,]))?-?` +
     String.raw`(?:\d+(?:[,.' ]\d{2,3})*(?:[.,]\d+)?(?:e[-+]?\d+)?|\d+(?::[0-5]\d){1,2})` +
     String.raw`(?: ?(?:${SCALE}|${MEASURE})\.?| (?:[\p{Ll}/²³]{1,7}|[A-Z]{3}))? ?[\p{Sc}%]?\)?[+*†]*$`,
   "u",
 );
+/** `$5/mo`, `$10-$20`. */
+const PRICE = /^\p{Sc} ?\d[\d.,]*[kKM]? ?(?:\/|[-–] ?\p{Sc}?\d|per |each)/u;
 const CODE = /^(?:0\d[\d. ]*|\d{19,})$/;
 
 /** `loosely` also takes what loses its leading zeros or its last digits. */
@@ -58,7 +61,7 @@ export function readNumber(text: string, loosely = false): NumberReadings | unde
   const { unit } = shape;
   if (!loosely && !unit && (/^0\d/.test(digits) || NEVER_NUMBER.test(text))) return undefined;
   // R100 and CAD-12 are codes.
-  if (unit && /[A-Z]-?$/.test(before) && /^\d+$/.test(digits)) return undefined;
+  if (unit && /[A-Z]-?$/.test(before) && !/(?:USD|EUR|GBP|CHF)$/.test(before) && /^\d+$/.test(digits)) return undefined;
   const sign = shape.isNegative ? "-" : "";
   const under = (mark: Decimal) => figureOf(sign, SPELLINGS[mark].exec(digits), unit === "%", loosely);
   const point = under("."), comma = /[.,]/.test(digits) ? under(",") : point;
@@ -116,7 +119,7 @@ export function isCode(text: string): boolean {
 }
 
 export function isQuantity(text: string): boolean {
-  return text.length <= MAX_LENGTH && QUANTITY.test(text);
+  return text.length <= MAX_LENGTH && (QUANTITY.test(text) || PRICE.test(text));
 }
 
 /** A spelling that is a number among other numbers, and something else alone: `555 123 456`, `(1)`, `Inf`. */

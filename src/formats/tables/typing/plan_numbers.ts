@@ -113,8 +113,8 @@ function markOf({ evidence: { numbers }, options, delimiter, fileDecimal }: Case
   const currency = numbers.units.values().find(({ unit }) => unit !== "%")?.unit;
   // Three places that end in 0 are not a fraction, if another number has no places at all.
   const looksGrouped = numbers.twoWaysRound && numbers.hasWhole;
-  if (currency && !hasPoint && takesPoint(currency) && delimiter !== ";") return ".";
-  if (currency && looksGrouped) return asThousands;
+  if (currency && !hasPoint && (delimiter === "," || (takesPoint(currency) && delimiter !== ";"))) return ".";
+  if (currency && looksGrouped && !(hasPoint && takesPoint(currency))) return asThousands;
   // Of many fractions that drop their last zeros, some would have fewer than three places.
   const areMany = numbers.hasWhole && numbers.twoWaysCount >= MANY;
   if (!hasPoint) return delimiter === "," && (looksGrouped || areMany) ? "." : undefined;

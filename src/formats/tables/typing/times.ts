@@ -6,12 +6,15 @@ const ZONE = /^\s*(?:Z|UTC?|GMT|(?:UTC|GMT)? ?([-+−])(\d\d?)(?::?([0-5]\d))?(?
 /** Unix puts the year after the time. */
 const LATE_YEAR = / \d{4}$/;
 const MAX_OFFSET_HOURS = 14;
-const LONE_TIME = /^(\d\d?)(?::([0-5]\d)(:[0-5]\d(?:[.,]\d+)?)?)?(?:\s*([ap])\.?\s?m\.?|\s(Uhr))?$/i;
+const LONE_TIME =
+  /^(\d\d?)(?:(?:[:h]|\.(?=\d\d ?[apU]))([0-5]\d)(:[0-5]\d(?:[.,]\d+)?)?)?(?:\s*([ap])\.?\s?m\.?|\s(Uhr))?$/i;
 
 /** `9:05 PM` as `21:05:00`. With seconds, the hours may pass 23, as those of a duration do. */
 export function readTime(text: string): string | undefined {
   const [, hours, minutes, seconds, half, word] = LONE_TIME.exec(text) ?? [];
-  if (!hours || !(minutes || half || word) || Number(hours) > (half ? 12 : seconds ? 99 : 23)) return undefined;
+  if (!hours || !(minutes || half || word) || Number(hours) > (half ? 12 : seconds ? 99 : minutes === "00" ? 24 : 23)) {
+    return undefined;
+  }
   return clockOf(hours, minutes ?? "00", seconds, half);
 }
 
