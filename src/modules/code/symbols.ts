@@ -27,19 +27,36 @@ interface Index {
   workspace?: Workspace;
 }
 
-export function symbolsIn({ records }: Index, file: string): CodeSymbol[] {
-  const { sites } = records.sites(file);
-  return records.outline(file).definitions
-    .map((definition, index) => ({ id: symbolId(file, definition.key), file, definition, site: sites[index] }));
+/** What one call has looked up. Symbols are asked for only once the index is fresh. */
+const known = new WeakMap<Records, { symbols: Map<string, Map<string, CodeSymbol>>; files: Map<string, string> }>();
+const knownTo = (records: Records) =>
+  known.getOrInsertComputed(records, () => ({ symbols: new Map(), files: new Map() }));
+
+function byId({ records }: Index, file: string): Map<string, CodeSymbol> {
+  return knownTo(records).symbols.getOrInsertComputed(file, () => {
+    const { sites } = records.sites(file);
+    const symbols = records.outline(file).definitions
+      .map((definition, index) => ({ id: symbolId(file, definition.key), file, definition, site: sites[index] }));
+    for (const { id } of symbols) knownTo(records).files.set(id, file);
+    return new Map(symbols.map((symbol) => [symbol.id, symbol]));
+  });
+}
+
+export function symbolsIn(index: Index, file: string): CodeSymbol[] {
+  return [...byId(index, file).values()];
+}
+
+export function symbolOf(index: Index, id: string): CodeSymbol | undefined {
+  const file = fileOf(index, id);
+  return file === undefined ? undefined : byId(index, file).get(id);
 }
 
 /** The file that a scanned symbol is in. A saved node of the same id may cover it in the graph. */
 export function fileOf({ records }: Index, id: string): string | undefined {
-  return records.column(
+  const sql =
     `SELECT origin FROM (SELECT origin FROM nodes WHERE id = ?1 UNION SELECT origin FROM covered_nodes WHERE id = ?1)
-      WHERE origin <> ?1 AND origin IN (SELECT file FROM code_facts)`,
-    id,
-  )[0];
+    WHERE origin <> ?1 AND origin IN (SELECT file FROM code_facts)`;
+  return knownTo(records).files.getOrInsertComputed(id, () => records.column(sql, id)[0]);
 }
 
 /** Takes an id, a name, `Class.method`, either of those after a file, or `file:line`. */
@@ -51,9 +68,7 @@ export function findSymbol(index: Index, given: string): CodeSymbol {
   const [, path, line, column] = /^(.+?):(\d+)(?::(\d+))?$/.exec(wanted) ?? [];
   const exact = [given, wanted].find((id) => fileOf(index, id));
   const matches = exact ? [exact] : line ? idsAt(index, path, Number(line), Number(column)) : idsLike(index, wanted);
-  const symbols = matches.slice(0, MAX_WEIGHED).map((id) =>
-    symbolsIn(index, fileOf(index, id)!).find((one) => one.id === id)!
-  );
+  const symbols = matches.slice(0, MAX_WEIGHED).map((id) => symbolOf(index, id)!);
   if (symbols.length === 1) return symbols[0];
   // Fields and nested functions share names with everything, and are meant only where nothing else is.
   const main = symbols.filter(({ definition }) => !definition.local && !definition.prototype && !isField(definition));

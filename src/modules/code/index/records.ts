@@ -31,6 +31,8 @@ export const Settled = { byName: 0, asMember: 1, asKey: 2 } as const;
 export type FileMention = Mention & { file: string };
 
 export class Records implements Shelf {
+  #outlines = new Map<string, Outline>();
+
   constructor(private store: Pick<Store, "read">) {}
 
   all<Row>(sql: string, ...params: Param[]): Row[] {
@@ -54,8 +56,10 @@ export class Records implements Shelf {
     return this.column("SELECT file FROM code_tags WHERE tag = ? ORDER BY file", tag);
   }
 
+  /** Ask only once every changed file has been read. */
   outline(file: string): Outline {
-    return JSON.parse(this.column("SELECT outline FROM code_facts WHERE file = ?", file)[0]);
+    const sql = "SELECT outline FROM code_facts WHERE file = ?";
+    return this.#outlines.getOrInsertComputed(file, () => JSON.parse(this.column(sql, file)[0]));
   }
 
   /** Where a file's symbols and imports are written. */

@@ -3,7 +3,7 @@ import { OUTSIDE, symbolId } from "../facts.ts";
 import type { Scope } from "../index/check_step.ts";
 import type { Run } from "../index/run.ts";
 import { relatedTo, resolveMembers } from "../related.ts";
-import { type CodeSymbol, fileOf, symbolsIn } from "../symbols.ts";
+import { type CodeSymbol, fileOf, symbolOf } from "../symbols.ts";
 import { mayUse } from "./by_name.ts";
 import { isInlineTest, isTestFile } from "./tests.ts";
 
@@ -27,7 +27,6 @@ const NOT_USES = ["imports", "exports", "overrides"];
 
 export class Callers {
   #callers = new Map<string, Caller[]>();
-  #symbols = new Map<string, Map<string, CodeSymbol>>();
   #importers = new Map<string, string[]>();
   #isSmall: boolean;
 
@@ -43,13 +42,13 @@ export class Callers {
       levels.length > this.depth && tests.has(file) && !this.#importersOf(file).length;
     for (let level = start; level.length;) {
       levels.push(level);
-      for (const id of level) if (this.#isTest(id)) tests.add(this.fileOf(id));
-      const waiting = level.filter((id) => !this.#callers.has(id) && !isSettled(this.fileOf(id)));
+      for (const id of level) if (this.#isTest(id)) tests.add(this.#fileOf(id));
+      const waiting = level.filter((id) => !this.#callers.has(id) && !isSettled(this.#fileOf(id)));
       const isNear = levels.length <= Math.max(this.depth, 1), isOpen = (file: string) => !isSettled(file);
       const scope = { where: isNear || this.#isSmall ? isOpen : () => false, withKeys: level === start };
-      await resolveMembers(this.run, waiting.flatMap((id) => this.symbol(id) ?? []), scope);
+      await resolveMembers(this.run, waiting.flatMap((id) => symbolOf(this.run, id) ?? []), scope);
       for (const id of waiting) {
-        const symbol = scope.where === isOpen ? undefined : this.symbol(id);
+        const symbol = scope.where === isOpen ? undefined : symbolOf(this.run, id);
         const guesses = (symbol ? mayUse(this.run, symbol, isOpen) : []).map((id) => ({ id, guessed: true }));
         this.#callers.set(id, [...await this.#find(id, scope), ...guesses]);
       }
@@ -59,13 +58,8 @@ export class Callers {
     return { levels: levels.slice(0, this.depth + 1), reached: seen, tests };
   }
 
-  fileOf(id: string): string {
+  #fileOf(id: string): string {
     return fileOf(this.run, id) ?? id;
-  }
-
-  symbol(id: string): CodeSymbol | undefined {
-    const file = this.fileOf(id), byId = () => new Map(symbolsIn(this.run, file).map((one) => [one.id, one]));
-    return file === id ? undefined : this.#symbols.getOrInsertComputed(file, byId).get(id);
   }
 
   #importersOf(file: string): string[] {
@@ -73,12 +67,12 @@ export class Callers {
   }
 
   #isTest(id: string): boolean {
-    const file = this.fileOf(id);
+    const file = this.#fileOf(id);
     return isInlineTest(id) || isTestFile(file, () => this.#importersOf(file).length > 0);
   }
 
   async #find(id: string, scope: Scope): Promise<Caller[]> {
-    const symbol = this.symbol(id);
+    const symbol = symbolOf(this.run, id);
     // Code outside any symbol runs in whatever imports its file.
     if (!symbol) return this.#importersOf(id).map((file) => ({ id: file, guessed: false }));
     const { mentions, unresolved, family } = await relatedTo(this.run, symbol, { kin: "callable", ...scope });
@@ -91,7 +85,7 @@ export class Callers {
     const isHandedOut = pinned || family.values().some((one) => one.startsWith(OUTSIDE));
     if (
       member && parent &&
-      (isHandedOut || (!uses.length && (overrides || this.symbol(holder)?.definition.type !== "class")))
+      (isHandedOut || (!uses.length && (overrides || symbolOf(this.run, holder)?.definition.type !== "class")))
     ) {
       found.push({ id: holder, guessed: true });
     }

@@ -1,6 +1,7 @@
 import { withFreshIndex } from "../api.ts";
 import type { ScannerContext } from "../index/run.ts";
 import { fullest, type Limits } from "../room.ts";
+import { symbolOf } from "../symbols.ts";
 import { missedUses } from "../unread.ts";
 import { Callers } from "./callers.ts";
 import { changesOf } from "./changes.ts";
@@ -26,7 +27,7 @@ export function impact(ctx: ScannerContext, options: ImpactOptions & Limits): Pr
     // A test file's own code is named once, among the tests.
     const callers = levels.slice(1).map((level) => sureFirst(level.filter((id) => !tests.has(id))));
     while (callers.at(-1)?.length === 0) callers.pop();
-    notes.push(...missedUses(run, [...new Set(start.flatMap((id) => search.symbol(id)?.definition.name ?? []))]));
+    notes.push(...missedUses(run, [...new Set(start.flatMap((id) => symbolOf(run, id)?.definition.name ?? []))]));
     const whole = { changed: start, callers, tests: sureFirst(tests) };
     const longest = Math.max(start.length, tests.size, ...callers.map(({ length }, depth) => length * share(depth)));
     return await fullest(options, longest, (most) => shortened(whole, most, isSure, notes));

@@ -5,7 +5,7 @@ import type { FileMention } from "../index/records.ts";
 import type { Run } from "../index/run.ts";
 import { languageNameOf } from "../languages/mod.ts";
 import { relatedTo } from "../related.ts";
-import { type CodeSymbol, fileOf, symbolsIn } from "../symbols.ts";
+import { type CodeSymbol, symbolOf } from "../symbols.ts";
 import type { PromptOptions } from "./options.ts";
 
 export type Role = "focus" | "note" | "imports" | "dependency" | "caller" | "possible caller" | "type";
@@ -27,7 +27,6 @@ const MAX_BRIEF_LINE = 160;
 export class Gathering {
   /** The last level that was followed, if that is short of `maxDepth`. */
   stoppedAt?: number;
-  #symbols = new Map<string, Map<string, CodeSymbol>>();
   #parts = new Map<string, Part>();
   /** Members with the focus's name, on receivers of unknown type. */
   #unresolved?: FileMention[];
@@ -60,12 +59,6 @@ export class Gathering {
     }
     for (const [id, own] of byOwner(this.#unresolved ?? [])) this.#addLines(id, "possible caller", own);
     return [...this.#parts.values()];
-  }
-
-  #symbol(id: string, file = fileOf(this.run, id)): CodeSymbol | undefined {
-    if (file === undefined) return;
-    return this.#symbols.getOrInsertComputed(file, () => new Map(symbolsIn(this.run, file).map((one) => [one.id, one])))
-      .get(id);
   }
 
   #range(file: string, [start, end]: [number, number], context = this.options.context): [number, number] {
@@ -111,7 +104,9 @@ export class Gathering {
       )
     ).toArray();
     const ids = new Set(callsFirst(mentions).flatMap(({ targets }) => targets).filter(isSymbolId));
-    return [...ids].filter((id) => !symbols.some((one) => isInside(id, one))).flatMap((id) => this.#symbol(id) ?? [])
+    return [...ids].filter((id) => !symbols.some((one) => isInside(id, one))).flatMap((id) =>
+      symbolOf(this.run, id) ?? []
+    )
       .sort((a, b) => Number(isField(a.definition)) - Number(isField(b.definition)));
   }
 
@@ -122,7 +117,7 @@ export class Gathering {
       this.#unresolved ??= unresolved;
       const uses = mentions.filter(({ relationship }) => !["imports", "exports", "overrides"].includes(relationship));
       for (const [id, own] of byOwner(uses)) {
-        const caller = this.#symbol(id, own[0].file), lines = own.map(({ token }) => token[0]);
+        const caller = symbolOf(this.run, id), lines = own.map(({ token }) => token[0]);
         // Code outside any symbol, such as a test, is shown by its lines.
         if (!caller) this.#addLines(id, "caller", own);
         else if (!id.startsWith(`${symbol.id}.`) && this.#add(caller, "caller", lines)) added.push(caller);
