@@ -3,7 +3,7 @@ import { linkChanged } from "./index/link_step.ts";
 import { isLocked, withLock } from "./index/lock.ts";
 import { type Changes, readChanged } from "./index/read_step.ts";
 import { Run, type ScannerContext } from "./index/run.ts";
-import { notAwaited } from "./long_work.ts";
+import { notAwaited, reportWaiting } from "./long_work.ts";
 import { kindsNotRead, NOT_READ } from "./unread.ts";
 import { type Problem, walk } from "./walk.ts";
 import { isWithin } from "./workspace.ts";
@@ -85,7 +85,7 @@ export async function refresh(ctx: ScannerContext, { typed }: { typed: boolean }
     return { parsed, removed };
   };
   const wouldTakeLong = () => notAwaited(typed).some((kind) => isLocked(storeDir, kind));
-  return await slowly(ctx, () => withLock(storeDir, "code", work, wouldTakeLong));
+  return await whenFree(ctx, work, wouldTakeLong);
 }
 
 /** Answers from an index that is fresh and covers every root, since references can come from anywhere. */
@@ -112,14 +112,15 @@ async function update(run: Run, force?: string): Promise<Changes & { problems: P
   return { ...changes, problems: listing.problems };
 }
 
-function locked<T>({ ctx, records, store }: Run, work: () => Promise<T>): Promise<T> {
-  return slowly(ctx, async () => {
-    // The first write makes the store's folder, which holds the lock.
-    if (!records.folders().length) store.writeDerived(() => {});
-    return (await withLock(ctx.policy.storeDir, "code", work))!;
-  });
+async function locked<T>({ ctx, records, store }: Run, work: () => Promise<T>): Promise<T> {
+  // The first write makes the store's folder, which holds the lock.
+  if (!records.folders().length) store.writeDerived(() => {});
+  return (await whenFree(ctx, work))!;
 }
 
-function slowly<T>(ctx: ScannerContext, work: () => Promise<T>): Promise<T> {
-  return ctx.slow ? ctx.slow(work) : work();
+/** Waits for other processes to leave the index, under the long deadline. */
+function whenFree<T>(ctx: ScannerContext, work: () => Promise<T>, giveUp?: () => boolean): Promise<T | undefined> {
+  const { stop } = reportWaiting(ctx.progress, 0.5);
+  const take = () => withLock(ctx.policy.storeDir, "code", () => (stop(), work()), giveUp).finally(stop);
+  return ctx.slow ? ctx.slow(take) : take();
 }

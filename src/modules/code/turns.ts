@@ -2,7 +2,7 @@
 // copy of the compiler's syntax trees.
 import type { Call } from "../../core/call.ts";
 import { untilAborted } from "../../core/channel.ts";
-import type { Announce, LongWork } from "./long_work.ts";
+import { type Announce, type LongWork, reportWaiting } from "./long_work.ts";
 
 interface TurnOptions {
   /** The work is dropped if it would wait for one of these. */
@@ -28,7 +28,10 @@ export async function inTurn<T>(
     if (turns.last === mine) turns.last = undefined;
   });
   const reconsider = () => givesUp() && gaveUp.resolve();
-  const wait = () => untilAborted(Promise.race([before, gaveUp.promise]), signal ?? call.signal);
+  const wait = () =>
+    untilAborted(Promise.race([before, gaveUp.promise]), signal ?? call.signal).finally(
+      reportWaiting(call.progress, 0).stop,
+    );
   const announce: Announce = (kind) => {
     turns.doing = kind;
     return Promise.resolve(turns.waiters.forEach((waiter) => waiter()));
