@@ -93,9 +93,9 @@ async function firstImpact(
 
 export default async function (bench: Bench): Promise<Figure[]> {
   const peer = await codegraph(bench.scratch), trpc = join(bench.scratch, "trpc");
-  for (const name of ["server", "client"]) {
+  for (const [name, version] of [["server", "11.37.2"], ["client", "11.25.2"]]) {
     const filter = (path: string) => !path.endsWith("/dist");
-    cpSync(await npmPackage(`@trpc/${name}@11.37.2`), join(trpc, name), { recursive: true, filter });
+    cpSync(await npmPackage(`@trpc/${name}@${version}`), join(trpc, name), { recursive: true, filter });
   }
   const zod = await layCorpora(join(bench.scratch, "zod"), ["zod"]);
   return [

@@ -46,6 +46,12 @@ export function symbolsIn(index: Index, file: string): CodeSymbol[] {
   return [...byId(index, file).values()];
 }
 
+/** The id of the innermost symbol around each offset, or else the file's own. */
+export function symbolsAt(index: Index, file: string, offsets: number[]): string[] {
+  const symbols = offsets.length ? symbolsIn(index, file).sort((a, b) => a.site.span[0] - b.site.span[0]) : [];
+  return offsets.map((at) => symbols.findLast(({ site: { span } }) => span[0] <= at && at < span[1])?.id ?? file);
+}
+
 export function symbolOf(index: Index, id: string): CodeSymbol | undefined {
   const file = fileOf(index, id);
   return file === undefined ? undefined : byId(index, file).get(id);

@@ -138,7 +138,11 @@ Deno.test("outlines, impact and symbols", async (test) => {
       'import { even } from "./a b";\n\nconst 好 = { odd: even };\n// end',
     ]);
   });
-  await test.step("a deleted file strands its importers", async () => {
+  await test.step("the users of a deleted symbol or file are still found", async () => {
+    lay(server.root, { "py/lib.py": "def surface():\n    return 1\n" });
+    const renamed = await impact({ diff: diffOf("py/lib.py", ["@@ -1 +1 @@", "-def area():", "+def surface():"]) });
+    assert.deepEqual(renamed.changed, ["py/lib.py:surface", "py/lib.py:area"]);
+    assert.deepEqual([renamed.callers[0].at(-1), renamed.tests], ["py/conftest.py:shape", ["py/test_shape.py"]]);
     rmSync(join(server.root, "src/app.ts"));
     const diff = lines("--- a/src/app.ts", "+++ /dev/null", "@@ -1 +0,0 @@", "-gone");
     assert.deepEqual((await impact({ diff })).tests, ["test/app.js"]);

@@ -2,7 +2,7 @@
 import { symbolId } from "../facts.ts";
 import { Settled } from "../index/records.ts";
 import type { Run } from "../index/run.ts";
-import { type CodeSymbol, fileOf, symbolsIn } from "../symbols.ts";
+import { type CodeSymbol, fileOf, symbolsAt } from "../symbols.ts";
 
 const SUPERTYPES = `WITH RECURSIVE types(id) AS (
     SELECT ? UNION SELECT target FROM types CROSS JOIN edges ON source = id WHERE relationship IN ('extends', 'implements')
@@ -19,10 +19,6 @@ export function mayUse(run: Run, { file, definition }: CodeSymbol, where: (file:
     : records.column(SUPERTYPES, symbolId(file, parent)).flatMap((id) => fileOf(run, id) ?? []);
   const inSight = imports.withImporters(homes), word = RegExp.escape(name);
   const written = new RegExp(`\\.${word}(?![\\w$])|[{,]\\s*${word}\\s*[,}]`, "g");
-  return files.filter((one) => inSight.has(one)).flatMap((one) => {
-    const symbols = symbolsIn(run, one).sort((a, b) => a.site.span[0] - b.site.span[0]);
-    return run.lines(one).text.matchAll(written).map(({ index }) =>
-      symbols.findLast(({ site: { span } }) => span[0] <= index && index < span[1])?.id ?? one
-    ).toArray();
-  });
+  return files.filter((one) => inSight.has(one))
+    .flatMap((one) => symbolsAt(run, one, run.lines(one).text.matchAll(written).map(({ index }) => index).toArray()));
 }

@@ -5,6 +5,7 @@ import type { Run } from "../index/run.ts";
 import { relatedTo, resolveMembers } from "../related.ts";
 import { type CodeSymbol, fileOf, symbolOf } from "../symbols.ts";
 import { mayUse } from "./by_name.ts";
+import type { Changes } from "./changes.ts";
 import { isInlineTest, isTestFile } from "./tests.ts";
 
 interface Caller {
@@ -30,7 +31,8 @@ export class Callers {
   #importers = new Map<string, string[]>();
   #isSmall: boolean;
 
-  constructor(private run: Run, private changed: Set<string>, private depth: number) {
+  constructor(private run: Run, private changes: Changes, private depth: number) {
+    for (const [id, users] of changes.deleted) this.#callers.set(id, users.map((id) => ({ id, guessed: true })));
     this.#isSmall = run.imports.sizeOf(run.imports.modules.keys()) <= CHECKED_THROUGHOUT_BYTES;
   }
 
@@ -68,6 +70,7 @@ export class Callers {
 
   #isTest(id: string): boolean {
     const file = this.#fileOf(id);
+    if (this.changes.deleted.has(id)) return false;
     return isInlineTest(id) || isTestFile(file, () => this.#importersOf(file).length > 0);
   }
 
@@ -77,7 +80,7 @@ export class Callers {
     if (!symbol) return this.#importersOf(id).map((file) => ({ id: file, guessed: false }));
     const { mentions, unresolved, family } = await relatedTo(this.run, symbol, { kin: "callable", ...scope });
     const uses = mentions.filter(({ relationship, literal }) => literal || !NOT_USES.includes(relationship));
-    const found = [...uses, ...this.changed.has(id) ? unresolved : []].map((use) => (
+    const found = [...uses, ...this.changes.ids.has(id) ? unresolved : []].map((use) => (
       { id: symbolId(use.file, use.owner), guessed: Boolean(use.guessed) || !(use.targets.length || use.declares) }
     ));
     const { file, definition: { parent, member, pinned, overrides } } = symbol, holder = symbolId(file, parent);

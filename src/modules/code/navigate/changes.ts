@@ -3,19 +3,20 @@ import { ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
 import { isField } from "../facts.ts";
 import type { Run } from "../index/run.ts";
+import { languageNameOf } from "../languages/mod.ts";
 import type { Lines } from "../lines.ts";
-import { fileNeed } from "../link/tracker.ts";
 import { findSymbol, symbolsIn } from "../symbols.ts";
 import { someOf } from "../unread.ts";
 import { isWithin } from "../workspace.ts";
+import { deletedFrom, dependantsOf } from "./deleted.ts";
 import { parseDiff, type Side } from "./diff.ts";
 import type { ImpactOptions } from "./options.ts";
 
 export interface Changes {
   /** A file's own id stands for its code outside any symbol. */
   ids: Set<string>;
-  /** Files that still look for one that is gone. */
-  stranded: Set<string>;
+  /** What is gone, with the code that still names it. */
+  deleted: Map<string, string[]>;
   notes: string[];
 }
 
@@ -28,7 +29,7 @@ export function changesOf(run: Run, { symbol, files = [], diff }: ImpactOptions)
   if (symbol === undefined && !files.length && diff === undefined) {
     throw new ToolError("invalid_input", "Nothing is named as changed", { hint: "Pass symbol, files or diff" });
   }
-  const changes: Changes = { ids: new Set(), stranded: new Set(), notes: [] };
+  const changes: Changes = { ids: new Set(), deleted: new Map(), notes: [] };
   const indexed = new Set(run.records.files()), others = new Set<string>();
   const add = (file: string, lines?: number[]) => {
     if (!indexed.has(file)) return void others.add(file);
@@ -43,12 +44,15 @@ export function changesOf(run: Run, { symbol, files = [], diff }: ImpactOptions)
   }
   for (const { before, after } of diff === undefined ? [] : filesOf(diff)) {
     const [old, file] = [before, after].map(({ path }) => path && idOf(run, path));
-    if (before.path && !old) strand(run, before.path, changes);
+    const [gone] = before.path && !old ? endingsOf(before.path) : [];
+    if (gone && languageNameOf(gone)) changes.deleted.set(gone, dependantsOf(run, gone));
     if (!file) old ? add(old) : after.path && others.add(after.path);
     else if (!indexed.has(file)) others.add(file);
     // A diff may be one that is yet to be applied.
-    else if (isAsShown(after, run.lines(file))) add(file, after.changed);
-    else if (isAsShown(before, run.lines(file))) add(file, before.changed);
+    else if (isAsShown(after, run.lines(file))) {
+      add(file, after.changed);
+      for (const [id, users] of deletedFrom(run, file, before)) changes.deleted.set(id, users);
+    } else if (isAsShown(before, run.lines(file))) add(file, before.changed);
     else {
       add(file);
       changes.notes.push(`${file} is not as the diff shows it, so all of it counts as changed`);
@@ -90,12 +94,6 @@ function idOf({ workspace }: Run, path: string): string | undefined {
 
 function isAsShown({ lines }: Side, file: Lines): boolean {
   return lines.entries().every(([line, text]) => file.slice(line, line).trim() === text.trim());
-}
-
-function strand({ records }: Run, path: string, { stranded }: Changes): void {
-  const sql = "SELECT file FROM code_needs JOIN code_files ON id = file WHERE instr(needs, ?)";
-  const users = endingsOf(path).slice(0, 1).flatMap((id) => records.column(sql, JSON.stringify(fileNeed(id))));
-  for (const file of users) stranded.add(file);
 }
 
 /** The innermost symbol around each line. With no lines, all that the file declares. */

@@ -18,8 +18,8 @@ export interface Impact {
 
 export function impact(ctx: ScannerContext, options: ImpactOptions & Limits): Promise<Impact> {
   return withFreshIndex(ctx, async (run) => {
-    const { ids, stranded, notes } = changesOf(run, options), start = [...ids.union(stranded)];
-    const search = new Callers(run, ids, options.depth);
+    const changes = changesOf(run, options), { notes } = changes, start = [...changes.ids, ...changes.deleted.keys()];
+    const search = new Callers(run, changes, options.depth);
     // What is sure comes first, since the search with guesses may settle a test before a sure way leads to it.
     const sure = await search.reach(start, false), { levels, tests } = await search.reach(start, true);
     const isSure = (id: string) => sure.reached.has(id) || sure.tests.has(id);
