@@ -8,6 +8,7 @@ import { kinOf } from "./kin.ts";
 import { isComponent } from "./languages/components/script.ts";
 import { areAkin, languageNameOf, languageOf } from "./languages/mod.ts";
 import { type Kinship, lookalikes } from "./lookalikes.ts";
+import { looseKeys } from "./loose_keys.ts";
 import type { CodeSymbol } from "./symbols.ts";
 
 export interface Related {
@@ -77,7 +78,11 @@ export async function relatedTo(
   const hasKin = language !== "typescript" && symbol.definition.member && !isConstructor(symbol.definition, file);
   const kin = hasKin ? kinOf(run, await run.linker(file), name) : alike.filter(({ slight }) => !slight);
   const sure = language === "typescript" ? all : [...all, ...kin].filter(({ guessed }) => !guessed);
-  const certain = familyOf(id, sure, extent), family = familyOf(id, [...all, ...kin], extent);
+  const certain = familyOf(id, sure, extent);
+  const loose = whole && needsChecker(symbol) && symbol.definition.member
+    ? looseKeys(id, certain, all, run.imports.where(({ imports }) => imports.includes(file)))
+    : [];
+  const family = familyOf(id, [...all, ...kin, ...loose], extent);
   const doubles = alike.map(({ declares, targets }) => [declares!, ...targets])
     .filter((pair) => pair.some((one) => family.has(one))).flat().filter((one) => !family.has(one));
   for (const one of all) {

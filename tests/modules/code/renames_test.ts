@@ -56,6 +56,7 @@ renames(
       "const retries = 1, given: Options = { «retries|zz: retries», net: { «port»: 1 } }, { «retries»: _ } = given;",
       'type Shape = { «kind»: "a" } | { «kind»: "b" };',
       "class Box { constructor(private «size»: number) { use(«size», { «size|size: zz» }); } get() { return this.«size»; } }",
+      "const loose = { «retries»: 2, net: given.net }, typed: Options = loose;",
       "enum Mode { «On», Both = «On» | 2 }",
       "const config = { «depth»: 1 };",
       "function outer(shape: Shape) {",

@@ -159,9 +159,11 @@ function withTwins(run: Run, symbol: CodeSymbol): CodeSymbol[] {
   return [symbol, ...twins];
 }
 
-/** One token may be both the key and the variable of a shorthand, and then both change. */
+/** One token may be both the key and the variable of a shorthand, and then both change, unless one is a guess. */
 function spell(same: Omit<Renamed, "newText">[], oldName: string, newName: string): Renamed {
-  const sides = new Set(same.map(({ shorthand }) => shorthand)), [side] = sides.size === 1 ? sides : [];
+  const sure = same.filter(({ guessed }) => !guessed);
+  const sides = new Set((sure.length ? sure : same).map(({ shorthand }) => shorthand)),
+    [side] = sides.size === 1 ? sides : [];
   const newText = side === "value" ? `${oldName}: ${newName}` : side === "key" ? `${newName}: ${oldName}` : newName;
-  return { ...same[0], guessed: same.every(({ guessed }) => guessed), newText };
+  return { ...same[0], guessed: !sure.length, newText };
 }
