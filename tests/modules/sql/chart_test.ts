@@ -41,6 +41,10 @@ Deno.test("charts", async (t) => {
     await server.value("sqlite_export", { dbPath, sql: SALES, chart: { kind: "bar" }, path: "chart.png" });
     assert.equal(file("chart.png").toBase64(), image.data);
   });
+  await t.step("a picture may be sized by its labels", async () => {
+    const sql = "SELECT 'The northern region and its islands' AS region, 1 AS n";
+    assert.equal((await server.call("sqlite_chart", { dbPath, kind: "bar", sql })).content[1].type, "image");
+  });
   await t.step("bars keep the query's order, start at zero, and need no legend", async () => {
     const { svg, texts } = await draw("bar", SALES);
     assert.deepEqual(texts.slice(0, 5), ["Saltby", "Aldwick", "Fenmoor", "town", "0"]);

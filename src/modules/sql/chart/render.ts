@@ -40,7 +40,7 @@ export async function toSvg(spec: Spec): Promise<string> {
 
 export async function toPng(svg: string, fontBuffers: Uint8Array[]): Promise<Uint8Array> {
   await startResvg();
-  const [, width, height] = /width="(\d+)" height="(\d+)"/.exec(svg)!.map(Number);
+  const [, width, height] = /width="([\d.]+)" height="([\d.]+)"/.exec(svg)!.map(Number);
   const zoom = Math.min(ZOOM, MAX_PIXELS / Math.max(width, height));
   const renderer = new Resvg(svg, { fitTo: { mode: "zoom", value: zoom }, font: { fontBuffers } });
   const image = renderer.render();

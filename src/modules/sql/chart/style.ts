@@ -13,8 +13,10 @@ export const MAX_SERIES = 20;
 const TITLE_SIZE = 13;
 const LEGEND_WIDTH = 240;
 
-/** Okabe and Ito's colours, then three of Paul Tol's. Readers with any common colour blindness can tell them apart. */
-const PALETTE = "#0072B2 #E69F00 #009E73 #CC79A7 #56B4E9 #D55E00 #332288 #999999 #882255 #DDCC77".split(" ");
+/** Okabe and Ito's colours, with some of Paul Tol's. Both sets were made for colour-blind readers. */
+const PALETTE = "#0072B2 #E69F00 #009E73 #CC79A7 #56B4E9 #D55E00 #332288 #999999 #882255 #DDCC77 #000000 #661100".split(
+  " ",
+);
 export const PLAIN = PALETTE[0];
 export const COLOURS = PALETTE.length;
 

@@ -24,7 +24,7 @@ export function area(plot: Plot): Spec {
   const fill = { mark: { type: "area", opacity, invalid: BROKEN_AT_NULL } };
   const edge = { mark: { type: "line", strokeWidth: 1.5, strokeJoin: "round", invalid: BROKEN_AT_NULL } };
   const isLone = placesOf(plot).length === 1;
-  const layers = plot.stacked && !isLone ? [fill] : [fill, edge, dots(plot, 0)];
+  const layers = plot.stacked && !isLone ? [fill, dots(plot, 0)] : [fill, edge, dots(plot, 0)];
   return frame(plot, { zero: true, stack: plot.stacked ? "zero" : null }, layers);
 }
 

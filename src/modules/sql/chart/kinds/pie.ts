@@ -4,6 +4,7 @@ import { numberWriter, wrap } from "../labels.ts";
 import { type Plot, refuseOver } from "../points.ts";
 import { colourBySeries, COLOURS, HEIGHT, INK, type Spec } from "../style.ts";
 
+const MAX_SLICES = 30;
 const RADIUS = HEIGHT / 2 - 30;
 /** A thinner slice has its share in the legend alone. */
 const MIN_LABELLED_SHARE = 0.03;
@@ -11,7 +12,7 @@ const MIN_LABELLED_SHARE = 0.03;
 /** Slices run clockwise in the query's order, as the legend does. */
 export function pie(plot: Plot): Spec {
   const { points, x: { labels }, titles } = plot;
-  refuseOver(labels.length, 3 * COLOURS, "slices", 'Group the smallest as one, or use "bar"');
+  refuseOver(labels.length, MAX_SLICES, "slices", 'Group the smallest as one, or use "bar"');
   const negative = points.find(({ y }) => y !== null && y < 0);
   if (negative) {
     throw invalid(
