@@ -2,7 +2,7 @@
 import { BUDGET_BYTES } from "../../core/budget.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { Engine, Query, Write } from "./engine.ts";
-import { type RowOptions, type RowPage, RowPager } from "./rows.ts";
+import { type RowOptions, type RowPage, RowPager, sizeOf } from "./rows.ts";
 
 /** The rest of the budget is for the counts and notes. */
 const RETURNED = { limit: 200, offset: 0, maxBytes: BUDGET_BYTES - 3000, rowFormat: "arrays" } as const;
@@ -10,12 +10,23 @@ const RETURNED = { limit: 200, offset: 0, maxBytes: BUDGET_BYTES - 3000, rowForm
 export async function queryPage(engine: Engine, args: Query & RowOptions): Promise<RowPage> {
   // The spare row shows whether more follow.
   const query = { sql: args.sql, params: args.params, offset: args.offset, limit: args.limit + 1 };
-  return (await engine.query(query, (columns, notes) => new RowPager(columns, args, notes))).page();
+  const page = (await engine.query(query, (columns, notes) => new RowPager(columns, args, notes))).page();
+  // A page has at least one row, however wide.
+  const bytes = page.rowCount > 1 ? 0 : sizeOf(page);
+  if (bytes <= Math.max(args.maxBytes, BUDGET_BYTES)) return page;
+  throw new ToolError(
+    "too_large",
+    `One row of these ${page.columns.length} columns takes ${bytes} bytes, with their names`,
+    {
+      hint: "Select fewer columns, give them short names, or raise maxBytes",
+    },
+  );
 }
 
 export async function executeWrite(engine: Engine, write: Write) {
   const { returned, notes = [], ...counts } = await engine.execute(write, (columns) => new RowPager(columns, RETURNED));
-  const page = returned?.page();
+  const given = returned?.page(), page = sizeOf([given, notes]) < BUDGET_BYTES - 300 ? given : undefined;
+  if (given && !page) notes.push("The rows are too wide to show, but every change was made. Read them with a query");
   notes.push(...page?.notes ?? []);
   if (page?.truncated) notes.push("The rows are cut, but every change was made. Read the rest with a query");
   return {

@@ -66,6 +66,10 @@ Deno.test("charts", async (t) => {
     assert.equal(new Set(marks("rect").map((path) => /d="M([\d.]+)/.exec(path)[1])).size, 3);
     assert.match(notes, /"Ann" more than once/);
   });
+  await t.step("decimals too long for a REAL are drawn", async () => {
+    const { texts } = await draw("bar", table("a, mean", "('x', '5.9285714285714286'), ('y', '6')"));
+    assert.deepEqual(texts.slice(-2), ["5.93", "6.00"]);
+  });
   await t.step("labels and names stay text", async () => {
     const sql = `SELECT '<script>&' || char(1) AS "a.b[0]", 2 AS "it's", 3 AS "__proto__"`;
     const { texts, marks } = await draw("bar", sql, { title: "</text>" });

@@ -52,6 +52,17 @@ Deno.test("large schemas", async (t) => {
       assert.equal(new Set(pages.flatMap(({ columns }) => columns.map(({ name }) => name))).size, 1501);
     }
   });
+  await t.step("never give a row that is too wide for the reply", async () => {
+    const args = { dbPath: "wide.db", sql: "SELECT * FROM wide" };
+    assert.match((await server.failure("sqlite_query", args)).hint, /fewer columns/);
+    assert.equal((await server.value("sqlite_query", { ...args, maxBytes: 50_000 })).columns.length, 1501);
+    const { changes, columns, notes } = await server.value("sqlite_execute", {
+      ...args,
+      sql: "INSERT INTO wide DEFAULT VALUES RETURNING *",
+    });
+    assert.deepEqual([changes, columns], [1, undefined]);
+    assert.match(notes[0], /too wide/);
+  });
   await t.step("files need no dbPath, but a write does", async () => {
     const args = { files: ["a.csv"], sql: "SELECT total FROM a" };
     assert.deepEqual((await server.value("sqlite_query", args)).rows, [[3]]);

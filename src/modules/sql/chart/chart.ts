@@ -80,7 +80,17 @@ async function gather(engine: SqliteEngine, { sql, params, kind }: Query & Chart
   if (!columns[0].values.length) {
     throw invalid("The query gives no rows, so there is nothing to draw", "Check its WHERE");
   }
-  return columns;
+  return columns.map((column) =>
+    holdsLongDecimals(column)
+      ? { ...column, values: column.values.map((value) => value === null ? null : Number(value)) }
+      : column
+  );
+}
+
+/** A server's decimals, such as its averages, are text where a REAL would lose digits. A picture loses nothing. */
+function holdsLongDecimals({ values }: Column): boolean {
+  return values.every((value) => value === null || (typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value))) &&
+    values.some((value) => typeof value === "string" && value.includes(".") && value.length > 16);
 }
 
 /** No more of a long value is kept than could be shown. */
