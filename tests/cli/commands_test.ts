@@ -67,3 +67,13 @@ Deno.test("the demo answers its questions and shows a write refused", async () =
   assert.match(output, /Plum tart +\d+/);
   assert.match(output, /permission_denied/);
 });
+
+Deno.test("call --out saves a result's image, and says when there is none", async () => {
+  using place = scratch({ "pets.db": PETS });
+  const chart = ["call", "sqlite_chart", "dbPath=pets.db", "sql=SELECT name, id FROM pets", "kind=bar"];
+  const { stdout } = await runCli([...chart, "--out", "pets.png"], place);
+  assert.equal(JSON.parse(stdout).rowCount, 1);
+  assert.equal(new TextDecoder().decode(Deno.readFileSync(join(place.root, "pets.png")).subarray(1, 4)), "PNG");
+  const none = await runCli(["call", "health_ping", "--out", "none.png"], place);
+  assert.deepEqual([none.code, /no image/.test(none.stderr)], [1, true]);
+});
