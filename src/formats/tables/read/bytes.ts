@@ -55,7 +55,7 @@ async function* unpacked(input: Input): AsyncGenerator<Uint8Array> {
 }
 
 /** The text in pieces, which may end inside a character. A byte order mark overrules `encoding`. */
-export async function* utf8Chunks(input: Input): AsyncGenerator<Uint8Array> {
+async function* utf8Chunks(input: Input): AsyncGenerator<Uint8Array> {
   let decoder: TextDecoder | undefined;
   for await (let chunk of unpacked(input)) {
     if (!decoder) {

@@ -23,6 +23,8 @@ export class RowSplitter {
   /** Of the last quoted field: whether it has escapes, and how many lines end in it. */
   #hasEscapes = false;
   #lineEnds = 0;
+  /** Where the last whole row ended. */
+  #done = 0;
   /** Fields for each byte, as last seen. */
   #density = 0.2;
 
@@ -34,25 +36,44 @@ export class RowSplitter {
   /** Rows with no value are left out. */
   split(lines: Buffer): Block {
     const bytes = this.held.length ? Buffer.concat([this.held, lines]) : lines;
-    let block;
-    do block = this.#split(bytes, Math.ceil(bytes.length * this.#density) + 1); while (!block);
-    return block;
+    for (;;) {
+      const spans = new Int32Array(2 * Math.ceil(bytes.length * this.#density + 1)),
+        firsts = [0],
+        starts: number[] = [];
+      const { line } = this;
+      this.#done = 0;
+      if (!this.#scan(bytes, spans, firsts, starts)) {
+        this.line = line;
+        continue;
+      }
+      this.held = bytes.subarray(this.#done);
+      const dialect = { backslashes: this.#backslashes, isGuarded: this.isGuarded };
+      return Block.over(new CsvStore(bytes, spans, firsts, starts, dialect), starts.length);
+    }
   }
 
-  /** Gives nothing where it must start again, with more room or with the other rule for quotes. */
-  #split(bytes: Buffer, room: number): Block | undefined {
-    const spans = new Int32Array(room * 2), firsts = [0], lines = [];
+  /**
+   * False where it must start again, with more room or with the other rule for quotes. Nothing follows the loop, since
+   * V8 would drop its compiled form on reaching code that has not run yet.
+   */
+  #scan(bytes: Buffer, spans: Int32Array, firsts: number[], lines: number[]): boolean {
     const { length } = bytes, mark = this.#mark[0], markLength = this.#mark.length, padding = this.#padding;
-    let at = 0, rowStart = 0, rowSpans = 0, used = 0, line = this.line, lineEnds = 0, filled = 0;
+    let at = 0, rowSpans = 0, used = 0, lineEnds = 0, filled = 0;
     while (at < length) {
-      if (used === spans.length) return void (this.#density = Math.min(1, this.#density * 2));
+      if (used === spans.length) {
+        this.#density = Math.min(1, this.#density * 2);
+        return false;
+      }
       let byte = bytes[at];
       while (byte === padding) byte = bytes[++at];
       let start = at, end = NOT_QUOTED;
       if ((byte === QUOTE || (byte === EQUALS && bytes[at + 1] === QUOTE)) && this.quotes) {
         const inside = at + (byte === QUOTE ? 1 : 2);
         end = this.#closingQuote(bytes, inside);
-        if (end === BACKSLASHED) return void (this.#backslashes = true);
+        if (end === BACKSLASHED) {
+          this.#backslashes = true;
+          return false;
+        }
         if (end >= 0) {
           start = inside;
           at = end + 1;
@@ -79,16 +100,13 @@ export class RowSplitter {
       at += bytes[at] === CR && bytes[at + 1] === LF ? 2 : 1;
       if (filled) {
         firsts.push(rowSpans = used);
-        lines.push(line);
+        lines.push(this.line);
       } else used = rowSpans;
-      line += lineEnds + 1;
+      this.line += lineEnds + 1;
       lineEnds = filled = 0;
-      rowStart = at;
+      this.#done = at;
     }
-    this.line = line;
-    this.held = bytes.subarray(rowStart);
-    const dialect = { backslashes: this.#backslashes, isGuarded: this.isGuarded };
-    return Block.over(new CsvStore(bytes, spans, firsts, lines, dialect), lines.length);
+    return true;
   }
 
   #closingQuote(bytes: Buffer, inside: number): number {
