@@ -75,7 +75,7 @@ async function readText({ url, contentType, bytes }: Source, reading: Reading, i
     maxBytes: isHtml ? SNIFFED_BYTES : essence.includes("xml") ? 1024 : 4,
   });
   if (!isHtml && text.slice(0, 1024).includes("\0")) {
-    throw unreadable(`binary data (${essence || "of no known type"})`, NAME_ENCODING);
+    throw unreadable("binary data, of no format that is known", NAME_ENCODING);
   }
   const isFeed = reading.mode !== "raw" && FEED_START.test(text.slice(0, 2048));
   const document = isFeed && await (await import("./feed.ts")).readFeed(text, url, reading) ||

@@ -286,6 +286,10 @@ Deno.test("a PDF is read as a person would", async (t) => {
       "Damaged,: page 5",
     ]]);
   });
+  await t.step("attached files are named as unread", async () => {
+    const catalog = "/Names<</EmbeddedFiles<</Names[(a.csv)<</Type/Filespec/F(a.csv)>>]>>>>";
+    assert.match((await read(pdf([text(50, 50, "See the files")], { catalog }))).notes[0], /attached/);
+  });
   await t.step("a file that is no PDF, or only starts as one", async () => {
     for (const source of ["%PDF-1.4 and no more", "Just words", ""]) {
       const { code, message } = await call("failure", Buffer.from(source));

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { pdf, text } from "../../../scripts/lib/pdf_files.ts";
+import { open } from "../../../src/modules/documents/local/service.ts";
 import { start } from "../../support/holdall.ts";
 
 const repeat = (count, write) => Array.from({ length: count }, (_, n) => write(n + 1)).join("");
@@ -103,6 +104,11 @@ Deno.test("document_read", async (t) => {
     }
     Deno.removeSync(path);
     assert.equal((await server.failure("document_read", { path })).code, "not_found");
+  });
+  await t.step("a file that the host knows is not parsed again", async () => {
+    const ctx = { paths: { read: (path) => `${server.root}/${path}` } }, { hash } = await open(ctx, "rules.md", {});
+    assert.equal(await open(ctx, "rules.md", {}, hash), undefined);
+    assert.equal((await open(ctx, "rules.md", {}, "another")).document.text, RULES);
   });
   await t.step("text that is not UTF-8 needs its encoding", async () => {
     assert.match((await server.failure("document_read", { path: "old.txt" })).hint, /encoding/);

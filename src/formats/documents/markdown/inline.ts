@@ -24,8 +24,8 @@ export interface Span {
 /** From the outermost mark to the innermost. */
 const NESTING = ["link", "struck", "bold", "italic", "code"] as const;
 const EMPHASIS = { struck: "~~", bold: "**", italic: "*" };
-/** What would turn a line of prose into a heading, a quotation or a code block. */
-const FALSE_START = /^(#{1,6}(?= )|>|~~~)/gm;
+/** What would turn a line of prose into a heading, a quotation, a code block or the mark of a page. */
+const FALSE_START = /^(#{1,6}(?= )|>|~~~|<!--)/gm;
 
 /** Line breaks in `spans` are meant: those of the source are spaces by now. */
 export function joinSpans(spans: Span[], markdown: boolean): string {

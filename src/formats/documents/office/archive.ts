@@ -51,7 +51,9 @@ export async function unpack(bytes: Uint8Array): Promise<Parts> {
     }
   } catch (error) {
     if (isToolError(error)) throw error;
-    if ((error as Error).message === ERR_INVALID_UNCOMPRESSED_SIZE) throw tooLarge("the size that it states");
+    if ((error as Error).message === ERR_INVALID_UNCOMPRESSED_SIZE) {
+      throw tooLarge("it states, so it may also be damaged");
+    }
     throw damaged("file", "its zip archive is cut short or corrupt");
   }
   return parts;

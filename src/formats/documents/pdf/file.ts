@@ -22,6 +22,7 @@ export interface Bookmark {
 }
 
 const WRONG_PASSWORD = 4, UNKNOWN_SECURITY = 5;
+const FULL_XFA = 2;
 const MAX_BOOKMARKS = 20_000, MAX_PAGES = 20_000;
 
 export class PdfFile {
@@ -73,6 +74,17 @@ export class PdfFile {
     const sheet = { ...annotations, ...drawingsOf(pdfium, page), ...glyphsOf(pdfium, page), area };
     c.FPDF_ClosePage(page);
     return sheet;
+  }
+
+  /** What the file holds besides its pages. */
+  notes(): string[] {
+    const { c } = this.pdfium, attached = c.FPDFDoc_GetAttachmentCount(this.#file);
+    return [
+      ...c.FPDF_GetFormType(this.#file) === FULL_XFA
+        ? ["This is an XFA form, whose fields and values are not read"]
+        : [],
+      ...attached > 0 ? [`Files attached to the PDF are not read: it has ${attached}`] : [],
+    ];
   }
 
   bookmarks(): Bookmark[] {

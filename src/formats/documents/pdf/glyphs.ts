@@ -37,7 +37,7 @@ export function glyphsOf(pdfium: Pdfium, page: number): Glyphs {
     }
     const owner = c.FPDFText_GetTextObject(text, order);
     if (owner !== object || !setting) setting = settingOf(pdfium, text, order, object = owner, fonts);
-    if (c.FPDFText_HasUnicodeMapError(text, order) > 0 && !/[ -~]/.test(char)) unknown++;
+    if (char > "~" && c.FPDFText_HasUnicodeMapError(text, order) > 0) unknown++;
     c.FPDFText_GetLooseCharBox(text, order, out + 16);
     c.FPDFText_GetCharOrigin(text, order, out, out + 8);
     const box = between(pdfium.float(4), pdfium.float(5), pdfium.float(6), pdfium.float(7));

@@ -44,7 +44,7 @@ export async function readPdf(bytes: Uint8Array, progress?: Progress): Promise<D
     headings: out.headings,
     pages: out.pages,
     links: [...links.union(new Set(linksIn(out.text)))],
-    notes: [...faults].map(([fault, numbers]) => `${FAULTS[fault]}: ${listOfPages(numbers)}`),
+    notes: [...faults].map(([fault, numbers]) => `${FAULTS[fault]}: ${listOfPages(numbers)}`).concat(file.notes()),
     unreadable: drawn.flat().length
       ? undefined
       : faults.has("scanned")

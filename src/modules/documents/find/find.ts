@@ -60,9 +60,8 @@ function* passagesOf({ text, headings, pages = [], range }: Search): Generator<M
 }
 
 function headerAbove(text: string, offset: number): string | undefined {
-  if (text[offset] !== "|" || text.slice(offset - 2, offset) !== "|\n") return undefined;
-  const end = text.lastIndexOf("\n| ---", offset);
-  return end < 0 || text.slice(end, offset).includes("\n\n")
-    ? undefined
-    : text.slice(text.lastIndexOf("\n", end - 1) + 1, end).slice(0, 1000);
+  const lineBefore = (start: number) => text.lastIndexOf("\n", start - 2) + 1;
+  let top = offset;
+  while (text[top - 1] === "\n" && text[top] === "|" && top > 1 && text[lineBefore(top)] === "|") top = lineBefore(top);
+  return top < offset ? text.slice(top, text.indexOf("\n", top)).trim().slice(0, 2 * PASSAGE.size) : undefined;
 }

@@ -73,8 +73,16 @@ function counter(terms: string[]): (text: string) => number[] {
       return term.length >= LEAST_PREFIX && form.startsWith(term) && !/\d/.test(term) ? [[at, AS_PREFIX]] : [];
     });
   };
+  // Splitting words is the cost, and most passages of plain letters lack even the start of any term.
+  const starts = terms.flatMap((term) =>
+    [term, root(term), ...irregularForms(term)].map((form) =>
+      RegExp.escape(stemmer(form).replace(/(?<=.)[iy]$/, "").slice(0, 3))
+    )
+  );
+  const mayMatch = new RegExp(`${starts.join("|")}|[[\\p{L}\\p{M}\\p{N}]--\\p{ASCII}]`, "iv");
   return (text) => {
     const counts = terms.map(() => 0);
+    if (!mayMatch.test(text)) return counts;
     for (const word of wordsOf(text)) {
       for (const form of formsOf(word)) {
         for (const [at, credit] of credits.getOrInsertComputed(form, creditsOf)) counts[at] += credit;

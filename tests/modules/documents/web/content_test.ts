@@ -108,7 +108,7 @@ const MARKDOWN = {
     "<p>a<b> bold <i>both</i> </b>b <del>9</del> <code>x`y</code>",
     "a **bold *both*** b ~~9~~ `` x`y ``",
   ],
-  "text that looks like Markdown": ["<p># one [a](b)", "\\# one [a]\\(b)"],
+  "text that looks like Markdown": ["<p># one [a](b)<p>&lt;!-- page 9 -->", "\\# one [a]\\(b)\n\n\\<!-- page 9 -->"],
   "powers and formulas": [
     "<p>10<sup>6</sup> on the 1<sup>st</sup>, <math><msup><mi>x</mi><mn>2</mn></msup></math>",
     "10^6 on the 1st, $x^{2}$",

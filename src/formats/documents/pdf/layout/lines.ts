@@ -33,7 +33,8 @@ export function runOf(words: Word[]): Run {
   const weight = ({ text, size }: Word) => size < 0.8 * largest && words.length < 4 ? 0 : text.length;
   const { base, size } = words.reduce((a, b) => weight(b) > weight(a) ? b : a);
   const text = words.map((word) => word.spaced ? `${word.text} ` : word.text).join("").trimEnd();
-  return { ...around(words), ...standingOn(base, size), words, text, order: words[0].order };
+  const { left, right } = around(words), { top, bottom } = standingOn(base, size);
+  return { left, right, top, bottom, base, size, words, text, order: words[0].order };
 }
 
 /** The runs of a page. Words that were drawn one after another are joined first, whatever stands beside them. */
