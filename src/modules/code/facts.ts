@@ -55,6 +55,8 @@ export interface Definition {
   local?: boolean;
   /** Code inside it can name its children without a prefix. */
   encloses?: boolean;
+  /** Modules all of whose names its body brings in. */
+  stars?: Path[];
   /** The type that a Go or Rust method belongs to, which may be in another file. */
   receiver?: Path;
   /** A class's supertypes, or the trait that a Rust method implements. */
@@ -164,7 +166,7 @@ export interface Mention {
   literal?: boolean;
   /** Set where only the name is known: the kinds of symbol that it may mean. The targets are then just the likely ones. */
   meaning?: number;
-  /** It may also mean a member of this name that is not among the targets. */
+  /** It may also mean a member of this name that is not among the targets or, with no `meaning`, any symbol. */
   open?: boolean;
   /** It names a method of a library's interface, which the targets implement. No rename may change it. */
   dispatched?: boolean;
@@ -181,6 +183,8 @@ export interface Facts {
   /** Uses that the file settles by itself. Their targets are keys. */
   resolved?: Mention[];
   clues?: Clue[];
+  /** Strings that may be names, in a file that looks names up as it runs. */
+  doubts?: Token[];
   imports: Import[];
   /** The import statements, with the names that each brings in. */
   importLines: { span: [start: number, end: number]; names: string[] }[];

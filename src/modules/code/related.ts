@@ -5,7 +5,6 @@ import { checkNames, type Scope } from "./index/check_step.ts";
 import type { FileMention } from "./index/records.ts";
 import type { Run } from "./index/run.ts";
 import { kinOf } from "./kin.ts";
-import { isComponent } from "./languages/components/script.ts";
 import { areAkin, languageNameOf, languageOf } from "./languages/mod.ts";
 import { type Kinship, lookalikes } from "./lookalikes.ts";
 import { looseKeys } from "./loose_keys.ts";
@@ -90,12 +89,12 @@ export async function relatedTo(
     if (members.length && !members.some((member) => certain.has(member))) one.guessed = true;
   }
   const isFamily = (other?: string) => family.has(other!);
-  // An embedded Go type is a field as well, and a component may use a name that its framework imports for it.
-  const mayBeBare = (await languageOf(file)).byName, { member, meaning: own } = symbol.definition;
-  const wanted = (one: FileMention) =>
-    member || mayBeBare || isComponent(one.file) ? own : language === "go" ? Meaning.type & own : 0;
+  // An embedded Go type is a field as well.
+  const { byName } = await languageOf(file), { member, meaning: own } = symbol.definition;
+  const wanted = ({ open, meaning }: FileMention) =>
+    member || byName || (open && meaning === undefined) ? own : language === "go" ? Meaning.type & own : 0;
   const isUnknown = (one: FileMention) =>
-    (!one.targets.length || one.open) && !(whole && one.dispatched) && !one.declares &&
+    (!one.targets.length || one.open) && !one.declares &&
     Boolean((one.meaning ?? Meaning.any) & wanted(one));
   const mentions = all.filter((one) =>
     one.declares
@@ -106,7 +105,10 @@ export async function relatedTo(
   );
   if (isConstructor(symbol.definition, file)) mentions.push(...constructions(run, symbol));
   const listed = new Set(mentions);
-  return { family, certain, doubles, mentions, unresolved: all.filter((one) => isUnknown(one) && !listed.has(one)) };
+  const unresolved = all.filter((one) =>
+    !listed.has(one) && (whole && one.dispatched ? one.targets.some(isFamily) : isUnknown(one))
+  );
+  return { family, certain, doubles, mentions, unresolved };
 }
 
 /** A top-level symbol needs the checker only where its module is passed around as a value. */

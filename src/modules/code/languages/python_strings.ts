@@ -1,14 +1,18 @@
 // The strings in which Python names code, and which a rename must therefore change.
+import { prefixTag } from "../link/entities.ts";
 import { selfOf } from "./python_values.ts";
 import type { Syntax } from "./syntax.ts";
 import type { Walker } from "./walker.ts";
 
 const NAME = /[\p{L}_][\p{L}\w]*/gu;
 const DOTTED = /(?<!['"\p{L}\w])[\p{L}_][\p{L}\w.]*/gu;
+const COMPUTES = /\bgetattr\([^,\n]+,\s*(?![\s]|["']\w+["']\s*[,)])/;
+const computing = new WeakMap<Walker, boolean>();
 const IN_ANNOTATION = /^(subscript|list|tuple|binary_operator)$/;
 
 export function namesInString(node: Syntax, walker: Walker): void {
   const [content] = node.ofType("string_content"), holes = node.ofType("interpolation"), parent = node.parent!;
+  if (content) noteComputed(node, content, walker);
   if (!content || holes.length) return holes.forEach(walker.visit);
   if (parent.parent?.field("left")?.text === "__all__") return walker.referTo([content], "exports");
   if (parent.parent?.field("left")?.text === "__slots__") {
@@ -24,6 +28,23 @@ export function namesInString(node: Syntax, walker: Walker): void {
   } else if (node.index === 0 && /(^|\.)(patch|setattr)$/.test(callee) && /^\w+(\.\w+)+$/.test(content.text)) {
     const [module, ...names] = content.pieces(NAME);
     if (module) walker.referTo(names, "references", { module: module.text });
+  }
+}
+
+/** In a file that computes the names it looks up, a string may be a whole name or the beginning of several. */
+function noteComputed(node: Syntax, content: Syntax, walker: Walker): void {
+  const { out } = walker;
+  if (!computing.getOrInsertComputed(walker, () => COMPUTES.test(out.text)) || content.end - content.start > 80) return;
+  const [, name, rest] = /^([\p{L}_][\p{L}\w]*)(%s|\{\})?$/u.exec(content.text) ?? [];
+  if (!name || content.index > 1) return;
+  const isBeginning = rest || node.ofType("interpolation").length ||
+    (node.role === "left" && node.parent!.type === "binary_operator");
+  if (isBeginning && /[^_]_$/.test(name)) walker.holders.at(-1)?.tags?.push(prefixTag("python", name));
+  else if (
+    !isBeginning && /^(list|tuple|set)$/.test(node.parent!.type) &&
+    node.parent!.parent?.field("left")?.text.startsWith("__") !== true
+  ) {
+    (out.facts.doubts ??= []).push(out.token(content.start, name));
   }
 }
 

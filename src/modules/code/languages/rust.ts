@@ -141,13 +141,14 @@ function useTree(node: Syntax, prefix: Syntax[], statement: Syntax, walker: Walk
   const path = { names: written.map(({ text }) => text) };
   walker.out.facts.imports.push(path);
   walker.referTo(written, "imports", {}, { locals: false });
-  if (isStar) walker.out.facts.outline.stars.push(path);
+  if (isStar) (walker.inCode ? walker.holders.at(-1)!.stars ??= [] : walker.out.facts.outline.stars).push(path);
   else walker.bind((alias ?? written.at(-1)!).text, path, statement);
 }
 
 const rules: Rules = {
   name: "rust",
   identifiers: NAMES,
+  modulesJoin: "::",
   access(node) {
     if (node.type === "field_expression" && node.field("field")?.type !== "integer_literal") {
       return [node.field("value"), node.field("field")];
@@ -166,7 +167,9 @@ const rules: Rules = {
   },
   values,
   types,
-  scopes: words("block closure_expression match_arm if_expression while_expression for_expression impl_item"),
+  scopes: words(
+    "token_tree block closure_expression match_arm if_expression while_expression for_expression impl_item",
+  ),
   visitors: {
     ...each("function_item function_signature_item", declareFunction),
     ...each("struct_item enum_item union_item", declareAs("class")),
@@ -175,7 +178,10 @@ const rules: Rules = {
     ...{ trait_item: declareAs("interface"), macro_definition: declareAs("function") },
     ...each("let_declaration let_condition for_expression parameter", bindAfter),
     ...{ token_tree: tokenTree, token_repetition: tokenTree, attribute_item: attribute },
-    ...each("inner_attribute_item lifetime label visibility_modifier token_tree_pattern", () => {}),
+    ...each(
+      "inner_attribute_item extern_crate_declaration lifetime label visibility_modifier token_tree_pattern",
+      () => {},
+    ),
     block(node, walker) {
       // A function is seen in all of its block.
       const parent = walker.holders.at(-1)?.key;

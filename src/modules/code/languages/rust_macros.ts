@@ -15,13 +15,32 @@ function gapsOf(node: Syntax, parts: Syntax[], { out }: Walker): (index: number)
   return (index) => out.text.slice(parts[index - 1]?.end ?? node.start, parts[index]?.start ?? node.end).trim();
 }
 
-export function tokenTree(node: Syntax, walker: Walker): void {
-  const parts = node.parts.map((part) => part.type === "metavariable" && part.pieces(/(?<=^\$)crate$/g)[0] || part);
+/** The grammar takes some names for keywords or primitive types, and `$crate` for a variable. */
+function tokensOf(node: Syntax): Syntax[] {
+  const { children } = node,
+    keywords = (index: number) =>
+      node.pieces(/\b(default|union|gen)\b/g, children[index - 1]?.end, children[index]?.start);
+  return [
+    ...children.flatMap((part, index) => [
+      ...keywords(index),
+      ...part.type === "primitive_type" || (part.type === "metavariable" && part.text === "$crate")
+        ? part.pieces(/\w+/g)
+        : part.type.endsWith("comment")
+        ? []
+        : [part],
+    ]),
+    ...keywords(children.length),
+  ];
+}
+
+/** `head` is what the tokens before its bracket stand for. */
+export function tokenTree(node: Syntax, walker: Walker, head: Clue = UNKNOWN): void {
+  const parts = tokensOf(node);
   const before = gapsOf(node, parts, walker), opener = node.parent!.children[node.index - 1];
   const lead = opener && walker.out.text.slice(opener.end, node.start + 1).replace(/\s/g, "");
   if (lead?.startsWith("!")) formatArguments(node, (opener.field("name") ?? opener).text, walker);
   const isStruct = lead === "{" && NAMES.includes(opener.type) && /^\p{Lu}(?!\P{Ll}+$)/u.test(opener.text);
-  const struct = isStruct ? instance(walker.valueOf(opener)) : UNKNOWN;
+  const struct = isStruct ? instance(head) : UNKNOWN;
   /** What the tokens so far give. */
   let value: Clue = UNKNOWN;
   for (let index = 0; index < parts.length; index++) {
@@ -29,7 +48,8 @@ export function tokenTree(node: Syntax, walker: Walker): void {
     const holder: Clue = /^\.$/.test(gap) ? value : /^\?\s*\.$/.test(gap) ? through(value, "unwrap") : UNKNOWN;
     if (!NAMES.includes(parts[index].type)) {
       const { type, start } = parts[index], bracket = type === "token_tree" && !gap ? walker.out.text[start] : "";
-      walker.visit(parts[index]);
+      if (bracket) walker.scoped(() => tokenTree(parts[index], walker, value));
+      else walker.visit(parts[index]);
       if (bracket) value = bracket === "(" ? called(value) : bracket === "[" ? through(value, "index") : UNKNOWN;
       else value = follows && type === "integer_literal" ? part(holder, Number(parts[index].text)) : UNKNOWN;
       continue;
@@ -37,6 +57,17 @@ export function tokenTree(node: Syntax, walker: Walker): void {
     const first = index, chain = [parts[index]];
     while (NAMES.includes(parts[index + 1]?.type) && /^(\.|::)$/.test(before(index + 1))) chain.push(parts[++index]);
     const after = before(index + 1), isAlone = chain.length === 1 && !follows;
+    if (
+      isAlone &&
+      (/\b(let|let\s+mut|for)$/.test(gap) || (/(^|[(,])\s*(move\s*)?\|&?$/.test(gap) && /^[|,:]/.test(after))) &&
+      /^\p{Ll}/u.test(chain[0].text)
+    ) {
+      walker.variable(chain[0].text);
+    }
+    // Only a variable is followed by a dot and starts in lower case, and a macro may have bound it in any way.
+    if (!follows && before(first + 1) === "." && /^\p{Ll}/u.test(chain[0].text) && !walker.lookUp(chain[0].text)) {
+      walker.variable(chain[0].text);
+    }
     value = chain.slice(follows ? 0 : 1).reduce(
       (clue, { text }) => member(clue, text),
       follows ? holder : walker.valueOf(chain[0]),

@@ -38,6 +38,12 @@ export function rustResolver(settings: Settings): Resolver {
       return [name?.replaceAll("-", "_"), posix.join(id, "../src/lib.rs")];
     }),
   );
+  // In the 2015 edition, which is the default, the path of a `use` starts at the crate's root.
+  const isOld = new Map(
+    settings.named("Cargo.toml").map((
+      id,
+    ) => [posix.dirname(id), !/^\s*edition\b(?!.*2015)/m.test(settings.read(settings.pathOf(id)) ?? "")]),
+  );
   return {
     // Only `mod name;` has a specifier.
     locate(name, file, project) {
@@ -57,5 +63,7 @@ export function rustResolver(settings: Settings): Resolver {
       if (name === "self") return [{ kind: "module", file }];
       return libraries.has(name) ? listed(moduleAt([libraries.get(name)!], project)) : [];
     },
+    root: (file, project) =>
+      isOld.get(foldersAbove(file).find((folder) => isOld.has(folder))!) ? crateOf(file, project) : [],
   };
 }

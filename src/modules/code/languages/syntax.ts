@@ -36,10 +36,10 @@ export class Syntax {
     return this.children.filter((child) => types.includes(child.type));
   }
 
-  /** Each match in its text, as a name of its own. */
-  pieces(pattern: RegExp): Syntax[] {
-    return [...this.text.matchAll(pattern)].map(({ index, 0: { length } }) =>
-      new Syntax("identifier", null, this.start + index, this.start + index + length, this, this.source)
+  /** Each match in its text, or in a part of that, as a name of its own. */
+  pieces(pattern: RegExp, from = this.start, to = this.end): Syntax[] {
+    return [...this.source.slice(from, to).matchAll(pattern)].map(({ index, 0: { length } }) =>
+      new Syntax("identifier", null, from + index, from + index + length, this, this.source)
     );
   }
 

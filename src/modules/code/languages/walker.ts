@@ -24,6 +24,8 @@ export interface Rules {
   access(node: Syntax): [holder: Syntax | undefined, member: Syntax | undefined] | undefined;
   /** The named type inside a pointer, a generic and the like. */
   bareType(node: Syntax): Syntax | undefined;
+  /** What follows the name of a module, which no variable can hide. */
+  modulesJoin?: string;
   branches: Record<string, Branch>;
   /** Syntax that begins a scope for local names. */
   scopes: string[];
@@ -157,6 +159,13 @@ export class Walker {
     }
   }
 
+  /** The local that a written name means. */
+  #localAt({ text, end }: Syntax): Local | undefined {
+    const { modulesJoin } = this.rules;
+    if (!modulesJoin || !this.out.text.startsWith(modulesJoin, end) || /^\p{Lu}/u.test(text)) return this.lookUp(text);
+    return this.#scopes.findLast((scope) => scope.get(text)?.path)?.get(text);
+  }
+
   /** The first symbol of this name so far, in a symbol or at the top of the file. */
   child(parent: Definition | undefined, name: string): Definition | undefined {
     return this.#children.get(`${parent?.key} ${name}`);
@@ -176,7 +185,7 @@ export class Walker {
   /** What `a` or `a.b` stands for. */
   nameOf(node: Syntax): Clue {
     if (this.rules.identifiers.includes(node.type)) {
-      const { text } = node, local = this.lookUp(text);
+      const { text } = node, local = this.#localAt(node);
       return local?.value ?? named(local?.path ?? { names: [text] });
     }
     const [holder, name] = this.rules.access(node) ?? [];
@@ -186,7 +195,7 @@ export class Walker {
   typePath(type?: Syntax): Path | undefined {
     const bare = type && this.rules.bareType(type), { names, rest } = this.#chain(bare);
     if (rest || !names.length) return;
-    const local = this.lookUp(names[0].text), texts = names.map(({ text }) => text);
+    const local = this.#localAt(names[0]), texts = names.map(({ text }) => text);
     return local ? local.path && { ...local.path, names: [...local.path.names, ...texts.slice(1)] } : { names: texts };
   }
 
@@ -247,7 +256,7 @@ export class Walker {
 
   referTo(written: Syntax[], relationship: Relationship, extra: Extra = {}, { locals = true } = {}): void {
     const isBare = !extra.on && extra.module === undefined;
-    const local = locals && isBare && written.length ? this.lookUp(written[0].text) : undefined;
+    const local = locals && isBare && written.length ? this.#localAt(written[0]) : undefined;
     // A variable's own token refers to nothing that is indexed.
     if (local?.value) written = written.slice(1);
     if (!written.length) return;

@@ -37,6 +37,8 @@ export interface Resolver {
   inside?(holder: Entity, name: string, project: Project): Entity[];
   /** A name that a file neither declares nor imports. */
   around?(file: string, name: string, project: Project): Entity[];
+  /** The modules in which to look for a name that is not in a file's scope. */
+  root?(file: string, project: Project): Entity[];
   /** A name that is found nowhere. Left out, it is taken to be external. */
   unknown?(name: string): Entity;
 }
@@ -113,6 +115,8 @@ export const nameTag = (language: string, name: string): string => `${language} 
 /** Finds the methods of this name that a Go interface asks for. */
 export const wantedTag = (name: string): string => `go wants ${name}`;
 export const aliasTag = (name: string): string => `go alias ${name}`;
+/** Finds the code that makes names from this beginning, as `getattr(self, "visit_" + kind)` does. */
+export const prefixTag = (language: string, prefix: string): string => `${language} prefix ${prefix}`;
 /** Finds the Go structs that embed a type of this name. */
 export const embedTag = (name: string): string => `go embeds ${name}`;
 /** Finds a method that is declared apart from its type. */

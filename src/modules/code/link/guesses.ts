@@ -47,6 +47,8 @@ function reachOf({ entity, typeArguments }: Value, name: string, isFound: boolea
   if (!entity) return isFound && !has ? undefined : "any";
   if (isFound || entity.kind === "module") return;
   if (isOutside(entity) && typeArguments && containers?.test(entity.name) === false) return "any";
+  // A constant that is found nowhere was declared by a macro, or inherited.
+  if (isOutside(entity) && /^[A-Z][A-Z\d_]{2,}$/.test(entity.name)) return "any";
   if (extendsLibraries) return "traits";
   if (!isSymbol(entity) || /^__\w+__$/.test(name)) return;
   // A Python object gets members from its subclasses and from whoever holds it. Elsewhere only a base can add any.

@@ -51,6 +51,9 @@ class FileLinker {
     this.links = { mentions: new Map(), edges: [], members, imports: new Set(), exposes: new Set(), needs };
     for (const [owner, effect] of facts.effects) this.#edge(owner, "has_effect", `effect:${effect}`);
     for (const one of facts.imports) this.#import(one);
+    for (const token of facts.doubts ?? []) {
+      this.#mention(token[2], { token, relationship: "references", targets: [], open: true });
+    }
     const values = new Values(linker, file, facts.clues);
     for (const use of facts.uses) {
       if (linker.language.checked) this.#use(use);
@@ -121,7 +124,7 @@ class FileLinker {
     this.#effect(use, last);
     // A framework may import a name for a component, or look it up among the component's own members.
     if (isComponent(file) && use.module === undefined && trail[0]?.[0].kind === "external" && tokens.length) {
-      this.#mention(names[0], { token: tokens[0], owner: use.owner, relationship, targets: [] });
+      this.#mention(names[0], { token: tokens[0], owner: use.owner, relationship, targets: [], open: true });
     }
     if (!complete || !passesOn(relationship)) last.forEach((entity) => this.#expose(entity));
     // A package's own types may lead back to the project's, as in `box.value.open()`.

@@ -114,11 +114,16 @@ export class Linker {
     for (let definition = byKey.get(owner!); definition; definition = byKey.get(definition.parent!)) {
       const found = definition.encloses ? this.member({ kind: "symbol", file, definition }, name, meaning) : [];
       if (found.length) return found;
+      const starred = definition.stars && this.#starred(file, name, meaning, definition);
+      if (starred?.length) return starred;
     }
     let found: Entity[] = this.#own(file, undefined, name, meaning);
     if (!found.length && !this.language.checked) found = this.#bound(file, name, meaning);
     if (!found.length) found = this.resolver.around?.(file, name, this.project) ?? [];
     if (!found.length && !this.language.checked) found = this.#starred(file, name, meaning);
+    if (!found.length) {
+      found = this.resolver.root?.(file, this.project).flatMap((root) => this.member(root, name, meaning)) ?? [];
+    }
     return found.length ? found : [this.resolver.unknown?.(name) ?? { kind: "external", name }];
   }
 
@@ -149,14 +154,16 @@ export class Linker {
   }
 
   /** A star from outside the project might offer any name, so it is taken to offer none. */
-  #starred(file: string, name: string, meaning: number): Entity[] {
-    const key = `${file}\0*\0${name}`;
+  #starred(file: string, name: string, meaning: number, within?: Definition): Entity[] {
+    const key = `${file}\0*${within?.key}\0${name}`;
     if (this.#open.has(key)) return [];
     this.#open.add(key);
     let found: Entity[] = [];
-    for (const star of this.#starsFor(file, name)) {
+    for (const star of within?.stars ?? this.#starsFor(file, name)) {
       if (star.module === undefined && star.names[0] === name) continue;
-      found = this.resolve(file, star).flatMap((holder) => this.member(holder, name, meaning))
+      found = this.resolve(file, { ...star, owner: within?.parent }).flatMap((holder) =>
+        this.member(holder, name, meaning)
+      )
         .filter((entity) => entity.kind === "module" || isSymbol(entity));
       if (found.length) break;
     }

@@ -58,8 +58,9 @@ export class Values {
   /** The nearest symbol that adds names to the scope. Everywhere inside it, a clue means the same. */
   #scopeOf(owner: string | undefined): string | undefined {
     const { byKey } = this.linker.project.contents(this.file);
-    while (owner !== undefined && !byKey.get(owner)!.encloses) owner = byKey.get(owner)!.parent;
-    return owner;
+    let scope = byKey.get(owner!);
+    while (scope && !scope.encloses && !scope.stars) scope = byKey.get(scope.parent!);
+    return scope?.key;
   }
 
   /** Gives nothing where the name is to be looked up in the scope instead. */

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { isSymbolId } from "../facts.ts";
 import type { Run } from "../index/run.ts";
-import type { SymbolEntity } from "../link/entities.ts";
+import { prefixTag, type SymbolEntity } from "../link/entities.ts";
 import type { Linker } from "../link/linker.ts";
 import { lineageOf, overridden, ownersOf } from "../link/overrides.ts";
 import type { Conflict, Plan } from "./plan.ts";
@@ -16,9 +16,20 @@ const OFTEN_ASKED_FOR = /^(run|call|close|compare|compareTo|iterator|hasNext|nex
 export function whyKept(symbol: SymbolEntity, linker: Linker, { related }: Plan): string | undefined {
   const { name, member, pinned, overrides } = symbol.definition;
   if (pinned) return `The language or its library looks for the name "${name}"`;
+  const prefix = [...name.matchAll(/_/g)].map(({ index }) => name.slice(0, index + 1))
+    .find((start) => linker.project.tagged(prefixTag(linker.language.name, start)).length);
+  if (prefix) return `Code looks up names that start with "${prefix}" as it runs`;
+  if (related.unresolved.some(({ dispatched }) => dispatched)) {
+    return "It may implement a library's interface, through which it is called";
+  }
   if (!member || linker.language.checked || overridden(symbol, linker).bases.length) return;
   if (overrides) return "It must keep the name of the library's member that it overrides";
-  if (linker.language.structural || linker.language.extendsLibraries) return;
+  if (linker.language.structural) {
+    // Go's types fit an interface unasked, and so may a library's.
+    const isAsked = symbol.definition.type === "function" && !symbol.definition.receiver && !symbol.definition.seenIn;
+    return isAsked && related.family.size < 2 ? "No type of the project implements it, so a library's may" : undefined;
+  }
+  if (linker.language.extendsLibraries) return;
   // A library's types are not read. What the project never uses itself is most likely there for them.
   const isUsed = related.mentions.some(({ declares, guessed }) => !declares && !guessed);
   if (isUsed && !OFTEN_ASKED_FOR.test(name)) return;

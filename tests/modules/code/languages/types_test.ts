@@ -62,6 +62,8 @@ def outer():
     def second():
         if first: return Dog()
     «second|outer.second»().DOG()
+def visit_leaf(): pass
+def walk(node): getattr(node, "visit_" + node.kind); [getattr(node, name) for name in ["adopt"]]
 def other(second): second()
 def circle(): return circle().EITHER()
 `,
@@ -73,6 +75,8 @@ def circle(): return circle().EITHER()
     );
     const { results } = await server.value("patterns_query", { nodeId: "use.py:outer" });
     assert.equal(results[0].node.metadata.complexity, 2);
+    assert.match(await server.conflicts("visit_leaf", "leaf"), /names that start with "visit_"/);
+    assert.equal((await server.value("refactor_refs", { symbol: "adopt" })).unresolved, 1);
     // A guess does not make one family of its candidates.
     assert.match((await server.renamed("Cat.append", "add"))["use.py"], /out\.append\(1\)/);
   },
@@ -95,6 +99,7 @@ type Named interface{ Name(n Size) string }
 func (c *Cat) Name(times int) string { return "" }
 func (d Dog) Name(times int) int { return 0 }
 func (d Dog) Close() error { return nil }
+type Flusher interface{ Flush() }
 `,
     "main.go": `package main
 import ("io"; "os"; "ex.com/m/pet")
@@ -116,6 +121,7 @@ func shut(closer io.Closer) { closer.«Close|Dog.Close»(); file, _ := os.Open("
     assert.deepEqual(await server.edges("overrides"), ["pet/pet.go:Cat.Name > pet/pet.go:Named.Name"]);
     const { conflicts, ...edited } = await server.renamed("Dog.Close", "Shut");
     assert.deepEqual([conflicts.length, Object.keys(edited)], [1, ["pet/pet.go"]]);
+    assert.match(await server.conflicts("Flusher.Flush", "Drain"), /a library's may/);
   },
 );
 
@@ -140,10 +146,14 @@ fn go<T>(pet: Pet, by_name: HashMap<String, Dog>, loud: T, friend: Option<Box<Do
     let Cat { «friend|Cat.friend» } = Cat { «friend|Cat.friend» };
     unknown().EITHER(); String::new().speak();
     «inner|go.inner»().DOG();
+    let traits = 1; keep!(traits::Mood::«Calm|Mood.Calm», crate::Cat { «friend|Cat.friend»: None }, { let cat = make(); cat.EITHER() });
     fn inner() -> Dog { todo!() }
 }
+fn one() { use traits::Mood::*; «Calm|Mood.Calm»; }
+fn two() { use traits::Sea::*; «Calm|Sea.Calm»; }
 `,
-    "src/traits.rs": "use crate::*;\nimpl Loud for Dog { fn shout(&self) -> Cat { todo!() } }\n",
+    "src/traits.rs":
+      "use crate::*;\npub enum Mood { Calm }\npub enum Sea { Calm }\nimpl Loud for Dog { fn shout(&self) -> Cat { todo!() } }\n",
   }, "speak"),
   async (server) => {
     assert.match(
