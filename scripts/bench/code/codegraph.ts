@@ -25,7 +25,7 @@ export async function codegraph(scratch: string) {
     PATH: Deno.env.get("PATH")!,
     DO_NOT_TRACK: "1",
     CODEGRAPH_TELEMETRY: "0",
-    CODEGRAPH_MCP_TOOLS: "callers,impact,node,files",
+    CODEGRAPH_MCP_TOOLS: "explore,callers,impact,node,files",
   };
   mkdirSync(home, { recursive: true });
   return {

@@ -40,7 +40,8 @@ async function replySizes({ holdall, scratch }: Bench, peer: Peer): Promise<Figu
     symbols.map(({ name, file }): Question => [tool, { symbol: name, file, ...more }]);
   const threes = Map.groupBy(symbols, (_, index) => Math.floor(index / 3)).values().toArray();
   const jobs: Record<string, [Question[], Question[]]> = {
-    "Orient in a repository": [[["code_outline", {}]], [["codegraph_files", {}]]],
+    "Orient in a repository": [[["code_outline", {}]], [["codegraph_explore", { query: "architecture overview" }]]],
+    "The same, beside a list of files with no symbols": [[["code_outline", {}]], [["codegraph_files", {}]]],
     "Outline a file": [
       files.map((path) => ["code_outline", { path }]),
       files.map((file) => ["codegraph_node", { file, symbolsOnly: true }]),

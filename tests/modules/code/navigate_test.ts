@@ -84,6 +84,13 @@ Deno.test("outlines, impact and symbols", async (test) => {
     assert.match(notes[0], /views\/Page.kt/);
     assert.deepEqual((await impact({ symbol: "area" })).tests, ["py/test_shape.py"]);
   });
+  await test.step("callers behind a guess are counted, and listed on request", async () => {
+    const far = Array.from({ length: 9 }, (_, n) => `export const far${n} = () => near(1);`);
+    lay(server.root, { "far.ts": lines("class Gate { lift() {} }", "const near = (any: any) => any.lift();", ...far) });
+    const few = await impact({ symbol: "lift" }), all = await impact({ symbol: "lift", maxTokens: 2000 });
+    assert.deepEqual([few, all].map(({ guessed, truncated }) => [guessed.length, truncated]), [[6, true], [10, false]]);
+    assert.match(few.notes[0], /1 \+ 9 callers/);
+  });
   await test.step("a diff counts whether it is applied or not", async () => {
     const changed = async (hunk) => (await impact({ diff: diffOf("src/price.ts", hunk) })).changed;
     const head = " export function label(amount: number) {", body = "  return amount.toFixed(2);";

@@ -1,7 +1,8 @@
 import { withFreshIndex } from "../api.ts";
 import type { ScannerContext } from "../index/run.ts";
+import { languageOf } from "../languages/mod.ts";
 import { fullest, type Limits } from "../room.ts";
-import { symbolOf } from "../symbols.ts";
+import { fileOf, symbolOf } from "../symbols.ts";
 import { missedUses } from "../unread.ts";
 import { Callers } from "./callers.ts";
 import { changesOf } from "./changes.ts";
@@ -16,6 +17,8 @@ export interface Impact {
   notes?: string[];
 }
 
+const MOST_FAR_GUESSES = 5;
+
 export function impact(ctx: ScannerContext, options: ImpactOptions & Limits): Promise<Impact> {
   return withFreshIndex(ctx, async (run) => {
     const changes = changesOf(run, options), { notes } = changes, start = [...changes.ids, ...changes.deleted.keys()];
@@ -29,8 +32,12 @@ export function impact(ctx: ScannerContext, options: ImpactOptions & Limits): Pr
     while (callers.at(-1)?.length === 0) callers.pop();
     notes.push(...missedUses(run, [...new Set(start.flatMap((id) => symbolOf(run, id)?.definition.name ?? []))]));
     const whole = { changed: start, callers, tests: sureFirst(tests) };
+    // Guesses multiply with each step, and would crowd out what is sure. Some languages have nothing better.
+    const languages = await Promise.all([...changes.ids].map((id) => languageOf(fileOf(run, id) ?? id)));
+    const wantsAll = !options.maxBytes || languages.some(({ byName }) => byName);
+    const hidden = new Set(wantsAll ? [] : callers.slice(1).flat().filter((id) => !isSure(id)).slice(MOST_FAR_GUESSES));
     const longest = Math.max(start.length, tests.size, ...callers.map(({ length }, depth) => length * share(depth)));
-    return await fullest(options, longest, (most) => shortened(whole, most, isSure, notes));
+    return await fullest(options, longest, (most) => shortened(whole, most, { isSure, hidden }, notes));
   });
 }
 
@@ -40,17 +47,22 @@ const share = (depth: number) => 2 ** depth;
 function shortened(
   whole: Pick<Impact, "changed" | "callers" | "tests">,
   most: number,
-  isSure: (id: string) => boolean,
+  { isSure, hidden }: { isSure(id: string): boolean; hidden: Set<string> },
   notes: string[],
 ): Impact {
   const changed = whole.changed.slice(0, most), tests = whole.tests.slice(0, most);
-  const callers = whole.callers.map((level, depth) => level.slice(0, Math.ceil(most / share(depth))));
+  const callers = whole.callers.map((level, depth) =>
+    level.filter((id) => !hidden.has(id)).slice(0, Math.ceil(most / share(depth)))
+  );
   const counts = (of: typeof whole) =>
     `${of.changed.length} changed, ${
       of.callers.map(({ length }) => length).join(" + ") || 0
     } callers and ${of.tests.length} tests`;
   const truncated = counts({ changed, callers, tests }) !== counts(whole);
-  const all = truncated ? [...notes, `There are ${counts(whole)} in all: raise maxTokens, or lower depth`] : notes;
+  const doubtful = whole.callers.flat().filter((id) => !isSure(id)).length;
+  const all = truncated
+    ? [...notes, `There are ${counts(whole)} in all (${doubtful} callers are guesses): pass a higher maxTokens`]
+    : notes;
   const guessed = [...callers.flat(), ...tests].filter((id) => !isSure(id));
   return { changed, callers, tests, guessed, truncated, notes: all.length ? all : undefined };
 }
