@@ -265,14 +265,23 @@ Deno.test("a PDF is read as a person would", async (t) => {
     const pages = [1, 2, 3, 4].map((n) =>
       text(50, 40, `Plot news, page ${n}`) + [100, 200, 300, 400].map((y) =>
         lines(50, y, story(`bed ${n * y}`))
-      ).join("") + text(50, 760, `Carried forward ${n * 7}`)
+      ).join("") + text(50, 760, `Invoice ${1000 + n}`)
     );
     const whole = await bodyOf(pdf(pages));
-    assert.deepEqual([whole.match(/Plot news/g).length, whole.match(/Carried forward/g).length], [1, 4]);
+    assert.deepEqual([whole.match(/Plot news/g).length, whole.match(/Invoice/g).length], [1, 4]);
   });
   await t.step("a table that runs on to the next page has its header there too", async () => {
     const { text } = await read(pdf([rows(XS, 700, STATEMENT), rows(XS, 50, STATEMENT.slice(1))]), { pages: "2" });
     assert.equal(text, `<!-- page 2 -->\n${gfm(...STATEMENT)}`);
+    const years = [["Fund", "2023", "2024", "2025", "2026"], ["Hall", "1", "2", "3", "4"], [
+      "Shed",
+      "5",
+      "6",
+      "7",
+      "8",
+    ]];
+    const other = await read(pdf([rows(XS, 700, STATEMENT), rows(XS, 50, years)]), { pages: "2" });
+    assert.equal(other.text, `<!-- page 2 -->\n${gfm(...years)}`);
   });
   await t.step("pages that are blank, scanned or lost are named, and cost only themselves", async () => {
     const scan = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n";

@@ -1,4 +1,4 @@
-// What only the whole file can tell of a page: its running heads, the headers of its tables, and how its broken words are spelt.
+// What only the whole file can tell of a page: its running heads, its tables' headers, and its broken words' spelling.
 import { writeTable } from "../markdown/table.ts";
 import { charsOf, NUMBER } from "./layout/lines.ts";
 import type { Block } from "./layout/page.ts";
@@ -9,30 +9,29 @@ const MIN_REPEATS = 3;
 const MIN_PAGE_CHARS = 400;
 /** A shorter text may well not repeat a word that it breaks. */
 const MIN_KNOWN_WORDS = 1_000;
+/** Only where it is plainly one: the numbers of invoices or exhibits may rise by the page too. */
+const PAGE_NUMBER = /(?<=^|\bpage )\d{1,4}$|(?<=\bpage )\d{1,4}\b|\b\d{1,4}(?= (of|\/) \d+$)/i;
+const YEAR = /^(19|20)\d\d\b/;
+/** What starts a word's ending, rather than a word. */
 const ENDING = /^([aeiou]|ment|ness|less|ship|ful|tion)/;
 const BROKEN = new RegExp(`(?<![\\p{L}-])([\\p{L}-]+)${LINE_END_HYPHEN}(?=(\\p{L}*))`, "gu");
 
 /** Keeps a running head or foot where it first stands. It may hold the page's number, but no other that changes. */
 export function withoutRunningHeads(pages: Block[][], body: number): Block[][] {
-  const seen = new Map<string, { block: Block; page: number }[]>();
+  const seen = new Map<string, { block: Block; page: number }[]>(), repeats = new Set<Block>();
   pages.forEach((blocks, page) => {
     if (charsOf(blocks) < MIN_PAGE_CHARS) return;
     for (const block of blocks.filter(({ atEdge, size = 0 }) => atEdge && size < 1.15 * body)) {
-      const { text } = block;
-      const numbered = text.matchAll(/(?<![\d.,])\d{1,4}(?![\d]|[.,]\d)/g)
-        .map(({ 0: digits, index }) =>
-          `${text.slice(0, index)}\0${Number(digits) - page}\0${text.slice(index + digits.length)}`
-        );
-      for (const key of [text, ...numbered]) seen.getOrInsert(key, []).push({ block, page });
+      const key = block.text.replace(PAGE_NUMBER, (digits) => `\0${Number(digits) - page}`);
+      seen.getOrInsert(key, []).push({ block, page });
     }
   });
-  const repeats = new Set(
-    seen.values().filter((places) => new Set(places.map(({ page }) => page)).size >= MIN_REPEATS).flatMap((places) =>
-      places.filter(({ page }, at) => at && page > places[at - 1].page && page - places[at - 1].page <= 2).map((
-        { block },
-      ) => block)
-    ),
-  );
+  for (const places of seen.values().filter(({ length }) => length >= MIN_REPEATS)) {
+    // Facing pages may each have their own.
+    for (const [at, { block, page }] of places.entries()) {
+      if ([1, 2].includes(page - places[at - 1]?.page)) repeats.add(block);
+    }
+  }
   return pages.map((blocks) => blocks.filter((block) => !repeats.has(block)));
 }
 
@@ -42,7 +41,7 @@ export function repeatHeaders(pages: Block[][]): void {
   pages.forEach((blocks, at) => {
     const header = pages[at - 1]?.findLast(isBody)?.rows?.[0], table = blocks.find(isBody), first = table?.rows?.[0];
     if (!header || first?.length !== header.length || header.some((name) => NUMBER.test(name))) return;
-    if (!first.some((field) => NUMBER.test(field))) return;
+    if (!first.some((field) => NUMBER.test(field) && !YEAR.test(field))) return;
     table!.text = writeTable(table!.rows = [header, ...table!.rows!]);
   });
 }
