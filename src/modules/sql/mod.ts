@@ -1,6 +1,6 @@
 import { defineModule } from "../../core/module.ts";
 import { loader, painter, reader } from "./cells.ts";
-import { sweepCache } from "./loader/host.ts";
+import { sweepCache } from "./loader/sweep.ts";
 import { schemaResources } from "./resources.ts";
 import { chart } from "./tools/chart.ts";
 import { manual } from "./tools/manual.ts";

@@ -2,7 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import type { Context } from "../../../core/context.ts";
 import { isToolError } from "../../../core/errors.ts";
 import { limitTempFiles } from "../../../core/temp_limit.ts";
-import type { Engine, Query, Relation } from "../engine.ts";
+import type { Engine, Outline, Query, Relation } from "../engine.ts";
 import { Database, type Work } from "../engines/sqlite/database.ts";
 import { explain } from "../engines/sqlite/explain.ts";
 import { columnsOf, listRelations, noSuchRelation, outlineOf } from "../engines/sqlite/schema.ts";
@@ -12,7 +12,7 @@ import { type Catalog, readCatalog } from "./catalog.ts";
 import type { Listed } from "./file_tables.ts";
 import { headerOf } from "./inspect.ts";
 import { type Mentions, mentionsOf } from "./mentions.ts";
-import { place, type Placed } from "./placing.ts";
+import { place, type Placed, type Placing } from "./placing.ts";
 import { outlineFrom } from "./remarks.ts";
 import type { Need } from "./spec.ts";
 import { Stage } from "./stage.ts";
@@ -45,27 +45,31 @@ export class DataSource {
     return [...own, ...this.names().map((name) => ({ name, isView: false }))];
   }
 
-  /** Loads no data file. */
+  /** Where it can, from the first rows alone. */
   async columnNames(name: string): Promise<string[]> {
     const table = this.catalog.tables.get(foldCase(name));
     const isJson = table && "source" in table && table.source.files.some(({ format }) => format.startsWith("json"));
     // Any row of JSON may add a column.
-    if (table && "source" in table && !("failure" in table) && !isJson) return await headerOf(table);
+    if (table && "source" in table && !isJson) return await headerOf(table);
     return await this.withTable(name, (db) => columnsOf(db, name).map(({ name }) => name));
   }
 
   async outlines(relations: Relation[]): ReturnType<Engine["outlines"]> {
     const tables = relations.flatMap(({ name }) => this.catalog.tables.get(foldCase(name)) ?? []);
     // Placed together, the large files are loaded side by side.
-    const copies = new Map(this.#place(tables, {}).flatMap((one) => "spec" in one ? [[one.spec.name, one.copy]] : []));
+    const placed = new Map(this.#place(tables, {}).placed.map((table) => [table.spec.name, table]));
+    const outline = async (relation: Relation): Promise<Outline | { unreadable: string }> => {
+      const { spec, copy } = placed.get(relation.name) ?? {};
+      if (spec && copy) return outlineFrom({ spec, about: copy.about });
+      return await this.withTable(
+        relation.name,
+        (db, _, about) => spec && about ? outlineFrom({ spec, about }) : outlineOf(db, relation),
+      );
+    };
     const outlines = [];
     for (const relation of relations) {
-      const spec = this.catalog.tables.get(foldCase(relation.name)) as Placed["spec"];
-      const cached = copies.get(relation.name)?.about;
-      const outline = (db: DatabaseSync, _notes: string[], about = cached) =>
-        about ? outlineFrom({ spec, about }) : outlineOf(db, relation);
       try {
-        outlines.push(cached ? outlineFrom({ spec, about: cached }) : await this.withTable(relation.name, outline));
+        outlines.push(await outline(relation));
       } catch (error) {
         // One unreadable file must not hide the rest.
         if (!isToolError(error) || (await this.relations()).length === 1) throw error;
@@ -90,7 +94,7 @@ export class DataSource {
   async stageIn(db: DatabaseSync, sql: string): Promise<{ stage: Stage; notes: string[] }> {
     const mentions = mentionsOf(sql), tables = this.#named(mentions), workspace = new Workspace(db);
     workspace.refuseClashes(this.catalog, this.source.dbPath);
-    const stage = await this.#stage(workspace, this.#place(tables, mentions), tables, mentions);
+    const stage = await this.#stage(workspace, this.#place(tables, mentions), mentions);
     stage.throwFailure();
     return { stage, notes: stage.notes(mentions) };
   }
@@ -103,7 +107,7 @@ export class DataSource {
       if (!relations.some((one) => foldCase(one.name) === foldCase(name))) throw noSuchRelation(name, relations);
       return await this.#run([], {}, this.catalog.database, ({ db }) => work(db, []));
     }
-    if ("table" in table && table.table === table.name && !table.about && !("failure" in table)) {
+    if ("table" in table && table.table === table.name && !table.about) {
       return new Database(table.path, Deno.statSync(table.path), table.shown, this.ctx).with(work);
     }
     return await this.#run([table], {}, undefined, (stage) => {
@@ -125,21 +129,21 @@ export class DataSource {
     return [...this.catalog.tables].filter(([name]) => listsTables || tables.has(name)).map(([, table]) => table);
   }
 
-  #place(tables: Listed[], need: Need): (Placed | Error)[] {
+  #place(tables: Listed[], need: Need): Placing {
     return place(tables, need, this.source, this.ctx.policy.cacheDir);
   }
 
   async #run<T>(tables: Listed[], need: Need, database: string | undefined, work: (stage: Stage) => T): Promise<T> {
-    const placed = this.#place(tables, need);
+    const placing = this.#place(tables, need);
     // With no database, the largest table on disk is queried where it lies.
-    const [home] = placed.flatMap((one) => !database && "spec" in one && one.copy ? [one] : [])
+    const [home] = placing.placed.filter(({ copy }) => copy && !database)
       .sort((a, b) => b.spec.bytes - a.spec.bytes);
     const circumstances = { shown: this.source.dbPath, policy: this.ctx.policy, tables: this.names() };
     let stage: Stage | undefined;
     try {
       return await withWorkspace(database ?? home?.copy?.path ?? MEMORY, async (workspace) => {
         if (database) workspace.refuseClashes(this.catalog, this.source.dbPath);
-        return work(stage = await this.#stage(workspace, placed, tables, need, home));
+        return work(stage = await this.#stage(workspace, placing, need, home));
       });
     } catch (error) {
       throw stage?.causeOf(error) ??
@@ -147,26 +151,21 @@ export class DataSource {
     }
   }
 
-  async #stage(workspace: Workspace, placed: (Placed | Error)[], tables: Listed[], need: Need, home?: Placed) {
-    const { database } = this.catalog, stage = new Stage(workspace.db);
-    const sizes = placed.map((one) =>
-      "spec" in one ? Math.max(one.spec.bytes, one.copy ? Deno.statSync(one.copy.path).size : 0) : 0
-    );
-    limitTempFiles(sizes.reduce((sum, size) => sum + size, database ? Deno.statSync(database).size : 0));
-    workspace.keepOnly(this.catalog);
-    for (const [at, one] of placed.entries()) {
-      const { name, shown } = tables[at];
+  #stage(workspace: Workspace, placing: Placing, need: Need, home?: Placed): Promise<Stage> {
+    const { catalog, ctx } = this, sizeOf = (path?: string) => path ? Deno.statSync(path).size : 0;
+    const sizes = placing.placed.map(({ spec, copy }) => Math.max(spec.bytes, sizeOf(copy?.path)));
+    limitTempFiles(sizes.reduce((sum, size) => sum + size, sizeOf(catalog.database)));
+    workspace.keepOnly(catalog);
+    const add = async (table: Placed) => {
+      const { shown } = table.spec;
       try {
-        if (one instanceof Error) throw one;
-        const held = one === home
-          ? { spec: one.spec, schema: "main" as const, about: one.copy!.about, lying: one.copy }
-          : workspace.find(one, need) ?? await this.ctx.slow(() => workspace.add(one, need, () => this.#report(shown)));
-        stage.tables.push(held);
+        return workspace.find(table, need) ??
+          await ctx.slow(() => workspace.add(table, need, () => this.#report(shown)));
       } catch (error) {
-        stage.failures.set(foldCase(name), explain(error, { shown, policy: this.ctx.policy }));
+        throw explain(error, { shown, policy: ctx.policy });
       }
-    }
-    return stage;
+    };
+    return Stage.set(workspace.db, placing, add, home);
   }
 
   /** Goes on from what the host has reported, since progress must rise. */

@@ -1,6 +1,7 @@
 // Where a table's rows will come from for one statement: its file, a copy in the cache, or a copy yet to be made.
 import { fromFailure } from "../../../core/errors.ts";
 import { isWorkbook } from "../../../formats/tables/formats.ts";
+import { foldCase } from "../engines/sqlite/sql_text.ts";
 import { bestCopy, copiesOf, type Copy, isGroupedFor, isLarge, tableKey } from "./cache.ts";
 import type { Listed } from "./file_tables.ts";
 import { Missing } from "./missing.ts";
@@ -11,6 +12,12 @@ export interface Placed {
   copy?: Pick<Copy, "path" | "about" | "isIndexed">;
 }
 
+export interface Placing {
+  placed: Placed[];
+  /** Why each of the others has no place, by `foldCase` of its name. */
+  failures: Map<string, unknown>;
+}
+
 /** A smaller table sorts in less time than a loader takes to start. */
 const MANY_ROWS = 100_000;
 /** With longer rows, reading the file again costs several sorts. */
@@ -19,26 +26,27 @@ const MAX_REMEMBERED = 1000;
 
 const groupings = new Set<string>();
 
-/** Gives each table its place, or why it has none. Any that the loader must make first end this attempt. */
-export function place(tables: Listed[], need: Need, { failedLoads }: Prepared, cacheDir: string): (Placed | Error)[] {
-  const loads: Load[] = [], failures = new Map(failedLoads);
-  const placed = tables.map((spec): Placed | Error => {
-    if ("failure" in spec) return spec.failure;
-    if (!("source" in spec)) {
-      return { spec, copy: spec.about && { path: spec.path, about: spec.about, isIndexed: false } };
+/** Any copy that the loader must make first ends this attempt. */
+export function place(tables: Listed[], need: Need, { failedLoads }: Prepared, cacheDir: string): Placing {
+  const loads: Load[] = [], placed: Placed[] = [], failures = new Map<string, unknown>(), failed = new Map(failedLoads);
+  for (const spec of tables) {
+    if ("failure" in spec) failures.set(foldCase(spec.name), spec.failure);
+    else if (!("source" in spec)) {
+      placed.push({ spec, copy: spec.about && { path: spec.path, about: spec.about, isIndexed: false } });
+    } else if (!isLarge(spec)) placed.push({ spec });
+    else {
+      const copies = copiesOf(cacheDir, spec), copy = bestCopy(copies, need), failure = failed.get(spec.name);
+      if (failure && !copy) failures.set(foldCase(spec.name), fromFailure(failure));
+      else if (failure !== undefined || (copy && !deservesIndex(spec, copy, need))) placed.push({ spec, copy });
+      else {
+        // The first question gets only its columns. After it, or where all must be parsed anyway, they are all loaded.
+        const isPart = need.names && (copy || !(copies.length || isSlow(spec)));
+        loads.push({ spec, need: isPart ? { names: need.names, keys: need.keys } : {} });
+      }
     }
-    if (!isLarge(spec)) return { spec };
-    const copies = copiesOf(cacheDir, spec), copy = bestCopy(copies, need), failure = failures.get(spec.name);
-    if (failure && !copy) return fromFailure(failure);
-    if (failure === undefined && (!copy || deservesIndex(spec, copy, need))) {
-      // The first question gets only its columns. After it, or where all must be parsed anyway, they are all loaded.
-      const isPart = need.names && (copy || !(copies.length || isSlow(spec)));
-      loads.push({ spec, need: isPart ? { names: need.names, keys: need.keys } : {} });
-    }
-    return { spec, copy };
-  });
+  }
   if (loads.length) throw new Missing(loads);
-  return placed;
+  return { placed, failures };
 }
 
 function isSlow({ source }: FileSpec): boolean {

@@ -4,6 +4,7 @@ import { foldCase, splitStatements } from "../engines/sqlite/sql_text.ts";
 import { objectionsTo, refuse } from "./doubts.ts";
 import { arrangeIndexes } from "./lookups.ts";
 import { type Mentions, mentionsOf } from "./mentions.ts";
+import type { Placed, Placing } from "./placing.ts";
 import { notesOn } from "./remarks.ts";
 import type { Held } from "./spec.ts";
 
@@ -12,11 +13,23 @@ const TEMPORARY_NOTE = "sqlite_master leaves out some tables of files. sqlite_li
 
 /** A connection that has the tables which a call's SQL names. */
 export class Stage {
-  readonly tables: Held[] = [];
-  /** Why each of the others is not here, by `foldCase` of its name. */
-  readonly failures = new Map<string, unknown>();
+  private constructor(readonly db: DatabaseSync, readonly tables: Held[], private failures: Map<string, unknown>) {}
 
-  constructor(readonly db: DatabaseSync) {}
+  /** `home` is the table whose copy `db` has opened. `add` puts any other in. */
+  static async set(
+    db: DatabaseSync,
+    { placed, failures }: Placing,
+    add: (table: Placed) => Promise<Held>,
+    home?: Placed,
+  ): Promise<Stage> {
+    const tables: Held[] = [];
+    for (const table of placed) {
+      const { spec, copy } = table;
+      if (table === home) tables.push({ spec, schema: "main", about: copy?.about, lying: copy });
+      else await add(table).then((held) => tables.push(held), (error) => failures.set(foldCase(spec.name), error));
+    }
+    return new Stage(db, tables, failures);
+  }
 
   /** Runs `work`, which runs the statement, unless that would make a figure of what is in doubt. */
   running<T>({ sql, params }: Query, reads: boolean, work: () => T): T {

@@ -6,16 +6,14 @@ import { unreadable } from "../../../formats/tables/table.ts";
 import type { Missing } from "../data/missing.ts";
 import type { Load, Prepared } from "../data/spec.ts";
 import type { Source } from "../source.ts";
-import { loader } from "./cell.ts";
 import { Loads } from "./loads.ts";
-import { spentFiles } from "./spent.ts";
+import { isSweepDue, sweepCache } from "./sweep.ts";
 
 /** A file that is saved again during each load is given up on. */
 const MAX_LOADS = 3;
-const SWEEP_MS = 1000;
 const PROGRESS_MS = 250;
 
-const loading = () => ({ loads: new Loads(), sweptAt: -Infinity });
+const loading = () => new Loads();
 const isMissing = (outcome: unknown): outcome is Missing => isRecord(outcome) && "missing" in outcome;
 const isQuery = (entry: unknown) => isRecord(entry) && ("sql" in entry || "database" in entry);
 
@@ -30,7 +28,7 @@ export async function withLoading<T>(source: Source, call: Call, attempt: Attemp
       (served) => withLoading({ ...source, files, served }, call, attempt),
     );
   }
-  if (performance.now() - call.process.keep(loading).sweptAt > SWEEP_MS) await sweepCache(call);
+  if (isSweepDue(call)) await sweepCache(call);
   const prepared: Prepared = {}, tries = new Map<string, number>();
   for (;;) {
     const outcome = await attempt({ ...source, ...prepared }).catch(async (error) => {
@@ -43,15 +41,8 @@ export async function withLoading<T>(source: Source, call: Call, attempt: Attemp
   }
 }
 
-/** Only the host can tell whether a file is still there once it is no longer granted. */
-export async function sweepCache(call: Call): Promise<void> {
-  call.process.keep(loading).sweptAt = performance.now();
-  const spent = spentFiles(call.policy.cacheDir);
-  if (spent.length) await call.in(loader, { alone: true }).discard(spent).catch(() => {});
-}
-
 async function loadAll(wanted: Load[], prepared: Prepared, tries: Map<string, number>, call: Call): Promise<void> {
-  const { loads } = call.process.keep(loading), jobs: { done: number }[] = [];
+  const loads = call.process.keep(loading), jobs: { done: number }[] = [];
   const before = prepared.progress ?? 0, total = wanted.reduce((sum, { spec }) => sum + spec.bytes, before);
   const message = `Loading ${wanted[0].spec.shown}${wanted.length > 1 ? ` and ${wanted.length - 1} more` : ""}`;
   // It must rise even while a load waits for its turn, or reads its file a second time.

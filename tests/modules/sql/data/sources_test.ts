@@ -44,11 +44,12 @@ Deno.test("a folder shows only its own readable files, and a clash is never sett
 
 Deno.test("another database's tables keep their values and collations, and are never stale", async () => {
   const sql = `PRAGMA journal_mode = WAL; CREATE TABLE t(k TEXT COLLATE NOCASE, v ANY) STRICT;
-    INSERT INTO t VALUES ('Ash', '007'), ('a' || char(0) || 'b', x'00ff')`;
+    INSERT INTO t VALUES ('Ash', '007'), ('a' || char(0) || 'b', x'00ff'); CREATE VIEW w AS SELECT 7 AS n`;
   await using server = await start({ files: { "pets.db": PETS, "other.db": { sql } } });
   const ask = (sql) => rowsOf(server, { dbPath: "pets.db", files: ["other.db"], sql });
   assert.deepEqual(await ask("SELECT * FROM t"), [["Ash", "007"], ["a\0b", { $base64: "AP8=" }]]);
   assert.deepEqual(await ask("SELECT v FROM t WHERE k = 'ASH'"), [["007"]]);
+  assert.deepEqual(await ask("SELECT n FROM w"), [[7]]);
   using owner = new DatabaseSync(join(server.root, "other.db"));
   for (const value of [1, 2]) {
     owner.exec(`UPDATE t SET v = ${value}`);
