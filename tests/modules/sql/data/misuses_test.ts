@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
+import fc from "fast-check";
 import { misusesIn, openedTables } from "../../../../src/modules/sql/data/plan/misuses.ts";
 import { programOf } from "../../../../src/modules/sql/data/plan/program.ts";
+import { fuzzing } from "../../../support/fuzz.ts";
 
 const columns = [
   { name: "a" },
@@ -105,19 +107,59 @@ const STATEMENTS = {
     INSERT INTO u(k) SELECT x FROM t`,
 };
 
-Deno.test("a column in doubt is followed to wherever a statement computes with it, and nowhere else", () => {
-  using db = new DatabaseSync(":memory:");
+function withTables() {
+  const db = new DatabaseSync(":memory:");
   db.exec(`CREATE TABLE u(id INTEGER PRIMARY KEY, a TEXT, k TEXT); CREATE INDEX by_k ON u(k);
     CREATE TEMP TABLE t(a TEXT, x TEXT, n REAL, d TEXT, b INTEGER, q TEXT)`);
-  const wrong = [];
+  return db;
+}
+
+function misused(db, sql) {
+  const steps = programOf(db, sql);
+  assert.ok(steps.length, sql);
+  const opened = openedTables(db, steps, [{ schema: "temp", name: "t", columns }]);
+  return misusesIn(steps, opened, ["true"]).map(({ column }) => column.name).join();
+}
+
+Deno.test("a column in doubt is followed to wherever a statement computes with it, and nowhere else", () => {
+  using db = withTables();
   for (const [expected, lines] of Object.entries(STATEMENTS)) {
-    for (const sql of lines.split("\n")) {
-      const steps = programOf(db, sql);
-      assert.ok(steps.length, sql);
-      const opened = openedTables(db, steps, [{ schema: "temp", name: "t", columns }]);
-      const found = misusesIn(steps, opened, ["true"]).map(({ column }) => column.name).join();
-      if (found !== expected) wrong.push(`${sql.trim()}: "${found}"`);
-    }
+    for (const sql of lines.split("\n")) assert.equal(misused(db, sql), expected, sql);
   }
-  assert.deepEqual(wrong, []);
+});
+
+/** Each makes a query of `v` and `w` from another, `#`. It only passes `v` on, and computes with `w`. */
+const LAYERS = `SELECT v, w + 1 AS w FROM (#) WHERE v <> 'a' AND w > 1
+  SELECT DISTINCT w, v FROM (#)
+  SELECT w, v FROM (#) ORDER BY w DESC LIMIT 5 OFFSET 1
+  SELECT v, sum(w) AS w FROM (#) GROUP BY v HAVING max(w) > length(v)
+  SELECT w, v FROM (#) GROUP BY 1, 2 ORDER BY 1
+  WITH c(w, v) AS MATERIALIZED (SELECT v, w FROM (#)) SELECT w AS v, v AS w FROM c
+  WITH c AS (#) SELECT one.v, one.w * two.w AS w FROM c one LEFT JOIN c two USING (v)
+  WITH c AS (#) SELECT (SELECT v FROM c WHERE w > id) AS v, (SELECT avg(w) FROM c WHERE v = a) AS w FROM u
+  SELECT v, w FROM (#) UNION SELECT a, id FROM u
+  SELECT a AS v, id AS w FROM u UNION ALL SELECT v, w FROM (#) ORDER BY 2 LIMIT 9
+  SELECT v, w - id AS w FROM u FULL JOIN (#) ON v = k
+  SELECT v, sum(w) OVER (PARTITION BY v ORDER BY w RANGE 2 PRECEDING) AS w FROM (#)
+  SELECT lead(v) OVER (ORDER BY w) AS v, rank() OVER (PARTITION BY v ORDER BY -w) AS w FROM (#)
+  SELECT nth_value(v, 2) OVER (ORDER BY w GROUPS 1 PRECEDING EXCLUDE TIES) AS v, w FROM (#)
+  SELECT CASE WHEN w < 1 THEN 'a' ELSE coalesce(v, 'b') END AS v, iif(v IN ('a', 'b', 'c'), w, abs(w)) AS w FROM (#)
+  SELECT v, w FROM (#) WHERE v IN (SELECT a FROM u) OR NOT EXISTS (SELECT 1 FROM u WHERE a = v AND id > w)`.split("\n");
+const USES = [
+  "SELECT sum(?), count(!) FROM (#)",
+  "SELECT ! FROM (#) ORDER BY ?",
+  "SELECT ! FROM (#) WHERE ? > 1",
+  "SELECT ?, ! FROM (#) GROUP BY 1, 2 ORDER BY 1",
+  "SELECT !, date(?) FROM (#)",
+];
+
+Deno.test("that holds through any nesting of queries", () => {
+  const layers = fc.array(fc.constantFrom(...LAYERS), { maxLength: 4 });
+  const property = fc.property(layers, fc.constantFrom(...USES), (layers, use) => {
+    using db = withTables();
+    const query = layers.reduce((inner, layer) => layer.replace("#", inner), "SELECT x AS v, n AS w FROM t");
+    const statement = (used, passed) => use.replace("?", used).replace("!", passed).replace("#", query);
+    assert.deepEqual([misused(db, statement("v", "w")), misused(db, statement("w", "v"))], ["x", ""]);
+  });
+  fc.assert(property, fuzzing(60));
 });

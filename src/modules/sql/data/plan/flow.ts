@@ -19,7 +19,8 @@ type Registers<Origin> = Map<number, Set<Trace<Origin>>>;
 
 const SETS_P2 =
   /^(Integer|Int64|Real|String8?|Blob|Variable|BeginSubrtn|(Idx|New)?Rowid|Sequence|Count|(Bit)?Not|IsTrue|ZeroOrNull|IntCopy|OffsetLimit)$/;
-const SETS_P3 = /^(Add|Subtract|Multiply|Divide|Remainder|Concat|(Bit)?(And|Or)|Shift(Left|Right)|VColumn|RowSetRead)$/;
+const SETS_P3 =
+  /^(Add|Subtract|Multiply|Divide|Remainder|Concat|(Bit)?(And|Or)|Shift(Left|Right)|VColumn|RowSetRead|IfNullRow)$/;
 const KEEPS = /^((lower|upper|unaccent|[lr]?trim)\(1\)|(first|last|nth)_value\(\d\))$/;
 const EDITS = /^(replace|regexp_replace|nullif|[lr]?trim)\(/;
 /** The affinity that a CAST to TEXT has. Those above it are numbers. */

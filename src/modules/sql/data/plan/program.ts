@@ -58,21 +58,35 @@ function withSortsApart(statement: string): string {
 
 /**
  * Where each step may lead. A subroutine or a coroutine goes on from an address in a register, so each such register
- * has a place of its own, below 0, that leads to every address that it may hold.
+ * has places of its own, below 0, that lead to every address that it may hold.
  */
 export function successors(steps: Step[]): Map<number, number[]> {
   const next = new Map<number, number[]>();
   const link = (from: number, ...to: number[]) => (next.get(from) ?? next.set(from, []).get(from)!).push(...to);
+  // Such a subroutine leaves nothing in registers. Following each call of it would mix up those of its callers.
+  const fillsTable = (start: number) =>
+    steps[start].opcode === "Once" &&
+    (steps[start - 1].opcode === "Goto" || steps[start + 1].opcode === "OpenEphemeral");
   for (const { addr, opcode, p1, p2, p3 } of steps) {
-    if (!/^(Goto|Jump|Gosub|Yield|EndCoroutine|Halt)$/.test(opcode)) link(addr, addr + 1);
+    if (opcode === "Gosub" && fillsTable(p2)) {
+      link(addr, addr + 1);
+      continue;
+    }
+    const [caller, coroutine, ended] = [1, 2, 3].map((at) => -3 * p1 - at);
+    if (!/^(Goto|Jump|Gosub|Return|Yield|EndCoroutine|Halt)$/.test(opcode)) link(addr, addr + 1);
     if (BRANCHES.test(opcode) && p2) link(addr, p2);
     if (opcode === "Jump") link(addr, p1, p3);
-    if (/^(Return|Yield|EndCoroutine)$/.test(opcode)) link(addr, -p1);
-    if (opcode === "Gosub") link(-p1, addr + 1);
-    if (opcode === "Yield") link(-p1, addr + 1, p2 || addr + 1);
-    if (opcode === "InitCoroutine") link(-p1, p3);
+    else if (opcode === "Gosub") link(caller, addr + 1);
+    else if (opcode === "Return") link(addr, caller, ...p3 ? [addr + 1] : []);
+    else if (opcode === "InitCoroutine") link(coroutine, p3);
+    else if (opcode === "EndCoroutine") link(addr, ended);
+    // Only a caller says where to go once the coroutine has ended.
+    else if (opcode === "Yield" && p2) link(addr, coroutine), link(caller, addr + 1), link(ended, p2);
+    else if (opcode === "Yield") link(addr, caller), link(coroutine, addr + 1);
+    // A window enters its last subroutine by setting the address itself.
+    else if (opcode === "Integer" && steps[p1]?.opcode === "Return" && steps[p1].p1 === p2) link(p1, p1 + 1);
   }
-  // LIMIT 0 and WHERE 0 jump over their whole query, which is to be judged all the same.
+  // What nothing leads to, such as the query that LIMIT 0 jumps over, is judged as if the step before it did.
   const reached = new Set([...next.values()].flat());
   for (const { addr } of steps.slice(1)) if (!reached.has(addr)) link(addr - 1, addr);
   return next;
