@@ -27,32 +27,53 @@ const EDITS = /^(replace|regexp_replace|nullif|[lr]?trim)\(/;
 const TEXT = 66;
 
 export class Flow<Origin> {
-  #before = new Map<number, Registers<Origin>>([[0, new Map()]]);
+  /** As they may be at the start of each run of steps with no branch in or out. */
+  #starts = new Map<number, Registers<Origin>>([[0, new Map()]]);
+  /** As they may be at the step that `walk` has come to. */
+  #now: Registers<Origin> = new Map();
+  #next: Map<number, number[]>;
+  #targets: Set<number>;
   /** The records in each temporary table. */
   #tables = new Map<number, Set<Trace<Origin>>>();
   #opened = new Map<number, Step>();
-  /** Each step makes one trace at most, so that the search ends. */
-  #made = new Map<number, Trace<Origin>>();
+  /** Each origin and each step has one trace at most, so that the search ends. */
+  #made = new Map<Origin | Step, Trace<Origin>>();
   #grew = true;
 
   /** `originOf` picks what to follow: a step that gives a constant, or one that reads from the table that `open` opens. */
-  constructor(steps: Step[], private originOf: (step: Step, open?: Step) => Origin | undefined) {
+  constructor(private steps: Step[], private originOf: (step: Step, open?: Step) => Origin | undefined) {
     for (const step of steps) if (/^Open|^SorterOpen$/.test(step.opcode)) this.#opened.set(step.p1, step);
-    const next = successors(steps);
+    this.#next = successors(steps);
+    this.#targets = new Set(
+      this.#next.entries().flatMap(([from, to]) => to.length > 1 || to[0] !== from + 1 ? to : []),
+    );
     while (this.#grew) {
       this.#grew = false;
-      // A map's loop also visits what is added during it.
-      for (const [addr, before] of this.#before) {
-        const after = steps[addr] ? this.#run(steps[addr], before) : before;
-        for (const to of next.get(addr) ?? []) this.#reach(to, after);
+      this.walk().forEach(() => {});
+    }
+  }
+
+  /** Each step that can be reached, while `at` tells of the registers as it begins. */
+  *walk(): Generator<Step> {
+    // A map's loop also visits what is added during it.
+    for (const [start, registers] of this.#starts) {
+      this.#now = new Map(registers);
+      for (let addr = start;; addr++) {
+        const step = this.steps[addr], next = this.#next.get(addr) ?? [];
+        if (step) {
+          yield step;
+          this.#run(step);
+        }
+        if (next.length === 1 && !this.#targets.has(next[0])) continue;
+        for (const to of next) this.#reach(to);
+        break;
       }
     }
   }
 
-  /** What `count` registers from `first` may hold as the step begins. */
-  at({ addr }: Step, first: number, count = 1): Trace<Origin>[] {
-    const registers = this.#before.get(addr);
-    return Array.from({ length: count }, (_, at) => [...registers?.get(first + at) ?? []]).flat();
+  /** What `count` registers from `first` may hold. */
+  at(first: number, count = 1): Trace<Origin>[] {
+    return Array.from({ length: count }, (_, at) => [...this.#now.get(first + at) ?? []]).flat();
   }
 
   /** The records that may be in a cursor's temporary table. */
@@ -62,16 +83,13 @@ export class Flow<Origin> {
     return this.#tables.get(cursor) ?? this.#tables.set(cursor, new Set()).get(cursor)!;
   }
 
-  #run(step: Step, before: Registers<Origin>): Registers<Origin> {
+  #run(step: Step): void {
     const { opcode, p1, p2, p3, p4 } = step;
-    let after = before;
-    const get = (register: number) => before.get(register) ?? [];
+    const get = (register: number) => this.#now.get(register) ?? [];
     const set = (register: number, traces: Traces<Origin> = []) => {
       const held = new Set(traces);
-      if (!held.size && !after.has(register)) return;
-      if (after === before) after = new Map(before);
-      if (held.size) after.set(register, held);
-      else after.delete(register);
+      if (held.size) this.#now.set(register, held);
+      else this.#now.delete(register);
     };
     const repeat = (count: number, work: (at: number) => void) => Array.from({ length: count }, (_, at) => work(at));
 
@@ -96,16 +114,15 @@ export class Flow<Origin> {
       else if (KEEPS.test(p4!)) set(p3, get(p2));
       else set(p3, EDITS.test(p4!) ? [...get(p2)].map(edited) : []);
     }
-    return after;
   }
 
   #source(step: Step, open?: Step): Trace<Origin>[] {
     const origin = this.originOf(step, open);
-    return origin === undefined ? [] : [this.#make(step, () => ({ origin }))];
+    return origin === undefined ? [] : [this.#make(origin, () => ({ origin }))];
   }
 
-  #make({ addr }: Step, create: () => Trace<Origin>): Trace<Origin> {
-    return this.#made.get(addr) ?? this.#made.set(addr, create()).get(addr)!;
+  #make(key: Origin | Step, create: () => Trace<Origin>): Trace<Origin> {
+    return this.#made.get(key) ?? this.#made.set(key, create()).get(key)!;
   }
 
   #add(to: Set<Trace<Origin>>, traces: Traces<Origin>): void {
@@ -114,16 +131,16 @@ export class Flow<Origin> {
     this.#grew ||= to.size > size;
   }
 
-  /** Steps share their registers until they differ, so none is changed in place. */
-  #reach(addr: number, registers: Registers<Origin>): void {
-    const known = this.#before.get(addr);
-    if (!known) return void this.#before.set(addr, registers);
-    if (known === registers) return;
-    const more = [...registers].filter(([register, traces]) => !traces.isSubsetOf(known.get(register) ?? new Set()));
-    if (!more.length) return;
-    const joined = more.map(([register, traces]) => [register, traces.union(known.get(register) ?? traces)] as const);
-    this.#before.set(addr, new Map([...known, ...joined]));
-    this.#grew = true;
+  /** Registers share their sets, so none is changed in place. */
+  #reach(addr: number): void {
+    const known = this.#starts.get(addr);
+    if (!known) return void this.#starts.set(addr, new Map(this.#now));
+    for (const [register, traces] of this.#now) {
+      const held = known.get(register);
+      if (held && (held === traces || traces.isSubsetOf(held))) continue;
+      known.set(register, held ? held.union(traces) : traces);
+      this.#grew = true;
+    }
   }
 }
 

@@ -22,8 +22,6 @@ export interface Misuse<Table> {
 const WORD = "word";
 const TRUTH = /^[\s%*]*(true|false|t|f|yes|no|y|n)[\s%*]*$/i;
 
-type Origin<Table> = typeof WORD | { table: Table; column: Column };
-
 /** The tables that the program reads, by the steps that open them. */
 export function openedTables<Table extends Stored>(db: DatabaseSync, steps: Step[], tables: Table[]): Map<Step, Table> {
   return new Map(tables.flatMap((table) => {
@@ -41,17 +39,18 @@ export function misusesIn<Table extends Stored>(
   params: unknown[],
 ): Misuse<Table>[] {
   const bindsWord = params.some((value) => typeof value === "string" && /^(true|false)$/i.test(value));
-  const flow = new Flow<Origin<Table>>(steps, ({ opcode, p2, p4 }, open) => {
+  const flow = new Flow<Column | typeof WORD>(steps, ({ opcode, p2, p4 }, open) => {
     if ((opcode === "String8" && TRUTH.test(p4 ?? "")) || (opcode === "Variable" && bindsWord)) return WORD;
-    const table = open && opened.get(open), column = table?.columns[p2];
-    return column?.doubt || column?.boolean ? { table: table!, column } : undefined;
+    const column = open && opened.get(open)?.columns[p2];
+    return column?.doubt || column?.boolean ? column : undefined;
   });
   const found = new Map<Column, Misuse<Table>>();
   for (const use of usesIn(steps, flow)) {
     for (const trace of use.traces) {
       const { origin } = trace;
-      if (typeof origin !== "object" || found.has(origin.column) || !misleads(origin.column, trace, use)) continue;
-      found.set(origin.column, { ...origin, kind: use.kind });
+      if (typeof origin !== "object" || found.has(origin) || !misleads(origin, trace, use)) continue;
+      const table = opened.values().find(({ columns }) => columns.includes(origin))!;
+      found.set(origin, { table, column: origin, kind: use.kind });
     }
   }
   return [...found.values()];

@@ -30,19 +30,19 @@ export function* usesIn<Origin>(steps: Step[], flow: Flow<Origin>): Generator<Us
   const sorted = new Set(steps.filter(({ opcode }) => /^(SorterSort|Sort|Sequence)$/.test(opcode)).map(({ p1 }) => p1));
   // A group ends where its keys change, so that test shows how many of a sort's keys only group.
   const groupKeys = new Map<Trace<Origin>, number>();
-  for (const step of steps.filter(({ opcode }) => opcode === "Compare")) {
-    for (const trace of [...flow.at(step, step.p1), ...flow.at(step, step.p2)]) {
+  for (const step of flow.walk().filter(({ opcode }) => opcode === "Compare")) {
+    for (const trace of [...flow.at(step.p1), ...flow.at(step.p2)]) {
       if (trace.isGrouping) groupKeys.set(trace, step.p3);
     }
   }
 
-  for (const step of steps) {
+  for (const step of flow.walk()) {
     const { addr, opcode, p1, p2, p3, p4 } = step;
-    const both = (a: number, b: number) => [...flow.at(step, a), ...flow.at(step, b)];
+    const both = (a: number, b: number) => [...flow.at(a), ...flow.at(b)];
     if (OPERATORS.test(opcode)) yield { kind: "arithmetic", traces: both(p1, p2) };
     else if (/^[LG][te]$/.test(opcode)) yield { kind: "order", traces: both(p1, p3) };
     else if (/^(Eq|Ne)$/.test(opcode)) yield { kind: "match", traces: both(p1, p3) };
-    else if (/^(Not)?Found$/.test(opcode)) yield { kind: "match", traces: [...flow.at(step, p3), ...field(p1, 0, 1)] };
+    else if (/^(Not)?Found$/.test(opcode)) yield { kind: "match", traces: [...flow.at(p3), ...field(p1, 0, 1)] };
     else if (/^(Function|PureFunc|AggStep)$/.test(opcode)) yield* callUse(step, flow);
     else if (/^(SorterOpen|OpenEphemeral)$/.test(opcode) && sorted.has(p1)) {
       const grouping = Math.max(0, ...field(p1, 0, 1).map((trace) => groupKeys.get(trace) ?? 0));
@@ -50,7 +50,7 @@ export function* usesIn<Origin>(steps: Step[], flow: Flow<Origin>): Generator<Us
     } else if (SEARCH.test(opcode)) {
       // A search for equal keys seeks them, and at once tests for their end.
       const isEqual = SEARCH.test(steps[opcode.startsWith("Seek") ? addr + 1 : addr - 1].opcode);
-      const last = Number(p4 ?? 1) - 1, key = flow.at(step, p3 + last);
+      const last = Number(p4 ?? 1) - 1, key = flow.at(p3 + last);
       if (isEqual) yield { kind: "match", traces: [...key, ...field(p1, last, last + 1)] };
       else yield { kind: "order", traces: key };
     }
@@ -67,7 +67,7 @@ function* callUse<Origin>(step: Step, flow: Flow<Origin>): Generator<Use<Origin>
     : /^(min|max|strftime)$/.test(name)
     ? 2
     : 1;
-  const traces = flow.at(step, step.p2, count);
+  const traces = flow.at(step.p2, count);
   if (SUMS.test(name) || NUMERIC.has(name)) yield { kind: "arithmetic", traces };
   else if (EXTREMES.test(name)) yield { kind: "order", traces };
   else if (DATES.test(name)) yield { kind: "dates", traces };
