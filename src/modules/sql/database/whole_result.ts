@@ -12,7 +12,7 @@ type ColumnType = "INTEGER" | "REAL" | "TEXT" | "BLOB" | "";
 
 export interface Batch {
   /** A column that holds only NULL has no type. `decimal` is one of its values that a float would round. */
-  columns: { name: string; type: ColumnType; decimal?: string }[];
+  columns: { name: string; type: ColumnType; decimal?: string; boolean?: true }[];
   rows: unknown[][];
 }
 
@@ -29,10 +29,12 @@ export class WholeResult implements RowSink {
   }
 
   add(row: Value[]): boolean {
-    const values = row.map(toJson), json = JSON.stringify(values);
+    // SQLite has no NaN.
+    const values = row.map((value) => Number.isNaN(value) ? null : toJson(value)), json = JSON.stringify(values);
     for (const [at, column] of this.#columns.entries()) {
       const value = values[at];
       if (isRecord(value) && "$decimal" in value) [column.type, column.decimal] = ["TEXT", String(value.$decimal)];
+      if (typeof value === "boolean") column.boolean = true;
       column.type ||= typeOf(row[at]);
     }
     this.#rows.push(json);

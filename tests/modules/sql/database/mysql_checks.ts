@@ -101,6 +101,17 @@ const own = {
     assert.doesNotMatch(JSON.stringify(await rows("SHOW GRANTS")), /\*[\dA-F]{40}/);
   },
 
+  async "a first login works without TLS, and text is split as the server's mode reads it"(on) {
+    await on.admin("FLUSH PRIVILEGES; SET GLOBAL sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES'");
+    await using holdall = await on.open({ shop: on.url("reader", { query: "?sslmode=disable" }) });
+    const ask = async (sql) => (await holdall.value("database_query", { sql, params: [2] })).rows;
+    assert.deepEqual(
+      await ask(`SELECT '\\', ? AS "a\\", ';'`).finally(() => on.admin("SET GLOBAL sql_mode = DEFAULT")),
+      [["\\", 2, ";"]],
+    );
+    assert.deepEqual(await ask(`SELECT "id" FROM artist WHERE id = ?`), [[2]]);
+  },
+
   async "SQL that lifts the server's limit of time is still stopped"(on) {
     await using holdall = await on.open({ shop: on.url("reader") }, { options: ["--timeout", "1"] });
     const sql = "SELECT /*+ MAX_EXECUTION_TIME(999999) */ BENCHMARK(1e12, SHA2(RAND(), 256)) AS lifted";

@@ -42,6 +42,13 @@ const own = {
     await using holdall = await on.open({ shop: on.url("reader") }, { env: { TZ: "America/Los_Angeles" } });
     const { rows: [row] } = await holdall.value("database_query", { sql: `SELECT ${Object.keys(values)}` });
     assert.deepEqual(row, Object.values(values));
+    const files = [{
+      sql: "SELECT 'NaN'::float8 AS a, 12.00 AS b, 0.1234567890123456789012 AS c, 9007199254740993 AS d",
+      database: "shop",
+      as: "t",
+    }];
+    const copied = await holdall.value("sqlite_query", { files, sql: "SELECT a, b / 5, c, d FROM t" });
+    assert.deepEqual(copied.rows, [[null, 2.4, "0.1234567890123456789012", { $int: "9007199254740993" }]]);
     const list = ['a"b', "c\\", null, "{,}"];
     assert.deepEqual((await rows("SELECT unnest($1::text[])", { params: [list] })).flat(), list);
   },
@@ -167,6 +174,8 @@ const own = {
       assertFails(await failedWrite(`DELETE FROM note; ${sql}`), "invalid_input", /alone/);
       await write(sql);
     }
+    const routine = "CREATE FUNCTION two() RETURNS int BEGIN ATOMIC SELECT 1; SELECT 2; END; SELECT two()";
+    assert.deepEqual((await write(routine)).rows, [[2]]);
     assertFails(await failedWrite("COPY note FROM STDIN"), "unsupported");
     const deferred =
       "CREATE TABLE late (id int REFERENCES artist DEFERRABLE INITIALLY DEFERRED); INSERT INTO late VALUES (9)";

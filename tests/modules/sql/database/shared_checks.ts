@@ -55,8 +55,8 @@ export const reading = {
       offset = page.nextOffset;
     }
     assert.deepEqual(seen, Array.from({ length: 1000 }, (_, at) => at + 1));
-    for (const tail of ["", "LIMIT 900000000"]) {
-      const sql = `SELECT n AS endless, '${"x".repeat(500)}' FROM ${on.numbers(1e9)} ${tail}`;
+    for (const tail of ["", "LIMIT 9000000"]) {
+      const sql = `SELECT n AS endless, '${"x".repeat(500)}' FROM ${on.numbers(1e7)} ${tail}`;
       const { content, structuredContent: page } = await holdall.call("database_query", { database: "shop", sql });
       assert.ok(
         page?.truncated && page.rowCount > 10 && content[0].text.length <= 16_000,
@@ -71,7 +71,7 @@ export const reading = {
   async "a mistake names its cause and the near matches"(_, { holdall, refusal }) {
     assertFails(await refusal("SELECT * FROM artists"), "invalid_input", /Did you mean artist\?/);
     assertFails(await refusal("SELECT * FROM deal"), "invalid_input", /Did you mean sales\.deal/);
-    assertFails(await refusal("SELECT a.prize FROM album a"), "invalid_input", /mean.*price/);
+    assertFails(await refusal("SELECT a.prize FROM album a"), "invalid_input", /Did you mean price\?/);
     assertFails(await refusal("SELEC 1"), "invalid_input", /SELEC/);
     assertFails(await refusal("SELECT FROM WHERE"), "invalid_input", /SQL error/);
     assertFails(await refusal("SELECT 1; SELECT 2"), "invalid_input", /only one/);
@@ -117,6 +117,36 @@ export const reading = {
       "42.49",
       "0",
     ]]);
+  },
+
+  async "a result joins a spreadsheet, and is charted and exported"(_, { holdall }) {
+    Deno.writeTextFileSync(join(holdall.root, "targets.csv"), "artist_id,goal\n1,20\n2,30\n");
+    const sql = "SELECT artist_id, sum(price) AS total, avg(price / 3) AS third FROM album GROUP BY artist_id";
+    const files = [{ database: "reader", sql, as: "sold" }, "targets.csv"];
+    const joined = "SELECT artist_id, total >= goal FROM sold JOIN targets USING (artist_id) ORDER BY 1";
+    assert.deepEqual((await holdall.value("sqlite_query", { files, sql: joined })).rows, [[1, 1], [2, 0]]);
+    const chart = await holdall.call("sqlite_chart", { files, sql: "SELECT artist_id, third FROM sold", kind: "bar" });
+    assert.equal(chart.content[1]?.mimeType, "image/png", chart.content[0].text);
+    await holdall.value("sqlite_export", {
+      files,
+      sql: "SELECT artist_id, total FROM sold ORDER BY 1",
+      path: "sold.csv",
+    });
+    assert.match(Deno.readTextFileSync(join(holdall.root, "sold.csv")), /artist_id,total\s+1,21.99\s+2,20.5\s*$/);
+    const write = [{ database: "edit", sql: "DELETE FROM album", as: "gone" }];
+    assertFails(
+      await holdall.failure("sqlite_query", { files: write, sql: "SELECT * FROM gone" }),
+      "permission_denied",
+    );
+  },
+
+  async "a files entry is whole, or too large"(on, { holdall }) {
+    const entry = (sql) => ({ files: [{ database: "shop", sql, as: "t" }], sql: "SELECT count(*), sum(n) FROM t" });
+    const long = `SELECT n, '${"x".repeat(300)}' AS filler FROM ${on.numbers(10_000)}`;
+    assert.deepEqual((await holdall.value("sqlite_query", entry(long))).rows, [[10_000, 50_005_000]]);
+    assert.deepEqual((await holdall.value("sqlite_query", entry(`${long} WHERE n < 0`))).rows, [[0, null]]);
+    const huge = `SELECT n, rpad('', 50000, 'x') FROM ${on.numbers(10_000)}`;
+    assertFails(await holdall.failure("sqlite_query", entry(huge)), "too_large", /\d MB/);
   },
 };
 

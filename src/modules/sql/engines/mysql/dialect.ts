@@ -20,7 +20,9 @@ export function dialectFor(sqlMode: string): Dialect {
       placeholder: /\?/,
       word: /[A-Za-z_$\x80-\uffff][\w$\x80-\uffff]*/,
     }),
-    block: /^(BEGIN NOT ATOMIC|(CREATE|ALTER) (\S+ ){0,6}?(PROCEDURE|FUNCTION|TRIGGER|EVENT) .*\bBEGIN)\b/,
+    // These servers run a routine's definition alone, so its body goes on to the end of the text.
+    isInBody: (opening) =>
+      /^(BEGIN NOT ATOMIC|(CREATE|ALTER) (\S+ ){0,6}?(PROCEDURE|FUNCTION|TRIGGER|EVENT) .*\bBEGIN)\b/.test(opening),
     placeholder: "?",
     spell: (name) => spell(name, /^[\p{L}_][\p{L}\p{N}_]*$/u, "`"),
     reads(statement) {

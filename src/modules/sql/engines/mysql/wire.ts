@@ -35,6 +35,8 @@ export class Wire {
         ssl: tls && { ca, rejectUnauthorized: tls.rejectUnauthorized, verifyIdentity: sslmode === "verify-full" },
         // LOCAL_FILES would let the server ask for ours. IGNORE_SPACE would change which names are reserved.
         flags: ["-LOCAL_FILES", "-IGNORE_SPACE"],
+        // MySQL needs it for a first login without TLS, where nothing vouches for the server anyway.
+        allowPublicKeyRetrieval: true,
         connectAttributes: { program_name: "holdall" },
         connectTimeout: 0,
       });

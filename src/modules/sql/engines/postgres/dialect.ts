@@ -32,7 +32,8 @@ export const dialect: Dialect = {
     word: /[A-Za-z_\x80-\uffff][\w$\x80-\uffff]*/,
   }),
   nestsComments: true,
-  block: /^CREATE .* BEGIN ATOMIC\b/,
+  isInBody: (opening, tokens) =>
+    /^CREATE .* BEGIN ATOMIC\b/.test(opening) && tokens.slice(-2).map(({ key }) => key).join("") !== ";END",
   placeholder: "$1",
   spell: (name) => spell(name, /^[a-z_][a-z\d_]*$/, '"'),
   reads: (statement) =>

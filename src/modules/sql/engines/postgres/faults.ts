@@ -12,7 +12,9 @@ const CODES: [RegExp, string][] = [
   [/^(08|53|57|58|F0|HV|XX)/, "upstream_error"],
 ];
 
-export function explain(error: unknown, server: Server, sql = ""): Error {
+const OWN_COMMIT = "Each call is one transaction, so a procedure that commits by itself cannot run here";
+
+export function explain(error: unknown, server: Server): Error {
   if (!(error instanceof pg.DatabaseError) || error.severity === "FATAL" || /^57P/.test(error.code!)) {
     return new ConnectionLost(server, error);
   }
@@ -21,12 +23,17 @@ export function explain(error: unknown, server: Server, sql = ""): Error {
   if (code === "0A000" && message.includes("transaction_read_only")) return readOnly(server, message);
   if (code === "25001") return new NeedsNoTransaction(message);
   const name = /"([^]+?)"|\S+\.\S+/.exec(message);
-  if (name && (code === "42P01" || code === "42703") && !hint) {
+  // The server's own hint for a column puts its quotes where they would not work.
+  if (name && ((code === "42P01" && !hint) || code === "42703")) {
     return new UnknownName(code === "42P01" ? "table" : "column", name[1] ?? name[0], message);
   }
-  const place = code === "42601" && position && ` (at character ${position} of ${sql.length})`;
+  const place = code === "42601" && position && ` (at character ${position})`;
   const text = `${message}${place || ""}${detail ? `. ${detail}` : ""}`;
-  return refusal(CODES.find(([pattern]) => pattern.test(code))?.[1] ?? "invalid_input", text, hint);
+  return refusal(
+    CODES.find(([pattern]) => pattern.test(code))?.[1] ?? "invalid_input",
+    text,
+    code === "2D000" ? OWN_COMMIT : hint,
+  );
 }
 
 export function explainLogin(error: unknown, server: Server): unknown {

@@ -88,7 +88,7 @@ export class Wire {
         handlePortalSuspended: () => finish(),
         handleEmptyQuery: () => finish(),
         handleReadyForQuery: () => resolve(answers),
-        handleError: (error: unknown) => reject(explain(error, this.server, all[answers.length]?.text)),
+        handleError: (error: unknown) => reject(explain(error, this.server)),
       });
     });
   }

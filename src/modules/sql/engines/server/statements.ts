@@ -21,8 +21,8 @@ export interface Grammar {
   /** From `tokenPattern`. */
   token: RegExp;
   nestsComments?: boolean;
-  /** Matches the first words of a statement whose body holds semicolons. It then runs to the end of the text. */
-  block?: RegExp;
+  /** Whether a semicolon after these tokens is inside a routine's body. `opening` is the statement's first words. */
+  isInBody(opening: string, tokens: Token[]): boolean;
 }
 
 const KINDS = ["string", "name", "placeholder", "word"] as const;
@@ -63,12 +63,12 @@ function endOfComment(sql: string, start: number): number {
 export function splitStatements(sql: string, grammar: Grammar): Statement[] {
   if (sql.includes("\0")) throw invalid("The SQL holds a NUL character", "Pass such a value in params");
   const groups: Token[][] = [[]];
-  let depth = 0, inBlock = false;
+  let depth = 0;
   for (const token of tokensOf(sql.replace(/^\ufeff/, " "), grammar)) {
     const group = groups.at(-1)!;
     if (token.text === "(") depth++;
     if (token.text === ")") depth--;
-    if (token.text === ";" && !depth && !(inBlock ||= Boolean(grammar.block?.test(wordsOf(group))))) groups.push([]);
+    if (token.text === ";" && !depth && !grammar.isInBody(wordsOf(group.slice(0, 500)), group)) groups.push([]);
     else group.push(token);
   }
   const statements = groups.filter((tokens) => tokens.length).map((tokens) => {

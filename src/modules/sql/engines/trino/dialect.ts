@@ -13,7 +13,7 @@ export const dialect: Dialect = {
     placeholder: /\?/,
     word: /[A-Za-z_]\w*/,
   }),
-  block: /^(WITH|CREATE( OR REPLACE)?) FUNCTION .*\bBEGIN\b/,
+  isInBody: (opening) => /^(WITH|CREATE( OR REPLACE)?) FUNCTION .*\bBEGIN\b/.test(opening),
   placeholder: "?",
   spell: (name) => spell(name, /^[a-z_]\w*$/i, '"'),
   reads: (statement) =>

@@ -1,9 +1,8 @@
 // Trino's client protocol: post a statement, then follow `nextUri` to its end.
 import http from "node:http";
 import https from "node:https";
-import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ToolError } from "../../../../core/errors.ts";
+import { ToolError } from "../../../../core/errors.ts";
 import { ConnectionLost, loginRefused } from "../server/faults.ts";
 import type { Server, Sink } from "../server/session.ts";
 import { tlsOptions } from "../server/tls.ts";
@@ -32,6 +31,8 @@ interface Outcome {
 
 /** The protocol asks a client to fetch a page again after these. */
 const TRY_AGAIN = [429, 502, 503, 504];
+/** A cell that ran out of memory could not cancel its statement. */
+const MAX_PAGE_MB = 64;
 
 export class Wire {
   #agent: http.Agent;
@@ -105,6 +106,7 @@ export class Wire {
 
   #send(method: string, path: string, body?: string, transaction?: string): Promise<Response> {
     return this.#request(method, path, body, transaction).catch((error) => {
+      if (error instanceof ToolError) throw error;
       this.#isLost = true;
       throw new ConnectionLost(this.server, error);
     });
@@ -127,7 +129,7 @@ export class Wire {
     const response = await new Promise<http.IncomingMessage>((resolve, reject) =>
       (sslmode === "disable" ? http : https).request(options, resolve).on("error", reject).end(body)
     );
-    return { status: response.statusCode ?? 0, headers: response.headers, body: await text(response) };
+    return { status: response.statusCode ?? 0, headers: response.headers, body: await readBody(response) };
   }
 
   #badStatus(status: number, body: string): ToolError {
@@ -135,4 +137,15 @@ export class Wire {
     if (status === 401 || status === 403) return loginRefused(this.server, reason);
     return new ConnectionLost(this.server, `it answered with ${reason}`);
   }
+}
+
+async function readBody(response: http.IncomingMessage): Promise<string> {
+  let body = "";
+  for await (const part of response.setEncoding("utf8")) {
+    if ((body += part).length <= MAX_PAGE_MB * 1e6) continue;
+    throw new ToolError("too_large", `The server sent over ${MAX_PAGE_MB} MB of rows at once`, {
+      hint: "Add a LIMIT, or select less of each long value",
+    });
+  }
+  return body;
 }
