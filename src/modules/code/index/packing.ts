@@ -5,10 +5,14 @@ import type { Mention, Use } from "../facts.ts";
 function packer<Value extends object>(fields: (keyof Value)[]) {
   return {
     pack(value: Value): unknown[] {
-      const rare = Object.entries(value).filter(([key, held]) =>
-        held !== undefined && !fields.includes(key as keyof Value)
-      );
-      const packed = [...fields.map((field) => value[field]), rare.length ? Object.fromEntries(rare) : undefined];
+      const packed: unknown[] = fields.map((field) => value[field]);
+      let rare: Partial<Value> | undefined;
+      for (const key in value) {
+        if (value[key] !== undefined && !fields.includes(key)) {
+          rare = { ...rare, [key]: value[key] } as Partial<Value>;
+        }
+      }
+      packed.push(rare);
       while (packed.at(-1) === undefined) packed.pop();
       return packed;
     },
@@ -23,7 +27,16 @@ function packer<Value extends object>(fields: (keyof Value)[]) {
 export const { pack: packUse, unpack: unpackUse } = packer<Use>(
   ["names", "tokens", "relationship", "meaning", "owner", "module", "shorthand", "arity", "on"],
 );
-const mention = packer<Mention>(["token", "relationship", "targets", "owner", "guessed", "shorthand", "declares"]);
+const mention = packer<Mention>([
+  "token",
+  "relationship",
+  "targets",
+  "owner",
+  "guessed",
+  "shorthand",
+  "declares",
+  "meaning",
+]);
 
 export const packMentions = (mentions: Mention[]): string => JSON.stringify(mentions.map(mention.pack));
 export const unpackMentions = (text: string): Mention[] => JSON.parse(text).map(mention.unpack);

@@ -21,7 +21,7 @@ export interface Changes {
 }
 
 /** Raise it when reading or linking gives something new, so that what an older version stored is read again. */
-const INDEX_VERSION = 5;
+const INDEX_VERSION = 6;
 
 /** `force` names a folder whose files are read even if they seem unchanged. */
 export async function readChanged(run: Run, { sources }: Listing, force?: string): Promise<Changes> {
@@ -109,9 +109,8 @@ function keep(run: Run, row: Pick<FileRow, "id" | "stamp" | "hash" | "size">, fa
     if (old?.outline !== outlineHash) {
       announce(db, file, !old?.outline);
       db.run("DELETE FROM code_tags WHERE file = ?", file);
-      for (const tag of outline.definitions.flatMap(({ tags }) => tags ?? [])) {
-        db.run("INSERT OR IGNORE INTO code_tags VALUES (?, ?)", tag, file);
-      }
+      const tags = JSON.stringify(outline.definitions.flatMap(({ tags }) => tags ?? []));
+      db.run("INSERT OR IGNORE INTO code_tags SELECT value, ? FROM json_each(?)", file, tags);
       announce(db, file, false);
     }
     const reshaped = (old?.shape ?? null) !== shapeHash;

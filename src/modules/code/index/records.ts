@@ -52,6 +52,10 @@ export class Records implements Shelf {
     return this.column("SELECT id FROM code_files WHERE outline IS NOT NULL");
   }
 
+  allTags(): { tag: string; file: string }[] {
+    return this.all("SELECT tag, file FROM code_tags ORDER BY tag, file");
+  }
+
   filesTagged(tag: string): string[] {
     return this.column("SELECT file FROM code_tags WHERE tag = ? ORDER BY file", tag);
   }
@@ -68,8 +72,10 @@ export class Records implements Shelf {
   }
 
   facts(file: string): Facts {
-    const rest = JSON.parse(this.column("SELECT rest FROM code_facts WHERE file = ?", file)[0]);
-    return { outline: this.outline(file), ...this.sites(file), ...rest, uses: rest.uses.map(unpackUse) };
+    const [row] = this.all<Record<string, string>>("SELECT outline, sites, rest FROM code_facts WHERE file = ?", file);
+    const outline = this.#outlines.getOrInsertComputed(file, () => JSON.parse(row.outline)),
+      rest = JSON.parse(row.rest);
+    return { outline, ...JSON.parse(row.sites), ...rest, uses: rest.uses.map(unpackUse) };
   }
 
   /** The mentions of a name, or in a file. A token that names alone resolve is not repeated from the type checker. */

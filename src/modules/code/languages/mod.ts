@@ -14,10 +14,10 @@ async function loadTypeScript(): Promise<Language> {
 
 const LANGUAGES: Record<string, { files: RegExp; load(): Promise<Language> }> = {
   typescript: { files: /\.([jt]sx?|[cm][jt]s|vue|svelte)$/, load: lazy(loadTypeScript) },
-  python: { files: /\.pyi?$/, load: lazy(async () => (await import("./python.ts")).load()) },
-  go: { files: /\.go$/, load: lazy(async () => (await import("./go.ts")).load()) },
-  rust: { files: /\.rs$/, load: lazy(async () => (await import("./rust.ts")).load()) },
-  java: { files: /\.java$/, load: lazy(async () => (await import("./java.ts")).load()) },
+  python: { files: /\.pyi?$/, load: lazy(async () => (await import("./python/mod.ts")).load()) },
+  go: { files: /\.go$/, load: lazy(async () => (await import("./go/mod.ts")).load()) },
+  rust: { files: /\.rs$/, load: lazy(async () => (await import("./rust/mod.ts")).load()) },
+  java: { files: /\.java$/, load: lazy(async () => (await import("./java/mod.ts")).load()) },
   c: { files: /\.c$/, load: lazy(async () => (await import("./tagged/c.ts")).load()) },
   cpp: {
     files: /\.(h|cc|hh|[ch](pp|xx|\+\+)|inl|[it]pp)$/,

@@ -59,9 +59,11 @@ export class Syntax {
 
   /** The children that are code. */
   get parts(): Syntax[] {
-    return this.children.filter((child) => !child.type.endsWith("comment"));
+    return this.children.some(isComment) ? this.children.filter((child) => !isComment(child)) : this.children;
   }
 }
+
+const isComment = ({ type }: Syntax) => type.endsWith("comment");
 
 /** One match of a query: where each of its captures is. */
 export type Match = { name: string; start: number; end: number }[];
@@ -78,6 +80,7 @@ const start = lazy(() => Parser.init({ wasmBinary: runtime, locateFile: (name: s
 export async function parserFor(wasm: Uint8Array, querySource?: string): Promise<(text: string) => Parsed> {
   await start();
   const grammar = await Grammar.load(wasm), parser = new Parser().setLanguage(grammar);
+  const copy = copier(grammar);
   const query = querySource ? new Query(grammar, querySource) : undefined;
   return (text) => {
     // The grammars know no lone CR. The length stays, and so does every offset.
@@ -110,13 +113,31 @@ function pieceOf(text: string, offset: number): string {
   return text.slice(offset, text.codePointAt(end - 1)! > 0xffff ? end + 1 : end);
 }
 
-function copy(cursor: TreeCursor, text: string, parent?: Syntax): Syntax {
-  const node = new Syntax(cursor.nodeType, cursor.currentFieldName, cursor.startIndex, cursor.endIndex, parent, text);
-  if (!cursor.gotoFirstChild()) return node;
-  do {
-    // Punctuation and keywords are left out, but for operators.
-    if (cursor.nodeIsNamed || cursor.currentFieldName === "operator") node.children.push(copy(cursor, text, node));
-  } while (cursor.gotoNextSibling());
-  cursor.gotoParent();
-  return node;
+/** Asks the cursor as little as it can: each question is a call into WebAssembly. */
+function copier(grammar: Grammar): (cursor: TreeCursor, text: string) => Syntax {
+  const kinds = new Map<number, { type: string; isNamed: boolean; hasOperator: boolean }>();
+  const kindOf = (id: number) => {
+    const type = grammar.types[id] || "ERROR";
+    return {
+      type,
+      isNamed: type === "ERROR" || grammar.nodeTypeIsNamed(id),
+      hasOperator: /binary|unary|operator/.test(type),
+    };
+  };
+  return (cursor, text) => {
+    const copy = (type: string, hasOperator: boolean, parent?: Syntax): Syntax => {
+      const node = new Syntax(type, cursor.currentFieldName, cursor.startIndex, cursor.endIndex, parent, text);
+      if (!cursor.gotoFirstChild()) return node;
+      do {
+        const kind = kinds.getOrInsertComputed(cursor.nodeTypeId, kindOf);
+        // Punctuation and keywords are left out, but for operators.
+        if (kind.isNamed || (hasOperator && cursor.currentFieldName === "operator")) {
+          node.children.push(copy(kind.type, kind.hasOperator, node));
+        }
+      } while (cursor.gotoNextSibling());
+      cursor.gotoParent();
+      return node;
+    };
+    return copy(cursor.nodeType, false);
+  };
 }

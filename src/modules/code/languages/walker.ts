@@ -1,19 +1,10 @@
 // The walk that Python, Go, Rust and Java share. Each language says what its syntax means, and the walker keeps scopes.
-import {
-  type Clue,
-  type Definition,
-  type Facts,
-  Meaning,
-  type Path,
-  type Relationship,
-  type Site,
-  type Use,
-} from "../facts.ts";
-import { type Branch, Gatherer, keyMaker, oneLine } from "../gatherer.ts";
-import { type Language, memberTag, receiverTag } from "../link/entities.ts";
-import { ClueTable, instance, member, named, trimmed, UNKNOWN } from "./clues.ts";
-import { commentAbove } from "./comments.ts";
-import { type Parsed, parserFor, type Syntax } from "./syntax.ts";
+import { type Clue, type Definition, Meaning, type Path, type Relationship, type Use } from "../facts.ts";
+import type { Branch, Gatherer } from "../gatherer.ts";
+import { ClueTable, instance, member, named, UNKNOWN } from "./clues.ts";
+import { type Local, Scopes } from "./scopes.ts";
+import { type Declaration, SymbolTable } from "./symbol_table.ts";
+import type { Parsed, Syntax } from "./syntax.ts";
 
 export type Table<Result> = Record<string, (node: Syntax, walker: Walker) => Result>;
 
@@ -37,75 +28,29 @@ export interface Rules {
   types: Table<Clue | undefined>;
 }
 
-/** A local name: one that stands for a path, as an import does, or a variable. */
-export interface Local {
-  path?: Path;
-  value?: Clue;
-  /** The type that a Python variable is annotated with. */
-  declared?: Clue;
-  /** It belongs to a Python class's body, which the bodies of its methods cannot see. */
-  shallow?: boolean;
-}
-
-export interface Declaration extends Partial<Omit<Definition, "key" | "name" | "type">> {
-  name: Syntax;
-  type: Definition["type"];
-  exported: boolean;
-  /** It is a symbol even inside a function. */
-  nested?: boolean;
-  /** Its comment, where that is not the one above it. */
-  description?: string;
-  /** Where its signature ends, if not at its own body. */
-  body?: Syntax;
-  params?: Syntax[];
-  returnType?: Syntax;
-  async?: boolean;
-}
-
 /** What a language may add to a use. */
 export type Extra = Partial<Omit<Use, "on" | "inside">> & { on?: Clue; inside?: Clue };
 
-type Traits = Omit<Language, "name" | "reserved" | "read">;
-
-/** Loads a language that is read by walking its syntax. */
-export async function walked(rules: Rules, wasm: Uint8Array, reserved: string, traits: Traits): Promise<Language> {
-  const parse = await parserFor(wasm);
-  const read = (file: string, text: string): Facts => {
-    const walker = new Walker(rules, file, new Gatherer(text), parse),
-      { root, fault } = parse(text),
-      { facts } = walker.out;
-    if (fault) walker.out.syntaxError(fault.offset, fault.message);
-    walker.visit(root);
-    walker.last.forEach((work) => work());
-    for (const one of facts.outline.definitions) {
-      one.holds = one.holds && one.holds !== UNKNOWN ? trimmed(one.holds) : undefined;
-    }
-    return { ...facts, clues: walker.clues.entries };
-  };
-  return { ...traits, name: rules.name, reserved: new Set(words(reserved)), read };
-}
-
-export class Walker {
+export class Walker extends Scopes {
   /** The symbols around the walk, outermost first. */
   readonly holders: Definition[] = [];
+  readonly symbols: SymbolTable;
   readonly clues = new ClueTable();
   /** What is to be done once the walk is over. */
   readonly last: (() => void)[] = [];
-  /** Whether `shallow` names are out of sight. */
-  deep = false;
   /** What the Java class around the walk extends, if that class is no symbol. */
   inherited?: Clue;
-  #scopes: Map<string, Local>[] = [];
-  #children = new Map<string, Definition>();
   #values = new Map<Syntax, Clue>();
-  #keyFor = keyMaker();
 
   constructor(
     readonly rules: Rules,
     readonly file: string,
     readonly out: Gatherer,
     readonly parse: (text: string) => Parsed,
-  ) {}
+  ) {
+    super();
+    this.symbols = new SymbolTable(rules.name, out);
+  }
 
   /** Whether the walk is right inside a function or an initializer, where most declarations are only local names. */
   get inCode(): boolean {
@@ -123,14 +68,14 @@ export class Walker {
 
   #enter(node: Syntax): void {
     const visitor = this.rules.visitors[node.type], isScope = this.rules.scopes.includes(node.type);
-    if (isScope) this.#scopes.push(new Map());
+    if (isScope) this.scopes.push(new Map());
     if (visitor) visitor(node, this);
     else if (this.rules.identifiers.includes(node.type) || this.rules.access(node)) this.refer(node);
     else node.children.forEach(this.visit);
     if (!isScope) return;
     // A block's value may rest on its own locals.
-    if (this.rules.values[node.type]) this.valueOf(node);
-    this.#scopes.pop();
+    if (this.rules.values[node.type]) this.clueOf(node);
+    this.scopes.pop();
   }
 
   /** Walks a node's children, but for those in the given roles. */
@@ -138,41 +83,15 @@ export class Walker {
     for (const child of node.children) if (!roles.includes(child.role!)) this.visit(child);
   }
 
-  scoped(walk: () => void): void {
-    this.#scopes.push(new Map());
-    walk();
-    this.#scopes.pop();
-  }
-
-  local(name: string, local: Local): void {
-    this.#scopes.at(-1)?.set(name, local);
-  }
-
-  variable(name: string, value: Clue = UNKNOWN): void {
-    this.local(name, { value });
-  }
-
-  lookUp(name: string): Local | undefined {
-    for (let index = this.#scopes.length - 1; index >= 0; index--) {
-      const local = this.#scopes[index].get(name);
-      if (local && !(this.deep && local.shallow)) return local;
-    }
-  }
-
   /** The local that a written name means. */
   #localAt({ text, end }: Syntax): Local | undefined {
     const { modulesJoin } = this.rules;
     if (!modulesJoin || !this.out.text.startsWith(modulesJoin, end) || /^\p{Lu}/u.test(text)) return this.lookUp(text);
-    return this.#scopes.findLast((scope) => scope.get(text)?.path)?.get(text);
-  }
-
-  /** The first symbol of this name so far, in a symbol or at the top of the file. */
-  child(parent: Definition | undefined, name: string): Definition | undefined {
-    return this.#children.get(`${parent?.key} ${name}`);
+    return this.scopes.findLast((scope) => scope.get(text)?.path)?.get(text);
   }
 
   /** What an expression gives. Ask after walking it, and before its scope changes. */
-  valueOf = (node?: Syntax): Clue => {
+  clueOf = (node?: Syntax): Clue => {
     if (!node) return UNKNOWN;
     let value = this.#values.get(node);
     if (!value) this.#values.set(node, value = this.rules.values[node.type]?.(node, this) ?? this.nameOf(node));
@@ -180,7 +99,7 @@ export class Walker {
   };
 
   /** A value of the type that is written. */
-  typeOf = (node?: Syntax): Clue => (node && this.rules.types[node.type]?.(node, this)) ?? instance(this.valueOf(node));
+  typeOf = (node?: Syntax): Clue => (node && this.rules.types[node.type]?.(node, this)) ?? instance(this.clueOf(node));
 
   /** What `a` or `a.b` stands for. */
   nameOf(node: Syntax): Clue {
@@ -189,7 +108,7 @@ export class Walker {
       return local?.value ?? named(local?.path ?? { names: [text] });
     }
     const [holder, name] = this.rules.access(node) ?? [];
-    return holder && name ? member(this.valueOf(holder), name.text) : this.valueOf(holder ?? name);
+    return holder && name ? member(this.clueOf(holder), name.text) : this.clueOf(holder ?? name);
   }
 
   typePath(type?: Syntax): Path | undefined {
@@ -208,38 +127,10 @@ export class Walker {
       else this.variable(name.text);
       return this.scoped(inside);
     }
-    const [definition, site] = this.define(node, declaration, this.holders.at(-1));
+    const [definition, site] = this.symbols.define(node, declaration, this.holders.at(-1));
     this.holders.push(definition);
     this.out.within(site, () => this.scoped(() => inside(definition)));
     this.holders.pop();
-  }
-
-  /** Makes a symbol whose text stays its holder's. */
-  define(node: Syntax, declaration: Declaration, holder: Definition | undefined): [Definition, Site] {
-    const { name, exported, description, body, params, returnType, async, nested: _, ...traits } = declaration;
-    const parent = holder?.key, owner = traits.receiver?.names.at(-1), { text } = name, language = this.rules.name;
-    const key = this.#keyFor([parent?.replace(/#\d+$/, ""), owner, text].filter(Boolean).join("."));
-    const tags = [...traits.tags ?? []];
-    if (traits.member) tags.push(memberTag(language, text));
-    if (owner) tags.push(receiverTag(language, owner, text));
-    const meaning = traits.type === "function" ? Meaning.value : Meaning.any;
-    const local = holder?.type === "function" || undefined;
-    const definition = { key, name: text, parent, meaning, local, ...traits, tags };
-    const above = commentAbove(node, this.out.lines),
-      outer = node.parent?.type === "decorated_definition" ? node.parent : node;
-    const site = this.out.define(definition, {
-      name: this.out.token(name.start, text),
-      start: node.start,
-      end: node.end,
-      bodyStart: (body ?? node.field("body"))?.start,
-      comment: { start: Math.min(above.start, outer.start), text: description ?? above.text },
-      exported: exported && !local && !holder?.local,
-      params: params?.map(({ text }) => oneLine(text, 100)),
-      returnType: returnType && oneLine(returnType.text, 200),
-      async,
-    });
-    if (!owner) this.#children.getOrInsert(`${parent} ${text}`, definition);
-    return [definition, site];
   }
 
   /** Records `a` or `a.b.c`, and walks whatever else it starts from. */
@@ -251,7 +142,7 @@ export class Walker {
     const { names, rest } = this.#chain(holder);
     this.visit(rest);
     if (member) names.push(member);
-    if (names.length) this.referTo(names, relationship, rest ? { ...extra, on: this.valueOf(rest) } : extra);
+    if (names.length) this.referTo(names, relationship, rest ? { ...extra, on: this.clueOf(rest) } : extra);
   }
 
   referTo(written: Syntax[], relationship: Relationship, extra: Extra = {}, { locals = true } = {}): void {

@@ -8,6 +8,9 @@ import { MAX_TARGETS } from "./namesakes.ts";
 import { hasLibraryBase, overridden, ownersOf } from "./overrides.ts";
 import type { Step } from "./values.ts";
 
+/** A field's name says less than a method's, since it has no arguments to fit. */
+const MAX_FIELDS = 3;
+
 /** Any member of the name, or only those that a Rust trait can give to a type that lacks them. */
 type Reach = "any" | "traits";
 
@@ -36,8 +39,9 @@ export function guess(file: string, use: Use, token: Token, step: Step, linker: 
   );
   const isSeen = (one: SymbolEntity) => one.file === file || file.startsWith(one.definition.seenIn ?? "");
   let targets = likely.filter(isSeen);
-  if (targets.length > MAX_TARGETS) targets = targets.filter((one) => roots.has(one));
-  const isCrowded = targets.length > MAX_TARGETS, ids = [...new Set([...found, ...isCrowded ? [] : targets].map(idOf))];
+  const most = isCall ? MAX_TARGETS : MAX_FIELDS;
+  if (targets.length > most) targets = targets.filter((one) => roots.has(one));
+  const isCrowded = targets.length > most, ids = [...new Set([...found, ...isCrowded ? [] : targets].map(idOf))];
   if (!ids.length) return open || isCrowded ? { ...mention, targets: [] } : undefined;
   return { ...mention, targets: ids, guessed: true, open: open || isCrowded || undefined };
 }
@@ -105,7 +109,7 @@ function candidates(
   // Methods are mostly called, and fields mostly read.
   const usual = possible.filter(({ definition: { type, getter } }) => isCall === (type === "function" && !getter));
   const likely = usual.length ? usual : possible;
-  const roots = likely.length > MAX_TARGETS ? likely.filter((one) => !overridden(one, linker).bases.length) : likely;
+  const roots = likely.length > MAX_FIELDS ? likely.filter((one) => !overridden(one, linker).bases.length) : likely;
   return { likely, roots: new Set(roots), open: likely.length < possible.length };
 }
 

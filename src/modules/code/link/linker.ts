@@ -198,6 +198,8 @@ export class Linker {
   }
 
   #apart(type: SymbolEntity, name: string): SymbolEntity[] {
+    // Only Go and Rust declare methods apart from their type.
+    if (!this.language.structural && !this.language.extendsLibraries) return [];
     return this.project.tagged(receiverTag(this.language.name, type.definition.name, name)).filter((method) =>
       this.related(method, [method.definition.receiver]).some(({ definition }) => definition === type.definition)
     );

@@ -7,6 +7,7 @@ export interface Shelf {
   files(): Iterable<string>;
   outline(file: string): Outline;
   filesTagged(tag: string): string[];
+  allTags(): { tag: string; file: string }[];
 }
 
 /** An outline, arranged for looking names up. */
@@ -33,6 +34,9 @@ export const folderNeed = (folder: string): string => `${folder}/`;
 /** No file's id starts with "/". */
 export const groupNeed = (key: string): string => `/${key}`;
 
+/** Past this many questions, and one more for each file, reading all tags at once is quicker. */
+const FEW_TAGS = 50;
+
 /** Answers questions about the project, and notes what each answer rests on: its needs. */
 export class Tracker implements Project {
   needs = new Set<string>();
@@ -42,6 +46,7 @@ export class Tracker implements Project {
   #folders?: Set<string>;
   #contents = new Map<string, Contents & { need: string }>();
   #tagged = new Map<string, SymbolEntity[]>();
+  #allTags?: Map<string, { file: string }[]>;
   #remembered = new Map<string, { value: unknown; needs: Set<string> }>();
 
   constructor(private shelf: Shelf) {
@@ -74,10 +79,16 @@ export class Tracker implements Project {
     return this.#tagged.getOrInsertComputed(
       tag,
       () =>
-        this.shelf.filesTagged(tag).flatMap((file) =>
+        this.#filesTagged(tag).flatMap((file) =>
           this.#arranged(file).tagged(tag).map((definition) => ({ kind: "symbol", file, definition }))
         ),
     );
+  }
+
+  #filesTagged(tag: string): string[] {
+    if (this.#tagged.size < this.#files.size + FEW_TAGS) return this.shelf.filesTagged(tag);
+    this.#allTags ??= Map.groupBy(this.shelf.allTags(), ({ tag }) => tag);
+    return this.#allTags.get(tag)?.map(({ file }) => file) ?? [];
   }
 
   #arranged(file: string): Contents & { need: string } {

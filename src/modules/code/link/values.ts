@@ -23,6 +23,7 @@ const CONSTANT = Meaning.field | Meaning.namespace;
 /** The values in one file. */
 export class Values {
   #library: Library;
+  #found = new Map<string, Entity[]>();
   #known = new Map<string, Value[]>();
 
   constructor(private linker: Linker, private file: string, private clues: Clue[] = [], private depth = 0) {
@@ -42,7 +43,11 @@ export class Values {
       let step = holders ? this.#step(holders, name, meaning) : undefined;
       if (!step && inside !== undefined) step = this.#inside(this.#of(inside, owner), name, meaning);
       if (!step) {
-        const found = this.linker.resolve(this.file, { names: [name], parent, owner, meaning: anyIfKey(use, meaning) });
+        const wanted = anyIfKey(use, meaning);
+        const found = this.#found.getOrInsertComputed(
+          `${name} ${wanted} ${parent} ${owner}`,
+          () => this.linker.resolve(this.file, { names: [name], parent, owner, meaning: wanted }),
+        );
         // A Java `case` on a value of unknown type may name any enum's constant.
         const missed = inside !== undefined && meaning === CONSTANT && !found.some(isSymbol)
           ? this.#of(inside, owner)

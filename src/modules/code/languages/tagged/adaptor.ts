@@ -3,7 +3,8 @@ import { type Facts, Meaning, type SymbolType } from "../../facts.ts";
 import { type Branch, Gatherer } from "../../gatherer.ts";
 import { type Language, nameTag } from "../../link/entities.ts";
 import { type Match, type Parsed, parserFor, type Syntax } from "../syntax.ts";
-import { type Declaration, type Rules, Walker, words } from "../walker.ts";
+import type { Declaration } from "../symbol_table.ts";
+import { type Rules, Walker, words } from "../walker.ts";
 
 export interface Tagged {
   name: string;
@@ -130,7 +131,7 @@ class TagReader {
     const walker = this.#walker, { kind, node } = this.tagged.declares?.(name) ?? {};
     if (!node) return this.#use(name, mark);
     if (kind === "local" || (kind === "constant" && walker.inCode)) return walker.variable(name.text);
-    walker.define(node, this.#describe(node, { type: TYPES[kind!], name }), walker.holders.at(-1));
+    walker.symbols.define(node, this.#describe(node, { type: TYPES[kind!], name }), walker.holders.at(-1));
   }
 
   #declare(node: Syntax, found: Found[]): void {
@@ -143,7 +144,7 @@ class TagReader {
     // `typedef struct door {…} door` is one type.
     if (holder?.type === "type" && holder.name === name.text) return this.#use(name), walk();
     for (const other of type === "variable" ? found : found.slice(1)) {
-      walker.define(
+      walker.symbols.define(
         node,
         this.#describe(node, other),
         node.type.endsWith("parameter") ? walker.holders.findLast(({ type }) => type !== "function") : holder,

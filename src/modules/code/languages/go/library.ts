@@ -1,5 +1,5 @@
 // What is known of Go's standard library: which of its functions are generic, and its best-known interfaces.
-import type { Library } from "../link/entities.ts";
+import type { Library } from "../../link/entities.ts";
 
 /** A path whose first part has a dot. */
 const OTHER_MODULE = /^[^/]*\.[^/]*\//;

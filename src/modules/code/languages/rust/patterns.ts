@@ -1,8 +1,8 @@
 // Takes a value apart as a Rust pattern does.
-import type { Clue } from "../facts.ts";
-import { instance, member, part, through, UNKNOWN } from "./clues.ts";
-import type { Syntax } from "./syntax.ts";
-import type { Walker } from "./walker.ts";
+import type { Clue } from "../../facts.ts";
+import { instance, member, part, through, UNKNOWN } from "../clues.ts";
+import type { Syntax } from "../syntax.ts";
+import type { Walker } from "../walker.ts";
 
 /** A pattern binds its lower-case names, and refers to the others. */
 export function bindPattern(node: Syntax | undefined, value: Clue, walker: Walker): void {
@@ -12,7 +12,7 @@ export function bindPattern(node: Syntax | undefined, value: Clue, walker: Walke
   const type = node.field("type"), inner = node.parts.filter((one) => one !== type);
   walker.visit(type);
   if (node.type === "struct_pattern") {
-    return inner.forEach((field) => bindField(field, instance(walker.valueOf(type)), walker));
+    return inner.forEach((field) => bindField(field, instance(walker.clueOf(type)), walker));
   }
   if (node.type === "slice_pattern" || /^(Some|Ok)$/.test(type?.text ?? "")) {
     return inner.forEach((one) =>
@@ -20,7 +20,7 @@ export function bindPattern(node: Syntax | undefined, value: Clue, walker: Walke
     );
   }
   if (!node.type.startsWith("tuple")) return inner.forEach((one) => bindPattern(one, value, walker));
-  const tuple = type ? instance(walker.valueOf(type)) : value;
+  const tuple = type ? instance(walker.clueOf(type)) : value;
   // `_` is no node, so the commas give each one's place.
   let place = 0, from = type?.end ?? node.start;
   for (const one of inner) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { codeServer, lines } from "./support.ts";
+import { codeServer, lines } from "../support.ts";
 
 const PYTHON = {
   "src/shop/__init__.py": 'from .cart import Cart\n__all__ = ["Cart"]\n',

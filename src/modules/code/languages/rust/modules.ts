@@ -1,7 +1,7 @@
 // Which file a Rust module is.
 import { posix } from "node:path";
-import { type Entity, moduleAt, type Project, type Resolver, type Settings } from "../link/entities.ts";
-import { foldersAbove } from "../link/tracker.ts";
+import { type Entity, moduleAt, type Project, type Resolver, type Settings } from "../../link/entities.ts";
+import { foldersAbove } from "../../link/tracker.ts";
 
 const CRATE_ROOT = /(^|\/)((lib|main|build)|(bin|tests|examples|benches)\/[^/]+)\.rs$/;
 /** The first `name` after `[package]` and before the next table. */

@@ -1,7 +1,7 @@
 // What Python's built-in types and standard library give back.
-import type { Library } from "../link/entities.ts";
-import { giving } from "./clues.ts";
-import { words } from "./walker.ts";
+import type { Library } from "../../link/entities.ts";
+import { giving } from "../clues.ts";
+import { words } from "../walker.ts";
 
 /** What these give is never the project's own. */
 const PLAIN = new RegExp(

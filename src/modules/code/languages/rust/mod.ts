@@ -1,125 +1,18 @@
 import wasm from "tree-sitter-rust/tree-sitter-rust.wasm" with { type: "bytes" };
-import { type Clue, type Definition, Meaning } from "../facts.ts";
-import { receiverTag } from "../link/entities.ts";
-import { builtin, either, instance, named, pathTo, through, typeFor, UNKNOWN } from "./clues.ts";
-import { attribute, NAMES, tokenTree } from "./rust_macros.ts";
-import { folderOf, rustResolver } from "./rust_modules.ts";
-import { bindPattern } from "./rust_patterns.ts";
-import { closureParameter, library, POINTER, typeArguments, types, values } from "./rust_values.ts";
-import type { Syntax } from "./syntax.ts";
-import { type Declaration, each, type Rules, walked, type Walker, words } from "./walker.ts";
-
-function common(node: Syntax): Pick<Declaration, "name" | "exported"> {
-  return { name: node.field("name")!, exported: node.ofType("visibility_modifier").length > 0 };
-}
-
-/** What is not `pub` is seen in its module and those below. */
-function seenIn(node: Syntax, { file }: Walker): string | undefined {
-  const folder = folderOf(file);
-  return common(node).exported || folder === "." ? undefined : `${folder}/`;
-}
-
-/** What an item takes from the `impl` or the trait that it is in. */
-function membership(node: Syntax, walker: Walker): Partial<Declaration> {
-  const holder = node.parent!.parent;
-  if (holder?.type !== "impl_item") return { member: holder?.type === "trait_item" };
-  const trait = walker.typePath(holder.field("trait")), receiver = walker.lookUp("Self")?.path ?? { names: ["impl"] };
-  if (!holder.field("trait")) return { member: true, receiver, seenIn: seenIn(node, walker) };
-  // The tag leads from a type to its traits, and so to the methods that those provide.
-  return {
-    member: true,
-    receiver,
-    bases: trait ? [trait] : [],
-    overrides: true,
-    tags: [receiverTag("rust", receiver.names.at(-1)!, "impl")],
-  };
-}
-
-/** A type parameter is its bounds, unless `order` says which of its holder's type arguments it is. */
-function declareGenerics(node: Syntax, walker: Walker, order: string[] = []): void {
-  const own = node.field("type_parameters")?.ofType("type_parameter") ?? [];
-  const predicates = node.ofType("where_clause")[0]?.parts ?? [],
-    nameOf = (one: Syntax) => (one.field("name") ?? one.field("left"))?.text ?? "";
-  for (const one of own) walker.variable(nameOf(one));
-  for (const [name, bounded] of Map.groupBy([...own, ...predicates], nameOf)) {
-    const outer = walker.lookUp(name);
-    if (!outer?.value || outer.path) continue;
-    const bounds = bounded.flatMap((one) => one.field("bounds")?.parts ?? []).filter(({ type }) =>
-      !/lifetime|removed/.test(type)
-    );
-    const bound = either(...bounds.map(walker.typeOf));
-    const isOwn = own.includes(bounded[0]);
-    walker.variable(
-      name,
-      isOwn ? typeFor(["parameter", order.indexOf(name), bound]) : either(outer.value, typeFor(bound)),
-    );
-  }
-}
-
-function declareFunction(node: Syntax, walker: Walker): void {
-  const own = membership(node, walker), params = node.field("parameters")?.parts;
-  const hasSelf = params?.[0]?.type === "self_parameter" || params?.[0]?.field("pattern")?.type === "self";
-  // A function without `self` is never called through a value.
-  const count = hasSelf ? params!.filter(({ type }) => type !== "attribute_item").length - 1 : -1;
-  const traits: Partial<Declaration> = {
-    ...own,
-    takes: own.member ? [count, count] : undefined,
-    nested: node.parent!.type === "block",
-    pinned: (node.field("name")!.text === "main" && !node.parent!.parent) || undefined,
-    params,
-    returnType: node.field("return_type"),
-    async: node.ofType("function_modifiers").some(({ text }) => text.includes("async")),
-  };
-  walker.declare(node, { ...common(node), ...traits, type: "function" }, (definition) => {
-    declareGenerics(node, walker);
-    if (definition) definition.holds = walker.typeOf(node.field("return_type"));
-    walker.visitExcept(node, "name");
-  });
-}
-
-const declareAs = (type: Declaration["type"]) => (node: Syntax, walker: Walker): void => {
-  const holder = walker.holders.at(-1),
-    bounds = node.field("bounds")?.parts.flatMap((bound) => walker.typePath(bound) ?? []);
-  // A variant has its enum's methods.
-  const bases = node.type === "enum_variant" && holder ? [pathTo(holder)] : bounds;
-  const traits = { bases, encloses: node.type === "mod_item", ...membership(node, walker) };
-  walker.declare(node, { ...common(node), ...traits, type }, (definition) => {
-    if (definition?.encloses) {
-      walker.local("super", { path: { names: [...walker.holders.map(({ name }) => name), "super"] } });
-    }
-    if (type === "interface" || type === "class") {
-      const path = definition && pathTo(definition);
-      walker.local("Self", { path, value: path ? named(path) : UNKNOWN });
-    }
-    const order = node.field("type_parameters")?.ofType("type_parameter").map((one) => one.field("name")!.text);
-    declareGenerics(node, walker, order);
-    walker.visitExcept(node, "name");
-    if (definition) {
-      definition.holds = defineFields(node, definition, walker) ??
-        (node.field("type") && walker.typeOf(node.field("type")));
-    }
-  });
-};
-
-/** Named fields are symbols. Those of a tuple struct are given back, as a tuple. */
-function defineFields(node: Syntax, holder: Definition, walker: Walker): Clue | undefined {
-  const body = node.field("body");
-  if (body?.type === "ordered_field_declaration_list") {
-    return builtin("tuple", ...body.fields("type").map(walker.typeOf));
-  }
-  for (const field of body?.ofType("field_declaration") ?? []) {
-    const traits = { member: true, meaning: Meaning.field, holds: walker.typeOf(field.field("type")) };
-    const seen = node.type === "enum_variant" ? undefined : seenIn(field, walker);
-    // A method of the same name keeps the plain id.
-    walker.last.push(() =>
-      walker.define(field, { ...common(field), ...traits, seenIn: seen, type: "variable" }, holder)
-    );
-  }
-}
+import { Meaning } from "../../facts.ts";
+import { instance, through, typeFor, UNKNOWN } from "../clues.ts";
+import { attribute, NAMES, tokenTree } from "./macros.ts";
+import { rustResolver } from "./modules.ts";
+import { bindPattern } from "./patterns.ts";
+import { closureParameter, library, POINTER, typeArguments, types, values } from "./values.ts";
+import { declareAs, declareFunction, declareGenerics } from "./symbols.ts";
+import type { Syntax } from "../syntax.ts";
+import { walked } from "../walked.ts";
+import { each, type Rules, type Walker, words } from "../walker.ts";
 
 function bindAfter(node: Syntax, walker: Walker): void {
   walker.visitExcept(node, "pattern", "body");
-  const type = node.field("type"), value = walker.valueOf(node.field("value"));
+  const type = node.field("type"), value = walker.clueOf(node.field("value"));
   const held = node.type === "for_expression" ? through(value, "into_iter", "next", "unwrap") : value;
   bindPattern(node.field("pattern"), type ? walker.typeOf(type) : held, walker);
   walker.visit(node.field("body"));
@@ -191,7 +84,7 @@ const rules: Rules = {
       node.children.forEach(walker.visit);
     },
     type_binding(node, walker) {
-      const trait = walker.valueOf(node.parent!.parent?.field("type"));
+      const trait = walker.clueOf(node.parent!.parent?.field("type"));
       walker.referTo([node.field("name")!], "references", { on: trait, meaning: Meaning.type });
       walker.visitExcept(node, "name");
     },
@@ -205,7 +98,7 @@ const rules: Rules = {
       for (const one of node.parts) {
         const isShort = one.type === "shorthand_field_initializer",
           key = isShort ? one.parts.at(-1) : one.field("field");
-        if (key) walker.referToKey(key, walker.valueOf(node.parent), isShort ? { shorthand: "key" } : {});
+        if (key) walker.referToKey(key, walker.clueOf(node.parent), isShort ? { shorthand: "key" } : {});
         if (isShort) walker.refer(key, "references", { shorthand: "value" });
         else walker.visit(one);
       }
@@ -218,14 +111,14 @@ const rules: Rules = {
       const type = node.field("type"), trait = node.field("trait");
       declareGenerics(node, walker, type && typeArguments(type).map(({ text }) => text));
       const path = walker.typePath(type),
-        own = path?.names.length === 1 ? walker.child(walker.holders.at(-1), path.names[0]) : undefined;
+        own = path?.names.length === 1 ? walker.symbols.child(walker.holders.at(-1), path.names[0]) : undefined;
       walker.local("Self", { path, value: typeFor(walker.typeOf(type)) });
       if (trait) walker.inherit(trait, own ? "implements" : "references", own && { owner: own.key });
       if (own && trait) own.bases = [...own.bases ?? [], ...[walker.typePath(trait) ?? []].flat()];
       walker.visitExcept(node, "trait");
     },
     match_arm(node, walker) {
-      const subject = walker.valueOf(node.parent!.parent?.field("value"));
+      const subject = walker.clueOf(node.parent!.parent?.field("value"));
       const walk = () => (bindPattern(node.field("pattern"), subject, walker), walker.visit(node.field("value")));
       if (node.field("pattern")?.text === "_") walk();
       else walker.out.branch("case", walk);

@@ -1,8 +1,20 @@
 // What Python's expressions give, and what its annotations mean.
-import type { Clue } from "../facts.ts";
-import { builtin, called, either, instance, named, NOTHING, part, pathTo, through, typeFor, UNKNOWN } from "./clues.ts";
-import type { Syntax } from "./syntax.ts";
-import { each, type Table, type Walker } from "./walker.ts";
+import type { Clue } from "../../facts.ts";
+import {
+  builtin,
+  called,
+  either,
+  instance,
+  named,
+  NOTHING,
+  part,
+  pathTo,
+  through,
+  typeFor,
+  UNKNOWN,
+} from "../clues.ts";
+import type { Syntax } from "../syntax.ts";
+import { each, type Table, type Walker } from "../walker.ts";
 
 /** A long literal's first items speak for the rest. */
 const SAMPLE = 6;
@@ -28,7 +40,7 @@ function generic(head: Syntax | undefined, written: Syntax[], walker: Walker): C
   if (/^[tT]ype$/.test(name)) return typeFor(first);
   if (name === "Callable") return builtin("function", given.at(-1) ?? UNKNOWN);
   if (name === "Literal") return builtin("str");
-  return written.at(-1)?.text === "..." ? listOf(first) : instance(walker.valueOf(head), ...given);
+  return written.at(-1)?.text === "..." ? listOf(first) : instance(walker.clueOf(head), ...given);
 }
 
 export const types: Table<Clue | undefined> = {
@@ -55,14 +67,14 @@ export const types: Table<Clue | undefined> = {
 const FUNCTIONS: Record<string, (args: Syntax[], walker: Walker) => Clue> = {
   ...Object.fromEntries(["list", "tuple", "set", "frozenset", "sorted", "reversed", "iter", "deque"].map((name) => [
     name,
-    ([items]: Syntax[], walker: Walker) => listOf(items ? itemOf(walker.valueOf(items)) : NOTHING),
+    ([items]: Syntax[], walker: Walker) => listOf(items ? itemOf(walker.clueOf(items)) : NOTHING),
   ])),
-  next: ([items], walker) => itemOf(walker.valueOf(items)),
-  filter: ([, items], walker) => listOf(itemOf(walker.valueOf(items))),
-  enumerate: ([items], walker) => listOf(builtin("tuple", builtin("int"), itemOf(walker.valueOf(items)))),
+  next: ([items], walker) => itemOf(walker.clueOf(items)),
+  filter: ([, items], walker) => listOf(itemOf(walker.clueOf(items))),
+  enumerate: ([items], walker) => listOf(builtin("tuple", builtin("int"), itemOf(walker.clueOf(items)))),
   zip: (all, walker) =>
-    listOf(all.length > 1 ? builtin("tuple", ...all.map((one) => itemOf(walker.valueOf(one)))) : UNKNOWN),
-  type: ([value, more], walker) => more ? UNKNOWN : typeFor(walker.valueOf(value)),
+    listOf(all.length > 1 ? builtin("tuple", ...all.map((one) => itemOf(walker.clueOf(one)))) : UNKNOWN),
+  type: ([value, more], walker) => more ? UNKNOWN : typeFor(walker.clueOf(value)),
   super: (_, walker) =>
     either(
       ...walker.holders.findLast(({ type }) => type === "class")?.bases?.map((base) => instance(named(base))) ?? [],
@@ -72,30 +84,31 @@ const FUNCTIONS: Record<string, (args: Syntax[], walker: Walker) => Clue> = {
 function call(node: Syntax, walker: Walker): Clue {
   const callee = node.field("function")!, list = node.field("arguments"), name = lastName(callee);
   const args = list?.type === "argument_list" ? list.parts : list ? [list] : [];
-  const holder = callee.field("object"), isGlobal = !holder && !walker.lookUp(name) && !walker.child(undefined, name);
+  const holder = callee.field("object"),
+    isGlobal = !holder && !walker.lookUp(name) && !walker.symbols.child(undefined, name);
   if (isGlobal && Object.hasOwn(FUNCTIONS, name)) return FUNCTIONS[name](args, walker);
   if (isGlobal || /^(t|typing\w*|copy|dataclasses)$/.test(holder?.text ?? "")) {
     if (name === "cast") return walker.typeOf(args[0]);
-    if (/^(copy|deepcopy|replace)$/.test(name) && args.length) return walker.valueOf(args[0]);
+    if (/^(copy|deepcopy|replace)$/.test(name) && args.length) return walker.clueOf(args[0]);
     if (name === "TypeVar") {
       return typeFor(walker.typeOf(args.find((one) => one.field("name")?.text === "bound")?.field("value")));
     }
   }
   // `Door.__new__(Door)` is an instance too.
-  if (holder && name === "__new__") return instance(walker.valueOf(args[0]));
-  return holder ? through(walker.valueOf(holder), name) : called(walker.valueOf(callee));
+  if (holder && name === "__new__") return instance(walker.clueOf(args[0]));
+  return holder ? through(walker.clueOf(holder), name) : called(walker.clueOf(callee));
 }
 
 function items({ parts }: Syntax, walker: Walker): Clue {
   return either(
     ...parts.slice(0, SAMPLE).map((one) =>
-      one.type === "list_splat" ? itemOf(walker.valueOf(one.parts[0])) : walker.valueOf(one)
+      one.type === "list_splat" ? itemOf(walker.clueOf(one.parts[0])) : walker.clueOf(one)
     ),
   );
 }
 
 function dictionary(pairs: Syntax[], walker: Walker): Clue {
-  const side = (role: string) => either(...pairs.slice(0, SAMPLE).map((pair) => walker.valueOf(pair.field(role))));
+  const side = (role: string) => either(...pairs.slice(0, SAMPLE).map((pair) => walker.clueOf(pair.field(role))));
   return builtin("dict", side("key"), side("value"));
 }
 
@@ -106,36 +119,36 @@ export const values: Table<Clue> = {
   ...each("integer float true false comparison_operator not_operator", () => INT),
   ...each(
     "parenthesized_expression await named_expression assignment",
-    (node, walker) => walker.valueOf(node.parts.at(-1)),
+    (node, walker) => walker.clueOf(node.parts.at(-1)),
   ),
   ...each("list set", (node, walker) => listOf(items(node, walker))),
   ...each(
     "list_comprehension set_comprehension generator_expression",
-    (node, walker) => listOf(walker.valueOf(node.field("body"))),
+    (node, walker) => listOf(walker.clueOf(node.field("body"))),
   ),
   ...each(
     "tuple expression_list",
     (node, walker) =>
       node.parts.length && node.parts.length <= SAMPLE && !node.ofType("list_splat").length
-        ? builtin("tuple", ...node.parts.map(walker.valueOf))
+        ? builtin("tuple", ...node.parts.map(walker.clueOf))
         : listOf(items(node, walker)),
   ),
   none: () => NOTHING,
   call,
   dictionary: (node, walker) => dictionary(node.parts, walker),
   dictionary_comprehension: (node, walker) => dictionary(node.fields("body"), walker),
-  lambda: (node, walker) => builtin("function", walker.valueOf(node.field("body"))),
+  lambda: (node, walker) => builtin("function", walker.clueOf(node.field("body"))),
   boolean_operator: (node, walker) =>
     node.field("operator")?.text === "and"
-      ? walker.valueOf(node.field("right"))
-      : either(walker.valueOf(node.field("left")), walker.valueOf(node.field("right"))),
-  conditional_expression: ({ parts }, walker) => either(walker.valueOf(parts[0]), walker.valueOf(parts[2])),
+      ? walker.clueOf(node.field("right"))
+      : either(walker.clueOf(node.field("left")), walker.clueOf(node.field("right"))),
+  conditional_expression: ({ parts }, walker) => either(walker.clueOf(parts[0]), walker.clueOf(parts[2])),
   binary_operator(node, walker) {
     const method = OPERATORS[node.field("operator")?.text ?? ""];
-    return method ? through(walker.valueOf(node.field("left")), `__${method}__`) : UNKNOWN;
+    return method ? through(walker.clueOf(node.field("left")), `__${method}__`) : UNKNOWN;
   },
   subscript(node, walker) {
-    const head = node.field("value"), index = node.field("subscript"), holder = walker.valueOf(head);
+    const head = node.field("value"), index = node.field("subscript"), holder = walker.clueOf(head);
     // `Optional[Door]` or `Stack[int]` is a type, where `LIMITS[0]` is an item.
     if (/^([A-Z]\w*[a-z]\w*|list|dict)$/.test(lastName(head))) return typeFor(walker.typeOf(node));
     if (index?.type === "slice") return holder;

@@ -1,8 +1,8 @@
 // The strings in which Python names code, and which a rename must therefore change.
-import { prefixTag } from "../link/entities.ts";
-import { selfOf } from "./python_values.ts";
-import type { Syntax } from "./syntax.ts";
-import type { Walker } from "./walker.ts";
+import { prefixTag } from "../../link/entities.ts";
+import { selfOf } from "./values.ts";
+import type { Syntax } from "../syntax.ts";
+import type { Walker } from "../walker.ts";
 
 const NAME = /[\p{L}_][\p{L}\w]*/gu;
 const DOTTED = /(?<!['"\p{L}\w])[\p{L}_][\p{L}\w.]*/gu;

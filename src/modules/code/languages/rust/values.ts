@@ -1,9 +1,9 @@
 // What Rust's expressions give, and what its types are. An Option or a Result counts as a list of one.
-import type { Clue } from "../facts.ts";
-import type { Library } from "../link/entities.ts";
-import { builtin, called, either, giving, instance, NOTHING, part, through, UNKNOWN } from "./clues.ts";
-import type { Syntax } from "./syntax.ts";
-import { each, type Table, type Walker, words } from "./walker.ts";
+import type { Clue } from "../../facts.ts";
+import type { Library } from "../../link/entities.ts";
+import { builtin, called, either, giving, instance, NOTHING, part, through, UNKNOWN } from "../clues.ts";
+import type { Syntax } from "../syntax.ts";
+import { each, type Table, type Walker, words } from "../walker.ts";
 
 /** A pointer has the methods of what it points to. */
 export const POINTER = /^(\w+::)*(Box|Rc|Arc|Pin|Cow|Ref|RefMut|(Mutex|RwLock\w+)Guard)$/;
@@ -42,12 +42,12 @@ export function typeArguments(type: Syntax): Syntax[] {
 export function closureParameter(parameters: Syntax, walker: Walker): Clue {
   const callee = parameters.parent!.parent?.parent?.field("function"), method = callee?.field("field")?.text ?? "";
   if (!VISITS.has(method) || (parameters.parts.length > 1 && method !== "sort_by")) return UNKNOWN;
-  return through(walker.valueOf(callee!.field("value")), "next", "unwrap");
+  return through(walker.clueOf(callee!.field("value")), "next", "unwrap");
 }
 
 function generic(node: Syntax, walker: Walker): Clue {
   const given = typeArguments(node).map(walker.typeOf), type = node.field("type");
-  return POINTER.test(type?.text ?? "") ? given[0] ?? UNKNOWN : instance(walker.valueOf(type), ...given);
+  return POINTER.test(type?.text ?? "") ? given[0] ?? UNKNOWN : instance(walker.clueOf(type), ...given);
 }
 
 export const types: Table<Clue> = {
@@ -61,7 +61,7 @@ export const types: Table<Clue> = {
   function_type: (node, walker) => builtin("function", walker.typeOf(node.field("return_type"))),
 };
 
-const last = (node: Syntax, walker: Walker) => walker.valueOf(node.parts.at(-1));
+const last = (node: Syntax, walker: Walker) => walker.clueOf(node.parts.at(-1));
 
 export const values: Table<Clue> = {
   ...each("parenthesized_expression reference_expression unary_expression await_expression", last),
@@ -71,24 +71,24 @@ export const values: Table<Clue> = {
   // A block that gives nothing has no members, so its last statement will do.
   block: last,
   if_expression: (node, walker) =>
-    either(walker.valueOf(node.field("consequence")), walker.valueOf(node.field("alternative"))),
-  match_expression: (node, walker) => either(...node.field("body")?.ofType("match_arm").map(walker.valueOf) ?? []),
+    either(walker.clueOf(node.field("consequence")), walker.clueOf(node.field("alternative"))),
+  match_expression: (node, walker) => either(...node.field("body")?.ofType("match_arm").map(walker.clueOf) ?? []),
   generic_type: (node, walker) => ["type", null, generic(node, walker)],
-  qualified_type: (node, walker) => walker.valueOf(node.field("alias")),
-  generic_function: (node, walker) => walker.valueOf(node.field("function")),
+  qualified_type: (node, walker) => walker.clueOf(node.field("alias")),
+  generic_function: (node, walker) => walker.clueOf(node.field("function")),
   struct_expression: (node, walker) => walker.typeOf(node.field("name")),
   type_cast_expression: (node, walker) => walker.typeOf(node.field("type")),
-  tuple_expression: (node, walker) => builtin("tuple", ...node.parts.map(walker.valueOf)),
-  array_expression: (node, walker) => builtin("list", walker.valueOf(node.parts[0])),
+  tuple_expression: (node, walker) => builtin("tuple", ...node.parts.map(walker.clueOf)),
+  array_expression: (node, walker) => builtin("list", walker.clueOf(node.parts[0])),
   range_expression: () => builtin("list", builtin("usize")),
-  closure_expression: (node, walker) => builtin("function", walker.valueOf(node.field("body"))),
-  try_expression: (node, walker) => through(walker.valueOf(node.parts[0]), "unwrap"),
+  closure_expression: (node, walker) => builtin("function", walker.clueOf(node.field("body"))),
+  try_expression: (node, walker) => through(walker.clueOf(node.parts[0]), "unwrap"),
   index_expression: ({ parts: [items, index] }, walker) =>
-    index?.type === "range_expression" ? walker.valueOf(items) : through(walker.valueOf(items), "index"),
+    index?.type === "range_expression" ? walker.clueOf(items) : through(walker.clueOf(items), "index"),
   field_expression(node, walker) {
     const field = node.field("field");
     return field?.type === "integer_literal"
-      ? part(walker.valueOf(node.field("value")), Number(field.text))
+      ? part(walker.clueOf(node.field("value")), Number(field.text))
       : walker.nameOf(node);
   },
   macro_invocation(node) {
@@ -99,12 +99,12 @@ export const values: Table<Clue> = {
   call_expression(node, walker) {
     const callee = node.field("function"), first = node.field("arguments")?.parts[0];
     const name = /^(scoped_)?identifier$/.test(callee?.type ?? "") ? callee!.text : "";
-    if (name === "Some" || name === "Ok") return builtin("list", walker.valueOf(first));
+    if (name === "Some" || name === "Ok") return builtin("list", walker.clueOf(first));
     if (name === "Err") return NOTHING;
-    if (/(^|::)((Box|Rc|Arc|Pin)::(new|clone|pin)|mem::(take|replace))$/.test(name)) return walker.valueOf(first);
+    if (/(^|::)((Box|Rc|Arc|Pin)::(new|clone|pin)|mem::(take|replace))$/.test(name)) return walker.clueOf(first);
     if (callee?.field("field")?.text === "lock") {
-      return builtin("Guard", through(walker.valueOf(callee.field("value")), "unwrap"));
+      return builtin("Guard", through(walker.clueOf(callee.field("value")), "unwrap"));
     }
-    return called(walker.valueOf(callee));
+    return called(walker.clueOf(callee));
   },
 };

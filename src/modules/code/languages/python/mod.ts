@@ -1,21 +1,14 @@
 import wasm from "tree-sitter-python/tree-sitter-python.wasm" with { type: "bytes" };
-import { through } from "./clues.ts";
-import { COMPREHENSIONS, knowing, leaves, maybe, set, shownBy, unpack, widen } from "./python_flow.ts";
-import { library } from "./python_library.ts";
-import { pythonResolver } from "./python_modules.ts";
-import { namesInString } from "./python_strings.ts";
-import {
-  assign,
-  assignment,
-  common,
-  declareClass,
-  declareFunction,
-  declareLocals,
-  enterFunction,
-} from "./python_symbols.ts";
-import { itemOf, lastName, listOf, types, values } from "./python_values.ts";
-import type { Syntax } from "./syntax.ts";
-import { each, type Rules, walked, type Walker } from "./walker.ts";
+import { through } from "../clues.ts";
+import { COMPREHENSIONS, knowing, leaves, maybe, set, shownBy, unpack, widen } from "./flow.ts";
+import { library } from "./library.ts";
+import { pythonResolver } from "./modules.ts";
+import { namesInString } from "./strings.ts";
+import { assign, assignment, common, declareClass, declareFunction, declareLocals, enterFunction } from "./symbols.ts";
+import { itemOf, lastName, listOf, types, values } from "./values.ts";
+import type { Syntax } from "../syntax.ts";
+import { walked } from "../walked.ts";
+import { each, type Rules, type Walker } from "../walker.ts";
 
 function importNames(node: Syntax, walker: Walker): void {
   const from = node.field("module_name")?.text.replace(/\s/g, ""), { facts } = walker.out;
@@ -39,7 +32,7 @@ function importNames(node: Syntax, walker: Walker): void {
 function comprehension(node: Syntax, walker: Walker): void {
   node.ofType("for_in_clause", "if_clause").forEach(walker.visit);
   const shown = node.ofType("if_clause").flatMap(({ parts }) => shownBy(parts[0], walker));
-  knowing(shown, () => (walker.visit(node.field("body")), walker.valueOf(node)));
+  knowing(shown, () => (walker.visit(node.field("body")), walker.clueOf(node)));
 }
 
 function conditional(node: Syntax, walker: Walker): void {
@@ -72,7 +65,7 @@ function keywordArgument(node: Syntax, walker: Walker): void {
     : /^(replace|evolve)$/.test(name)
     ? node.parent!.parts[0]
     : undefined;
-  if (holder || /^(cls$|_*[A-Z])/.test(name)) walker.referToKey(node.field("name")!, walker.valueOf(holder ?? callee));
+  if (holder || /^(cls$|_*[A-Z])/.test(name)) walker.referToKey(node.field("name")!, walker.clueOf(holder ?? callee));
   walker.visit(node.field("value"));
 }
 
@@ -107,14 +100,14 @@ const rules: Rules = {
     },
     for_statement(node, walker) {
       walker.visit(node.field("right"));
-      assign(node.field("left"), itemOf(walker.valueOf(node.field("right"))), walker);
+      assign(node.field("left"), itemOf(walker.clueOf(node.field("right"))), walker);
       walker.visitExcept(node, "left", "right");
     },
     for_in_clause(node, walker) {
       walker.visitExcept(node, "left");
       unpack(
         node.field("left"),
-        itemOf(walker.valueOf(node.field("right"))),
+        itemOf(walker.clueOf(node.field("right"))),
         ({ text }, item) => walker.variable(text, item),
       );
     },
@@ -123,22 +116,22 @@ const rules: Rules = {
       walker.visitExcept(node, "alias");
       assign(
         node.field("alias"),
-        isEntered ? through(walker.valueOf(subject), "__enter__") : walker.typeOf(subject),
+        isEntered ? through(walker.clueOf(subject), "__enter__") : walker.typeOf(subject),
         walker,
       );
     },
     named_expression(node, walker) {
       walker.visit(node.field("value"));
-      assign(node.field("name"), walker.valueOf(node.field("value")), walker);
+      assign(node.field("name"), walker.clueOf(node.field("value")), walker);
     },
     return_statement(node, walker) {
       node.children.forEach(walker.visit);
-      if (node.parts.length) widen(walker.holders.at(-1), walker.valueOf(node.parts[0]));
+      if (node.parts.length) widen(walker.holders.at(-1), walker.clueOf(node.parts[0]));
     },
     yield(node, walker) {
       const [value] = node.parts, isFrom = /^yield\s+from\b/.test(walker.out.text.slice(node.start, value?.start));
       walker.visit(value);
-      if (value) widen(walker.holders.at(-1), isFrom ? walker.valueOf(value) : listOf(walker.valueOf(value)));
+      if (value) widen(walker.holders.at(-1), isFrom ? walker.clueOf(value) : listOf(walker.clueOf(value)));
     },
     assert_statement(node, walker) {
       node.children.forEach(walker.visit);
@@ -151,8 +144,8 @@ const rules: Rules = {
     },
     conditional_expression({ parts: [yes, condition, no] }, walker) {
       walker.visit(condition);
-      knowing(shownBy(condition, walker), () => (walker.visit(yes), walker.valueOf(yes)));
-      knowing(shownBy(condition, walker, false), () => (walker.visit(no), walker.valueOf(no)));
+      knowing(shownBy(condition, walker), () => (walker.visit(yes), walker.clueOf(yes)));
+      knowing(shownBy(condition, walker, false), () => (walker.visit(no), walker.clueOf(no)));
     },
     dotted_name: (node, walker) => walker.referTo(node.parts, "references"),
     keyword_pattern(node, walker) {

@@ -1,7 +1,7 @@
 // Which file a Python module is.
 import { posix } from "node:path";
-import { type Entity, moduleAt, type Project, type Resolver, type Settings } from "../link/entities.ts";
-import { foldersAbove } from "../link/tracker.ts";
+import { type Entity, moduleAt, type Project, type Resolver, type Settings } from "../../link/entities.ts";
+import { foldersAbove } from "../../link/tracker.ts";
 
 function moduleIn(path: string, project: Project): Entity | undefined {
   const found = moduleAt([posix.join(path, "__init__.py"), `${path}.py`, `${path}.pyi`], project);

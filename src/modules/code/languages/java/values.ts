@@ -1,9 +1,9 @@
 // What Java's expressions give, and what its types are.
-import type { Clue } from "../facts.ts";
-import type { Library } from "../link/entities.ts";
-import { builtin, called, either, giving, instance, named, through, UNKNOWN } from "./clues.ts";
-import type { Syntax } from "./syntax.ts";
-import { each, type Table, type Walker } from "./walker.ts";
+import type { Clue } from "../../facts.ts";
+import type { Library } from "../../link/entities.ts";
+import { builtin, called, either, giving, instance, named, through, UNKNOWN } from "../clues.ts";
+import type { Syntax } from "../syntax.ts";
+import { each, type Table, type Walker } from "../walker.ts";
 
 const PLAIN =
   /^(java\.(nio\.(file|\w*Buffer)|time|net\.UR[IL]|math|text|io\.(?!Object)|util\.regex)|(String\w*|Integer|Long|Math|Character)\b)/;
@@ -32,12 +32,12 @@ export const itemOf = (items: Clue): Clue => through(items, "iterator", "next");
 
 export function lambdaParameter(lambda: Syntax, walker: Walker): Clue {
   const call = lambda.parent!.parent;
-  return VISITS.test(call?.field("name")?.text ?? "") ? itemOf(walker.valueOf(call!.field("object"))) : UNKNOWN;
+  return VISITS.test(call?.field("name")?.text ?? "") ? itemOf(walker.clueOf(call!.field("object"))) : UNKNOWN;
 }
 
 export const types: Table<Clue> = {
   generic_type: ({ parts: [type, list] }, walker) =>
-    instance(walker.valueOf(type), ...list?.parts.map(walker.typeOf) ?? []),
+    instance(walker.clueOf(type), ...list?.parts.map(walker.typeOf) ?? []),
   array_type(node, walker) {
     const depth = node.field("dimensions")?.text.match(/\[/g) ?? [];
     return [...depth].reduce(arrayOf, walker.typeOf(node.field("element")));
@@ -49,19 +49,19 @@ export const types: Table<Clue> = {
 
 export const values: Table<Clue> = {
   ...each("object_creation_expression cast_expression", (node, walker) => walker.typeOf(node.field("type"))),
-  ...each("parenthesized_expression assignment_expression", (node, walker) => walker.valueOf(node.parts[0])),
+  ...each("parenthesized_expression assignment_expression", (node, walker) => walker.clueOf(node.parts[0])),
   string_literal: () => builtin("String"),
   class_literal: () => builtin("Class"),
   method_reference: () => UNKNOWN,
   array_creation_expression: (node, walker) => arrayOf(walker.typeOf(node.field("type"))),
-  array_access: (node, walker) => through(walker.valueOf(node.field("array")), "get"),
-  ternary_expression: (node, walker) => either(...node.parts.slice(1).map(walker.valueOf)),
+  array_access: (node, walker) => through(walker.clueOf(node.field("array")), "get"),
+  ternary_expression: (node, walker) => either(...node.parts.slice(1).map(walker.clueOf)),
   field_access(node, walker) {
     const isOuter = node.field("field")?.type === "this";
-    return isOuter ? instance(walker.valueOf(node.field("object"))) : walker.nameOf(node);
+    return isOuter ? instance(walker.clueOf(node.field("object"))) : walker.nameOf(node);
   },
   method_invocation(node, walker) {
     const holder = node.field("object"), name = node.field("name")!.text;
-    return holder ? through(walker.valueOf(holder), name) : called(named({ names: [name] }));
+    return holder ? through(walker.clueOf(holder), name) : called(named({ names: [name] }));
   },
 };

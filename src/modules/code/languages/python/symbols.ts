@@ -1,10 +1,12 @@
 // Python's functions, classes, variables and fields.
-import { type Clue, type Definition, Meaning } from "../facts.ts";
-import { builtin, NOTHING, pathTo, typeFor, UNKNOWN } from "./clues.ts";
-import { inferred, maybe, namesBoundIn, set, targets, unpack, widen } from "./python_flow.ts";
-import { listOf, selfOf } from "./python_values.ts";
-import type { Syntax } from "./syntax.ts";
-import type { Declaration, Local, Walker } from "./walker.ts";
+import { type Clue, type Definition, Meaning } from "../../facts.ts";
+import { builtin, NOTHING, pathTo, typeFor, UNKNOWN } from "../clues.ts";
+import { inferred, maybe, namesBoundIn, set, targets, unpack, widen } from "./flow.ts";
+import { listOf, selfOf } from "./values.ts";
+import type { Syntax } from "../syntax.ts";
+import type { Local } from "../scopes.ts";
+import type { Declaration } from "../symbol_table.ts";
+import type { Walker } from "../walker.ts";
 
 /** The class that each method's first parameter is an instance of. */
 const receivers = new WeakMap<Local, Definition>();
@@ -22,7 +24,7 @@ export function common(node: Syntax, name = node.field("name") ?? node.field("le
 function declare(node: Syntax, walker: Walker, declaration: Declaration, inside: (own: Definition) => void): void {
   const holder = walker.holders.at(-1), member = holder?.type === "class", { text } = declaration.name;
   walker.declare(node, { ...declaration, member, nested: true }, (own) => inside(own!));
-  if (member) walker.local(text, { path: pathTo(walker.child(holder, text)!), shallow: true });
+  if (member) walker.local(text, { path: pathTo(walker.symbols.child(holder, text)!), shallow: true });
 }
 
 /** A name that is assigned anywhere in a function is local in all of it. At the top, plain assignments make symbols. */
@@ -90,8 +92,9 @@ export function declareFunction(node: Syntax, walker: Walker): void {
   };
   declare(node, walker, { ...own, ...traits, type: "function" }, (definition) => {
     // A setter's value is its getter's.
-    if (has(/\.(setter|deleter)$/)) definition.holds = walker.child(walker.holders.at(-2), definition.name)?.holds;
-    else if (returnType) definition.holds = walker.typeOf(returnType);
+    if (has(/\.(setter|deleter)$/)) {
+      definition.holds = walker.symbols.child(walker.holders.at(-2), definition.name)?.holds;
+    } else if (returnType) definition.holds = walker.typeOf(returnType);
     else inferred.add(definition);
     enterFunction(node, walker, self);
   });
@@ -121,9 +124,9 @@ export function assignment(node: Syntax, walker: Walker): void {
   const walk = () => {
     walker.visitExcept(node, "left");
     const isAlias = type?.text.endsWith("TypeAlias"), right = node.field("right");
-    return isAlias ? typeFor(walker.typeOf(right)) : type ? walker.typeOf(type) : walker.valueOf(right);
+    return isAlias ? typeFor(walker.typeOf(right)) : type ? walker.typeOf(type) : walker.clueOf(right);
   };
-  if (walker.inCode || left.type !== "identifier" || walker.child(holder, left.text)) {
+  if (walker.inCode || left.type !== "identifier" || walker.symbols.child(holder, left.text)) {
     return assign(left, walk(), walker, Boolean(type));
   }
   declare(node, walker, { ...common(node), type: "variable" }, (own) => {
@@ -141,8 +144,9 @@ export function assign(target: Syntax | undefined, whole: Clue, walker: Walker, 
       if (isAnnotated) local.declared = value;
       return set(local, local.declared && !isAnnotated ? ["narrowed", null, value, local.declared] : value);
     }
-    if (one.type === "identifier") widen(walker.child(local ? walker.holders.at(-1) : undefined, one.text), value);
-    else if (assignField(one, value, walker, isAnnotated)) return;
+    if (one.type === "identifier") {
+      widen(walker.symbols.child(local ? walker.holders.at(-1) : undefined, one.text), value);
+    } else if (assignField(one, value, walker, isAnnotated)) return;
     walker.visit(one);
   });
 }
@@ -153,14 +157,14 @@ function assignField(target: Syntax, value: Clue, walker: Walker, isAnnotated: b
   const local = name && object?.type === "identifier" && walker.lookUp(object.text),
     owner = local && receivers.get(local);
   if (!owner) return false;
-  const known = walker.child(owner, name.text);
+  const known = walker.symbols.child(owner, name.text);
   if (known || bodyNames.get(owner)?.has(name.text)) {
     if (known?.type === "variable") widen(known, value);
     return false;
   }
   const statement = target.parent!.type === "assignment" ? target.parent! : target;
   const traits = { member: true, assigned: true, holds: value, body: statement.field("right") };
-  const [field] = walker.define(statement, { ...common(target, name), ...traits, type: "variable" }, owner);
+  const [field] = walker.symbols.define(statement, { ...common(target, name), ...traits, type: "variable" }, owner);
   if (!isAnnotated) inferred.add(field);
   return true;
 }

@@ -1,6 +1,6 @@
 // Which folder a Go package is.
 import { posix } from "node:path";
-import type { Entity, Project, Resolver, Settings } from "../link/entities.ts";
+import type { Entity, Project, Resolver, Settings } from "../../link/entities.ts";
 
 /** A package is a folder, and all its files share their names. */
 export const packageTag = (folder: string, name: string): string => `go ${folder}/${name}`;

@@ -1,9 +1,10 @@
 // Follows what Python's variables hold from one statement to the next, since few of them declare a type.
-import type { Clue, Definition } from "../facts.ts";
-import { either, NOTHING, part } from "./clues.ts";
-import { itemOf, listOf } from "./python_values.ts";
-import type { Syntax } from "./syntax.ts";
-import { type Local, type Walker, words } from "./walker.ts";
+import type { Clue, Definition } from "../../facts.ts";
+import { either, NOTHING, part } from "../clues.ts";
+import { itemOf, listOf } from "./values.ts";
+import type { Syntax } from "../syntax.ts";
+import type { Local } from "../scopes.ts";
+import { type Walker, words } from "../walker.ts";
 
 export const COMPREHENSIONS = words(
   "list_comprehension set_comprehension dictionary_comprehension generator_expression",

@@ -1,8 +1,8 @@
 // A macro's arguments are only tokens, so paths and calls are told by what stands between them.
-import { type Clue, Meaning } from "../facts.ts";
-import { called, instance, member, part, through, UNKNOWN } from "./clues.ts";
-import type { Syntax } from "./syntax.ts";
-import { type Walker, words } from "./walker.ts";
+import { type Clue, Meaning } from "../../facts.ts";
+import { called, instance, member, part, through, UNKNOWN } from "../clues.ts";
+import type { Syntax } from "../syntax.ts";
+import { type Walker, words } from "../walker.ts";
 
 export const NAMES = words("identifier type_identifier self super crate");
 
@@ -70,7 +70,7 @@ export function tokenTree(node: Syntax, walker: Walker, head: Clue = UNKNOWN): v
     }
     value = chain.slice(follows ? 0 : 1).reduce(
       (clue, { text }) => member(clue, text),
-      follows ? holder : walker.valueOf(chain[0]),
+      follows ? holder : walker.clueOf(chain[0]),
     );
     const isKey = isStruct && isAlone && /[{,]$/.test(before(first)), isShort = isKey && /^[,}]/.test(after);
     if (isShort || (isKey && /^:(?!:)/.test(after))) {
