@@ -37,10 +37,10 @@ async function fetchTable(
   await queryRows(call, query, async (batch) => {
     if (!batch.columns.length) throw invalid(`The query for ${quote(name)} gives no columns`, "Select at least one");
     const names = distinctNames(batch.columns.map(({ name }) => name));
-    columns ??= batch.columns.map(({ type, decimal }, at) => {
+    columns ??= batch.columns.map(({ type, decimal, boolean }, at) => {
       const reason = `it is text, to keep every digit of decimals such as ${decimal}`;
       const doubt: Doubt = { kind: "number", allows: "arithmetic", reason, fixes: [] };
-      return { name: names[at], type: type || "BLOB", ...decimal && { doubt } };
+      return { name: names[at], type: type || "BLOB", boolean, ...decimal && { doubt } };
     });
     await call.in(loader).append(file, name, { columns, rows: batch.rows });
     rowCount += batch.rows.length;

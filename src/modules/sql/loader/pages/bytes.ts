@@ -3,6 +3,11 @@ export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
+/** Gives its memory back now. V8 lets some 60 MB of dead arrays pile up before it collects them. */
+export function release({ buffer }: { buffer: ArrayBufferLike }): void {
+  if (buffer instanceof ArrayBuffer && !buffer.detached) buffer.transfer(0);
+}
+
 export function copy(from: DataView, start: number, length: number, to: DataView, at: number): void {
   if (length < 4) {
     for (let done = 0; done < length; done++) to.setUint8(at + done, from.getUint8(start + done));

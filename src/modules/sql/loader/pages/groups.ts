@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { closeSync, openSync, readSync, rmSync } from "node:fs";
 import type { Value, Vector } from "../../../../formats/tables/table.ts";
-import { copy, readVarint, varintLength, viewOf } from "./bytes.ts";
+import { copy, readVarint, release, varintLength, viewOf } from "./bytes.ts";
 import { writeAt } from "./page_file.ts";
 import type { Tree } from "./tree.ts";
 
@@ -41,6 +41,7 @@ export class Groups {
       this.#written += part.length;
     }
     this.#batches.push({ rows, bytes: ids.byteLength + entries.length });
+    release(ids);
     return true;
   }
 

@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import type { Batch, Column, Sink } from "../../../../formats/tables/table.ts";
 import { quoteName } from "../../engines/sqlite/sql_text.ts";
+import { release } from "./bytes.ts";
 import { Groups } from "./groups.ts";
 import { PAGE, PageFile } from "./page_file.ts";
 import { entriesOf, stored } from "./records.ts";
@@ -57,9 +58,10 @@ export class TableFile implements Sink {
     const record = values.length ? values : [stored(new Float64Array(length).fill(NaN), false)];
     table.add(entriesOf(record, length, this.#rows + 1));
     if (groups) {
-      const ids = stored(counting(this.#rows + 1, length), false);
+      const numbers = counting(this.#rows + 1, length), ids = stored(numbers, false);
       const entries = entriesOf([...indexOrder(values, keys, ids), ids], length);
       if (!groups.add(keys.map((at) => vectors[at]), entries, length)) this.#dropIndex();
+      release(numbers);
     }
     this.#rows += length;
   }

@@ -1,6 +1,7 @@
 // Writes a table's file on a second core, while the first reads on. This file is also that thread's own code.
 import { messageOf } from "../../../../core/errors.ts";
 import type { Batch, Column } from "../../../../formats/tables/table.ts";
+import { release } from "./bytes.ts";
 import { type Layout, TableFile } from "./table_file.ts";
 
 const NAME = "table-file";
@@ -34,7 +35,7 @@ export class TableFileThread {
   }
 
   async add(batch: Batch): Promise<void> {
-    this.#post({ batch });
+    this.#post({ batch }, [...new Set(arraysOf(batch).map(({ buffer }) => buffer))]);
     await this.#catchUp(MAX_QUEUED);
   }
 
@@ -49,9 +50,9 @@ export class TableFileThread {
     this.#worker.terminate();
   }
 
-  #post(request: Request): void {
+  #post(request: Request, moved: ArrayBufferLike[] = []): void {
     this.#replies.push(new Promise((resolve) => this.#waiting.push(resolve)));
-    this.#worker.postMessage(request);
+    this.#worker.postMessage(request, moved as ArrayBuffer[]);
   }
 
   async #catchUp(behind: number): Promise<unknown> {
@@ -64,6 +65,10 @@ export class TableFileThread {
   }
 }
 
+function arraysOf({ vectors }: Batch): (Float64Array | Int32Array)[] {
+  return vectors.map((vector) => vector instanceof Float64Array ? vector : vector.codes);
+}
+
 if (self.name === NAME) {
   const scope = self as unknown as Worker;
   let file: TableFile;
@@ -71,7 +76,9 @@ if (self.name === NAME) {
     if (request === "close") return file.close();
     if ("layout" in request) return void (file = new TableFile(request.layout));
     if ("columns" in request) return file.start(request.columns);
-    return "batch" in request ? file.add(request.batch) : file.finish(request.keepIndex);
+    if ("keepIndex" in request) return file.finish(request.keepIndex);
+    file.add(request.batch);
+    arraysOf(request.batch).forEach(release);
   };
   scope.onmessage = ({ data }) => {
     try {
