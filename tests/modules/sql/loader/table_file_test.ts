@@ -36,7 +36,7 @@ Deno.test("a table written page by page is a sound database, and has the rows th
     columns: fc.array(column, { maxLength: 4 }),
     batches: fc.array(fc.constantFrom(0, 1, 700), { maxLength: 3 }),
     keys: fc.constantFrom(undefined, [], ["c0"], ["c0"], ["c1", "c0"]),
-    windowBytes: fc.constantFrom(20_000, 1 << 20),
+    windowBytes: fc.constantFrom(5000, 200_000, undefined),
   });
   const property = fc.property(shape, ({ columns, batches, keys, windowBytes }) => {
     fc.pre(columns.length > 0 || keys !== undefined);

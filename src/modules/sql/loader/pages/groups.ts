@@ -1,15 +1,14 @@
 // Puts an index's entries in the order of their keys. Each group's place is known from counting, so only keys are sorted.
 import { Buffer } from "node:buffer";
-import { closeSync, openSync, readSync, rmSync } from "node:fs";
 import type { Value, Vector } from "../../../../formats/tables/table.ts";
-import { copy, readVarint, release, varintLength, viewOf } from "./bytes.ts";
-import { writeAt } from "./page_file.ts";
+import { release, viewOf } from "./bytes.ts";
+import { type Chunk, Spill } from "./spill.ts";
 import type { Tree } from "./tree.ts";
+import { entrySize, MAX_ENTRY_BYTES, Windows } from "./windows.ts";
 
 const MAX_GROUPS = 1 << 18;
-/** Short enough for four to share a page. */
-const MAX_ENTRY_BYTES = 2000;
-const WINDOW_BYTES = 40 << 20;
+/** An index that fits is ordered in one go. A larger one comes from a long load, which has little memory left. */
+const [WHOLE_BYTES, WINDOW_BYTES] = [32 << 20, 4 << 20];
 
 export class Groups {
   /** A group is the rows that share their first so many keys. Each has its parts by the next key, and 0 is all rows. */
@@ -17,12 +16,11 @@ export class Groups {
   /** Of each group's entries. */
   #bytes = new Float64Array(MAX_GROUPS);
   /** Entries wait on disk, a batch at a time: first each one's group, then the entries. */
-  #batches: { rows: number; bytes: number }[] = [];
-  #fd: number;
-  #written = 0;
+  #batches: { rows: number; chunk: Chunk }[] = [];
+  #spill: Spill;
 
-  constructor(private path: string, private windowBytes = WINDOW_BYTES) {
-    this.#fd = openSync(path, "w+", 0o600);
+  constructor(path: string, private windowBytes?: number) {
+    this.#spill = new Spill(path);
   }
 
   /** Gives false where the keys are too many or too long for an index to be worth its cost. */
@@ -36,37 +34,32 @@ export class Groups {
       bytes[ids[row]] += size;
       at += size;
     }
-    for (const part of [new Uint8Array(ids.buffer), entries]) {
-      writeAt(this.#fd, part, this.#written);
-      this.#written += part.length;
-    }
-    this.#batches.push({ rows, bytes: ids.byteLength + entries.length });
+    this.#batches.push({ rows, chunk: this.#spill.write(new Uint8Array(ids.buffer), entries) });
     release(ids);
     return true;
   }
 
-  /** Memory holds one window of the ordered entries at a time, and each takes a pass over all of them. */
   fill(tree: Tree): void {
-    const firsts = new Float64Array(this.#parts.length);
+    const next = new Float64Array(this.#parts.length);
     let total = 0;
     const place = (id: number) => {
       const parts = this.#parts[id];
-      firsts[id] = total;
+      next[id] = total;
       total += this.#bytes[id];
       for (const key of [...parts?.keys() ?? []].sort(compare)) place(parts!.get(key)!);
     };
     place(0);
-    const window = new Uint8Array(Math.min(total, this.windowBytes) + MAX_ENTRY_BYTES);
-    for (let done = 0; done < total;) {
-      const length = Math.min(this.windowBytes, total - done);
-      this.#gather(firsts.map((first) => first - done), window, length);
-      done += tree.add(window, length);
-    }
+    const windows = new Windows(
+      total,
+      this.windowBytes ?? (total > WHOLE_BYTES ? WINDOW_BYTES : WHOLE_BYTES),
+      this.#spill,
+    );
+    for (const { rows, chunk } of this.#batches) scatter(this.#spill.read(chunk), rows, next, windows);
+    windows.drainTo(tree);
   }
 
   close(): void {
-    closeSync(this.#fd);
-    rmSync(this.path, { force: true });
+    this.#spill.close();
   }
 
   /** Moves each row from its group to the part that has its value of `key`. */
@@ -87,38 +80,17 @@ export class Groups {
       ids[row] = to[code];
     }
   }
-
-  /** Copies in the entries that start in the window. `next` has where each group's next entry belongs. */
-  #gather(next: Float64Array, window: Uint8Array, length: number): void {
-    const batch = new Uint8Array(this.#batches.reduce((most, { bytes }) => Math.max(most, bytes), 0));
-    let position = 0;
-    for (const { rows, bytes } of this.#batches) {
-      for (let read = 0; read < bytes;) {
-        read += readSync(this.#fd, batch, read, bytes - read, position + read) || gone();
-      }
-      position += bytes;
-      scatter(batch, rows, next, window, length);
-    }
-  }
 }
 
-function scatter(batch: Uint8Array, rows: number, next: Float64Array, window: Uint8Array, length: number): void {
-  const ids = new Int32Array(batch.buffer, 0, rows), source = viewOf(batch), target = viewOf(window);
+/** `next` has where each group's next entry belongs. */
+function scatter(batch: Uint8Array, rows: number, next: Float64Array, windows: Windows): void {
+  const ids = new Int32Array(batch.buffer, 0, rows), view = viewOf(batch);
   for (let row = 0, at = 4 * rows; row < rows; row++) {
-    const size = entrySize(batch, at), to = next[ids[row]];
-    if (to >= 0 && to < length) copy(source, at, size, target, to | 0);
+    const size = entrySize(batch, at);
+    windows.put(view, at, size, next[ids[row]]);
     next[ids[row]] += size;
     at += size;
   }
-}
-
-function entrySize(entries: Uint8Array, at: number): number {
-  const size = readVarint(entries, at);
-  return varintLength(size) + size;
-}
-
-function gone(): never {
-  throw new Error("A temporary file was cut short");
 }
 
 /** SQLite's order: NULL, numbers, then text by its UTF-8, which differs from JavaScript's only past U+D7FF. */
