@@ -69,3 +69,12 @@ Deno.test("large schemas", async (t) => {
     assert.match((await server.failure("sqlite_execute", args)).message, /No database is open/);
   });
 });
+
+Deno.test("a name that is a keyword is listed as a query must write it", async () => {
+  await using server = await start({ files: { "t.csv": "Order,Group,current_date,Key\n1,2,3,4\n" } });
+  const { schema } = await server.value("sqlite_list_tables", { dbPath: "t.csv" });
+  const names = schema.match(/[\w"]+(?= INTEGER)/g);
+  assert.deepEqual(names, ['"Order"', '"Group"', '"current_date"', "Key"]);
+  const { rows } = await server.value("sqlite_query", { dbPath: "t.csv", sql: `SELECT ${names} FROM t` });
+  assert.deepEqual(rows, [[1, 2, 3, 4]]);
+});

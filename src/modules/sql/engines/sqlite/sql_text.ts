@@ -49,9 +49,17 @@ export function splitStatements(sql: string): Statement[] {
   return statements;
 }
 
-/** Whether it is one word, and so needs no quotes unless it is a keyword. */
+/** The keywords that SQLite never takes for a name. */
+const RESERVED = new Set(
+  `add all alter and as autoincrement between case cast check collate commit constraint create current_date current_time
+  current_timestamp default deferrable delete distinct drop else escape except exists foreign from group having in index
+  insert intersect into is isnull join limit not nothing notnull null on or order primary raise references returning
+  select set table then to transaction union unique update using values when where`.split(/\s+/),
+);
+
+/** Whether it needs no quotes. */
 export function isPlainName(name: string): boolean {
-  return /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name);
+  return /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) && !RESERVED.has(foldCase(name));
 }
 
 export function quoteName(name: string): string {
