@@ -244,7 +244,7 @@ Deno.test("a PDF is read as a person would", async (t) => {
   });
   await t.step("bookmarks are the headings, in their places", async () => {
     const pages = [
-      text(50, 60, "1 Kale") + lines(50, 100, story("kale")),
+      text(50, 30, "The Plot", { size: 20 }) + text(50, 60, "1 Kale") + lines(50, 100, story("kale")),
       lines(50, 100, story("leeks")) + text(50, 300, "2 Peas") + lines(50, 400, story("peas")),
     ];
     const objects = [
@@ -254,8 +254,8 @@ Deno.test("a PDF is read as a person would", async (t) => {
       "<</Title(Pods)/Dest[5 0 R/XYZ 50 415 0]>>",
     ];
     const file = pdf(pages, { catalog: "/Outlines 7 0 R", objects });
-    const { headings, text: whole } = await read(file);
-    assert.deepEqual(headings, ["# Kale", "# Peas", "## Pods"]);
+    const { title, headings, text: whole } = await read(file);
+    assert.deepEqual([title, headings], ["The Plot", ["# Kale", "# Peas", "## Pods"]]);
     assert.match(whole, /\n# 1 Kale\n[^]*\n# 2 Peas\n/);
     for (const [find, heading] of [["leeks", "Kale"], ["tired peas", "Pods"]]) {
       assert.equal((await read(file, { find })).matches[0].heading, heading);

@@ -39,8 +39,10 @@ export async function readPdf(bytes: Uint8Array, progress?: Progress): Promise<D
   // Some files have one bookmark for the whole, or one that only numbers each page.
   const isOutlined = [...titles.keys()].filter(({ text }) => text).length > 1;
   const out = write(pages, isOutlined ? titles : new Map([...prominent(pages, body), ...titles]));
+  // A paper's bookmarks start at "Abstract", below its title.
+  const candidates = [...prominent(pages.slice(0, 1), body).values(), ...out.headings];
   return documentOf(out.text, {
-    title: file.title || (out.headings.find(({ level }) => level === 1)?.title ?? ""),
+    title: file.title || (candidates.find(({ level }) => level === 1)?.title ?? ""),
     headings: out.headings,
     pages: out.pages,
     links: [...links.union(new Set(linksIn(out.text)))],
