@@ -1,18 +1,22 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { startPostgres } from "../lib/database_servers.ts";
 import { descendants, isRunning, memoryMb, openFiles } from "../lib/processes.ts";
+import { Callers, type Pace, type Tally } from "./callers.ts";
+import { checkNoSessionLeft, databaseJobs, urlOf } from "./database_jobs.ts";
 import { type FrontEnd, overHttp, overStdio } from "./front_ends.ts";
-import { type Acknowledged, checkNothingLost, ENDLESS, type Job, jobMakers, layFiles } from "./workload.ts";
+import type { Ask } from "./job.ts";
+import { codeJobs, documentJobs, memoryJobs, utilityJobs } from "./other_jobs.ts";
+import { dataFileJobs, exportJobs, sqliteJobs } from "./sql_jobs.ts";
 
-export interface SoakPlan {
+export interface SoakPlan extends Pace {
   /** Starts Holdall. */
   command: string[];
   calls: number;
-  seed: number;
   /** The calls come in this many stages, and the servers are measured after each. */
   stages: number;
-  /** One call in this many brings each kind of fault. */
-  faultEvery: number;
+  timeoutSeconds: number;
 }
 
 export interface Reading {
@@ -21,83 +25,64 @@ export interface Reading {
   allMb: number;
   processes: number;
   hostFiles: number;
+  cacheFiles: number;
 }
 
-export type Tally = Record<"right" | "cancelled" | "timedOut" | "kills" | "lostToKills", number>;
-
-const CALLERS = 8;
-/** A call may be handed to a cell whose death the host has yet to hear of. */
-const KILL_ECHO_MS = 500;
-
-/** Mixed calls over stdio and HTTP, among faults. It throws on a wrong, missing or repeated reply, or a lost write. */
-export async function soak(plan: SoakPlan, onStage: (reading: Reading) => void = () => {}): Promise<Tally> {
+/**
+ * Mixed calls over stdio and HTTP, among faults. Wrong and missing replies are tallied, so that one hides no other.
+ * It throws on a repeated reply, a lost write, or a process, session or file that is left behind.
+ */
+export async function soak(plan: SoakPlan, onStage?: (reading: Reading, tally: Tally) => void): Promise<Tally> {
   await using cleanUp = new AsyncDisposableStack();
-  const root = cleanUp.adopt(Deno.makeTempDirSync(), (folder) => Deno.removeSync(folder, { recursive: true }));
-  layFiles(root);
+  const folder = cleanUp.adopt(Deno.makeTempDirSync(), (folder) => Deno.removeSync(folder, { recursive: true }));
+  const [root, state, temp] = ["root", "state", "temp"].map((name) => join(folder, name));
+  for (const path of [root, state, temp]) Deno.mkdirSync(path);
+  const postgres = cleanUp.use(await startPostgres());
   const site = cleanUp.use(
     Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => new Response(new URL(url).pathname)),
   );
   const address = `127.0.0.1:${site.addr.port}`;
-  const command = [
-    ...plan.command,
-    ...["--root", root, "--writable", join(root, "ledger.db"), "--data-dir", join(root, "state")],
-    ...["--only-host", address, "--timeout", "8"],
+  const workloads = [
+    ...[sqliteJobs, dataFileJobs, exportJobs, codeJobs, memoryJobs, utilityJobs].map((lay) => lay(root)),
+    documentJobs(root, `http://${address}`),
+    await databaseJobs(postgres),
   ];
+  const command = [
+    ...["env", `TMPDIR=${temp}`, ...plan.command, "--root", root, "--data-dir", state],
+    ...["--writable", join(root, "ledger.db"), "--writable", join(root, "out")],
+    ...["--database", `shop=${urlOf(postgres)}`, "--writable-database", "shop"],
+    ...["--only-host", address, "--timeout", String(plan.timeoutSeconds)],
+  ];
+  await using running = new AsyncDisposableStack();
   const servers: FrontEnd[] = [];
-  for (const start of [overStdio, overHttp]) servers.push(cleanUp.adopt(await start(command), stopWithCells));
+  for (const start of [overStdio, overHttp]) servers.push(running.adopt(await start(command), stopWithCells));
 
-  const random = seeded(plan.seed);
-  const pick = <T>(items: T[]) => items[Math.floor(random() * items.length)];
-  const acknowledged: Acknowledged = { saves: [], inserts: [] };
-  const makers = jobMakers(`http://${address}`, acknowledged).flatMap(([weight, make]) => Array(weight).fill(make));
-  const tally: Tally = { right: 0, cancelled: 0, timedOut: 0, kills: 0, lostToKills: 0 };
-  let killedAt = -Infinity;
-
-  async function oneCall(n: number): Promise<void> {
-    const server = pick(servers);
-    const fault = n % plan.faultEvery / plan.faultEvery;
-    // Endless queries take a core each, so most are cancelled and every tenth runs to its deadline.
-    const job: Job = fault === 0 ? ENDLESS : pick(makers)(n);
-    const stop = new AbortController();
-    if (fault === 0.25 || (fault === 0 && n % (plan.faultEvery * 10) > 0)) {
-      setTimeout(() => stop.abort(), random() * (fault === 0 ? 200 : 3));
-    }
-    const started = performance.now();
-    const sending = pick(server.ways)(job.tool, job.args, stop.signal);
-    if (fault === 0.5 && kill(pick(descendants(server.pid)))) {
-      killedAt = performance.now();
-      tally.kills++;
-    }
-
-    const result = await sending.catch((error) => stop.signal.aborted ? undefined : Promise.reject(error));
-    if (stop.signal.aborted && !result) return void tally.cancelled++;
-    const value = JSON.parse(result.content[0].text);
-    if (result.isError && value.code === "internal_error" && killedAt > started - KILL_ECHO_MS) {
-      return void tally.lostToKills++;
-    }
-    assert.equal(result.isError && value.code, job.fails, `${job.tool} gave ${result.content[0].text}`);
-    job.check?.(value);
-    tally[job === ENDLESS ? "timedOut" : "right"]++;
-  }
-
-  let made = 0;
+  const callers = new Callers(plan, servers, postgres, workloads.flatMap(({ makers }) => makers));
   for (let stage = 1; stage <= plan.stages; stage++) {
-    await Promise.all(Array.from({ length: CALLERS }, async () => {
-      while (made < plan.calls * stage / plan.stages) await oneCall(made++);
-    }));
-    onStage(measure(servers, made));
+    const calls = Math.round(plan.calls * stage / plan.stages);
+    await callers.callUpTo(calls);
+    onStage?.({ calls, ...measure(servers), cacheFiles: filesIn(state).length }, callers.tally);
   }
-  const [send] = servers[0].ways;
-  const value = async (tool: string, args: unknown) =>
-    JSON.parse((await send(tool, args, new AbortController().signal)).content[0].text);
-  await checkNothingLost(value, acknowledged);
-  return tally;
+  const ask: Ask = async (tool, args) => {
+    const { isError, content: [{ text }] } = await servers[0].ways[0](tool, args, new AbortController().signal);
+    assert.ok(!isError, text);
+    return JSON.parse(text);
+  };
+  for (const { checkNothingLost } of workloads) await checkNothingLost?.(ask);
+  await running.disposeAsync();
+  await checkNoSessionLeft(postgres, 2000 * plan.timeoutSeconds);
+  const leftOver = [...filesIn(temp), ...filesIn(folder).filter((name) => /(\.tmp|-journal)$/.test(name))];
+  assert.deepEqual(leftOver, [], "files left behind");
+  return callers.tally;
 }
 
-function measure(servers: FrontEnd[], calls: number): Reading {
+function filesIn(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" });
+}
+
+function measure(servers: FrontEnd[]) {
   const sum = (of: (pid: number) => number) => Math.round(servers.reduce((total, { pid }) => total + of(pid), 0));
   return {
-    calls,
     hostsMb: sum((pid) => memoryMb(pid, [])),
     allMb: sum((pid) => memoryMb(pid)),
     processes: sum((pid) => 1 + descendants(pid).length),
@@ -109,19 +94,4 @@ async function stopWithCells(server: FrontEnd): Promise<void> {
   const cells = descendants(server.pid);
   await server.stop();
   assert.deepEqual(cells.filter(isRunning), [], "cells that outlived their host");
-}
-
-function kill(pid: number | undefined): boolean {
-  try {
-    if (pid) Deno.kill(pid, "SIGKILL");
-    return Boolean(pid);
-  } catch {
-    return false;
-  }
-}
-
-/** The Park–Miller generator. */
-function seeded(seed: number): () => number {
-  let state = seed % 2147483646 + 1;
-  return () => (state = state * 48271 % 2147483647) / 2147483647;
 }
