@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { timeTicks } from "../../../src/modules/sql/chart/time_ticks.ts";
 import { lay, start } from "../../support/holdall.ts";
+import { fuzzing } from "../../support/fuzz.ts";
 
 const dbPath = ":memory:";
 const table = (columns, rows) => `WITH t(${columns}) AS (VALUES ${rows}) SELECT * FROM t`;
@@ -124,5 +125,5 @@ Deno.test("a time axis has a few ticks, in order, inside its range", () => {
     assert.ok(values.every((ms, at) => ms >= moments[0] && ms <= moments.at(-1) && !(ms <= values[at - 1])));
     assert.equal(labels[0].at(-1), String(new Date(values[0]).getUTCFullYear()));
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  fc.assert(property, fuzzing(500));
 });

@@ -3,6 +3,7 @@ import { DatabaseSync } from "node:sqlite";
 import fc from "fast-check";
 import { RowPager } from "../../../src/modules/sql/rows.ts";
 import { quoteName, splitStatements } from "../../../src/modules/sql/engines/sqlite/sql_text.ts";
+import { fuzzing } from "../../support/fuzz.ts";
 
 const tricky = fc.string({ unit: fc.constantFrom(..."a;'\"`[?:-/*\n 顾") });
 
@@ -24,7 +25,7 @@ Deno.test("statements end where SQLite ends them", () => {
         assert.equal(placeholders.length, verb === "SELECT" ? 1 : 0);
       }
     }),
-    { seed: 1 },
+    fuzzing(100),
   );
 });
 
@@ -50,6 +51,6 @@ Deno.test("paging fits maxBytes, reaches every row, and marks each clipped cell"
         assert.ok(cell === whole || (whole.startsWith(cell.$clipped) && cell.length === whole.length));
       });
     }),
-    { seed: 1 },
+    fuzzing(100),
   );
 });

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { readHtml } from "../../../../src/formats/documents/html/read.ts";
 import { pdf, text } from "../../../../scripts/lib/pdf_files.ts";
 import { send, serve, startFor, TOOL } from "./site.ts";
+import { fuzzing } from "../../../support/fuzz.ts";
 
 const prose = (topic, times = 3) =>
   `<p>${`The society met on a wet evening to talk about ${topic}, and nobody left before ten. `.repeat(times)}</p>`;
@@ -351,6 +352,6 @@ Deno.test("mode full loses no word and repeats none, however the tags are nested
         assert.deepEqual(text.match(/w\d+w/g)?.sort(), html.match(/w\d+w/g)?.sort());
       },
     ),
-    { seed: 1, numRuns: 1_000 },
+    fuzzing(1000),
   );
 });
