@@ -19,7 +19,7 @@ interface Contender {
   start(): Promise<Server>;
 }
 
-async function contenders({ holdall, scratch }: Bench, port: number): Promise<Record<string, Contender>> {
+export async function contenders({ holdall, scratch }: Bench, port: number): Promise<Record<string, Contender>> {
   const node = await modernNode();
   const dbhub = join(await npmPackage("@bytebase/dbhub@1.4.0"), "dist/index.js");
   const platform = `server-linux-${Deno.build.arch === "x86_64" ? "x64" : "arm64"}`;
@@ -53,7 +53,7 @@ async function contenders({ holdall, scratch }: Bench, port: number): Promise<Re
 }
 
 /** Chinook's tables, keys and rows, in PostgreSQL's dialect. */
-function chinook(): string {
+export function chinook(): string {
   using db = new DatabaseSync(dataPath("chinook.sqlite"), { readOnly: true });
   const tables = [], keys = [];
   for (const { name, sql } of db.prepare("SELECT name, sql FROM sqlite_master WHERE type = 'table'").all()) {
