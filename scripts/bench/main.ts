@@ -25,8 +25,10 @@ try {
   for (const name of Deno.args.length ? Deno.args : all) {
     const suite: Suite = (await import(`./suites/${name}.ts`)).default;
     const scratch = Deno.makeTempDirSync({ dir: folder });
-    console.log(`\n## ${name}\n\n| | Holdall | Peers | Target |\n| --- | --- | --- | --- |`);
-    for (const figure of await suite({ holdall, scratch })) console.log(row(figure));
+    console.log(`\n## ${name}\n`);
+    const figures = await suite({ holdall, scratch });
+    console.log(["| | Holdall | Peers | Target |", "| --- | --- | --- | --- |", ...figures.map(row)].join("\n"));
+    Deno.removeSync(scratch, { recursive: true });
   }
 } finally {
   Deno.removeSync(folder, { recursive: true });
