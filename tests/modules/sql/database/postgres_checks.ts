@@ -43,12 +43,17 @@ const own = {
     const { rows: [row] } = await holdall.value("database_query", { sql: `SELECT ${Object.keys(values)}` });
     assert.deepEqual(row, Object.values(values));
     const files = [{
-      sql: "SELECT 'NaN'::float8 AS a, 12.00 AS b, 0.1234567890123456789012 AS c, 9007199254740993 AS d",
+      sql: "SELECT 'NaN'::float8 AS a, 12.00 AS b, 0.1234567890123456789012 AS c, 9007199254740993 AS d, true AS e",
       database: "shop",
       as: "t",
     }];
-    const copied = await holdall.value("sqlite_query", { files, sql: "SELECT a, b / 5, c, d FROM t" });
+    const copied = await holdall.value("sqlite_query", { files, sql: "SELECT a, b / 5, c, d FROM t WHERE e" });
     assert.deepEqual(copied.rows, [[null, 2.4, "0.1234567890123456789012", { $int: "9007199254740993" }]]);
+    assertFails(
+      await holdall.failure("sqlite_query", { files, sql: "SELECT 1 FROM t WHERE e = 'true'" }),
+      "invalid_input",
+      /TRUE/,
+    );
     const list = ['a"b', "c\\", null, "{,}"];
     assert.deepEqual((await rows("SELECT unnest($1::text[])", { params: [list] })).flat(), list);
   },
