@@ -53,9 +53,9 @@ export async function readTable(source: TableSource, sink: Sink, { columns, prog
   if (survey.needsAll) survey = await surveyAll(head ?? pieces());
   const { plan, overturned, table } = survey.conclude();
   if (!guessed?.follows(plan) || overturned.size) {
-    await new Delivery(sink, plan, survey.columns, overturned).start(head ?? pieces());
+    guessed = await new Delivery(sink, plan, survey.columns, overturned).start(head ?? pieces());
   }
-  return table;
+  return { ...table, notes: [...table.notes, ...guessed.notes] };
 }
 
 function isEnough(head: Piece[]): boolean {

@@ -16,7 +16,7 @@ import { TEXT, type Verdict } from "./typing/verdict.ts";
 export interface Plan {
   names: string[];
   /** Those that are wanted. `at` is the place among the table's columns, and is left out for `_file`. */
-  columns: (Verdict & { name: string; at?: number })[];
+  columns: (Verdict & { name: string; at?: number; isTold?: boolean })[];
 }
 
 export interface Outcome {
@@ -27,7 +27,7 @@ export interface Outcome {
 }
 
 export function columnsOf({ columns }: Plan): Column[] {
-  return columns.map(({ at: _at, rule: _rule, note: _note, ...column }) => column);
+  return columns.map(({ at: _a, isTold: _i, rule: _r, note: _n, remedy: _m, ...column }) => column);
 }
 
 export class Survey {
@@ -75,8 +75,13 @@ export class Survey {
       !isUnnamed[at] || this.#evidence[at]!.count + this.#evidence[at]!.missing.count
     );
     const columns: Plan["columns"] = kept.filter((at) => this.wants(names[at])).map((at) => {
-      const name = names[at], evidence = this.#evidence[at] ?? new Evidence();
-      return { name, at, ...planColumn({ name, evidence, options, told: types.get(at), delimiter, fileDecimal }) };
+      const name = names[at], evidence = this.#evidence[at] ?? new Evidence(), told = types.get(at);
+      return {
+        name,
+        at,
+        isTold: Boolean(told),
+        ...planColumn({ name, evidence, options, told, delimiter, fileDecimal }),
+      };
     });
     if (pattern && this.wants(FILE_COLUMN)) columns.push({ name: FILE_COLUMN, ...TEXT });
     return { names: [...kept.map((at) => names[at]), ...pattern ? [FILE_COLUMN] : []], columns };

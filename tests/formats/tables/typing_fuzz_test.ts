@@ -116,7 +116,7 @@ Deno.test("what only looks like a date stays as typed and in doubt, and other te
     assert.deepEqual(values, fields);
     assert.equal(doubt?.kind, "date", fields[0]);
   }
-  for (const text of ["12 Elm Street", "Windows 2000", "1.2.25", "John 3:16", "10.0.0.1:8080", "Room 12 2025"]) {
+  for (const text of ["12 Elm Street", "Windows 2000", "1.20.25", "John 3:16", "10.0.0.1:8080", "Room 12 2025"]) {
     assert.deepEqual(await load([text]), { values: [text], doubt: undefined });
   }
 });

@@ -24,6 +24,10 @@ const READ = [
   ["9%|100%|(2.5%)|1.1%|0", [0.09, 1, -0.025, 0.011, 0], "REAL %"],
   ["€1,200|€15,000|EUR7", [1200, 15000, 7], "REAL €"],
   ["9.05 AM|13h15|24:00", ["09:05:00", "13:15:00", "24:00:00"], "TEXT"],
+  ["\u200f1,200.50\u00a0\u200f₪|\u200e-3.00 ₪", [1200.5, -3], "REAL ₪"],
+  ["S/ 1,200.50|S/ 3.00", [1200.5, 3], "REAL S/"],
+  ["午前9:05|下午1:15|9:05p", ["09:05:00", "13:15:00", "21:05:00"], "TEXT"],
+  ["25/01/2025 1:15 p. m.", ["2025-01-25 13:15:00"], "TEXT"],
   ["12,5 %|-3 %", [0.125, -0.03], "REAL %"],
   ["5.00|7.00", [5, 7], "REAL"],
   ["1,234|56|1,234,567", [1234, 56, 1234567], "INTEGER"],
@@ -49,6 +53,7 @@ const PLAIN = [
   "12345678901234567890|7",
   "+15551234567|192.168.100.200|2310009E13",
   "100% cotton|80% wool",
+  "73301|02134-1234|60601|10001",
   "1984|Emma|Dracula",
   "1A|1B|2A|2B",
   "R101|R102",
@@ -75,6 +80,9 @@ const DOUBTED = [
   ["12%|15", /mixes units/, [0.12, null]],
   ["1,5|2.5|3.5", /mixes decimal marks/, [null, 2.5, 3.5]],
   ["1,234|5,678", /"1,234"/, [1234, 5678], [1.234, 5.678]],
+  ["1,799 €|1,859 €", /"1,799 €"/, [1799, 1859], [1.799, 1.859]],
+  ["3.4.25|28.2.25", /whole date/, ["2025-04-03", "2025-02-28"]],
+  ["5-Jan|28-Dec", /whole date/, [null, null]],
   ["1.200|600", /"1.200"/, [1200, 600], [1.2, 600]],
   ["1,234|x|5,678", /"x"/, [1234, null, 5678], [1.234, null, 5.678]],
   ["$5|$1,200.50|007", /codes/, [5, 1200.5, 7]],
@@ -107,7 +115,8 @@ for (const [fields, expected, kind] of READ) {
 
 for (const fields of PLAIN) {
   Deno.test(`${fields} is plain text`, async () => {
-    assert.deepEqual(await column(fields), { name: "v", type: "TEXT", values: fields.split("|") });
+    const { type, values, doubt } = await column(fields);
+    assert.deepEqual([type, values, doubt], ["TEXT", fields.split("|"), undefined]);
   });
 }
 
@@ -124,11 +133,24 @@ for (const [fields, reason, ...outcomes] of DOUBTED) {
 }
 
 Deno.test("a column's name, its separator and its neighbours are evidence too", async () => {
-  assert.deepEqual(await column("3.9|3.10", { name: "Version" }), {
-    name: "Version",
-    type: "TEXT",
-    values: ["3.9", "3.10"],
-  });
+  const kindOf = async (fields, name) => {
+    const { type, doubt } = await column(fields, { name });
+    return doubt ? "doubt" : type;
+  };
+  for (
+    const [fields, name, kind] of [
+      ["3.9|3.10", "Version", "TEXT"],
+      ["22.04|22.10", "osVersion", "TEXT"],
+      ["3.9|3.10", "conversion", "REAL"],
+      ["3.1|3.10", "price", "REAL"],
+      ["1984|300|Emma", "title", "TEXT"],
+      ["73301|K1A 0B1|60601", "zip", "TEXT"],
+      ["7|120|C3", "order_id", "doubt"],
+      ["120|350|see note", "paid", "doubt"],
+      ["Q 1,200.50|Q 3.00", "Price (local)", "doubt"],
+      ["CC-10|CC-20", "cost centre", "TEXT"],
+    ]
+  ) assert.equal(await kindOf(fields, name), kind, `${name}: ${fields}`);
   const { doubt } = await column("45741|45742", { name: "order_date" });
   assert.deepEqual((await column("45741", { name: "order_date", ...doubt.fixes[0].options })).values, ["2025-03-25"]);
   assert.match((await column("3:45|12:01", { name: "Duration" })).doubt.reason, /may not be hours/);
@@ -136,8 +158,19 @@ Deno.test("a column's name, its separator and its neighbours are evidence too", 
   assert.deepEqual((await csv("m;n\n2,5;1.234\n")).rows, [[2.5, 1234]]);
 });
 
-Deno.test("types keeps amounts as text, and does not guess a mark or an order", async () => {
+Deno.test("types settles any doubt, guesses no mark, order or century, and counts what it makes NULL", async () => {
   assert.deepEqual((await column("$5|TRUE", { types: { V: "text" } })).values, ["$5", "TRUE"]);
-  assert.match((await column("1,234", { types: { v: "number" } })).doubt.reason, /decimals or thousands/);
-  assert.match((await column("03/04/2025", { types: { v: "date" } })).doubt.reason, /day or the month/);
+  for (
+    const [fields, type, expected, note] of [
+      ["1,234|5,678|12", "number", [null, null, 12], /2 values, such as "1,234".*decimal/],
+      ["03/04/2025|05/05/2025", "date", [null, "2025-05-05"], /1 value, "03.04.2025".*dateOrder/],
+      ["1/15/55|3/4/85", "date", [null, "1985-03-04"], /1 value, "1.15.55".*dateOrder/],
+      ["x|N/A|x|4", "number", [null, null, null, 4], /2 values, such as "x"$/],
+    ]
+  ) {
+    const lines = fields.split("|").map((field, at) => `k${at},"${field}"`);
+    const { rows, doubts, noted } = await csv(["k,v", ...lines].join("\n"), { types: { v: type } });
+    assert.deepEqual([rows.map(([, value]) => value), doubts], [expected, []]);
+    assert.match(noted, note);
+  }
 });

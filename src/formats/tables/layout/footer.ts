@@ -5,6 +5,7 @@ import { filled, firstText, isLoneText } from "./rows.ts";
 
 const STATISTIC = /^\s*(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|count)\s*:?\s*$/i;
 const CHARGE = /\b(?:tax|vat|gst|hst|tva|mwst|ust|iva|btw|moms|shipping|delivery|freight|postage|discount|tip)\b|税/i;
+const RESULT = /^(?:net|gross|netto|brutto|(?:closing|ending|final|new) balance|(?:end)?saldo|solde)\b/i;
 const FOOTNOTE = new RegExp(
   String.raw`^\s*(?:[*†]+ ?\p{L}|[#©] |(?:sources?|notes?|quelle|fuente|fonte|备注|注) ?[:：]|page \d|seite \d|` +
     String
@@ -15,6 +16,11 @@ const FOOTNOTE = new RegExp(
 
 export function isFootnote(row: Row): boolean {
   return isLoneText(row) && FOOTNOTE.test(firstText(row));
+}
+
+/** A row such as "Net" or "Closing balance" is wanted in its own right, but may be the sum of those above. */
+export function isResult(row: Row): boolean {
+  return row.fields.some((field) => typeof field === "string" && RESULT.test(field));
 }
 
 /** The rows such as "VAT 20%" between the last two totals. */

@@ -6,6 +6,7 @@ import type { Input, Remarks } from "../reading.ts";
 import { unreadable } from "../table.ts";
 import { numberIn } from "../typing/numbers.ts";
 import { isMissing } from "../typing/words.ts";
+import { tableAbove } from "./other_table.ts";
 import { skipPreamble } from "./preamble.ts";
 import { filled, firstText, isValue, kindOf } from "./rows.ts";
 import { isUnitsRow, joinedHeader, surveyRows, wordyRows } from "./subheader.ts";
@@ -30,7 +31,14 @@ export function findHeader(input: Input, sample: Row[], remarks: Remarks): Start
   const note = (text: string, headerRow: number) => remarks.notes.push({ text, options: { headerRow } });
   const joinedAt = (top: number) => top >= 0 && joinedHeader(sample.slice(top));
   const top = [at - 1, at].find(joinedAt);
-  if ((top ?? at) > 0) {
+  const upper = tableAbove(sample.slice(0, top ?? at), sample[at]);
+  if (upper) {
+    const fixes = [
+      { when: "For the lower table", options: { range: `A${sample[top ?? at].line}` } },
+      { when: "For the upper table", options: { range: `${upper[0].line}:${upper.at(-1)!.line}` } },
+    ];
+    remarks.doubts.push({ reason: `another table stands above it, on ${unit} ${upper[0].line}`, fixes });
+  } else if ((top ?? at) > 0) {
     const title = quote(firstText(sample[0]), 40), start = `${unit} ${sample[top ?? at].line}`;
     note(`The table starts on ${start}, and ${title} above it was skipped. If that is the header`, sample[0].line);
   }
@@ -60,7 +68,11 @@ function isUnlike(one: Field, other: Field): boolean {
 
 function firstRowHolds([first, ...below]: Row[]): "names" | "values" | "either" {
   const { fields } = first;
-  if (!below.length) return filled(first).every(isValue) ? "values" : "names";
+  if (!below.length) {
+    const isData = filled(first).every((field) => numberIn(field)) ||
+      filled(first).filter(isValue).length * 2 >= filled(first).length;
+    return isData ? "values" : "names";
+  }
   const under = (at: number) => below.map((row) => row.fields[at]).filter((field) => !isMissing(field));
   const columns = [...fields.keys()].filter((at) => under(at).length && under(at).every(isValue));
   const known = columns.filter((at) => !isMissing(fields[at]));

@@ -1,27 +1,30 @@
 // Finds where a table starts, below its titles and the details of its export.
 import { isEmpty, type Row, textOf } from "../fields.ts";
+import { namedFor } from "../typing/named.ts";
 import { isMissing, isPlaceholder } from "../typing/words.ts";
 import { filled, isNames, isValue } from "./rows.ts";
 
 const MAX_DETAILS = 12;
-const NAMES_FIGURES = /\b(?:qty|quantity|amount|price|total|count|value|cost|sales|units|balance|revenue|hours)\b/i;
 
 /** Passes over titles, export details and group names: rows much narrower than the table below them. */
 export function skipPreamble(sample: Row[]): number {
   const columns = usedColumns(sample);
   const width = columns.length;
   const gapAfter = (at: number) => at + 1 < sample.length && sample[at + 1].line > sample[at].line + 1;
-  const isPreamble = (row: Row) => {
+  const lastHeader = sample.findLastIndex((row, at) =>
+    at <= MAX_DETAILS && filled(row).length === width && isNames(row) && !isNames(sample[at + 1] ?? row)
+  );
+  const isPreamble = (row: Row, at: number) => {
     const count = filled(row).length;
     // Tables of row labels leave the corner empty.
     if (count === width - 1 && isEmpty(row.fields[columns[0]])) return false;
     if (count > 2 && isPairs(row)) return true;
-    if (count <= 2 && width > 1 && isLabel(row)) return count < width || !isAllKeys(row);
+    if ((count <= 2 || at < lastHeader) && width > 1 && isLabel(row)) return count < width || !isAllKeys(row);
     return count < width && (count <= 2 || count <= width / 2);
   };
-  const at = sample.findIndex((row) => !isPreamble(row));
+  const at = sample.findIndex((row, at) => !isPreamble(row, at));
   if (at < 0) return 0;
-  const belowDetails = width === 2 ? headerBelowDetails(sample, at, columns[1]) : -1;
+  const belowDetails = width === 2 ? headerBelowDetails(sample, at, columns) : -1;
   if (belowDetails >= 0) return belowDetails;
 
   // Details such as "Exported, 2025-01-31" are as wide as a table of two columns, but a gap sets them off.
@@ -47,7 +50,7 @@ export function skipPreamble(sample: Row[]): number {
 }
 
 /** Over two columns, details such as "Order no., SO-204" are as wide as the table. Its header is the last row of words. */
-function headerBelowDetails(sample: Row[], from: number, second: number): number {
+function headerBelowDetails(sample: Row[], from: number, [first, second]: number[]): number {
   const isHeader = (row: Row) => isNames(row) && filled(row).length === 2 && !filled(row).some(isPlaceholder);
   const at = sample.findLastIndex(isHeader), above = sample.slice(0, at);
   if (at <= from || at > MAX_DETAILS || !isValue(sample[at + 1]?.fields[second])) return -1;
@@ -55,11 +58,13 @@ function headerBelowDetails(sample: Row[], from: number, second: number): number
   if (pairs.some(isAllKeys)) return -1;
   if (pairs.some(isLabel)) return at;
   // With no colons, the rows above may be a table too, or rows of data that have words for figures.
-  const namesFigures = ({ fields }: Row) => NAMES_FIGURES.test(textOf(fields[second]));
+  const namesFigures = ({ fields }: Row) => namedFor(textOf(fields[second])) === "figure";
   const isTable = pairs.length > 1 &&
     pairs.slice(1).every(({ fields }) => isValue(fields[second]) || isMissing(fields[second]));
-  if (isTable || pairs.some(namesFigures)) return -1;
-  return namesFigures(sample[at]) || sample[at].line > sample[at - 1].line + 1 ? at : -1;
+  if (isTable) return -1;
+  if (namesFigures(sample[at]) || isValue(sample[at + 1].fields[first])) return at;
+  const isSetOff = sample[at].line > sample[at - 1].line + 1, startsWithDetail = !pairs.slice(0, 1).every(isNames);
+  return (isSetOff || startsWithDetail) && !pairs.some(namesFigures) ? at : -1;
 }
 
 /** Several details in one row: "From:, Acme, Date:, 2025-01-31". */

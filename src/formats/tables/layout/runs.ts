@@ -57,7 +57,8 @@ function* runsAround(stops: Stop[], { index, sums }: Start, starts: Start[]): Ge
   const earlier = stop.isCounted ? [] : starts.slice(Math.max(1, starts.length - MAX_RUNS)).reverse();
   for (const start of [starts[0], ...earlier]) yield [start.index, combine(sums, start.sums, -1)];
   const own = stop.isCounted ? combine(stop.sums, sumsOfRow(stop.figures!), 1) : stop.sums;
-  const next = index + (stops[index + 1].isCounted ? 2 : 1);
+  let next = index + 1;
+  while (stops[next].isCounted) next++;
   for (const end of stop.isCounted ? [last] : [last, next]) yield [end, combine(stops[end].sums, own, -1)];
 }
 
@@ -68,7 +69,9 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
   if (kind === "charge") return "data";
   if (kind === "mean") return fit.count("mean") && !contrary ? "total" : "data";
   if (kind === "edge") {
-    const isUnlikelyChance = fit.digits >= (isSparse ? 2 : fit.terms > 2 ? 3 : 4) && fit.terms > 1;
+    // 10, 20 and 30 add up by chance, and so do 100, 50, 30 and 20. A sum below three figures seldom does.
+    const isUnlikelyChance = (fit.digits >= (isSparse ? 2 : fit.terms > 2 ? 3 : 4) && fit.terms > 1) ||
+      (!isAboveRun && fit.terms > 2 && fit.count("sum") > 0);
     return isUnlikelyChance && !contrary && fit.count("possible") <= sums * 3 ? "doubt" : "data";
   }
   if (kind === "loose" || kind === "bare") {

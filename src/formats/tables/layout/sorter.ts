@@ -3,7 +3,7 @@ import type { Block } from "../block.ts";
 import { isEmpty, type Row, textOf } from "../fields.ts";
 import type { Grid } from "../reading.ts";
 import type { ReadOptions } from "../table.ts";
-import { chargesIn, footerOf, isFootnote } from "./footer.ts";
+import { chargesIn, footerOf, isFootnote, isResult } from "./footer.ts";
 import { headerAfterGap } from "./other_table.ts";
 import { filled, isLoneText, isRule, isSame, isValue, rowKey, YEAR } from "./rows.ts";
 import { type Suspect, Suspects } from "./suspects.ts";
@@ -150,14 +150,16 @@ export class RowSorter {
     if (rows.length < 2) return;
     for (const row of rows.slice(-4)) this.#suspect(row, row === rows.at(-1));
     for (const row of chargesIn(rows)) this.#mark({ is: "suspect", row: this.#labelled(row, "charge") });
-    if (line === Infinity) this.#markEdge(rows.at(-1)!);
+    if (line < Infinity) return;
+    for (const row of rows.slice(-4)) if (row === rows.at(-1) || isResult(row)) this.#markEdge(row);
   }
 
   /** A total in a language that has no label here shows only by its figures. */
   #markEdge(row: Row): void {
     if (this.options.keepFooter || !this.#isFree(row)) return;
     const edge = this.#labelled(row, "edge"), label = row.fields[edge.at];
-    if (edge.isSparse || !(isValue(label) || YEAR.test(textOf(label)))) this.#mark({ is: "edge", row: edge });
+    const isLabel = !isValue(label) && !YEAR.test(textOf(label));
+    if (edge.isSparse || isLabel || isResult(row)) this.#mark({ is: "edge", row: edge });
   }
 
   #labelled(row: Row, kind: Suspect["kind"]): Suspect {

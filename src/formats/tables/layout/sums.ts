@@ -97,7 +97,11 @@ function kindOf(
   const step = places || real[mark] ? 10 ** -(places || 2) : 1, off = Math.abs(sum - claimed);
   if (off <= Math.max(real[mark] ? step : 0, Math.abs(sum) * 1e-13)) {
     if (!claimed) return undefined;
-    return terms < 2 ? "lone sum" : Number.isInteger(claimed) && Math.abs(claimed) < 10 ? "small sum" : "sum";
+    return terms < 2
+      ? "lone sum"
+      : !places && Number.isInteger(claimed) && Math.abs(claimed) < 10
+      ? "small sum"
+      : "sum";
   }
   if (terms > 1 && off <= Math.abs(sum) / 50) return off <= terms * step / 2 ? "rounded" : "near";
   if (Math.abs(sum / count - claimed) <= Math.min(step, 0.01) / 2 + (places ? step / 2 : 0) || claimed === count) {

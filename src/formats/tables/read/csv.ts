@@ -1,5 +1,4 @@
 import type { Buffer } from "node:buffer";
-import { quote } from "../../../core/json.ts";
 import type { Block } from "../block.ts";
 import { textOf } from "../fields.ts";
 import { readGrid } from "../layout/grid.ts";
@@ -25,13 +24,8 @@ export async function read(input: Input): Promise<Reading> {
   const [told = "", named] = SEP_LINE.exec(start) ?? [];
   first[0] = first[0].subarray(new TextEncoder().encode(told).length);
 
-  const given = input.options.delimiter ?? named;
-  const { delimiter, rival } = given ? { delimiter: given, rival: undefined } : chooseDelimiter(sample, input);
+  const delimiter = input.options.delimiter || named || chooseDelimiter(sample, input);
   const remarks: Remarks = { notes: [], doubts: [] };
-  if (rival) {
-    const text = `${quote(delimiter)} was taken as the separator, but ${quote(rival)} fits too. For that`;
-    remarks.notes.push({ text, options: { delimiter: rival } });
-  }
   const blocks = blocksOf(input, joined(first, rest), delimiter, start.startsWith("```"), remarks);
   // R quotes its names and the labels of its rows, unless it is told not to.
   const mayLabelRows = /^".*\r?\n"/.test(start) || /\s/.test(delimiter);

@@ -10,23 +10,16 @@ const CANDIDATES = ["\t", ";", ",", "|"];
 const NO_DELIMITER = "\x1f";
 const SAMPLE_ROWS = 200;
 
-interface Choice {
-  delimiter: string;
-  /** Another separator that fits as well. */
-  rival?: string;
-}
-
 /** The separator that gives the most rows of one width, judged from the file's first lines. */
-export function chooseDelimiter(start: Buffer, { format, options: { quotes } }: Input): Choice {
-  if (format === "tsv" && start.includes("\t")) return { delimiter: "\t" };
-  const [best, second] = CANDIDATES.map((delimiter) => ({ delimiter, fit: fitOf(delimiter, start, quotes) }))
+export function chooseDelimiter(start: Buffer, { format, options: { quotes } }: Input): string {
+  if (format === "tsv" && start.includes("\t")) return "\t";
+  const [best] = CANDIDATES.map((delimiter) => ({ delimiter, fit: fitOf(delimiter, start, quotes) }))
     .sort((a, b) => b.fit - a.fit);
-  if (!best.fit) return { delimiter: format === "txt" && isSpaced(start, quotes) ? " " : NO_DELIMITER };
+  if (!best.fit) return format === "txt" && isSpaced(start, quotes) ? " " : NO_DELIMITER;
   // A file named .tsv has one column sooner than commas that only some lines hold.
-  if (format === "tsv" && sampleOf(best.delimiter, start, quotes).rows[0].length === 1) {
-    return { delimiter: NO_DELIMITER };
-  }
-  return { delimiter: best.delimiter, rival: second.fit === best.fit ? second.delimiter : undefined };
+  return format === "tsv" && sampleOf(best.delimiter, start, quotes).rows[0].length === 1
+    ? NO_DELIMITER
+    : best.delimiter;
 }
 
 function sampleOf(delimiter: string, start: Buffer, quotes?: boolean): { rows: Field[][]; isBroken: boolean } {

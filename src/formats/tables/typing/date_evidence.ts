@@ -1,9 +1,6 @@
 import type { DateOrder } from "../table.ts";
-import { type DateReadings, PIVOT } from "./dates.ts";
+import { type DateReadings, lacksCentury } from "./dates.ts";
 import { offsetOf } from "./times.ts";
-
-/** From this year to the pivot, two digits are as likely a birth as a plan. */
-const FIRST_UNSURE_YEAR = 50;
 
 /** What the dates of one column have shown so far. Each text holds the first example. */
 export class DateEvidence {
@@ -49,7 +46,7 @@ export class DateEvidence {
     if (dmy !== mdy) this.twoWays ??= text;
     if (shortYear === undefined) return;
     this.shortYear ??= text;
-    if (shortYear >= FIRST_UNSURE_YEAR && shortYear < PIVOT) this.unsureCentury ??= text;
+    if (lacksCentury(readings)) this.unsureCentury ??= text;
     if (!ymd || ymd === dmy) return;
     this.ends[0].add(ymd.slice(0, 4));
     this.ends[1].add(ymd.slice(8, 10));

@@ -15,7 +15,9 @@ export const ISO_DATE = /^(?!0000)\d{4}-\d\d-\d\d(?:$|[T ]\d\d:\d\d[\d:.]*(?:Z|[
 
 const MAX_LENGTH = 80;
 /** As in POSIX, 69 is 1969 and 68 is 2068. */
-export const PIVOT = 69;
+const PIVOT = 69;
+/** From this year to the pivot, two digits are as likely a birth as a plan. */
+const FIRST_UNSURE_YEAR = 50;
 const WEEKDAY = /^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?|[\p{L}-]{2,13}\.?,(?= \d)) /iu;
 const YEAR_FIRST = /^(\d{4})(?:([-/.]) ?(\d\d?)\2 ?(\d\d?)\.?|[年년] ?(\d\d?)[月월] ?(\d\d?)[日일])$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})\.?$/;
@@ -24,6 +26,8 @@ const NAME_THEN_DAY = /^(\p{L}{3,10})\.?[- ] ?(\d\d?)(?:st|nd|rd|th)?,?[- ](\d{4
 /** With points it takes two digits each, since 1.2.25 is as likely a version. */
 const SHORT_YEAR =
   /^(?:\d\d?([-/])\d\d?\1|[0-3]\d\.[0-3]\d\.|\d\d?\.?[- /]\p{L}{3,5}\.?[- /]|\p{L}{3} \d\d?, |\d\d\p{L}{3})\d\d$/iu;
+const SHORT_DOTTED = /^(?:[1-9]|[12]\d|3[01])\.(?:[1-9]|1[0-2])\.\d\d$/;
+const DAY_AND_MONTH = /^\d\d?\.?[- ](\p{L}{3,10})\.?$/u;
 const MONTH_ALONE = /^(?:(\p{L}{3,10})\.?[- /](\d{4}|\d\d?)|(\d\d?)\/((?:19|20)\d\d))$/u;
 
 const YEAR = String.raw`(?:19|20)\d\d`, NAME = String.raw`\p{L}{3,12}\.?`;
@@ -43,11 +47,12 @@ const UNREAD_FORMS = [
 /** A weekday in any language may come first. */
 const DATE_LIKE = new RegExp(String.raw`^\[?(?:[\p{L}-]{2,13}\.?,? )?(?:${UNREAD_FORMS.join("|")})$`, "iu");
 
-/** `loosely` takes a month for its first day, and drops a zone that is not certain. */
+/** `loosely` takes a month for its first day and 1.2.25 for a date, and drops a zone that is not certain. */
 export function readDate(text: string, loosely = false): DateReadings | undefined {
   if (text.length < 6 || text.length > MAX_LENGTH) return undefined;
   const certain = ISO_DATE.test(text) ? text : loosely && firstOfMonth(text);
   if (certain) return { dmy: certain, mdy: certain, ymd: certain };
+  if (loosely && SHORT_DOTTED.test(text)) text = text.replace(/\b\d\b/g, "0$&");
   const parts = splitTime(text.trim(), loosely);
   const day = parts && readDay(parts.day);
   if (!day || !parts.time) return day;
@@ -76,7 +81,13 @@ const readDay = remembering((text: string): DateReadings | undefined => {
 
 /** For text that `readDate` refuses: whether a person would see a date in it, as in `15 marca 2025` or `Jan 2025`. */
 export function looksLikeDate(text: string): boolean {
-  return text.length <= MAX_LENGTH && (DATE_LIKE.test(text) || YEAR_LAST.test(text) || Boolean(firstOfMonth(text)));
+  if (text.length > MAX_LENGTH) return false;
+  return [DATE_LIKE, YEAR_LAST, SHORT_DOTTED].some((form) => form.test(text)) ||
+    Boolean(firstOfMonth(text) || monthNumber(DAY_AND_MONTH.exec(text)?.[1] ?? ""));
+}
+
+export function lacksCentury({ shortYear = 0 }: DateReadings): boolean {
+  return shortYear >= FIRST_UNSURE_YEAR && shortYear < PIVOT;
 }
 
 function firstOfMonth(text: string): string | undefined {

@@ -41,7 +41,10 @@ export class Evidence {
   differentWords = new Set<string>();
   /** Words such as "Pending". */
   placeholders = 0;
-  padded?: string;
+  /** Words with a digit, such as "1h 30m". */
+  wordsWithDigits = 0;
+  /** Words with spaces around them. */
+  padded = new Kind();
 
   /** All but the empty and the missing. */
   get count(): number {
@@ -86,10 +89,11 @@ export class Evidence {
       if (isCode(text)) return this.codes.add(text, count);
       if (looksLikeDate(text)) return this.unreadDates.add(text, count);
       if (isQuantity(text)) return this.quantities.add(text, count);
+      this.wordsWithDigits += count;
     }
     this.words.add(text, count);
     if (isPlaceholder(text)) this.placeholders += count;
     if (this.differentWords.size <= MANY_WORDS) this.differentWords.add(text);
-    if (text.startsWith(" ") || text.endsWith(" ")) this.padded ??= text;
+    if (!isTyped && text !== text.trim()) this.padded.add(text, count);
   }
 }

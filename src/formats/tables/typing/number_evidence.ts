@@ -8,6 +8,8 @@ export const MARKS = [".", ","] as const;
 /** 3.9 and 3.10, but not 3.05. */
 const VERSION = /^\d{1,3}\.[1-9]?\d$/;
 const MAX_VERSIONS = 500;
+/** So many first values are examined as they are spelt. */
+const SPELT_VALUES = 100;
 
 /** What the numbers of one column have shown so far. Each text holds the first example. */
 export class NumberEvidence {
@@ -46,10 +48,12 @@ export class NumberEvidence {
   wide?: string;
   /** The numbers with a point, for as long as each could be a version. */
   versions?: Set<string> = new Set();
+  /** Whether any is spelt as 22.10 is, with a last zero that a number would lose. */
+  endsInZero = false;
 
   /** Takes a whole column at once, unless its spellings may still tell something. */
   addPlain({ values, mark }: Numbers): boolean {
-    if (mark && (!this.only[mark] || (mark === "." && this.versions))) return false;
+    if (mark && (!this.only[mark] || (mark === "." && (this.versions || this.count < SPELT_VALUES)))) return false;
     let count = 0, terms = 0, sum = 0, isReal = false, { least, most } = this;
     for (let row = 0; row < values.length; row++) {
       const value = values[row];
@@ -121,6 +125,7 @@ export class NumberEvidence {
       this.hasWhole ||= Boolean(point);
       return;
     }
+    this.endsInZero ||= /\.\d+0$/.test(text);
     if (this.versions && (!VERSION.test(text) || this.versions.add(text).size > MAX_VERSIONS)) {
       this.versions = undefined;
     }

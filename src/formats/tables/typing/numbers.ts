@@ -41,7 +41,9 @@ const QUANTITY = new RegExp(
 );
 /** `$5/mo`, `$10-$20`. */
 const PRICE = /^\p{Sc} ?\d[\d.,]*[kKM]? ?(?:\/|[-–] ?\p{Sc}?\d|per |each)/u;
-const CODE = /^(?:0\d[\d. ]*|\d{19,})$/;
+const VERSION = /^\d+(?:\.\d+){2,}$/;
+/** With leading zeros, too long for a number, or an American postcode in full. */
+const CODE = /^(?:0\d[\d. ]*|\d{19,}|\d{5}-\d{4})$/;
 
 /** `loosely` also takes what loses its leading zeros or its last digits. */
 export function readNumber(text: string, loosely = false): NumberReadings | undefined {
@@ -51,7 +53,11 @@ export function readNumber(text: string, loosely = false): NumberReadings | unde
     if (isExact) return { ".": value, ",": undefined, digits: text, unit: undefined };
   }
   if (/[^!-~]/.test(text)) {
-    text = text.replace(/[\uff01-\uff5e￥]/g, (wide) => wide.normalize("NFKC")).replace(/\s+/g, " ").trim();
+    // Hebrew and Arabic locales put marks of direction around a number.
+    text = text.replace(/\p{Cf}/gu, "").replace(/[\uff01-\uff5e￥]/g, (wide) => wide.normalize("NFKC")).replace(
+      /\s+/g,
+      " ",
+    ).trim();
   }
   const parts = PARTS.exec(text);
   if (!parts || text.endsWith("e999")) return withoutDigits(text);
@@ -113,13 +119,13 @@ export function numberIn(field: Field, loosely = false): NumberReadings | undefi
   return figure === undefined ? undefined : sameEitherWay(figure, "");
 }
 
-/** Digits that name something: they have leading zeros, or are too many for a number. */
+/** Digits that name something. */
 export function isCode(text: string): boolean {
   return CODE.test(text) || NEVER_NUMBER.test(text);
 }
 
 export function isQuantity(text: string): boolean {
-  return text.length <= MAX_LENGTH && (QUANTITY.test(text) || PRICE.test(text));
+  return text.length <= MAX_LENGTH && !VERSION.test(text) && (QUANTITY.test(text) || PRICE.test(text));
 }
 
 /** A spelling that is a number among other numbers, and something else alone: `555 123 456`, `(1)`, `Inf`. */

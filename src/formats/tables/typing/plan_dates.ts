@@ -18,21 +18,19 @@ export function asDates({ name, evidence, told, options: { dateOrder } }: Case):
   const stray = strayIn(evidence), unfit = order && misfit[order];
   const rule = {
     as: "date",
-    order: orders[0],
+    order,
+    knowsCentury: Boolean(dateOrder) || order === "ymd",
     spaced: dates.joints.size > 1,
     toUtc: Boolean(told && mixedOffsets),
   } as const;
   const either = `${short(dates.twoWays ?? dates.shortYear)} may have the ${
     orders.map((one) => FIRST[one]).join(" or the ")
   } first`;
-  if (told) {
-    if (!order) return inDoubt("date", either, choices);
-    const lost = evidence.words.example ?? unfit;
-    return { ...TEXT, rule, note: lost && `has NULL for what does not fit, such as ${short(lost)}` };
-  }
+  const isSure = order && (!dates.unsureCentury || rule.knowsCentury);
+  if (told) return { ...TEXT, rule, ...!isSure && { remedy: '"dateOrder" says how to read a date' } };
 
   const doubt = (reason: string, when = "To make such values NULL") =>
-    inDoubt("date", reason, byTypes(name, "date", when, order ? [] : choices));
+    inDoubt("date", reason, byTypes(name, "date", when, isSure ? [] : choices));
   const other = stray ?? times.example;
   if (other !== undefined) return doubt(`it has other values among its dates, such as ${short(other)}`);
   if (unreadDates.count) {
@@ -44,7 +42,7 @@ export function asDates({ name, evidence, told, options: { dateOrder } }: Case):
     return doubt(`${short(unfit)} does not have the ${FIRST[order]} first${rival ? `, as ${short(rival)} does` : ""}`);
   }
   if (!order) return inDoubt("date", either, choices);
-  if (dates.unsureCentury && !dateOrder && order !== "ymd") {
+  if (!isSure) {
     const fix = { when: "If the years run from 1969 to 2068", options: { dateOrder: order } };
     return inDoubt("date", `${short(dates.unsureCentury)} does not say its century`, [fix]);
   }

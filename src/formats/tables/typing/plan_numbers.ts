@@ -1,12 +1,11 @@
 // A column of numbers: its decimal mark, its unit, and what puts it in doubt.
 import type { Decimal, Fix } from "../table.ts";
 import type { Evidence } from "./evidence.ts";
+import { namedFor } from "./named.ts";
 import type { NumberEvidence } from "./number_evidence.ts";
 import { takesPoint, unitKey } from "./units.ts";
 import { byTypes, type Case, inDoubt, short, TEXT, type Verdict } from "./verdict.ts";
 
-const NAMED_FOR_VERSIONS = /version|release|section|chapter|clause/i;
-const NAMED_FOR_CODES = /(?:id|zip|code|key|sku|ref|no|number|phone|year)$/i;
 const NAMED_FOR_DATES = /(?<!to[\W_])(?<![a-z])(?:date|datum|fecha)(?![a-z])|^day$/i;
 /** The spreadsheet day numbers of 1968 and 2064. */
 const [FIRST_DAY, LAST_DAY] = [25_000, 60_000];
@@ -18,15 +17,10 @@ export function asNumbers(column: Case): Verdict {
   const units = [...numbers.units.values()].sort((a, b) => b.count - a.count), unit = units[0]?.unit;
   const mixed = units[1]?.example ?? (unit === "%" ? numbers.bare : undefined);
   const mark = decimal ?? ".", isReal = numbers.real[mark] || evidence.quantities.count > 0;
-  const rule = { as: "number", decimal: mark, unit: mixed && unitKey(unit) } as const;
+  const rule = { as: "number", decimal, unit: mixed && unitKey(unit) } as const;
   const verdict: Verdict = { type: isReal ? "REAL" : "INTEGER", rule, ...unit && { unit } };
   const stray = strayIn(evidence), otherMark = numbers.only[mark === "." ? "," : "."];
-  const twoWays = inDoubt("number", `the mark in ${short(numbers.twoWays)} may be for decimals or thousands`, choices);
-  if (told) {
-    if (!decimal) return twoWays;
-    const lost = stray ?? evidence.quantities.example ?? evidence.formulas.example ?? mixed ?? otherMark;
-    return { ...verdict, note: lost && `has NULL for what does not fit, such as ${short(lost)}` };
-  }
+  if (told) return { ...verdict, ...!decimal && { remedy: '"decimal" says how to read a mark' } };
 
   const doubt = (reason: string, when = "To make such values NULL") =>
     inDoubt("number", reason, byTypes(name, "number", when, choices));
@@ -60,8 +54,9 @@ export function asNumbers(column: Case): Verdict {
   }
   if (!numbers.count) return verdict;
   if (numbers.quoted === numbers.count) {
+    const isCode = namedFor(name) === "code" || /year$/i.test(name);
     // Digits of one length, such as postcodes, sort rightly as they are.
-    if (numbers.quotedLengths.size === 1 && !numbers.quotedLengths.has(0) && NAMED_FOR_CODES.test(name)) return TEXT;
+    if (numbers.quotedLengths.size === 1 && !numbers.quotedLengths.has(0) && isCode) return TEXT;
     const fixes = byTypes(name, "number", "If they are numbers");
     return inDoubt(
       "number",
@@ -70,7 +65,9 @@ export function asNumbers(column: Case): Verdict {
       "arithmetic",
     );
   }
-  if (!decimal) return twoWays;
+  if (!decimal) {
+    return inDoubt("number", `the mark in ${short(numbers.twoWays)} may be for decimals or thousands`, choices);
+  }
   if (isReal && numbers.wide) return doubt(`${short(numbers.wide)} would lose digits beside fractions`, "To round it");
   if (NAMED_FOR_DATES.test(name) && !unit && numbers.least > FIRST_DAY && numbers.most < LAST_DAY) {
     return inDoubt("date", `${short(numbers.example)} may be a spreadsheet's day number`, [
@@ -82,9 +79,8 @@ export function asNumbers(column: Case): Verdict {
   if (numbers.maybeCodes === numbers.count) {
     return doubt(`${short(numbers.example)} may be a code`, "If they are numbers");
   }
-  const endsInZero = [...numbers.versions ?? []].filter((one) => /\.\d0$/.test(one));
-  if (endsInZero.length && NAMED_FOR_VERSIONS.test(name)) return TEXT;
-  const twin = endsInZero.find((one) => numbers.versions!.has(one.slice(0, -1)));
+  const versions = namedFor(name) === "figure" ? undefined : numbers.versions;
+  const twin = versions?.values().find((one) => /\.\d0$/.test(one) && versions.has(one.slice(0, -1)));
   return twin
     ? doubt(`${short(twin)} may be a version, and differ from ${Number(twin)}`, "If they are numbers")
     : verdict;
@@ -113,7 +109,9 @@ function markOf({ evidence: { numbers }, options, delimiter, fileDecimal }: Case
   const currency = numbers.units.values().find(({ unit }) => unit !== "%")?.unit;
   // Three places that end in 0 are not a fraction, if another number has no places at all.
   const looksGrouped = numbers.twoWaysRound && numbers.hasWhole;
-  if (currency && !hasPoint && (delimiter === "," || (takesPoint(currency) && delimiter !== ";"))) return ".";
+  // Those who write 1,799 € for a litre of fuel may separate by commas too.
+  const isEnglish = currency && (takesPoint(currency) || (delimiter === "," && /\d\)?$/.test(twoWays!)));
+  if (isEnglish && !hasPoint && delimiter !== ";") return ".";
   if (currency && looksGrouped && !(hasPoint && takesPoint(currency))) return asThousands;
   // Of many fractions that drop their last zeros, some would have fewer than three places.
   const areMany = numbers.hasWhole && numbers.twoWaysCount >= MANY;

@@ -1,17 +1,21 @@
 // Times of day, alone or with a zone after a date.
 
-const TIME = /^(.+?)(,? +at +|,? +|T|(?<=\/\d{4}):)(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)?(?:\s*([ap])\.?m\b\.?)?(.*)$/i;
+const TIME = /^(.+?)(,? +at +|,? +|T|(?<=\/\d{4}):)(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)?(?:\s*([ap])\.?\s?m\b\.?)?(.*)$/i;
 /** An abbreviation alone settles nothing: CST is in Chicago, Havana and Shanghai. After an offset it is ignored. */
 const ZONE = /^\s*(?:Z|UTC?|GMT|(?:UTC|GMT)? ?([-+−])(\d\d?)(?::?([0-5]\d))?(?: [A-Z]{2,5}| \(.+\)|\[.+\])?)$/i;
 /** Unix puts the year after the time. */
 const LATE_YEAR = / \d{4}$/;
 const MAX_OFFSET_HOURS = 14;
 const LONE_TIME =
-  /^(\d\d?)(?:(?:[:h]|\.(?=\d\d ?[apU]))([0-5]\d)(:[0-5]\d(?:[.,]\d+)?)?)?(?:\s*([ap])\.?\s?m\.?|\s(Uhr))?$/i;
+  /^(\d\d?)(?:(?:[:h]|\.(?=\d\d ?[apU]))([0-5]\d)(:[0-5]\d(?:[.,]\d+)?)?)?(?:\s*([ap])(?:\.?\s?m\.?|(?<=:\d\d.))|\s(Uhr))?$/i;
+/** Chinese, Japanese and Korean put AM and PM first. */
+const HALF_FIRST = /^(?:(上午|午前|오전)|下午|午後|오후) ?(.+)/;
 
 /** `9:05 PM` as `21:05:00`. With seconds, the hours may pass 23, as those of a duration do. */
 export function readTime(text: string): string | undefined {
-  const [, hours, minutes, seconds, half, word] = LONE_TIME.exec(text) ?? [];
+  const [, isMorning, clock] = HALF_FIRST.exec(text) ?? [];
+  const [, hours, minutes, seconds, half, word] = LONE_TIME.exec(clock ? clock + (isMorning ? "am" : "pm") : text) ??
+    [];
   if (!hours || !(minutes || half || word) || Number(hours) > (half ? 12 : seconds ? 99 : minutes === "00" ? 24 : 23)) {
     return undefined;
   }

@@ -5,8 +5,9 @@ import { remembering } from "./remember.ts";
 const CODES =
   "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP GHS HKD HRK HUF IDR ILS INR ISK JPY " +
   "KES KRW KWD KZT LKR MAD MXN MYR NGN NOK NZD OMR PEN PHP PKR PLN QAR RMB RON RSD RUB SAR SEK SGD THB TRY TWD UAH USD " +
-  "VND XAF XOF ZAR";
-const WORDS = "[kK]r Fr SFr Rs Rp RM R zł Kč Ft lei TL руб грн лв [Ee]uros? 元 円 원";
+  "VND XAF XOF ZAR UGX TZS JOD CRC UYU TND DZD usd eur gbp";
+const WORDS =
+  "[kK]r S?[fF]r Rs Rp RM R KSh Ksh S/ Tk Dhs zł Kč Ft lei din TL руб р грн лв [Ee]uros? EURO 元 円 원 บาท đ";
 const UNIT = new RegExp(
   String.raw`(?<!\p{L})(?:[A-Z]{0,3}\p{Sc}|%|(?:${`${CODES} ${WORDS}`.replaceAll(" ", "|")})(?!\p{L})\.?)`,
   "gu",

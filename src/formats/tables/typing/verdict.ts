@@ -19,6 +19,8 @@ export interface Verdict extends Omit<Column, "name"> {
   rule: Rule;
   /** A clause about the column. */
   note?: string;
+  /** A clause on the option that would read the values which `types` alone makes NULL. */
+  remedy?: string;
 }
 
 export const TEXT: Verdict = { type: "TEXT", rule: { as: "text" } };

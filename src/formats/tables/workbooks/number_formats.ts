@@ -43,7 +43,11 @@ function amountLook(section: string): Look {
 export function numberField(text: string, look: Look, from1904: boolean): Field {
   const value = Number(text);
   if (!Number.isFinite(value)) return text;
-  if (typeof look === "object" && "mask" in look) return /^\d+$/.test(text) ? fillMask(look.mask, text) : value;
+  if (typeof look === "object" && "mask" in look) {
+    // Some programs write 2134 as 2134.0, or as 2.134E3.
+    const digits = [text, String(value)].find((spelling) => /^\d+$/.test(spelling));
+    return digits ? fillMask(look.mask, digits) : value;
+  }
   if (/^-?\d{16,19}$/.test(text)) return { rawJSON: text };
   if (typeof look === "object") return { value, unit: look.unit };
   if (look === "number" || value < 0 || value >= END_DAY) return value;
