@@ -3,7 +3,7 @@ import { type Field, isEmpty, type Row } from "./fields.ts";
 import { MAX_COLUMNS } from "./formats.ts";
 import type { Decimal } from "./table.ts";
 
-const TRIAL_ROWS = 512;
+const TRIAL_ROWS = 128;
 
 /** Row `i` holds `values[codes[i]]`. Text that repeats is held once, and so is judged and converted once. */
 export interface Coded {
@@ -108,7 +108,7 @@ function codedOf(store: Store, rows: Int32Array, at: number): Coded {
   for (let index = 0; index < rows.length; index++) {
     const field = store.field(rows[index], at);
     // Looking up ids or times costs more than it saves.
-    if (index === TRIAL_ROWS) mayRepeat = values.length < TRIAL_ROWS * 0.95;
+    if (index === TRIAL_ROWS) mayRepeat = values.length < TRIAL_ROWS * 0.97;
     const code = mayRepeat ? known.get(field) : undefined;
     codes[index] = code ?? values.push(field) - 1;
     if (mayRepeat && code === undefined) known.set(field, codes[index]);

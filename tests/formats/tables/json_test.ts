@@ -70,3 +70,11 @@ Deno.test("a JSON array is cut into its items wherever a piece of the file ends"
     fuzzing(40),
   );
 });
+
+Deno.test("digits and lines are kept far into a file, and no row inherits a key", async () => {
+  const lines = Array.from({ length: 30_000 }, (_, at) => `{"id":${at % 7 ? at : `9007199254740993${at % 10}`}}`);
+  const { rows } = await read({ "t.jsonl": `${lines.join("\n")}\n{"constructor":1,"__proto__":2}` });
+  assert.deepEqual(rows.slice(0, -1).map(([id, ...rest]) => `{"id":${id}}${rest.join("")}`), lines);
+  assert.deepEqual(rows.at(-1), [null, 1, 2]);
+  await assert.rejects(read({ "t.jsonl": `${lines.join("\n")}\n1,2\n` }), /line 30001 /);
+});

@@ -1,5 +1,6 @@
 // LibreOffice saved ledger.*, office.xlsx and report.*, the last from openpyxl's uncomputed.xlsx. locked.xlsx has a password.
 import assert from "node:assert/strict";
+import { utils, write } from "@e965/xlsx";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate/browser";
 import { sheetsOf } from "../../../src/formats/tables/mod.ts";
 import { lookOf, numberField } from "../../../src/formats/tables/workbooks/number_formats.ts";
@@ -136,5 +137,27 @@ Deno.test("a part reads the same wherever its pieces end", async () => {
       text: (text) => found.push(text),
     });
     assert.equal(found.join(""), "[>=100]0a>éx&amp;y<z>", `cut at ${at}`);
+  }
+});
+
+Deno.test("an Excel 95 workbook is read in its own code page", async () => {
+  const sheet = utils.aoa_to_sheet([["city", "n"], ["######", 1.5]]);
+  const bytes = Buffer.from(write(utils.book_new(sheet), { type: "buffer", bookType: "biff5" }));
+  bytes.writeUInt16LE(1251, bytes.indexOf("42000200e404", "hex") + 4);
+  bytes.write("cceef1eae2e0", bytes.indexOf("######"), "hex");
+  assert.deepEqual((await read({ "t.xls": bytes })).rows, [["Москва", 1.5]]);
+});
+
+Deno.test("a web page named .xls is text by the same rule as any other", async () => {
+  const page = "<table><tr><td>city</td><td>n</td></tr><tr><td>Köln</td><td>2</td></tr></table>";
+  const latin = { "t.xls": Buffer.from(page, "latin1") };
+  await assert.rejects(read(latin), /encoding/);
+  assert.deepEqual((await read(latin, { encoding: "windows-1252" })).rows, [["Köln", 2]]);
+  assert.deepEqual((await read({ "t.xls": Buffer.from(`\ufeff${page}`, "utf16le") })).rows, [["Köln", 2]]);
+});
+
+Deno.test("a code keeps its zeros however its number is spelt", () => {
+  for (const text of ["2134", "2134.0", "2.134E3"]) {
+    assert.equal(numberField(text, lookOf(164, "00000"), false), "02134");
   }
 });

@@ -74,6 +74,12 @@ export async function* textChunks(input: Input): AsyncGenerator<string> {
   decode(input, decoder);
 }
 
+/** For a file that is held whole. A byte order mark overrules `encoding`. */
+export function wholeText(input: Input, bytes: Uint8Array): string {
+  const decoder = decoderFor(input, getBOMEncoding(bytes) ?? input.options.encoding);
+  return decode(input, decoder, bytes) + decode(input, decoder);
+}
+
 /** The text in pieces that each end a line, with LF, CRLF or CR. */
 export async function* wholeLines(input: Input): AsyncGenerator<Buffer> {
   let rest: Uint8Array = new Uint8Array();

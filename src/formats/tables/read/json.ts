@@ -1,6 +1,6 @@
 import { messageOf } from "../../../core/errors.ts";
 import { Block } from "../block.ts";
-import { type Field, isEmpty, type Row, textOf } from "../fields.ts";
+import { type Field, isEmpty, textOf } from "../fields.ts";
 import { MAX_COLUMNS } from "../formats.ts";
 import { isValue } from "../layout/rows.ts";
 import { close, type Input, type Reading, type Remarks, takeFirst } from "../reading.ts";
@@ -15,13 +15,13 @@ import { unwrap } from "./json_unwrap.ts";
  * A number that might not survive as a JavaScript one: long, huge, or whole but written as a real. Apart and spelt out,
  * these are matched several times faster than one pattern with a count.
  */
-const DELICATE = [new RegExp("[\\d.]".repeat(16)), /\d[eE][-+]?\d\d\d+\s*(?:[,}\]]|$)/, /\.0+\s*[,}\]]/];
+const DELICATE = [new RegExp("[\\d.]".repeat(16), "g"), /[eE][-+]?\d\d\d+\s*(?:[,}\]]|$)/g, /\.0+\s*[,}\]]/g];
 /** Each part of a parsed value takes a few hundred bytes, however short it is. */
 const MAX_PARTS = 1_000_000;
 /** A string, or what Python writes outside one though JSON has no such number. */
 const NOT_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity/g;
 const SAMPLE_ROWS = 20;
-const BLOCK_ROWS = 1024;
+const BLOCK_ROWS = 4096;
 
 export async function read(input: Input): Promise<Reading> {
   const [[start = ""], unread] = await takeFirst(textChunks(input));
@@ -41,9 +41,27 @@ export async function read(input: Input): Promise<Reading> {
   const { header = [], rows: head } = withHeader(input, records, remarks), names = [...header];
   async function* values() {
     yield head;
-    for await (const items of rest) yield items.values().map((item) => parse(input, item));
+    for await (const items of rest) yield parseAll(input, items);
   }
   return { ...remarks, names, blocks: blocksOf(values(), names, remarks.notes) };
+}
+
+/** One pass over many items is quicker than one over each. Those that need more care are then parsed alone. */
+function parseAll(input: Input, items: Item[]): unknown[] {
+  const text = `[${items.map(({ text }) => text).join()}]`;
+  let values: unknown[] = [];
+  try {
+    if (text.length < MAX_PARTS) values = JSON.parse(text);
+  } catch { /* The item at fault will name its line. */ }
+  if (values.length !== items.length) return items.map((item) => parse(input, item));
+  for (const pattern of DELICATE) {
+    pattern.lastIndex = 0;
+    for (let at = -1, end = 0; pattern.test(text); pattern.lastIndex = end) {
+      while (end < pattern.lastIndex - 1) end += items[++at].text.length + 1;
+      values[at] = parse(input, items[at]);
+    }
+  }
+  return values;
 }
 
 function parse(input: Input, { text, line }: Item): unknown {
@@ -51,7 +69,7 @@ function parse(input: Input, { text, line }: Item): unknown {
     throw tooLarge(input, `the JSON value on line ${line} has over a million parts`, UNWRAP_HINT);
   }
   try {
-    return JSON.parse(text, DELICATE.some((pattern) => pattern.test(text)) ? keepDigits : undefined);
+    return JSON.parse(text, DELICATE.some((pattern) => text.search(pattern) >= 0) ? keepDigits : undefined);
   } catch (error) {
     const mended = text.replace(
       NOT_FINITE,
@@ -102,23 +120,36 @@ async function* blocksOf(
   names: string[],
   notes: Note[],
 ): AsyncGenerator<Block> {
-  const places = new Map(names.map((_, at) => [`column_${at + 1}`, at]));
-  const rows: Row[] = [];
+  /** For each column, its key in a row. */
+  const keys = names.map((_, at) => `column_${at + 1}`), known = new Set(keys);
+  const blockOf = (rows: Record<string, unknown>[]) => {
+    const field = (row: number, at: number) => {
+      const value = rows[row][keys[at]];
+      // A row that lacks the key "constructor" inherits one.
+      const isPlain = typeof value !== "object" && typeof value !== "function";
+      return isPlain ? value as Field : Object.hasOwn(rows[row], keys[at]) ? toField(value) : null;
+    };
+    return Block.over({ field, width: () => keys.length, line: () => 0 }, rows.length);
+  };
   for await (const records of pieces) {
+    const rows = [];
     for (const record of records) {
       const members = isObject(record)
         ? record
         : Array.isArray(record)
         ? Object.fromEntries(record.slice(0, MAX_COLUMNS + 1).map((value, at) => [`column_${at + 1}`, value]))
         : { value: record };
-      const fields: Field[] = [];
-      for (const key of Object.keys(members)) {
-        if (!places.has(key)) places.set(key, names.push(key) - 1);
-        fields[places.get(key)!] = toField(members[key]);
+      let at = 0, isFilled = false;
+      for (const key in members) {
+        isFilled ||= !isEmpty(members[key] as Field);
+        if (key === keys[at++] || known.has(key)) continue;
+        known.add(key);
+        keys.push(key);
+        names.push(key);
       }
-      if (!fields.every(isEmpty) && rows.push({ fields, line: 0 }) === BLOCK_ROWS) yield Block.of(rows.splice(0));
+      if (isFilled && rows.push(members) === BLOCK_ROWS) yield blockOf(rows.splice(0));
     }
-    if (rows.length) yield Block.of(rows.splice(0));
+    if (rows.length) yield blockOf(rows);
   }
   if (names.length) return;
   // An export of no rows is a fair answer, but a table needs a column.

@@ -23,64 +23,68 @@ export async function* lineItems(input: Input): AsyncGenerator<Item[]> {
   }
 }
 
-function closingQuote(text: string, from: number): number {
-  for (let at = from; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === QUOTE) return at;
-    if (code === BACKSLASH) at++;
+/** Finds the brackets and commas that lie outside strings, and no deeper than an item's edge. */
+class Scanner {
+  at = 0;
+  depth = 0;
+
+  /** Moves past the next such mark and gives it. Nothing if the text ends first. */
+  next(text: string, level: number): number | undefined {
+    let { at, depth } = this, found;
+    for (const { length } = text; at < length && !found; at++) {
+      const mark = text.charCodeAt(at);
+      if (mark === QUOTE) {
+        let end = at + 1;
+        for (let code; end < length && (code = text.charCodeAt(end)) !== QUOTE;) end += code === BACKSLASH ? 2 : 1;
+        if (end >= length) break;
+        at = end;
+      } else if (mark === OPEN_LIST || mark === OPEN_OBJECT) {
+        if (++depth === level) found = mark;
+      } else if (mark === CLOSE_LIST || mark === CLOSE_OBJECT) {
+        if (--depth === 0) found = mark;
+      } else if (mark === COMMA && level && depth === level) found = mark;
+    }
+    this.at = at;
+    this.depth = depth;
+    return found;
   }
-  return -1;
 }
 
-function countLineEnds(text: string): number {
+function countLineEnds(text: string, before: number): number {
   let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  for (let at = text.indexOf("\n"); at >= 0 && at < before; at = text.indexOf("\n", at + 1)) count++;
   return count;
 }
 
 /** The members of the file's array or, with `inArray` false, the values that follow one another in it. */
 export async function* valueItems(input: Input, inArray: boolean): AsyncGenerator<Item[]> {
-  const level = inArray ? 1 : 0;
-  // `text` starts where the unfinished item does, and has been scanned up to `scanned`.
-  let text = "", scanned = 0, line = 1, depth = 0, closed = false;
+  const scanner = new Scanner();
+  // `text` starts where the unfinished item does.
+  let text = "", line = 1, closed = false;
   const take = (from: number, to: number): Item => {
     const whole = text.slice(from, to), trimmed = whole.trimStart();
-    const item = { text: trimmed, line: line + countLineEnds(whole.slice(0, whole.length - trimmed.length)) };
-    line += countLineEnds(whole);
-    return item;
+    const first = line + countLineEnds(whole, whole.length - trimmed.length);
+    line += countLineEnds(whole, whole.length);
+    return { text: trimmed, line: first };
   };
   const broken = (at: number, fault: string) => unreadable(input, `the JSON on line ${at} ${fault}`);
 
   for await (const chunk of textChunks(input)) {
-    text += chunk;
+    // Joined, the text is one flat string, which is quicker to scan than what `+` makes.
+    text = [text, chunk].join("");
     const items: Item[] = [];
     let start = 0;
-    for (; scanned < text.length && !closed; scanned++) {
-      const mark = text.charCodeAt(scanned), end = scanned + 1;
-      if (mark === QUOTE) {
-        const closing = closingQuote(text, end);
-        if (closing < 0) break;
-        scanned = closing;
-      } else if (mark === OPEN_LIST || mark === OPEN_OBJECT) {
-        if (++depth !== level) continue;
-        // The array's own bracket is no item, but the lines before it count.
-        line += countLineEnds(text.slice(start, end));
-        start = end;
-      } else if (mark !== COMMA && mark !== CLOSE_LIST && mark !== CLOSE_OBJECT) continue;
-      else if (mark !== COMMA && --depth === 0 && !inArray) {
-        items.push(take(start, end));
-        start = end;
-      } else if (inArray && depth === (mark === COMMA ? 1 : 0)) {
-        const item = take(start, scanned);
-        if (mark === CLOSE_OBJECT || (mark === COMMA && !item.text)) {
-          throw broken(line, `has a stray "${text[scanned]}"`);
-        }
-        if (item.text) items.push(item);
-        [start, closed] = [end, mark === CLOSE_LIST];
+    for (let mark; !closed && (mark = scanner.next(text, inArray ? 1 : 0)); start = scanner.at) {
+      const item = take(start, inArray ? scanner.at - 1 : scanner.at);
+      if (inArray && (mark === CLOSE_OBJECT || (mark === COMMA && !item.text))) {
+        throw broken(line, `has a stray "${String.fromCharCode(mark)}"`);
       }
+      if (item.text) items.push(item);
+      closed = inArray && mark === CLOSE_LIST;
     }
     yield items;
-    [text, scanned] = [text.slice(start), scanned - start];
+    text = text.slice(start);
+    scanner.at -= start;
     if (text.length > MAX_VALUE) {
       throw tooLarge(
         input,

@@ -5,10 +5,11 @@ import { remembering } from "../typing/remember.ts";
 import { DAY_MS } from "../typing/serial.ts";
 import { rawJSON } from "./json_layouts.ts";
 
-const PER_SECOND = { MILLIS: 1000n, MICROS: 1_000_000n, NANOS: 1_000_000_000n };
+const PER_SECOND = { MILLIS: 1e3, MICROS: 1e6, NANOS: 1e9 };
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** For the times that have no type of their own to take away: INT96, and those inside a variant. */
 export const PARSERS = {
   timestampFromMilliseconds: (count: bigint) => moment(count, PER_SECOND.MILLIS),
   timestampFromMicroseconds: (count: bigint) => moment(count, PER_SECOND.MICROS),
@@ -21,15 +22,25 @@ const endless = (count: number | bigint) => count < 0 ? "-infinity" : "infinity"
 
 const dayOf = remembering((days: number) => new Date(days * DAY_MS).toJSON()?.slice(0, -"T00:00:00.000Z".length));
 const TWO_DIGITS = Array.from({ length: 60 }, (_, count) => String(count).padStart(2, "0"));
+const MINUTES = TWO_DIGITS.slice(0, 24).flatMap((hour) => TWO_DIGITS.map((minute) => ` ${hour}:${minute}:`));
+/** With the digits that are not zero. */
+const fractionOf = remembering((nanos: number) => `.${String(nanos + 1e9).slice(1)}`.replace(/\.?(000)+$/, ""));
 
-/** In UTC, with the digits of its fraction that are not zero. */
-function moment(count: bigint, perSecond: bigint): string {
-  const fraction = (count % perSecond + perSecond) % perSecond, seconds = Number((count - fraction) / perSecond);
+/** In UTC. */
+function moment(count: number | bigint, perSecond: number): string {
+  const near = Number(count), isExact = Number.isSafeInteger(near);
+  const rest = isExact ? near % perSecond : Number(BigInt(count) % BigInt(perSecond));
+  const whole = isExact ? (near - rest) / perSecond : Number(BigInt(count) / BigInt(perSecond));
+  const seconds = rest < 0 ? whole - 1 : whole, fraction = rest < 0 ? rest + perSecond : rest;
   const days = Math.floor(seconds / 86_400), day = dayOf(days), second = seconds - days * 86_400;
   if (!day) return endless(count);
-  const digits = fraction ? `.${String(fraction + perSecond).slice(1).replace(/(000)+$/, "")}` : "";
-  const [hour, minute] = [TWO_DIGITS[Math.floor(second / 3600)], TWO_DIGITS[Math.floor(second / 60) % 60]];
-  return `${day} ${hour}:${minute}:${TWO_DIGITS[second % 60]}${digits}`;
+  return day + MINUTES[Math.floor(second / 60)] + TWO_DIGITS[second % 60] + fractionOf(fraction * (1e9 / perSecond));
+}
+
+/** How many of its units make a second, for a time or a timestamp. */
+function perSecondOf({ converted_type: converted, logical_type: logical }: SchemaElement): number | undefined {
+  if (logical?.type === "TIME" || logical?.type === "TIMESTAMP") return PER_SECOND[logical.unit];
+  return converted?.startsWith("TIME") ? PER_SECOND[converted.endsWith("MILLIS") ? "MILLIS" : "MICROS"] : undefined;
 }
 
 function scaleOf({ converted_type, logical_type, scale }: SchemaElement): number | undefined {
@@ -40,10 +51,10 @@ export function isReal(element: SchemaElement): boolean {
   return element.type === "DOUBLE" || element.type === "FLOAT" || Boolean(scaleOf(element));
 }
 
-/** Makes hyparquet give the raw form of what `columnReader` converts. */
+/** Makes hyparquet give the raw form of what `columnReader` converts, which also keeps a long run of times small. */
 export function withoutLossyTypes(metadata: FileMetaData): FileMetaData {
   const schema = metadata.schema.map((element) =>
-    scaleOf(element) === undefined && element.converted_type !== "INTERVAL"
+    scaleOf(element) === undefined && !perSecondOf(element) && element.converted_type !== "INTERVAL"
       ? element
       : { ...element, converted_type: undefined, logical_type: undefined }
   );
@@ -85,11 +96,8 @@ function leafReader(element: SchemaElement): (value: unknown) => Field {
   const { type, converted_type: converted, logical_type: logical } = element, scale = scaleOf(element);
   if (scale !== undefined) return (value) => decimal(value as number | bigint | Uint8Array, scale);
   if (converted === "INTERVAL") return (value) => interval(value as Uint8Array);
-  if (logical?.type === "TIME" || converted?.startsWith("TIME_")) {
-    const perSecond =
-      PER_SECOND[logical?.type === "TIME" ? logical.unit : converted === "TIME_MILLIS" ? "MILLIS" : "MICROS"];
-    return (value) => moment(BigInt(value as number), perSecond).slice(11);
-  }
+  const perSecond = perSecondOf(element), isClock = logical?.type === "TIME" || converted?.startsWith("TIME_");
+  if (perSecond) return (value) => moment(value as bigint, perSecond).slice(isClock ? 11 : 0);
   if (type === "FLOAT") return (value) => shortest(value as number);
   return (value) => {
     if (typeof value === "bigint") {

@@ -1,10 +1,11 @@
 // Opens a workbook by what it holds, since programs save one kind under the name of another.
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { quote } from "../../../core/json.ts";
 import { didYouMean } from "../../../core/near.ts";
 import { Block } from "../block.ts";
 import type { Row } from "../fields.ts";
 import { readGrid } from "../layout/grid.ts";
-import { readAt } from "../read/bytes.ts";
+import { readAt, wholeText } from "../read/bytes.ts";
 import type { Input, Reading, Remarks } from "../reading.ts";
 import { type DataFile, unreadable } from "../table.ts";
 import { MergeFiller } from "./merges.ts";
@@ -12,15 +13,19 @@ import type { Workbook } from "./workbook.ts";
 
 /** The container of Office's older formats, and of any workbook that has a password. */
 const COMPOUND_FILE = "\xd0\xcf\x11\xe0";
+/** Up to Excel 4, a file had no container and began with its first record. */
+const BARE_SHEET = /^\t[^ -~\t\r\n\x80-\xff]/;
 const BLOCK_ROWS = 2048;
 const MAX_BLOCK_FIELDS = 200_000;
 
 /** Nothing for delimited text that is named .xls, as many web sites export it. */
-async function open(file: DataFile): Promise<Workbook | undefined> {
+async function open(file: DataFile, textOf: (bytes: Uint8Array) => string): Promise<Workbook | undefined> {
   const start = readAt(file, 0, 256).toString("latin1");
   if (start.startsWith(COMPOUND_FILE) || (file.format === "xls" && !start.startsWith("PK"))) {
-    const isText = /^(?:\xef\xbb\xbf|\xff\xfe)?\s*[^<\s\t\xd0\xef\xff]/.test(start);
-    return isText ? undefined : (await import("./xls.ts")).openXls(file);
+    const first = start.replace(/^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[ \r\n\t\0]*/, "")[0];
+    const isBinary = start.startsWith(COMPOUND_FILE) || BARE_SHEET.test(start);
+    if (!isBinary && first !== "<") return undefined;
+    return (await import("./xls.ts")).openXls(file, isBinary ? undefined : textOf);
   }
   const zip = await (await import("./zip.ts")).Zip.open(file);
   const isOds = zip.sizeOf("META-INF/manifest.xml") !== undefined;
@@ -28,11 +33,13 @@ async function open(file: DataFile): Promise<Workbook | undefined> {
 }
 
 export async function sheetsOf(file: DataFile): ReturnType<Workbook["sheets"]> {
-  return await (await open(file))?.sheets() ?? { all: ["Sheet1"], used: ["Sheet1"] };
+  // Only a reading has the option that names an encoding, so only a reading refuses a wrong one.
+  const workbook = await open(file, (bytes) => new TextDecoder(getBOMEncoding(bytes) ?? "utf-8").decode(bytes));
+  return await workbook?.sheets() ?? { all: ["Sheet1"], used: ["Sheet1"] };
 }
 
 export async function read(input: Input): Promise<Reading> {
-  const workbook = await open(input), remarks: Remarks = { notes: [], doubts: [] };
+  const workbook = await open(input, (bytes) => wholeText(input, bytes)), remarks: Remarks = { notes: [], doubts: [] };
   if (!workbook) return (await import("../read/csv.ts")).read({ ...input, format: "csv" });
   const sheet = pick(input, await workbook.sheets());
   return readGrid(input, blocksOf(input, workbook, sheet, remarks), remarks);

@@ -1,5 +1,6 @@
 // Excel 97-2003 workbooks, and the HTML and XML that web sites export under their name. SheetJS holds one whole.
-import { type CellObject, read, type WorkBook, type WorkSheet } from "@e965/xlsx";
+import { type CellObject, read, set_cptable, type WorkBook, type WorkSheet } from "@e965/xlsx";
+import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
 import { messageOf } from "../../../core/errors.ts";
 import { type Field, isEmpty, type Row } from "../fields.ts";
 import { SAVE_AGAIN } from "../formats.ts";
@@ -12,15 +13,20 @@ import { damaged, locked, type Workbook } from "./workbook.ts";
 /** Reading one takes some forty times its size in memory. */
 const MAX_BYTES = 12 << 20;
 
-export function openXls(file: DataFile): Workbook {
+// Before Excel 97, text was in the code page of the system that saved it.
+set_cptable(codePages);
+
+/** `textOf` is given for HTML and XML, whose encoding SheetJS would guess. */
+export function openXls(file: DataFile, textOf?: (bytes: Uint8Array) => string): Workbook {
   if (file.bytes > MAX_BYTES) {
     throw tooLarge(file, `it is over the limit of ${MAX_BYTES >> 20} MB for .xls, or has a password`, SAVE_AGAIN);
   }
+  const bytes = readAt(file, 0, file.bytes), text = textOf?.(bytes);
   let book: WorkBook;
   try {
     // `raw` leaves the text of an HTML table for our own rules to read.
     const options = { dense: true, raw: true, cellNF: true, cellText: false, cellHTML: false, cellFormula: false };
-    book = read(readAt(file, 0, file.bytes), options);
+    book = text === undefined ? read(bytes, options) : read(text, { ...options, type: "string" });
   } catch (error) {
     throw /password|encrypt/i.test(messageOf(error)) ? locked(file) : damaged(file, messageOf(error).slice(0, 100));
   }
