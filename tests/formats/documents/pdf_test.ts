@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { constants, deflateRawSync } from "node:zlib";
+import { constants, deflateRawSync, deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { readPdf } from "../../../src/formats/documents/pdf/read.ts";
 import { fuzzing } from "../../support/fuzz.ts";
@@ -41,8 +41,55 @@ const ROTA = [["Name", "Mon", "Tue", "Wed", "Thu"], ["Ann", "", "x", "", ""], ["
   "",
 ], ["Di", "x", "", "", ""]];
 
+const NARROW = [
+  [
+    "The committee considered",
+    "several proposals for",
+    "improving the village",
+    "green, including better",
+    "drainage and benches.",
+  ],
+  [
+    "Residents complained",
+    "that delivery lorries",
+    "regularly obstruct the",
+    "narrow entrance beside",
+    "the primary school.",
+  ],
+  [
+    "Volunteers planted some",
+    "daffodil bulbs along",
+    "the station approach",
+    "during October, when",
+    "weather permitted.",
+  ],
+];
+const SMALL = [["Bed", "Kg", "Rows"], ["North", "3", "7"], ["South", "4", "9"]];
+const ruledAt = (y) =>
+  rows([55, 155, 255], y + 14, SMALL) + [0, 20, 60].map((drop) => rule(50, y + drop, 300, y + drop)).join("");
+const gridAt = (y) =>
+  rows([255, 305, 355], y + 14, SMALL) + grid([250, 300, 350, 400], [0, 20, 40, 60].map((drop) => y + drop));
+
 /** Each is a page, and the Markdown that it must give. */
 const PAGES = {
+  "three narrow columns, drawn a line at a time": [
+    rows([50, 180, 310], 100, NARROW[0].map((_, at) => NARROW.map((column) => column[at])), { step: 12 }),
+    NARROW.map((column) => column.join(" ")).join("\n\n"),
+  ],
+  "a sentence between two tables of one width": [
+    ruledAt(100) + text(55, 178, "Next year differs.") + ruledAt(190),
+    `${gfm(...SMALL)}\n\nNext year differs.\n\n${gfm(...SMALL)}`,
+  ],
+  "short lines at the left, between tables in the middle": [
+    text(50, 90, "This year") + gridAt(100) + text(50, 190, "Next year") + gridAt(200),
+    `This year\n\n${gfm(...SMALL)}\n\nNext year\n\n${gfm(...SMALL)}`,
+  ],
+  "a grid of one tall row": [
+    text(55, 136, "South") + lines(155, 112, ["A note that", "wraps over", "three lines"]) + text(255, 136, "6") +
+    grid([50, 150, 250, 300], [100, 142]),
+    gfm(["South", "A note that wraps over three lines", "6"]),
+  ],
+  "a level watermark": [lines(50, 100, story("bees")) + text(55, 125, "COPY", { size: 40 }), `${told("bees")}\n\nCOPY`],
   "a statement with no rules": [rows(XS, 100, STATEMENT), gfm(...STATEMENT)],
   "a statement in a typewriter's font": [rows(XS, 100, STATEMENT, { ...COURIER, step: 12 }), gfm(...STATEMENT)],
   "a statement on a page that lies on its side": [{
@@ -294,6 +341,25 @@ Deno.test("a PDF is read as a person would", async (t) => {
       "Scanned: pages 3-4",
       "Damaged,: page 5",
     ]]);
+  });
+  await t.step("a page whose packed content is partly damaged is named", async () => {
+    const whole = deflateSync(lines(50, 50, Array.from({ length: 50 }, (_, n) => `Row ${n * 7919}`)));
+    const packed = (bytes) => ({ content: bytes.toString("latin1"), filter: "/Filter/FlateDecode" });
+    const spelt = (bytes) => ({
+      content: bytes.toString("hex").replace(/.{1,8}/g, (group) =>
+        [4, 3, 2, 1, 0].map((power) =>
+          String.fromCharCode(33 + Number.parseInt(group.padEnd(8, "0"), 16) / 85 ** power % 85)
+        )
+          .slice(0, group.length / 2 + 1).join("")) + "~>",
+      filter: "/Filter[/ASCII85Decode/FlateDecode]",
+    });
+    const unsummed = whole.subarray(0, -4),
+      cut = whole.subarray(0, 250),
+      spoilt = Buffer.from(whole).fill(65, 250, 260);
+    const { notes } = await read(pdf([packed, spelt].flatMap((write) =>
+      [whole, unsummed, cut, spoilt].map(write)
+    )));
+    assert.deepEqual(notes, ["Partly damaged, so text may be missing or wrong: pages 3-4, 7-8"]);
   });
   await t.step("attached files are named as unread", async () => {
     const catalog = "/Names<</EmbeddedFiles<</Names[(a.csv)<</Type/Filespec/F(a.csv)>>]>>>>";

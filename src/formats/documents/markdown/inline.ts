@@ -77,6 +77,12 @@ export function raised(text: string): string {
   return /\d|^[a-z][-−–+/,]/.test(text) && !/^[[(]/.test(text) ? `^(${text})` : text;
 }
 
+/** Lowered digits need marks only beside other digits: H2O reads well, but 101₂ must not read as 1012. */
+export function lowered(text: string, before = "", after = ""): string {
+  const joinsNext = /\d$/.test(text) && /^\d/.test(after), joinsLast = /^\d/.test(text) && /\d$/.test(before);
+  return joinsNext ? `_${text} ` : joinsLast ? `_${text}` : text;
+}
+
 export function fenced(code: string, language = ""): string {
   const fence = fenceFor(code, 3);
   return `${fence}${language}\n${code}\n${fence}`;

@@ -5,6 +5,7 @@ import { type Annotations, annotationsOf } from "./annotations.ts";
 import { type Drawings, drawingsOf } from "./drawings.ts";
 import { type Glyphs, glyphsOf } from "./glyphs.ts";
 import { Pdfium } from "./pdfium.ts";
+import { hasBrokenStream } from "./streams.ts";
 
 export interface Sheet extends Annotations, Drawings, Glyphs {
   /** In square points. */
@@ -24,6 +25,9 @@ export interface Bookmark {
 const WRONG_PASSWORD = 4, UNKNOWN_SECURITY = 5;
 const FULL_XFA = 2;
 const MAX_BOOKMARKS = 20_000, MAX_PAGES = 20_000;
+const MAX_COPIED_BYTES = 8 << 20;
+/** What programs write where the author gave no title. */
+const NO_TITLE = /^(untitled|\(anonymous\))$/i;
 
 export class PdfFile {
   readonly pageCount: number;
@@ -35,7 +39,7 @@ export class PdfFile {
     return new PdfFile(await Pdfium.start(), bytes);
   }
 
-  private constructor(private pdfium: Pdfium, bytes: Uint8Array) {
+  private constructor(private pdfium: Pdfium, private bytes: Uint8Array) {
     const { c } = pdfium;
     this.#file = c.FPDF_LoadMemDocument(pdfium.copyIn(bytes), bytes.length, 0);
     if (!this.#file && [WRONG_PASSWORD, UNKNOWN_SECURITY].includes(c.FPDF_GetLastError())) throw needsPassword("PDF");
@@ -44,7 +48,7 @@ export class PdfFile {
     if (this.pageCount > MAX_PAGES) {
       throw new ToolError("too_large", `The PDF has more than ${MAX_PAGES} pages`, { hint: "Split it first" });
     }
-    this.title = pdfium.string("FPDF_GetMetaText", [this.#file, pdfium.key("Title")]);
+    this.title = pdfium.string("FPDF_GetMetaText", [this.#file, pdfium.key("Title")]).replace(NO_TITLE, "");
     this.#form = c.PDFiumExt_InitFormFillEnvironment(this.#file, c.PDFiumExt_OpenFormFillInfo());
   }
 
@@ -74,6 +78,31 @@ export class PdfFile {
     const sheet = { ...annotations, ...drawingsOf(pdfium, page), ...glyphsOf(pdfium, page), area };
     c.FPDF_ClosePage(page);
     return sheet;
+  }
+
+  /** The pages, from 0, that draw on a broken stream. To be asked before any is read, since that may change it. */
+  brokenPages(): Set<number> {
+    const search = (first: number, count: number): number[] => {
+      const fits = count === 1 || this.bytes.length * count / this.pageCount < MAX_COPIED_BYTES;
+      if (fits && this.#isSound(first, count)) return [];
+      const half = count >> 1;
+      return half ? [...search(first, half), ...search(first + half, count - half)] : [first];
+    };
+    return new Set(hasBrokenStream(this.bytes) ? search(0, this.pageCount) : []);
+  }
+
+  /** A copy of some pages holds only the streams that they use, and is not encrypted. */
+  #isSound(first: number, count: number): boolean {
+    const { pdfium, pdfium: { c } } = this, copy = c.FPDF_CreateNewDocument(), writer = c.PDFiumExt_OpenFileWriter();
+    const isCopied = c.FPDF_ImportPages(copy, this.#file, pdfium.key(`${first + 1}-${first + count}`), 0);
+    c.PDFiumExt_SaveAsCopy(copy, writer);
+    c.FPDF_CloseDocument(copy);
+    const size = c.PDFiumExt_GetFileWriterSize(writer), at = c.malloc(size);
+    c.PDFiumExt_GetFileWriterData(writer, at, size);
+    const isSound = isCopied > 0 && !hasBrokenStream(new Uint8Array(c.memory.buffer, at, size));
+    c.PDFiumExt_CloseFileWriter(writer);
+    c.free(at);
+    return isSound;
   }
 
   /** What the file holds besides its pages. */

@@ -2,7 +2,10 @@
 import { init, type WrappedPdfiumModule } from "@embedpdf/pdfium";
 import WASM from "@embedpdf/pdfium/pdfium.wasm" with { type: "bytes" };
 
-type Functions = Record<Exclude<keyof WrappedPdfiumModule, "pdfium"> | "malloc", (...args: number[]) => number>;
+type Functions = Record<
+  Exclude<keyof WrappedPdfiumModule, "pdfium"> | "malloc" | "free",
+  (...args: number[]) => number
+>;
 type Exports = Functions & { memory: WebAssembly.Memory };
 
 const SCRATCH_BYTES = 1 << 16;
@@ -36,7 +39,7 @@ export class Pdfium {
     return pointer;
   }
 
-  /** A dictionary's key, as a C string. */
+  /** A dictionary's key or the like, as a C string. */
   key(name: string): number {
     return this.#names.getOrInsertComputed(name, () => this.copyIn(new TextEncoder().encode(`${name}\0`)));
   }

@@ -9,6 +9,7 @@ import { mendBrokenWords, repeatHeaders, withoutRunningHeads } from "./tidy.ts";
 
 const FAULTS = {
   damaged: "Damaged, and left out",
+  broken: "Partly damaged, so text may be missing or wrong",
   scanned: "Scanned or only pictures, whose words are not read",
   blank: "No text can be read, so blank, drawn as shapes or damaged",
   garbled: "Set in a font that does not say which characters it draws, so partly garbled",
@@ -19,7 +20,7 @@ type Fault = keyof typeof FAULTS;
 const MAX_STAMP_CHARS = 60;
 
 export async function readPdf(bytes: Uint8Array, progress?: Progress): Promise<Document> {
-  const file = await PdfFile.open(bytes);
+  const file = await PdfFile.open(bytes), broken = file.brokenPages();
   const faults = new Map<Fault, number[]>(), links = new Set<string>();
   let reported = performance.now();
   const drawn = Array.from({ length: file.pageCount }, (_, index) => {
@@ -27,7 +28,8 @@ export async function readPdf(bytes: Uint8Array, progress?: Progress): Promise<D
       progress?.(index, file.pageCount);
       reported = performance.now();
     }
-    const sheet = file.sheet(index), blocks = sheet ? blocksOf(sheet) : [], fault = faultOf(sheet, blocks);
+    const sheet = file.sheet(index), blocks = sheet ? blocksOf(sheet) : [];
+    const fault = broken.has(index) ? blocks.length ? "broken" : "damaged" : faultOf(sheet, blocks);
     if (fault) faults.getOrInsert(fault, []).push(index + 1);
     for (const { link } of sheet?.marks ?? []) if (link) links.add(link.href);
     return blocks;

@@ -1,5 +1,5 @@
 // Finds the columns of a page, and puts them in the order that they are read.
-import { around, heightOf, median, share, splitBefore, widthOf } from "../geometry.ts";
+import { around, heightOf, median, overlapY, share, splitBefore, widthOf } from "../geometry.ts";
 import { charsOf, isProse, NUMBER, type Run } from "./lines.ts";
 import type { Table } from "./table.ts";
 
@@ -20,6 +20,10 @@ const MIN_GUTTER = 6;
 const MAX_TRIED = 40;
 
 export const isRun = (item: Item): item is Run => "words" in item;
+
+const isNumber = ({ text }: Run) => NUMBER.test(text);
+/** A narrow column has room for few words, but its lines start in the midst of sentences. */
+const isRunning = (run: Run) => isProse(run) || /^\p{Ll}\S* \S+ \S*\p{L}{2}/u.test(run.text);
 
 /** Parts the page at its tallest gutter between columns, and each part likewise. */
 export function columnsOf(items: Item[], rightToLeft: boolean): Item[][] {
@@ -69,8 +73,11 @@ function guttersOf(strips: Strip[]): Gutter[] {
 function trimmed({ first, end, left }: Gutter, strips: Strip[]): [first: number, end: number] {
   const isRow = (at: number) => {
     const runs = strips[at]?.filter(isRun) ?? [];
-    return runs[0]?.left < left && runs.at(-1)!.left >= left && share(runs, isProse) < 0.4 &&
-      (runs.length > 2 || NUMBER.test(runs[1].text)) &&
+    // Lines of text fill their columns, unless they end a sentence.
+    const isText = runs.reduce((sum, run) => sum + widthOf(run), 0) > 0.7 * widthOf(around(runs)) ||
+      share(runs, ({ text }) => /\p{Ll}{2}[.?!]$/u.test(text)) > 0.5;
+    return runs[0]?.left < left && runs.at(-1)!.left >= left && share(runs, isRunning) < 0.4 &&
+      ((runs.length > 2 && !isText) || runs.slice(1).some(isNumber)) &&
       runs.every((run, n) => !n || Math.abs(run.order - runs[n - 1].order) < 60);
   };
   const isAloof = (at: number, neighbour: number) => {
@@ -86,19 +93,23 @@ function trimmed({ first, end, left }: Gutter, strips: Strip[]): [first: number,
 function areColumns(leftSide: Item[], rightSide: Item[]): boolean {
   if (!leftSide.length || !rightSide.length) return false;
   const [few, many] = [leftSide.filter(isRun), rightSide.filter(isRun)].sort((a, b) => a.length - b.length);
-  if (!few.length || (flows(few) && flows(many))) return true;
+  if (!few.length) return leftSide.some((one) => rightSide.some((other) => overlapY(one, other) > 0));
+  // The wrapped labels of a table are narrow too, but stand beside numbers.
+  const isText = share([...few, ...many], isNumber) < 0.2 ? isRunning : isProse;
+  const flowing = [few, many].filter((side) => flows(side, isText)).length;
+  if (flowing === 2) return true;
   const own = new Set(few), drawn = [...few, ...many].sort((a, b) => a.order - b.order);
   const turns = splitBefore(drawn, (run, [first]) => own.has(run) !== own.has(first)).length;
   if (turns > 3 + few.length / 8) return false;
   // A table may be drawn a column at a time too, but then its sides share their lines.
   const inRows = share(few, (run) => many.some(({ base }) => Math.abs(base - run.base) < 1));
-  if (!flows(few) && !flows(many)) return inRows < 0.5 && few.length > 3;
+  if (!flowing) return inRows < 0.5 && few.length > 3;
   return inRows < 0.9 || few.some(isProse) || (few.length > 2 && few.length < many.length / 2);
 }
 
 /** Whether they are mostly running text: full lines, many of which go on from the one before. */
-function flows(runs: Run[]): boolean {
-  const prose = runs.filter(isProse), width = median(prose.map(widthOf));
+function flows(runs: Run[], isText: typeof isProse): boolean {
+  const prose = runs.filter(isText), width = median(prose.map(widthOf));
   const full = prose.filter((run) => widthOf(run) > 0.75 * width);
   return full.length > 2 && charsOf(full) > 0.4 * charsOf(runs) &&
     share(full, ({ text }) => !/^[\p{Lu}\d]/u.test(text)) > 0.3;

@@ -2,7 +2,7 @@
 import { fenced, joinSpans } from "../../markdown/inline.ts";
 import { writeTable } from "../../markdown/table.ts";
 import type { Sheet } from "../file.ts";
-import { around, holds, type Rule, share, splitBefore, turned } from "../geometry.ts";
+import { around, holds, median, type Rule, share, splitBefore, turned, type Word } from "../geometry.ts";
 import { SLANTED } from "../glyphs.ts";
 import { columnsOf, isRun } from "./columns.ts";
 import { isTypewritten, type Line, linesOf, type Run, runOf, runsOf } from "./lines.ts";
@@ -29,7 +29,12 @@ export function blocksOf(drawn: Sheet): Block[] {
   const over = drawn.typed.filter((box) =>
     !box.name && drawn.byTurns[0].some((glyph) => /[\p{L}\d]/u.test(glyph.text) && holds(box, glyph))
   );
-  const sheet = { ...drawn, typed: drawn.typed.filter((box) => !over.includes(box)) };
+  const stamp = stampOver(drawn.byTurns[0]);
+  const sheet = {
+    ...drawn,
+    typed: drawn.typed.filter((box) => !over.includes(box)),
+    byTurns: drawn.byTurns.with(0, drawn.byTurns[0].filter((glyph) => !stamp.has(glyph))),
+  };
   const comments = [...over.map(({ text }) => text), ...sheet.comments];
   const [main, ...others] = [0, 1, 2, 3].sort((a, b) => sheet.byTurns[b].length - sheet.byTurns[a].length)
     .map((turns, rank) => ({ turns, ...wordsOf(sheet, turns, rank === 0) }))
@@ -41,13 +46,23 @@ export function blocksOf(drawn: Sheet): Block[] {
   const turnedParts = others.flatMap(({ runs, rules }) =>
     layOut(runs.filter((run) => sideways.has(standIns.get(run)!)), rules)
   );
-  const slanted = sheet.byTurns[SLANTED].map(({ text, spaced }) => spaced ? `${text} ` : text).join("");
-  const asides = [slanted, ...comments.map((comment) => `Comment: ${comment.replace(/\s+/g, " ")}`)];
+  const watermarks = [sheet.byTurns[SLANTED], [...stamp]]
+    .map((glyphs) => glyphs.map(({ text, spaced }) => spaced ? `${text} ` : text).join(""));
+  const asides = [...watermarks, ...comments.map((comment) => `Comment: ${comment.replace(/\s+/g, " ")}`)];
   return [
     ...parts.map((part) => blockOf(part, parts)),
     ...turnedParts.map((part) => ({ text: textOf(part) })),
     ...asides.map((text) => ({ text: joinSpans([{ text, style: {} }], true) })),
   ].filter(({ text }) => text);
+}
+
+/** The characters of a level watermark: far larger than the text, and lying over some of it. */
+function stampOver(glyphs: Word[]): Set<Word> {
+  const usual = median(glyphs.map(({ size }) => size));
+  const { large = [], small = [] } = Object.groupBy(glyphs, ({ size }) => size > 3 * usual ? "large" : "small");
+  const covers = (line: Word[]) =>
+    line.length > 2 && line.filter((one) => small.some((other) => holds(one, other))).length > line.length / 2;
+  return new Set(splitBefore(large, (glyph, [first]) => glyph.base !== first.base).filter(covers).flat());
 }
 
 /** A run of another direction as one word, in the place where the page's own reader sees it. */

@@ -27,6 +27,7 @@ export function rowsOf(lines: Placed[], columns: Box[], rules: Rule[]): Run[][][
 
   const groups = bands.flatMap((band, at) => {
     if (band.filter(isRecord).length > 1) return unruledRows(band, columns, leading);
+    if (isGrid && bands.length < 3 && band.filter(({ runs }) => runs.length > 1).length === 1) return [band];
     if (at < bands.length - 1 && lines.indexOf(band.at(-1)!) < headerEnd) {
       return splitBefore(band, (line, row) => !isGrid && row.at(-1)!.straddles && !line.straddles);
     }

@@ -97,6 +97,7 @@ function isTabular(band: Band, above?: Band): boolean {
   const { lines } = band, bases = [band.top, ...lines.map(({ base }) => base), band.bottom];
   if (bases.some((y, at) => y - bases[at - 1] > (lines.length ? 5 * lines[0].size : 25))) return false;
   if (lines.some((line) => CAPTION.test(line.text) || sticksOut(line, band))) return false;
+  if (lines.length && startsWithSentence(lines)) return false;
   const runs = lines.flatMap((line) => line.runs);
   const proseWiderThan = (part: number) =>
     charsOf(runs.filter((run) => widthOf(run) > part * widthOf(band) && isProse(run))) / charsOf(runs);
@@ -105,6 +106,11 @@ function isTabular(band: Band, above?: Band): boolean {
   // Columns of sentences are a table only under a header, or a row like them.
   return proseWiderThan(0.28) < 0.5 ||
     (above !== undefined && above.lines.length < 12 && above.lines.some(isParted) && lines.some(isParted));
+}
+
+/** A sentence that stands apart lies between two tables. Within one, the label of a group has no full stop. */
+function startsWithSentence([first, next]: Line[]): boolean {
+  return !isParted(first) && /\p{Ll}{3}\.$/u.test(first.text) && (!next || next.top - first.bottom > first.size / 2);
 }
 
 function sticksOut(line: Box, area: Box): boolean {

@@ -1,5 +1,5 @@
 // The text of lines, in the order that it is read, with its marks.
-import { raised, type Span } from "../../markdown/inline.ts";
+import { lowered, raised, type Span } from "../../markdown/inline.ts";
 import { splitBefore, type Word } from "../geometry.ts";
 import { LEADER, type Run, UNSPACED } from "./lines.ts";
 import { RIGHT_TO_LEFT } from "./words.ts";
@@ -29,7 +29,7 @@ export function spansOf({ words, base, size }: Run): Span[] {
   return parts.map(([first], at) => {
     let text = texts[at];
     if (rise(first) > 0) text = raised(text) + (/\d$/.test(text) && /^[\p{L}\d]/u.test(texts[at + 1] ?? "") ? " " : "");
-    else if (rise(first) < 0 && /^\d/.test(text) && /\d$/.test(texts[at - 1] ?? "")) text = `_${text}`;
+    else if (rise(first) < 0) text = lowered(text, texts[at - 1], texts[at + 1]);
     return { text, style: { struck: first.struck, link: first.link } };
   });
 }

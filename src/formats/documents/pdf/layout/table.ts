@@ -40,7 +40,10 @@ export function tableOf(given: Line[], rules: Rule[]): Table | undefined {
   const all = rowsOf(placed, columns, rules).map((row) => row.map(textOf)).filter((row) => row.some(Boolean));
   const isUsed = columns.map((_, at) => all.some((row) => row[at]));
   const rows = all.map((row) => row.filter((_, at) => isUsed[at]));
-  if (rows.filter((row) => row.filter(Boolean).length > 1).length < (walls.length && lines.length < 3 ? 1 : 2)) {
+  if (
+    rows.filter((row) => row.filter(Boolean).length > 1).length <
+      (walls.length && (lines.length < 3 || rows.length === 1 && lines.length < 8) ? 1 : 2)
+  ) {
     return undefined;
   }
   const isLabelled = share(rows[0], Boolean) > 0.6 && share(rows, ([label]) => label) > 0.8;
