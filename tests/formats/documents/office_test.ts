@@ -34,6 +34,7 @@ const docx = (body, more) =>
     "word/document.xml": `<w:document${W}><w:body>${body}</w:body></w:document>`,
     ...more,
   });
+const DOWN = '<w:vertAlign w:val="subscript"/>';
 const UP = '<w:vertAlign w:val="superscript"/>';
 
 const P = spaces({
@@ -41,8 +42,20 @@ const P = spaces({
   a: `${OFFICE}/drawingml/2006/main`,
   r: `${OFFICE}/officeDocument/2006/relationships`,
 });
-const slide = (runs, attributes = "") =>
-  `<p:sld${P}${attributes}><p:cSld><p:spTree><p:sp><p:txBody><a:p>${runs}</a:p></p:txBody></p:sp></p:spTree></p:cSld></p:sld>`;
+const slideOf = (shapes, attributes = "") =>
+  `<p:sld${P}${attributes}><p:cSld><p:spTree>${shapes}</p:spTree></p:cSld></p:sld>`;
+const shape = (runs, head = "") => `<p:sp>${head}<p:txBody><a:p>${runs}</a:p></p:txBody></p:sp>`;
+const slide = (runs, attributes) => slideOf(shape(runs), attributes);
+const deck = (slides, more) =>
+  zip({
+    "_rels/.rels": relations(["officeDocument", "ppt/presentation.xml"]),
+    "ppt/presentation.xml": `<p:presentation${P}><p:sldIdLst>${
+      slides.map((_, at) => `<p:sldId id="${256 + at}" r:id="r${at}"/>`).join("")
+    }</p:sldIdLst></p:presentation>`,
+    "ppt/_rels/presentation.xml.rels": relations(...slides.map((_, at) => ["slide", `slides/slide${9 - at}.xml`])),
+    ...Object.fromEntries(slides.map((xml, at) => [`ppt/slides/slide${9 - at}.xml`, xml])),
+    ...more,
+  });
 const said = (text, format = "") => `<a:r><a:rPr${format}/><a:t>${text}</a:t></a:r>`;
 
 const ODF = spaces(
@@ -63,6 +76,29 @@ const epub = (body, more) =>
 
 /** Each is a file, and the Markdown that it must give. */
 const FILES = {
+  "docx: hyphens, symbols and lowered digits keep numbers apart": [
+    docx(paragraph(
+      run("10"),
+      "<w:r><w:noBreakHyphen/></w:r>",
+      run("20, 30"),
+      '<w:r><w:sym w:font="Symbol" w:char="F0B1"/></w:r>',
+      run("5"),
+      '<w:r><w:sym w:font="Symbol" w:char="F06D"/><w:t>g</w:t><w:sym w:font="Wingdings" w:char="F0FE"/></w:r>',
+      run(" H"),
+      run("2", DOWN),
+      run("O 101"),
+      run("1", DOWN),
+      run("6", DOWN),
+      run(" x"),
+      run("1", DOWN),
+      run("2", UP),
+    )),
+    "10-20, 30±5μg☑ H2O 101_16 x1^2",
+  ],
+  "epub: a note's number, and terms": [
+    epub('<p>Pay 275<a role="doc-noteref" href="#n">1</a></p><dl><dt>Bed</dt><dd>A plot</dd></dl>'),
+    "Pay 275[1]\n\nBed\n\nA plot",
+  ],
   "docx: raised text, directly and by a style": [
     docx(
       paragraph(
@@ -120,7 +156,8 @@ const FILES = {
         <style:style style:name="up" style:family="text"><style:text-properties style:text-position="33% 58%"/></style:style>
         <style:style style:name="off" style:family="text"><style:text-properties text:display="none"/></style:style>
         </office:automatic-styles><office:body><office:text><text:p>5 m<text:span text:style-name="up">2</text:span><text:span
-        text:style-name="off">secret</text:span><office:annotation><text:p>Check</text:p></office:annotation></text:p></office:text></office:body></office:document-content>`,
+        text:style-name="off">secret</text:span><office:annotation><text:p>Check</text:p></office:annotation></text:p><text:section
+        text:name="s" text:display="none"><text:p>secret</text:p></text:section></office:text></office:body></office:document-content>`,
     }),
     "5 m^2\n\nComment: Check",
   ],
@@ -171,20 +208,31 @@ Deno.test("office files and books", async (t) => {
       "<p:sld",
       slide(said("Spare"), ' show="0"'),
     ];
-    const deck = zip({
-      "_rels/.rels": relations(["officeDocument", "ppt/presentation.xml"]),
-      "ppt/presentation.xml": `<p:presentation${P}><p:sldIdLst>${
-        slides.map((_, at) => `<p:sldId id="${256 + at}" r:id="r${at}"/>`).join("")
-      }</p:sldIdLst></p:presentation>`,
-      "ppt/_rels/presentation.xml.rels": relations(...slides.map((_, at) => ["slide", `slides/slide${9 - at}.xml`])),
-      ...Object.fromEntries(slides.map((xml, at) => [`ppt/slides/slide${9 - at}.xml`, xml])),
-    });
-    const { text, pageCount, notes } = await call("value", deck);
+    const { text, pageCount, notes } = await call("value", deck(slides));
     assert.equal(
       text,
       "<!-- page 1 -->\n10^6\n\n<!-- page 2 -->\n<!-- page 3 -->\n<!-- page 4 -->\n(This slide is hidden in the show.)\n\nSpare",
     );
     assert.deepEqual([pageCount, notes], [4, ["Damaged, and left out: page 3"]]);
+  });
+  await t.step("pptx: shapes are read by their places, and a grid as its author made it", async () => {
+    const place = (x, y, width = 40) => `<a:xfrm><a:off x="${x}" y="${y}"/><a:ext cx="${width}" cy="10"/></a:xfrm>`;
+    const box = (word, ...where) => shape(said(word), `<p:spPr>${place(...where)}</p:spPr>`);
+    const role = (attributes) => `<p:nvSpPr><p:nvPr><p:ph ${attributes}/></p:nvPr></p:nvSpPr>`;
+    const group = `<p:grpSp><p:grpSpPr>${place(50, 19)}</p:grpSpPr>${box("D", 0, 50)}${box("C", 0, 0)}</p:grpSp>`;
+    const slides = [
+      [box("E", 0, 90, 100), group, shape(said("B"), role('idx="1"')), shape(said("A"), role('type="title"'))],
+      [box("F", 0, 0), box("G", 0, 20), box("H", 50, 0), box("I", 50, 20)],
+      [box("J", 0, 0), box("K", 50, 0), box("L", 0, 20), box("M", 50, 20)],
+    ];
+    const { text } = await call(
+      "value",
+      deck(slides.map((shapes) => slideOf(shapes.join(""))), {
+        "ppt/slides/_rels/slide9.xml.rels": relations(["slideLayout", "../slideLayouts/a.xml"]),
+        "ppt/slideLayouts/a.xml": slideOf(shape("", `${role('idx="1"')}<p:spPr>${place(0, 20)}</p:spPr>`)),
+      }),
+    );
+    assert.equal(text.match(/[A-Z]/g).join(""), "ABCDEFGHIJKLM");
   });
   await t.step("a docx whose markup breaks off says so", async () => {
     const broken = zip({ "word/document.xml": `<w:document${W}><w:body>${paragraph(run("One"))}<w:p><w:r><w:t>Tw` });

@@ -2,12 +2,15 @@
 import type { Block, Inline, List, Note, Table } from "@firecrawl/anydoc-wasm";
 import { checkTextLength } from "../document.ts";
 import { absoluteLink } from "../links.ts";
-import { fenced, joinSpans, raised, type Span, type Style } from "../markdown/inline.ts";
+import { fenced, joinSpans, lowered, raised, type Span, type Style } from "../markdown/inline.ts";
 import { writeInnerTable, writeTable } from "../markdown/table.ts";
 import { Writer } from "../markdown/writer.ts";
-import { COMMENT, END, type Extras, RAISED, SLIDE } from "./prepare.ts";
+import { COMMENT, END, type Extras, LOWERED, RAISED, SLIDE } from "./prepare.ts";
 
+/** Between two runs that are both raised, or both lowered. */
+const SAME_SHIFT = new RegExp(`${END}([${RAISED}${LOWERED}])(?<=\\1[^${RAISED}-${END}]*..)`, "g");
 const RAISED_TEXT = new RegExp(`${RAISED}([^${END}]*)${END}(?=(\\d)?)`, "g");
+const LOWERED_TEXT = new RegExp(`(?<=(\\d)?)${LOWERED}([^${END}]*)${END}(?=(\\d)?)`, "g");
 const COMMENTS = new RegExp(`${COMMENT}([^${END}]*)${END}`, "g");
 const SLIDE_START = new RegExp(`^${SLIDE}(\\d+)${END}$`);
 const MARKS = new RegExp(`[${RAISED}-${END}]`, "g");
@@ -117,7 +120,8 @@ export class Renderer {
     for (const span of spans) {
       span.text = span.text.replace(COMMENTS, (_, comment) => (this.#comments.push(comment), ""));
     }
-    return joinSpans(spans, true).replaceAll(END + RAISED, "")
+    return joinSpans(spans, true).replace(SAME_SHIFT, "")
+      .replace(LOWERED_TEXT, (_, before, text: string, after) => lowered(text, before, after))
       .replace(RAISED_TEXT, (_, text: string, digit) => raised(text.trim()) + (digit || text.endsWith(" ") ? " " : ""))
       .replace(MARKS, "");
   }
