@@ -56,6 +56,8 @@ function fromSections(page: Survey): Set<Block> {
 
 /** Completes the lists that an opinion touched. If those are minor ones, both have missed the page's subject. */
 function fromIndex(page: Survey): Set<Block> {
+  // With neither running text nor lists, the opinions have had nothing to go by.
+  if (!page.recordLists.length) return page.clean.union(page.both);
   const kept = fromSections(page);
   const sizeOf = (list: RecordList) => totalSize(list.flat());
   const isTouched = (list: RecordList) =>

@@ -16,6 +16,9 @@ const SECTION_CLASS = /(^|\s)((sub)*section|(ref)?sect\d|chapter|appendix)(-leve
 const COMMENTS = words("comments? replies");
 const CAPTION = words("captions? credits? gallery slideshow");
 
+/** What a build tool adds to a class. Read as words, ad3f7c and AdGy0 would each name an advert. */
+const HASH = /^(?=.*\d)[a-f\d]{6,}$|^(?!.*[a-z]{3})(?=.*[a-z]).+[A-Z]/;
+
 export function words(list: string): RegExp {
   return new RegExp(`(^|[^a-z])(${list.trim().split(/\s+/).join("|")})($|[^a-z])`);
 }
@@ -32,6 +35,7 @@ function labelOf(element: Element): string {
   return (isTitled ? element.attrs.class ?? "" : namesOf(element))
     // A post's own tags and utility classes with variants name no part of the page.
     .replace(/(?<!\S)((tag|category|has|with|no)-\S*|\S*[:[]\S*)/g, "")
+    .replace(/[a-z\d]{5,}/gi, (token) => HASH.test(token) ? "" : token)
     .replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase();
 }
 

@@ -98,17 +98,22 @@ function offer(blocks: Block[], title?: Block): Block[] {
   );
 }
 
-/** The summary between the headline and the text. A byline or a date there is short, or has links. */
+/** The summary between the headline and the text. */
 function standfirst(blocks: Block[], title: Block | undefined, kept: Set<Block>): Block[] {
   const below = title ? blocks.slice(blocks.indexOf(title) + 1).slice(0, STANDFIRST_REACH) : [];
-  const isSummary = (block: Block) =>
-    block.size >= MIN_STANDFIRST_SIZE && block.linked < block.size * MAX_LINKED_SHARE &&
-    !isNamed(block.owner, BYLINE) &&
-    (isNamed(block.owner, STANDFIRST) || isNamed(block.owner.parent ?? block.owner, STANDFIRST) ||
-      (/^(p|h2)$/.test(block.owner.tag) && closest(block.owner, ({ tag }) => /^(header|hgroup)$/.test(tag)) &&
-        !/\d{4}|\d:\d\d/.test(block.text.slice(0, 60))));
   const first = below.find((block) => isSummary(block) || (kept.has(block) && proseOf(block)));
   return first ? [first] : [];
+}
+
+/** A byline or a date there is short, has links, or is mostly names and numbers. */
+function isSummary({ owner, size, linked, text }: Block): boolean {
+  if (linked >= size * MAX_LINKED_SHARE || isNamed(owner, BYLINE)) return false;
+  const isInHeader = Boolean(closest(owner, ({ tag }) => /^(header|hgroup)$/.test(tag)));
+  if (size < MIN_STANDFIRST_SIZE) return isInHeader && owner.tag === "h2";
+  if (isNamed(owner, STANDFIRST) || isNamed(owner.parent ?? owner, STANDFIRST)) return true;
+  const plainWords = text.match(/ \p{Ll}/gu)?.length ?? 0;
+  const isSentence = plainWords > Math.max(3, text.split(" ").length / 2) && !/^by |\d:\d\d/i.test(text);
+  return /^(p|h2)$/.test(owner.tag) && (isSentence || (isInHeader && !/\d{4}|\d:\d\d/.test(text.slice(0, 60))));
 }
 
 /** If the text is itself one signed post among others of its kind, they are a discussion, and not comments on it. */

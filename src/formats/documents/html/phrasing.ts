@@ -1,5 +1,5 @@
 // What the elements within a paragraph mean for its text.
-import type { Style } from "../markdown/inline.ts";
+import { lowered, type Style } from "../markdown/inline.ts";
 import { contains, type Element, isHidden, squeeze, textOf } from "./tree.ts";
 
 const STYLES = new Map<string, Style>([
@@ -12,8 +12,11 @@ const STYLES = new Map<string, Style>([
 const EXPONENT = /^([-−–+]?[\d.]+|[a-z])$/;
 const COMPOUND_EXPONENT = /^[-−–+]?([\d.]+[a-z]?|[a-z])( ?[-−–+/] ?([\d.]+[a-z]?|[a-z]))*$/;
 
-export function styleWithin({ tag }: Element, outer: Style): Style {
-  return STYLES.has(tag) ? { ...outer, ...STYLES.get(tag) } : outer;
+export function styleWithin({ tag, attrs }: Element, outer: Style): Style {
+  const isStruck = /text-decoration[^;]*line-through/.test(attrs.style ?? "") ||
+    /(^|\s)line-through(\s|$)/.test(attrs.class ?? "");
+  const own = STYLES.get(isStruck ? "s" : tag);
+  return own ? { ...outer, ...own } : outer;
 }
 
 /** The words for an element that shows none. In a table of features, an icon may be all that says yes or no. */
@@ -26,12 +29,19 @@ export function iconLabel(element: Element): string {
 }
 
 /** What keeps an element's text from running into its neighbours', so that 10⁶ does not read as 106. */
-export function marksAround(element: Element): [before?: string, after?: string] {
+export function marksAround(element: Element, textBefore = ""): [before?: string, after?: string] {
   const { tag } = element;
   if (tag === "button" || tag === "label") return [" ", " "];
   if (tag === "rt") return ["(", ")"];
-  // A link up there leads to a footnote.
-  if (tag !== "sup" || contains(element, ({ tag }) => tag === "a")) return [];
+  const position = /vertical-align: *(su[bp])/.exec(element.attrs.style ?? "")?.[1] ?? tag;
+  if (position !== "sub" && position !== "sup") return [];
   const raised = textOf(element).trim();
+  if (position === "sub") {
+    const siblings = element.parent!.children, next = /\d$/.test(raised) && siblings[siblings.indexOf(element) + 1];
+    const [before, after] = lowered(raised, textBefore, next ? textOf(next) : "").split(raised);
+    return raised ? [before, after] : [];
+  }
+  // A link up there leads to a footnote, which needs a mark only after a number.
+  if (contains(element, ({ tag }) => tag === "a") && !/\d$/.test(textBefore)) return [];
   return EXPONENT.test(raised) ? ["^"] : COMPOUND_EXPONENT.test(raised) ? ["^(", ")"] : [];
 }

@@ -92,7 +92,7 @@ export class Renderer {
     else if (isBlock(element)) this.#block(element, style);
     else if (tag === "br") this.#put("\n", style);
     else {
-      const [before, after] = marksAround(element);
+      const [before, after] = marksAround(element, this.#spans.at(-1)?.text);
       if (before && !this.#skipping) this.#put(before, style);
       this.#children(element, styleWithin(element, style));
       if (after && !this.#skipping) this.#put(after, style);

@@ -14,6 +14,11 @@ const framed = (content, head = "") =>
 
 /** Each is HTML and the Markdown that it must give. */
 const MARKDOWN = {
+  "digits that are lowered, lead to a note, or are raised or struck by a style": [
+    `<p>101<sub>2</sub> log<sub>2</sub>8 H<sub>2</sub>O $275<sup><a href=#n>1</a></sup> 10<span style=vertical-align:super>3</span>
+    <span style="text-decoration: line-through">9</span> <span class="grey line-through">7</span> 5`,
+    "101_2 log_2 8 H2O $275^1 10^3 ~~9~~ ~~7~~ 5",
+  ],
   "nested lists": [
     "<ol start=9><li>Dig<ul><li>deep<li>wide</ul><li><p>Sow<pre>a\n\n b</pre></ol>",
     "9. Dig\n   - deep\n   - wide\n10. Sow\n\n    ```\n    a\n\n     b\n    ```",
@@ -122,6 +127,38 @@ const MARKDOWN = {
 
 /** Each is a page, what its main text must hold, and what it must lack. */
 const MAIN = {
+  "a story with a summary that has no name, and a year in it": [
+    framed(`<div class=top><h1>Spring meeting</h1><p>Ann Lee and Bo Ray, Monday 4 March 2026</p>
+      <p>In 2026 leeks won the vote by a wide margin</p></div><article>${prose("leeks", 9)}</article>`),
+    ["leeks won the vote", "about leeks"],
+    ["Ann Lee"],
+  ],
+  "classes with hashes that spell a word by chance": [
+    framed(
+      `<main>${prose("leeks", 9)}<div class=x_ad36873b>${prose("beans")}</div><div class=card___AdGy0>${
+        prose("kale")
+      }</div>
+      <div class=topAd>${prose("loans")}</div><div class=ad300>${prose("pills")}</div>${prose("slugs")}</main>`,
+    ),
+    ["beans", "kale"],
+    ["loans", "pills"],
+  ],
+  "a page of loose headings": [
+    framed(
+      `<main>${
+        repeat(
+          12,
+          (n) =>
+            `<div class=b${
+              "x".repeat(n)
+            }><h4><a href=/${n}>Show number ${n} of the painters of the valley</a></h4></div>`,
+        )
+      }
+      <div><p>Open daily from ten until the light goes</p></div></main>`,
+    ),
+    ["Show number 1 ", "Show number 12", "Open daily"],
+    [],
+  ],
   "a story": [
     framed(
       `<article><h1>Spring meeting</h1>${
