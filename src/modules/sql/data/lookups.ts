@@ -1,24 +1,28 @@
-// A data file has no indexes. SQLite makes its own for a join on columns, but not for one on expressions, nor for a
-// subquery that runs once a row.
+// A data file has no indexes. SQLite makes its own for a plain join on columns, but not for a RIGHT or FULL one, one
+// on expressions or on OR, nor for a subquery that runs once a row.
 import type { DatabaseSync } from "node:sqlite";
 import { originalError } from "../engines/sqlite/faults.ts";
-import { foldCase, placedTokens, quoteName, withBackticks } from "../engines/sqlite/sql_text.ts";
+import { foldCase, placedTokens, quoteName, tokensOf, withBackticks } from "../engines/sqlite/sql_text.ts";
+import { unquoted } from "./mentions.ts";
 import { explained } from "./plan/program.ts";
 import { rescansIn } from "./plan/rescans.ts";
 import type { Held } from "./spec.ts";
 
-const MAX_CALLS = 8;
+const MAX_MATCHED = 16;
+const isConstant = (token = "") => /^['\d?:@$]/.test(token);
+/** In backticks, a name that is no column cannot pass for text. */
+const backticked = (name: string) => withBackticks(quoteName(foldCase(name)));
 
 /**
  * Gives one statement the indexes that help it, and hides any other. An index changes the order of rows, so
  * `undo` gets the SQL that takes them away again.
  */
 export function arrangeIndexes(db: DatabaseSync, text: string, tables: Held[], groups: boolean, undo: string[]): void {
-  const rescans = rescansIn(db, text), calls = matchedCalls(text);
+  const rescans = rescansIn(db, text, groups), matched = [...matchedCalls(text), ...matchedNames(text)];
   for (const { spec, schema: own, lying } of tables) {
     const name = quoteName(spec.name), columns = rescans.get(foldCase(spec.name));
-    const isOfTable = (call: string) => explained(db, `EXPLAIN SELECT 1 FROM ${own}.${name} WHERE ${call}`).length;
-    const keys = columns ? [...columns.values().map(quoteName), ...calls.filter(isOfTable)] : [];
+    const isOfTable = (key: string) => explained(db, `EXPLAIN SELECT 1 FROM ${own}.${name} WHERE ${key}`).length;
+    const keys = columns ? [...new Set([...columns.values().map(backticked), ...matched.filter(isOfTable)])] : [];
     // The cache is read-only here, so a temporary table or view stands in front of the one in it.
     const standIn = lying && (keys.length ? "TABLE" : lying.isIndexed && !groups && "VIEW");
     if (standIn) {
@@ -47,7 +51,6 @@ export function arrangeIndexes(db: DatabaseSync, text: string, tables: Held[], g
 function matchedCalls(text: string): string[] {
   const placed = [...placedTokens(text)], tokens = placed.map(([token]) => token);
   const calls = new Set<string>(), opens: number[] = [];
-  const isConstant = (token = "") => /^['\d?:@$]/.test(token);
   const isQualifier = (at: number) => tokens[at + 1] === "." && !/^[^\w"`[\x80-\uffff]|^\d/.test(tokens[at]);
   const spell = (at: number) => {
     const isSpaced = placed[at + 1]?.index > placed[at].index + tokens[at].length;
@@ -62,5 +65,23 @@ function matchedCalls(text: string): string[] {
     if (!isMatched || !/^\w+$/.test(tokens[start] ?? "")) return;
     calls.add(withBackticks(Array.from({ length: end + 1 - start }, (_, at) => spell(start + at)).join("").trim()));
   });
-  return [...calls].slice(0, MAX_CALLS);
+  return [...calls].slice(0, MAX_MATCHED);
+}
+
+/** Likewise each name there or in USING, in any collation that the statement asks for. */
+function matchedNames(text: string): string[] {
+  const tokens = tokensOf(text).map(foldCase).toArray(), names = new Set<string>();
+  const collations = new Set(tokens.filter((_, at) => tokens[at - 1] === "collate" && /^\w+$/.test(tokens[at])));
+  tokens.forEach((token, at) => {
+    const [before, after] = [
+      tokens[at - (tokens[at - 2] === "collate" ? 3 : 1)],
+      tokens[at + (tokens[at + 2] === "." ? 3 : 1)],
+    ];
+    const isMatch = token === "=" && before && after && !isConstant(before) && !isConstant(after);
+    const sides = token === "using" ? tokens.slice(at + 2, tokens.indexOf(")", at)) : isMatch ? [before, after] : [];
+    for (const side of sides) names.add(backticked(unquoted(side)));
+  });
+  return [...names].slice(0, MAX_MATCHED).flatMap((
+    name,
+  ) => [name, ...[...collations].map((one) => `${name} COLLATE ${one}`)]);
 }

@@ -80,6 +80,20 @@ Deno.test("a subquery that runs once a row searches by an index, which no other 
     const joined = `SELECT c.id, s.id FROM customer c LEFT JOIN ${table} s ON trim(s."customer" || ' ') = lower(c.id)`;
     assert.deepEqual((await ask(joined)).map(([id, sale]) => sale && id), [1, 2, null]);
     assert.match(JSON.stringify(await ask(`EXPLAIN QUERY PLAN ${joined}`)), /SEARCH s USING INDEX \S+ \(<expr>=\?\)/);
+    for (
+      const lookup of [
+        `FULL JOIN ${table} s ON s.customer = c.id`,
+        `RIGHT JOIN ${table} s USING (id)`,
+        `LEFT JOIN ${table} s ON s.customer = c.id OR s.id = c.id`,
+        `WHERE NOT EXISTS (SELECT 1 FROM ${table} s WHERE s.id = c.id COLLATE NOCASE)`,
+      ]
+    ) {
+      assert.match(
+        String(await ask(`EXPLAIN QUERY PLAN SELECT count(*) FROM customer c ${lookup}`)),
+        /SEARCH s USING/,
+        lookup,
+      );
+    }
     const [[first], [second]] = await ask(`SELECT customer FROM ${table} WHERE customer > 0 LIMIT 2`);
     assert.equal(first - second, 1);
   }

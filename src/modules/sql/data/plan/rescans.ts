@@ -13,9 +13,9 @@ const LOOP = /^(?:SCAN|SEARCH) (.*?)( EXISTS)?( USING .*?)?( LEFT-JOIN)?$/s;
 
 /**
  * The tables that a statement would scan whole again and again, by `foldCase`. One in a subquery comes with the columns
- * that are read of it. In a join, SQLite has found no use for those.
+ * that are read of it. In a join, which may be a mere product, it comes with none.
  */
-export function rescansIn(db: DatabaseSync, text: string): Map<string, Set<string>> {
+export function rescansIn(db: DatabaseSync, text: string, groups: boolean): Map<string, Set<string>> {
   const reads = new Map<string, Set<string>>(), rescans = new Map<string, Set<string>>();
   const read = (table: string, column: string) => reads.set(table, (reads.get(table) ?? new Set()).add(column));
   const steps = explained<PlanStep>(
@@ -31,12 +31,14 @@ export function rescansIn(db: DatabaseSync, text: string): Map<string, Set<strin
     if (!alias) continue;
     const isInSubquery = exists || repeated.has(parent), isInJoin = looping.has(parent);
     looping.add(parent);
-    if (index?.includes("(") || !(isInSubquery || isInJoin)) continue;
+    // Only a statement that groups will be shown the index of a cached copy.
+    const isSearch = index?.includes("(") && (groups || !index.includes("holdall:groups"));
+    if (isSearch || !(isInSubquery || isInJoin)) continue;
     // A plan knows a table by its alias.
     for (
-      const table of words.filter((word, at) => reads.has(word) && [word, words[at + 1]].includes(foldCase(alias)))
+      const table of words.filter((word, at) => [word, words[at + 1]].includes(foldCase(alias)))
     ) {
-      rescans.set(table, isInSubquery ? reads.get(table)! : rescans.get(table) ?? new Set());
+      rescans.set(table, isInSubquery ? reads.get(table) ?? new Set() : rescans.get(table) ?? new Set());
     }
   }
   return rescans;
