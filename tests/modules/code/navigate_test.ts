@@ -100,6 +100,15 @@ Deno.test("outlines, impact and symbols", async (test) => {
     const imported = ["@@ -0,0 +1 @@", '+import { RATE } from "./rate";'];
     assert.deepEqual(await changed(imported), ["src/price.ts"]);
     assert.deepEqual(await changed([...imported, "@@ -9 +8,0 @@", "-gone();"]), ["src/price.ts:label"]);
+    lay(server.root, { "cjs.js": 'var b = require("b");\nfunction go() { b(); }\n' });
+    const rewired = [
+      "@@ -1,2 +1,2 @@",
+      '-var a = require("a");',
+      "-",
+      '+var b = require("b");',
+      "+function go() { b(); }",
+    ];
+    assert.deepEqual((await impact({ diff: diffOf("cjs.js", rewired) })).changed, ["cjs.js:go"]);
     assert.match((await impact({ diff: diffOf("README.md", imported) })).notes[0], /README.md/);
     for (const args of [{}, { diff: "words" }, { files: ["src/price.ts:90-99"] }]) {
       assert.equal((await server.failure("code_impact", args)).code, "invalid_input");

@@ -23,7 +23,7 @@ export interface Changes {
 const COMMENT = /^\s*($|\/\/|\/?\*|#(\s|$))/;
 /** Lines that most often change only because a symbol beside them did. */
 const WIRING =
-  /^\s*(import|export|from|use|pub use|package|using|#include|module\.exports)\b|^[\s\w,{}()"./]*$(?<!\w\(\))/;
+  /^\s*(import|export|from|use|pub use|package|using|#include|module\.exports)\b|= require\(|^[\s\w,{}()"./]*$(?<!\w\(\))/;
 
 export function changesOf(run: Run, { symbol, files = [], diff }: ImpactOptions): Changes {
   if (symbol === undefined && !files.length && diff === undefined) {

@@ -11,7 +11,7 @@ const NAME = "([\\p{ID_Continue}$]+)";
 /** A function or a type at any depth, a variable at the top, or a method whose line opens its body. */
 const DECLARES = new RegExp(
   `^[\\w\\s()]*?\\b(?:function\\*?|class|def|fn|func(?: \\(.*?\\))?|interface|struct|enum|trait|type) ${NAME}` +
-    `|^(?:export |pub )?(?:const|let|var|static) ${NAME}` +
+    `|^(?:export |pub )?(?:const|let|var|static) (?!.*\\brequire\\()${NAME}` +
     `|^\\s*(?:[\\w<>[\\]]+ )*(?!(?:if|for|while|switch|catch)\\b)${NAME}\\(.*\\)[^=(]*\\{$`,
   "u",
 );
