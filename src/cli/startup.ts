@@ -63,11 +63,12 @@ export function knownTools({ spec: { policy, builtIn = [], own, plugins } }: Sta
   return all.filter(({ module, shapes }) => builtIn.includes(module) && shapes.includes(shapeOf(policy)));
 }
 
-/** Resolves on SIGINT or SIGTERM, which then no longer end the process by themselves. */
-export function stopSignal(): Promise<void> {
+/** Resolves on SIGINT, SIGTERM or one of `more`, which then no longer end the process by themselves. */
+export function stopSignal(...more: Deno.Signal[]): Promise<void> {
   return new Promise((resolve) => {
     Deno.addSignalListener("SIGINT", resolve);
-    if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", resolve);
+    if (Deno.build.os === "windows") return;
+    for (const signal of ["SIGTERM" as const, ...more]) Deno.addSignalListener(signal, resolve);
   });
 }
 

@@ -14,7 +14,7 @@ export async function run({ options }: CommandLine): Promise<number> {
       host.startModules();
       return host;
     });
-    await serveOnStdio(host, tools && { serverInfo, instructions, tools }, stopSignal());
+    await serveOnStdio(host, tools && { serverInfo, instructions, tools }, stopSignal("SIGHUP"));
   });
   return 0;
 }

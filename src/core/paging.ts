@@ -1,5 +1,3 @@
-import * as z from "zod";
-
 export interface Paging {
   limit: number;
   offset: number;
@@ -8,11 +6,6 @@ export interface Paging {
 export interface Cut {
   truncated: boolean;
   nextOffset?: number;
-}
-
-/** The `limit` and `offset` arguments of a list that can be long. */
-export function pagingInput(limit: number, most = 10_000): Record<keyof Paging, z.ZodDefault<z.ZodInt>> {
-  return { limit: z.int().min(1).max(most).default(limit), offset: z.int().min(0).default(0) };
 }
 
 /** Says whether more follows the `count` items that start at `offset`. */

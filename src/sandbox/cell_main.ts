@@ -1,20 +1,24 @@
 import { OUT_OF_DISK, OUT_OF_MEMORY, residentMb, writeMessage } from "./messages.ts";
 import { keepOnly } from "./permissions.ts";
 import { crashMessage, startWorker, type WorkerSpec } from "./start_worker.ts";
-import { tempFolder, watchTempFiles } from "./temp_files.ts";
 
 const CHECK_MS = 50;
 const LARGE_MB = 250;
+const WATCH_DISK_AFTER_MS = 300;
 
 /** A cell's main thread. It stays free while the Worker spins, to end a cell that is orphaned or too large. */
 export function runCellProcess(spec: WorkerSpec & { parent: number }): void {
   const worker = startWorker(spec, "child");
   worker.onmessage = ({ data }) => {
-    if (data instanceof Float64Array) {
-      if (!spec.grant.sorts || spec.plugins.length) return keepOnly();
+    if (!(data instanceof Float64Array)) Deno.exit(data === "closed" ? 0 : 1);
+    if (!spec.grant.sorts || spec.plugins.length) return keepOnly();
+    keepOnly("read", "sys", "env");
+    // Late, since it is slow to load and no sort fills a gigabyte by then.
+    setTimeout(async () => {
+      const { tempFolder, watchTempFiles } = await import("./temp_files.ts");
       watchTempFiles(tempFolder(), data, () => Deno.exit(OUT_OF_DISK));
       keepOnly("read", "sys");
-    } else Deno.exit(data === "closed" ? 0 : 1);
+    }, WATCH_DISK_AFTER_MS);
   };
   worker.onerror = (event) => {
     writeMessage(crashMessage(event));
@@ -31,7 +35,7 @@ export function runCellProcess(spec: WorkerSpec & { parent: number }): void {
     lastMb = now;
   }, CHECK_MS);
   // A terminal or a service manager signals the whole group, and the host may still be finishing calls.
-  for (const signal of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM"] as const) {
+  for (const signal of Deno.build.os === "windows" ? ["SIGINT"] as const : ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     Deno.addSignalListener(signal, () => {});
   }
 }

@@ -67,10 +67,23 @@ Deno.test("only the protocol layer imports the server SDK", () => {
   assert.deepEqual([...new Set(users)], ["protocol"]);
 });
 
-Deno.test("declaring the built-in modules loads no library but zod", () => {
-  const loaded = new Set(inner.filter(({ from }) => from === "modules/mod.ts").map(({ to }) => to));
+/** The packages that load with these files. Node's own modules are left out, but for the slowest to load. */
+function librariesOf(...entries) {
+  const loaded = new Set(entries);
   for (const file of loaded) for (const { from, to, eager } of edges) if (from === file && eager) loaded.add(to);
-  // The host has loaded these already.
-  for (const name of ["fastest-levenshtein", "node:path"]) loaded.delete(name);
-  assert.deepEqual([...loaded].filter((name) => !files.includes(name)), ["zod"]);
+  return [...loaded].filter((name) => !files.includes(name) && !/^node:(?!fs$|crypto$|net$|http)/.test(name)).sort();
+}
+
+const namedBy = (pattern) => inner.filter(({ from }) => pattern.test(from)).map(({ to }) => to);
+
+Deno.test("the first answers on stdio, and a cell's start, load next to nothing", () => {
+  assert.deepEqual(librariesOf("cli/main.ts", "cli/stdio.ts"), ["fastest-levenshtein"]);
+  assert.deepEqual(librariesOf("sandbox/cell_main.ts", "worker.ts"), []);
+});
+
+Deno.test("declaring the built-in modules loads no library but zod, and no cell loads that", () => {
+  assert.deepEqual(librariesOf(...namedBy(/^modules\/mod\.ts$/)).filter((name) => name !== "fastest-levenshtein"), [
+    "zod",
+  ]);
+  assert.deepEqual(namedBy(/^modules\/.*\/cells?\.ts$/).filter((service) => librariesOf(service).includes("zod")), []);
 });

@@ -1,7 +1,7 @@
 // The arguments that several SQL tools share.
 import * as z from "zod";
 import { BUDGET_BYTES } from "../../core/budget.ts";
-import { pagingInput } from "../../core/paging.ts";
+import { pagingInput } from "../../core/paging_input.ts";
 
 const entry = z.looseObject({}).meta({ properties: undefined, additionalProperties: undefined });
 

@@ -216,6 +216,7 @@ Deno.test("a server that is stopped leaves no journal or draft, and the next swe
   const stops = {
     "end of input": ({ child }) => child.stdin.end(),
     SIGTERM: ({ child }) => child.kill("SIGTERM"),
+    SIGHUP: ({ child }) => child.kill("SIGHUP"),
     SIGKILL: ({ child }) =>
       [...descendants(child.pid), child.pid].reverse().forEach((pid) => Deno.kill(pid, "SIGKILL")),
   };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { defineTool } from "../../../core/module.ts";
-import { pagingInput } from "../../../core/paging.ts";
+import { pagingInput } from "../../../core/paging_input.ts";
 import { code } from "../cells.ts";
 import { inTurn } from "../turns.ts";
 import { sized, symbolInput } from "./inputs.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { invalid } from "../../../core/errors.ts";
 import { defineTool, lazy } from "../../../core/module.ts";
-import { pagingInput } from "../../../core/paging.ts";
+import { pagingInput } from "../../../core/paging_input.ts";
 import { fileReader, textWorker } from "../cells.ts";
 
 const files = lazy(() => import("../local/open.ts"));

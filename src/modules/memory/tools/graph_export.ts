@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { defineTool } from "../../../core/module.ts";
-import { pagingInput } from "../../../core/paging.ts";
+import { pagingInput } from "../../../core/paging_input.ts";
 import { needsTypes } from "../../code/fresh_graph.ts";
 import { selectionInput } from "./inputs.ts";
 import { onGraph } from "./on_graph.ts";

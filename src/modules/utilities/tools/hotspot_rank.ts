@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { defineTool } from "../../../core/module.ts";
-import { page, pagingInput } from "../../../core/paging.ts";
+import { page } from "../../../core/paging.ts";
+import { pagingInput } from "../../../core/paging_input.ts";
 import { compute } from "../cells.ts";
 
 const id = z.union([z.string(), z.number()]);
