@@ -62,6 +62,8 @@ def outer():
     def second():
         if first: return Dog()
     «second|outer.second»().DOG()
+__all__.extend(["«exported|exported»"])
+def exported(): pass
 def visit_leaf(): pass
 def walk(node): getattr(node, "visit_" + node.kind); [getattr(node, name) for name in ["adopt"]]
 def other(second): second()

@@ -14,8 +14,8 @@ export function namesInString(node: Syntax, walker: Walker): void {
   const [content] = node.ofType("string_content"), holes = node.ofType("interpolation"), parent = node.parent!;
   if (content) noteComputed(node, content, walker);
   if (!content || holes.length) return holes.forEach(walker.visit);
-  if (parent.parent?.field("left")?.text === "__all__") return walker.referTo([content], "exports");
-  if (parent.parent?.field("left")?.text === "__slots__") {
+  if (isListedIn("__all__", node, walker)) return walker.referTo([content], "exports");
+  if (isListedIn("__slots__", node, walker)) {
     return walker.referTo([content], "references", { on: selfOf(walker) });
   }
   if (isAnnotation(node)) {
@@ -41,11 +41,20 @@ function noteComputed(node: Syntax, content: Syntax, walker: Walker): void {
     (node.role === "left" && node.parent!.type === "binary_operator");
   if (isBeginning && /[^_]_$/.test(name)) walker.holders.at(-1)?.tags?.push(prefixTag("python", name));
   else if (
-    !isBeginning && /^(list|tuple|set)$/.test(node.parent!.type) &&
-    node.parent!.parent?.field("left")?.text.startsWith("__") !== true
+    !isBeginning && /^(list|tuple|set)$/.test(node.parent!.type) && !isListedIn("__", node, walker)
   ) {
     (out.facts.doubts ??= []).push(out.token(content.start, name));
   }
+}
+
+/** Whether a string is in a statement such as `__all__ = […]` or `__all__.extend([…])`. */
+function isListedIn(name: string, node: Syntax, { out }: Walker): boolean {
+  let above = node.parent!;
+  while (above.parent && /^(list|tuple|expression_list|binary_operator|argument_list)$/.test(above.type)) {
+    above = above.parent;
+  }
+  return /assignment$|^call$/.test(above.type) && out.text.startsWith(name, above.start) &&
+    (above.type !== "call" || /\.(append|extend|remove)$/.test(above.field("function")!.text));
 }
 
 function isAnnotation(node: Syntax): boolean {
