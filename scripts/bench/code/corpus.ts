@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { exec } from "../../lib/project.ts";
 import { npmPackage } from "../harness.ts";
@@ -13,10 +13,15 @@ export async function layCorpora(folder: string, names = Object.keys(CORPORA)): 
   return Deno.realPathSync(folder);
 }
 
-/** Unpacks Debian's rich, at the version that the reference data was made from, and gives the folder that holds it. */
-export async function richSource(folder: string): Promise<string> {
+/** Unpacks Debian's `name=version` into an empty folder, and gives the path of `root` in it. */
+export async function debianSource(folder: string, { spec, root }: { spec: string; root: string }): Promise<string> {
   mkdirSync(folder, { recursive: true });
-  await exec(["apt-get", "download", "python3-rich=13.3.1-1"], { cwd: folder });
-  await exec(["dpkg", "-x", "python3-rich_13.3.1-1_all.deb", "."], { cwd: folder });
-  return join(folder, "usr/lib/python3/dist-packages");
+  await exec(["apt-get", "download", spec], { cwd: folder });
+  await exec(["dpkg", "-x", readdirSync(folder)[0], "."], { cwd: folder });
+  return join(folder, root);
 }
+
+/** The version of rich that the reference data was made from. */
+export const RICH = { spec: "python3-rich=13.3.1-1", root: "usr/lib/python3/dist-packages" };
+
+export const richSource = (folder: string): Promise<string> => debianSource(folder, RICH);
