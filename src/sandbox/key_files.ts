@@ -6,11 +6,34 @@ import { isRecord } from "../core/json.ts";
 const MOST_BYTES = 64 << 10;
 const LEAST_PAGE_SIZE = 512;
 
-const PRIVATE_ARMOUR = /^[ \t]*-{4,5} ?BEGIN [A-Z\d ]*(PRIVATE KEY|SECRET KEY|OpenVPN Static key)/m;
+/** Not where a sentence goes on after it. */
+const PRIVATE_ARMOUR =
+  /^[ \t]*-{4,5} ?BEGIN [A-Z\d ]*(PRIVATE KEY|SECRET KEY|OpenVPN Static key)[\w ]*-{4,5}(?!-|[ \t]+[a-z]+ )/m;
 /** How OpenSSL and its kin start a file of keys and certificates. */
 const ARMOURED_START = /^(-{4,5} ?BEGIN |Bag Attributes|Key Attributes|Certificate:\s+Data:|(RSA )?Private-Key: \()/;
 const ENCODED_LINE = /^[ \t]*[A-Za-z\d+/=]{40,}\r?$/gm;
-const OTHER_KEYS = /^(PuTTY-User-Key-File-\d|(#.*\n)*AGE-SECRET-KEY-1|untrusted comment: .*secret key)/;
+const OTHER_KEYS = [
+  /^PuTTY-User-Key-File-\d/,
+  /^(#.*\r?\n)*AGE-SECRET-KEY-1/,
+  /^untrusted comment: .*secret key/,
+  // WireGuard's, BIND's and .NET's.
+  /^(#.*\r?\n|\r?\n)*\[Interface\][^[]*\nPrivateKey *= *[A-Za-z\d+/]{43}=/,
+  /^Private-key-format: v/,
+  /^(<\?xml[^>]*>\s*)?<RSAKeyValue>.*<D>/s,
+];
+/** The fields that make a JSON object a credential: Google's, Azure's, a private JWK, and an Ethereum key store. */
+const KEY_FIELDS = [
+  ["private_key", "client_email"],
+  ["client_secret", "refresh_token"],
+  ["client_secret", "token_uri"],
+  ["clientSecret", "tenantId"],
+  ["appId", "password", "tenant"],
+  ["kty", "d"],
+  ["kty", "k"],
+  ["ciphertext", "kdf", "mac"],
+];
+/** What stands for a value in a translation, an example or a schema. */
+const PLACEHOLDER = /^$|^\p{L}+( \p{L}+)+$|^<.*>$|^\$\{.*\}$|^\.{3}$|^string$/u;
 /** A DER sequence that starts with a version, as PKCS #1, #8 and #12 and SEC 1 do, or with a password's scheme. */
 const DER_KEY = /^30([0-7].|81..|82....)(02010[013](30|02|04)|30(..|81..)06..2a864886f70d010(5|c))/;
 
@@ -50,7 +73,7 @@ function isKey(bytes: Uint8Array): boolean {
 }
 
 function isKeyText(text: string): boolean {
-  if (OTHER_KEYS.test(text)) return true;
+  if (OTHER_KEYS.some((start) => start.test(text))) return true;
   if (PRIVATE_ARMOUR.test(text)) {
     return ARMOURED_START.test(text) || (text.match(ENCODED_LINE) ?? []).join("").length > text.length * 0.6;
   }
@@ -68,8 +91,7 @@ function holdsKey(value: unknown): boolean {
   if (typeof value === "string") return /^-----BEGIN [A-Z ]*PRIVATE KEY-----\s+[A-Za-z\d+/]{40}/.test(value);
   if (Array.isArray(value)) return value.some(holdsKey);
   if (!isRecord(value)) return false;
-  const has = (...fields: string[]) => fields.every((field) => typeof value[field] === "string");
-  return (value.type === "service_account" && has("private_key")) || has("private_key", "client_email") ||
-    has("client_secret", "refresh_token") || has("clientSecret", "tenantId") || has("appId", "password", "tenant") ||
-    has("kty", "d") || has("kty", "k") || Object.values(value).some(holdsKey);
+  const has = (field: string) => typeof value[field] === "string" && !PLACEHOLDER.test(value[field]);
+  return (value.type === "service_account" && typeof value.private_key === "string") ||
+    KEY_FIELDS.some((fields) => fields.every(has)) || Object.values(value).some(holdsKey);
 }
