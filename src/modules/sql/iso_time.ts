@@ -22,6 +22,11 @@ export function readIsoTime(text: string): IsoTime | undefined {
   return { ms: ms + Number(`0.${fraction}`) * 1000, precision, fraction, offset: zone ? minutesOf(zone) : undefined };
 }
 
+/** Reads a time of day, as one on the first day of 1970. */
+export function readIsoClock(text: string): IsoTime | undefined {
+  return text[2] === ":" ? readIsoTime(`1970-01-01 ${text}`) : undefined;
+}
+
 function minutesOf(zone: string): number {
   const digits = zone.replace(/\D/g, "").padEnd(4, "0");
   return (zone[0] === "-" ? -1 : 1) * (Number(digits.slice(0, 2)) * 60 + Number(digits.slice(2)));

@@ -58,6 +58,27 @@ Deno.test("charts", async (t) => {
     assert.equal(marks("line")[0].match(/M\d/g).length, 2);
     assert.match(notes, /NULL/);
   });
+  await t.step("times of day and years in text keep their distances", async () => {
+    for (const [first, ...rest] of [["08:00", "09:00", "12:00"], ["2020", "2021", "2024"]]) {
+      const { marks, texts } = await draw("line", table("at, n", [first, ...rest].map((at) => `('${at}', 1)`)));
+      assert.deepEqual([marks("line")[0].match(/(?<=[ML])[\d.]+/g), texts[0]], [["0", "170", "680"], first]);
+      assert.ok(!texts.includes("1970"));
+    }
+    const night = await draw("line", table("at, n", "('23:00', 1), ('00:00', 2), ('01:00', 3)"));
+    assert.deepEqual(night.texts.slice(0, 3), ["23:00", "00:00", "01:00"]);
+  });
+  await t.step("stacked areas rest on each other where a series has no row", async () => {
+    const rows = "(1, 'a', 2), (1, 'b', 1), (2, 'a', 5), (3, 'b', 4), (4, 'a', 1), (4, 'b', 1)";
+    const stacked = { series: "shop", stacked: true };
+    const { marks } = await draw("area", table("day, shop, n", rows), stacked);
+    const [upper, lower] = marks("area").map((path) => path.match(/[\d.]+,[\d.]+/g));
+    assert.deepEqual(upper.slice(4).reverse(), lower.slice(0, 4));
+    assert.match(await refusal("area", table("day, shop, n", `${rows}, (5, 'a', -1)`), stacked), /both signs.*"bar"/);
+  });
+  await t.step("a scatter of positive numbers has no negative axis", async () => {
+    const { texts } = await draw("scatter", table("a, b", "(1, 1), (900, 1000)"));
+    assert.deepEqual(texts.filter((text) => text.startsWith("−")), []);
+  });
   await t.step("a second grouping column becomes the series, in its own order", async () => {
     const { texts, marks } = await draw("bar", table("shop, size, n", "('A', 'm', 1), ('B', 'l', 2), ('B', 'm', 3)"));
     assert.deepEqual([texts.slice(-3), marks("rect").length], [["l", "m", "size"], 3]);
@@ -99,6 +120,7 @@ Deno.test("charts", async (t) => {
     assert.match(await refusal("bar", SALES, { y: "totl" }), /^invalid_input.*Did you mean "total"/);
     assert.match(await refusal("bar", table("a, b, c", "('x', 1, 2), ('y', 2, 'n/a')")), /^invalid_input.*"c".*"n\/a"/);
     assert.match(await refusal("scatter", SALES), /^invalid_input.*"town".*"Saltby"/);
+    assert.match(await refusal("histogram", "SELECT '2025-03-01'"), /^invalid_input.*holds dates.*GROUP BY/);
     assert.match(await refusal("line", "SELECT 1, 9e999"), /^invalid_input.*Infinity/);
     assert.match(await refusal("bar", `${SALES} WHERE 0`), /^invalid_input.*no rows/);
     assert.match(await refusal("pie", table("a, b", "('x', 1), ('y', -2)")), /^invalid_input.*negative.*"y"/);

@@ -16,7 +16,13 @@ export function numberAxis(field: string, values: number[], title: unknown, scal
   const tickCount = areWhole && high - low < 8 && !scale.zero ? Math.max(high - low, 1) : 7;
   const ticks = { tickCount, tickMinStep: areWhole ? 1 : undefined, ticks: false };
   const look = { domain: false, labelSeparation: 10, labelPadding: 8, labelFlush: false, gridColor: gridColour() };
-  return { field, type: "quantitative", scale, axis: { title, format, ...ticks, ...look, ...axis } };
+  // Rounding the scale by the ticks' own step puts a figure at each of its ends.
+  return {
+    field,
+    type: "quantitative",
+    scale: { nice: tickCount, ...scale },
+    axis: { title, format, ...ticks, ...look, ...axis },
+  };
 }
 
 /** The line at zero is darker than the others. */
@@ -33,7 +39,7 @@ export function scaleAxis(plot: Plot, scale: Spec, grid = false): Spec {
     const format = areYears && { format: "d" }, only = places.length === 1 && { values: places };
     return numberAxis("x", places, title, { zero: false, nice: false, ...scale }, { ...look, ...format, ...only });
   }
-  const { values, labels } = timeTicks(places);
+  const { values, labels } = timeTicks(places, plot.x.type === "time");
   const labelExpr = `${JSON.stringify(labels)}[indexof(${JSON.stringify(values)}, datum.value)]`;
   const axis = { title, values, labelExpr, labelOverlap: false, labelFlush: false, ...look };
   return { field: "x", type: "quantitative", scale: { zero: false, nice: false, ...scale }, axis };

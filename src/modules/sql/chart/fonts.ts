@@ -39,6 +39,11 @@ export async function fontsFor(text: string): Promise<{ files: Uint8Array[]; mis
   return { files, missing };
 }
 
+/** The Chinese and Korean fonts have one weight, which a whole title must then share. */
+export function hasSemibold(text: string): boolean {
+  return [...text].every((character) => has(LATIN, character));
+}
+
 const widths = new Map<string, number>();
 
 /** In pixels. The text's fonts must have been loaded. */

@@ -54,5 +54,5 @@ export function numberWriter(values: number[]): (value: number) => string {
       ? { notation: "scientific", maximumSignificantDigits: 3 }
       : { minimumFractionDigits: places, maximumFractionDigits: places },
   );
-  return (value) => format(value).replace("-", "−");
+  return (value) => format(value).replace(/E(-?)/, (_, minus) => `e${minus || "+"}`).replaceAll("-", "−");
 }

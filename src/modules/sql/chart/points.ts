@@ -1,9 +1,8 @@
 // A result as the points of a chart. Whatever cannot be drawn is an error or a note.
 import { invalid, ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
-import type { Value } from "../engine.ts";
-import { type IsoTime, readIsoTime } from "../iso_time.ts";
-import { type Column, isNumber, type Kind, type Roles } from "./columns.ts";
+import type { Column, Kind, Roles } from "./columns.ts";
+import { type Axis, axisOf, categories, HAS_SCALE_X, labelOf, NEEDS_NUMBER_X, numbersOf } from "./places.ts";
 
 export interface Point {
   /** A number, a time in milliseconds, or a place in `labels`. */
@@ -11,14 +10,6 @@ export interface Point {
   y: number | null;
   /** A place in `names`. */
   series: number;
-}
-
-export interface Axis {
-  type: "category" | "number" | "time";
-  /** For categories, in the query's order. */
-  labels: string[];
-  /** Each row's place. */
-  places: (number | null)[];
 }
 
 export interface Plot {
@@ -31,9 +22,8 @@ export interface Plot {
   note(text: string): void;
 }
 
-const MAX_LABELLED_NUMBERS = 25;
-const NEEDS_NUMBER_X: Kind[] = ["scatter", "histogram"];
-export const HAS_SCALE_X: Kind[] = [...NEEDS_NUMBER_X, "line", "area"];
+export const MAX_POINTS = 20_000;
+export const FEWER_ROWS = "Aggregate with GROUP BY, or filter the rows";
 
 export function plotOf(kind: Kind, { x, y, series }: Roles, stacked: boolean, note: Plot["note"]): Plot {
   const groups = series && categories(series, x);
@@ -64,6 +54,10 @@ export function plotOf(kind: Kind, { x, y, series }: Roles, stacked: boolean, no
   return { x: axis, points, names, titles, stacked: stacked && names.length > 1, note };
 }
 
+export function refuseManyPoints(count: number): void {
+  refuseOver(count, MAX_POINTS, "points", FEWER_ROWS);
+}
+
 export function refuseOver(count: number, most: number, what: string, hint: string): void {
   if (count > most) {
     throw new ToolError("too_large", `The chart would have ${count} ${what}, and ${most} fit`, { hint });
@@ -83,76 +77,4 @@ function repeatedRow({ places }: Axis, groups?: Axis): number {
   return places.findIndex((place, row) =>
     place !== null && seen.size === seen.add(`${place} ${groups?.places[row]}`).size
   );
-}
-
-function axisOf(kind: Kind, column: Column, series: Column | undefined, note: Plot["note"]): Axis {
-  const labelled = () => categories(column, series);
-  if (kind === "pie" || kind === "heatmap") return labelled();
-  const times = kind !== "histogram" && timesOf(column);
-  if (kind === "bar") {
-    // Bars that the query ranks keep their order. Dates in order, and long runs of numbers, keep their distances.
-    const fewest = times ? 3 : MAX_LABELLED_NUMBERS + 1;
-    if (new Set(column.values).size < fewest || !ascends(column, series)) return labelled();
-  }
-  if (times) return { type: "time", labels: [], places: clockTimes(times, column, note) };
-  const isNumeric = NEEDS_NUMBER_X.includes(kind) || column.values.every((value) => value === null || isNumber(value));
-  return isNumeric ? { type: "number", labels: [], places: numbersOf(column) } : labelled();
-}
-
-/** Whether the query sorts by this column, if only among the rows that share a value of `other`. */
-function ascends({ values }: Column, other?: Column): boolean {
-  const last = new Map<Value | undefined, Value>();
-  return values.every((value, row) => {
-    const before = last.get(other?.values[row]) ?? value;
-    last.set(other?.values[row], value);
-    return value !== null && isNumber(value) === isNumber(values[0]) && before! <= value;
-  });
-}
-
-/** In the query's order. Where that is a sort, a value that the first group lacks still gets its proper place. */
-function categories(column: Column, other?: Column): Axis {
-  const distinct = [...new Set(column.values)];
-  const isSorted = other && new Set(other.values).size < other.values.length && ascends(column, other);
-  if (isSorted) distinct.sort((a, b) => a! < b! ? -1 : 1);
-  const placeOf = new Map(distinct.map((value, at) => [value, at]));
-  return { type: "category", labels: distinct.map(labelOf), places: column.values.map((value) => placeOf.get(value)!) };
-}
-
-function labelOf(value: Value): string {
-  if (value instanceof Uint8Array) throw invalid("A blob cannot be a label", "Select hex() of it");
-  // Fifteen digits leave out what binary fractions add, as in 0.30000000000000004.
-  if (typeof value === "number") return String(Number(value.toPrecision(15)));
-  return value === null ? "(null)" : String(value).trim() ? String(value) : "(blank)";
-}
-
-function numbersOf({ name, values }: Column): (number | null)[] {
-  return values.map((value) => {
-    // Far short of infinity, sums and ranges overflow.
-    if (value === null || (isNumber(value) && Math.abs(Number(value)) < 1e300)) {
-      return value === null ? null : Number(value);
-    }
-    const found = value instanceof Uint8Array
-      ? "a blob"
-      : isNumber(value)
-      ? value
-      : `the text ${quote(String(value), 60)}`;
-    throw invalid(
-      `Column ${quote(name)} must hold numbers to be drawn, but has ${found}`,
-      "Name the right columns in x and y, filter such rows out, or CAST numbers that are stored as text",
-    );
-  });
-}
-
-function timesOf({ values }: Column): (IsoTime | null)[] | undefined {
-  const times = values.map((value) =>
-    value === null ? null : typeof value === "string" ? readIsoTime(value) : undefined
-  );
-  return times.some(Boolean) && !times.includes(undefined) ? times as (IsoTime | null)[] : undefined;
-}
-
-/** Times are drawn as they are written, unless their offsets differ. */
-function clockTimes(times: (IsoTime | null)[], { name }: Column, note: Plot["note"]): (number | null)[] {
-  const isMixed = new Set(times.flatMap((time) => time ? [time.offset ?? 0] : [])).size > 1;
-  if (isMixed) note(`${quote(name)} mixes offsets, so its times are drawn in UTC`);
-  return times.map((time) => time && time.ms - (isMixed ? (time.offset ?? 0) * 60_000 : 0));
 }

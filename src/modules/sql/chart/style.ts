@@ -8,6 +8,7 @@ import { type Plot, refuseOver } from "./points.ts";
 export type Spec = Record<string, unknown>;
 
 export const [WIDTH, HEIGHT] = [680, 380];
+export const MAX_BAR_WIDTH = 140;
 export const INK = "#262626";
 export const MAX_SERIES = 20;
 const TITLE_SIZE = 13;
@@ -26,7 +27,7 @@ export const CONFIG: Config = {
   background: "white",
   padding: 18,
   view: { stroke: null },
-  title: { anchor: "start", fontSize: 17, fontWeight: 600, color: INK, offset: 16 },
+  title: { anchor: "start", fontSize: 17, color: INK, offset: 16 },
   axis: {
     labelFontSize: LABEL_SIZE,
     labelColor: INK,

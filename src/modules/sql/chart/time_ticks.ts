@@ -17,14 +17,14 @@ const FIRST_MONDAY = 4 * DAY;
 const MAX_TICKS = 13;
 
 /** `moments` are distinct and in order. A label's lower lines have the day and the year, wherever those change. */
-export function timeTicks(moments: number[]): { values: number[]; labels: string[][] } {
-  const span = moments.at(-1)! - moments[0], finest = finestUnit(moments);
+export function timeTicks(moments: number[], hasDates = true): { values: number[]; labels: string[][] } {
+  const span = moments.at(-1)! - moments[0], finest = Math.min(finestUnit(moments), hasDates ? YEAR : MINUTE);
   // A few moments are each named, where they would not crowd.
   const isSparse = moments.every((ms, at) => !at || ms - moments[at - 1] >= span / MAX_TICKS) && finest >= MINUTE;
   const most = span < 2 * MINUTE ? 8 : MAX_TICKS;
   const step = isSparse ? finest : STEPS.find((step) => step >= finest && span / step < most)!;
   const values = isSparse ? moments : ticksBetween(moments[0], moments.at(-1)!, step);
-  const labels = values.map((ms) => labelOf(ms, step));
+  const labels = values.map((ms) => labelOf(ms, step).slice(0, hasDates ? undefined : 1));
   return {
     values,
     labels: labels.map((label, at) =>

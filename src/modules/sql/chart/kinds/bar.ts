@@ -11,11 +11,20 @@ import {
 } from "../axes.ts";
 import { numberWriter, widest } from "../labels.ts";
 import { type Plot, refuseOver } from "../points.ts";
-import { colourBySeries, HEIGHT, INK, seriesLabels, type Spec, titleOf, valueTitle, WIDTH } from "../style.ts";
+import {
+  colourBySeries,
+  HEIGHT,
+  INK,
+  MAX_BAR_WIDTH,
+  seriesLabels,
+  type Spec,
+  titleOf,
+  valueTitle,
+  WIDTH,
+} from "../style.ts";
 
 const MAX_BARS = 500;
 const MAX_ROWS = 150;
-const MAX_BAR_WIDTH = 140;
 const FEWER = "Aggregate the rows, or keep the largest with ORDER BY and LIMIT";
 
 /** Bars stand upright where their labels can be read so, and otherwise lie on their side. */

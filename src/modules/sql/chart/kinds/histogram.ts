@@ -1,6 +1,6 @@
 import { numberAxis, range, scaleAxis } from "../axes.ts";
 import type { Plot } from "../points.ts";
-import { colourBySeries, HEIGHT, seriesLabels, type Spec, WIDTH } from "../style.ts";
+import { colourBySeries, HEIGHT, MAX_BAR_WIDTH, seriesLabels, type Spec, WIDTH } from "../style.ts";
 
 const [MIN_BINS, MAX_BINS] = [8, 50];
 
@@ -25,7 +25,7 @@ export function histogram(plot: Plot): Spec {
     return pile.flatMap((count, series) => [{ x, end: x + step, base: top, y: top += count, series }]);
   });
   return {
-    width: WIDTH,
+    width: Math.min(WIDTH, Math.ceil((high - origin) / step || 1) * MAX_BAR_WIDTH),
     height: HEIGHT,
     data: { values: bars },
     params: [seriesLabels(plot)],

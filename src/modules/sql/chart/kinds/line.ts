@@ -1,6 +1,7 @@
 // Lines, areas and scattered points.
+import { invalid } from "../../../../core/errors.ts";
 import { categoryAxis, numberAxis, placesOf, scaleAxis } from "../axes.ts";
-import type { Plot, Point } from "../points.ts";
+import { type Plot, type Point, refuseManyPoints } from "../points.ts";
 import { colourBySeries, HEIGHT, seriesLabels, type Spec, valueTitle, WIDTH } from "../style.ts";
 
 /** On a longer line only lone points, which would otherwise not show, get a dot. */
@@ -31,7 +32,7 @@ export function area(plot: Plot): Spec {
 export function scatter(plot: Plot): Spec {
   const count = plot.points.length, size = count > 2000 ? 12 : count > 200 ? 28 : 56;
   const mark = { type: "point", filled: true, size, opacity: count > 200 ? 0.5 : 0.85 };
-  return frame(plot, { zero: false, stack: null, padding: 12 }, [{ mark }]);
+  return frame(plot, { zero: false, nice: false, stack: null, padding: 12 }, [{ mark }]);
 }
 
 function frame(plot: Plot, { stack, ...scale }: Spec, layer: Spec[]): Spec {
@@ -44,11 +45,25 @@ function frame(plot: Plot, { stack, ...scale }: Spec, layer: Spec[]): Spec {
   return {
     width: categories?.width ?? WIDTH,
     height: HEIGHT,
-    data: { values: withLoneMarked(points) },
+    data: { values: withLoneMarked(plot.stacked ? stackable(plot) : points) },
     params: [seriesLabels(plot), ...categories ? [categories.labels] : []],
     encoding: { x, y, color: colourBySeries(plot) },
     layer,
   };
+}
+
+/** A band rests on those below it at every x, so a series with no row there adds 0. Otherwise bands would cross. */
+function stackable(plot: Plot): Point[] {
+  const { points, names } = plot, places = placesOf(plot);
+  if (points.some(({ y }) => y! < 0) && points.some(({ y }) => y! > 0)) {
+    throw invalid(
+      "Stacked lines and areas hide each other where values have both signs",
+      'Use "bar", or leave out stacked',
+    );
+  }
+  refuseManyPoints(places.length * names.length);
+  const known = new Map(points.map((point) => [`${point.x} ${point.series}`, point]));
+  return places.flatMap((x) => names.map((_, series) => known.get(`${x} ${series}`) ?? { x, y: 0, series }));
 }
 
 function dots({ points, names, stacked }: Plot, most: number): Spec {

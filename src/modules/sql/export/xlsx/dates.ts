@@ -1,4 +1,4 @@
-import { readIsoTime } from "../../iso_time.ts";
+import { readIsoClock, readIsoTime } from "../../iso_time.ts";
 
 const DAY_MS = 86_400_000;
 /** The day number of 1 January 1970. */
@@ -9,8 +9,7 @@ const CLOCKS = { minute: "hh:mm", second: "hh:mm:ss", fraction: "hh:mm:ss.000" }
 
 /** ISO text as a spreadsheet's date or time, where that loses nothing. It has no zones and no microseconds. */
 export function asDate(text: string): { days: number; format: string } | undefined {
-  const isClock = text[2] === ":";
-  const time = readIsoTime(isClock ? `1970-01-01 ${text}` : text);
+  const timeOfDay = readIsoClock(text), time = timeOfDay ?? readIsoTime(text), isClock = Boolean(timeOfDay);
   if (!time || time.precision === "month" || time.offset !== undefined || /[1-9]/.test(time.fraction.slice(3))) return;
   const days = time.ms / DAY_MS + (isClock ? 0 : UNIX_DAY);
   if (!isClock && days < FIRST_DAY) return;
