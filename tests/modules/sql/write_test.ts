@@ -133,6 +133,13 @@ Deno.test("sqlite_execute", async (t) => {
     assert.equal((await execute(sql, { maxChanges: 3, dryRun: true })).changes, 3);
     assert.deepEqual((await execute("SELECT * FROM tree_node", { maxChanges: 0 })).rows, []);
   });
+  await t.step("holds a write through a view to maxChanges", async () => {
+    const sql = `CREATE VIEW inbox AS SELECT n FROM tree_node;
+      CREATE TRIGGER filed INSTEAD OF INSERT ON inbox BEGIN INSERT INTO tree_node VALUES (new.n); END;
+      INSERT INTO inbox VALUES (1), (2), (3)`;
+    assert.match(await refusal(sql, { maxChanges: 2 }), /^too_large.*3 rows/);
+    assert.equal((await execute(sql, { maxChanges: 3, dryRun: true })).totalChanges, 3);
+  });
   await t.step("tells a WITH that reads from one that writes", async () => {
     const read = await execute("WITH replace AS (SELECT id FROM box) SELECT id, 'a' || char(0) || 'b' FROM replace");
     assert.deepEqual([read.changes, read.rows], [0, [[7, "a\0b"]]]);

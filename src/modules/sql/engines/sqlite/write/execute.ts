@@ -93,7 +93,12 @@ function runScript<Sink extends RowSink>(
   const counters = db.prepare("SELECT changes() AS last, total_changes() AS total, last_insert_rowid() AS rowid");
   counters.setReadBigInts(true);
   const count = () => counters.all()[0] as Record<"last" | "total" | "rowid", bigint>, before = count();
-  let changes = 0, hasRows = false, dropsRows = false, returned: Sink | undefined;
+  let changes = 0,
+    throughViews = 0,
+    total = before.total,
+    hasRows = false,
+    dropsRows = false,
+    returned: Sink | undefined;
   const openNext = (columns: string[]): RowSink => {
     dropsRows ||= hasRows;
     const sink = returned = open(columns);
@@ -103,9 +108,15 @@ function runScript<Sink extends RowSink>(
     const run = () => runStatement(db, statement, rules, openNext);
     if (stage) stage.running({ sql: statement.text, params: request.params }, false, run);
     else run();
+    const now = count();
     // After any other statement, changes() still tells of an earlier one.
-    if (changesRows(statement)) changes += Number(count().last);
-    refuseExcess(changes, request.maxChanges);
+    if (changesRows(statement)) {
+      changes += Number(now.last);
+      // A write to a view changes no row itself. Its triggers do, and maxChanges must hold for those.
+      if (!now.last) throughViews += Number(now.total - total);
+    }
+    total = now.total;
+    refuseExcess(changes + throughViews, request.maxChanges);
   }
   checkKeys?.();
 
