@@ -14,14 +14,14 @@ const STOP_WORDS = new Set(
 /** Forms that no stemmer brings together. Those that are as often another word, such as "bit" and "rose", are left out. */
 const IRREGULAR = `arise arose arisen, awake awoke awoken, beat beaten, become became, begin began begun, bend bent,
   bind bound, bite bitten, bleed bled, blow blew blown, break broke broken, breed bred, bring brought, build built,
-  burn burnt, buy bought, catch caught, choose chose chosen, come came, creep crept, deal dealt, die died dying,
+  burn burnt, buy bought, catch caught, choose chose chosen choice, come came, creep crept, deal dealt, die died dying,
   dig dug, draw drew drawn, dream dreamt, drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen,
   feed fed, feel felt, fight fought, find found, flee fled, fly flew flown, forbid forbade forbidden,
   forget forgot forgotten, forgive forgave forgiven, freeze froze frozen, get got gotten, give gave given,
   go goes went gone, grow grew grown, hang hung, hear heard, hide hid hidden, hold held, keep kept, know knew known,
   lay laid, lead led, leap leapt, learn learnt, leave left, lend lent, light lit, lose lost, make made, mean meant,
   meet met, mistake mistook mistaken, overcome overcame, override overrode overridden, oversee oversaw overseen,
-  overwrite overwrote overwritten, pay paid, rebuild rebuilt, rerun reran, resend resent, rewrite rewrote rewritten,
+  overwrite overwrote overwritten, pay paid payment, rebuild rebuilt, rerun reran, resend resent, rewrite rewrote rewritten,
   ride rode ridden, ring rang rung, rise risen, run ran, say said, see saw seen, seek sought, sell sold, send sent,
   shake shook shaken, shine shone, shoot shot, show shown, shrink shrank shrunk, sing sang sung, sink sank sunk,
   sit sat, sleep slept, slide slid, speak spoke spoken, speed sped, spell spelt, spend spent, spin spun, stand stood,
@@ -31,7 +31,10 @@ const IRREGULAR = `arise arose arisen, awake awoke awoken, beat beaten, become b
   win won, withdraw withdrew withdrawn, write wrote written,
   analysis analyses, child children, criterion criteria, foot feet, half halves, index indices, knife knives,
   man men, matrix matrices, mouse mice, person people, shelf shelves, tooth teeth, vertex vertices, wife wives,
-  woman women`;
+  woman women,
+  decide decided decision, deliver delivered delivery, deploy deployed deployment, describe described description,
+  employ employed employment, fail failed failure, modify modified modification, notify notified notification,
+  recover recovered recovery, subscribe subscribed subscription, verify verified verification`;
 
 const FAMILIES = new Map(
   IRREGULAR.split(/,\s+/).map((forms) => forms.split(" ")).flatMap((forms) => forms.map((form) => [form, forms])),

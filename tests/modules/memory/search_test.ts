@@ -86,6 +86,8 @@ test("a question is sought by its telling words, in any of their forms", (server
     ["who is writing", "Bo wrote it"],
     ["Ann's", "Ann bought a ladder"],
     ["a child", "two children"],
+    ["deployments", "we deploy on Tuesdays"],
+    ["what was decided", "a decision on rounding"],
     ["the US budget", "budget of the US", "a budget for the rest"],
     ["to be", "to be or not"],
   ], ["what did we do there"]));
