@@ -71,7 +71,8 @@ export class FileSurvey {
   #addRows(block: Block): void {
     if (!block.length) return;
     this.#rows += block.length;
-    this.places.forEach((at, column) => this.evidence[column]?.addColumn(block, at!, !this.file.reading.grid));
+    const { grid, isExport = false } = this.file.reading;
+    this.places.forEach((at, column) => this.evidence[column]?.addColumn(block, at!, !grid || isExport));
   }
 
   /** `rowsBefore` is how many rows the earlier files gave. The rows that prove to be data join the evidence. */

@@ -51,3 +51,6 @@ export function refuseUnreadFormat(path: string): void {
   const kind = UNREAD.get(extensionOf(path));
   if (kind) throw new ToolError("unsupported", `Cannot read ${quote(path)}: it is ${kind}`, { hint: SAVE_AGAIN });
 }
+
+/** How an exported workbook or Parquet file names its writer. */
+export const EXPORTER = "Holdall";

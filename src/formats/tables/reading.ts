@@ -28,6 +28,8 @@ export interface Reading extends Remarks {
   grid?: Grid;
   /** The columns that the file declares as REAL. */
   reals?: number[];
+  /** Whether Holdall wrote the file, so that what it holds as text was text. */
+  isExport?: boolean;
 }
 
 export interface Grid {

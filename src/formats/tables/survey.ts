@@ -10,8 +10,9 @@ import type { Column, Fix, Note, RowDoubt, Table, TableSource } from "./table.ts
 import { tooWide, unreadable } from "./table.ts";
 import { Evidence } from "./typing/evidence.ts";
 import { isNumeric, planColumn } from "./typing/plan.ts";
+import { planExported } from "./typing/plan_exported.ts";
 import { ownMark } from "./typing/plan_numbers.ts";
-import { TEXT, type Verdict } from "./typing/verdict.ts";
+import { type Case, TEXT, type Verdict } from "./typing/verdict.ts";
 
 export interface Plan {
   names: string[];
@@ -71,17 +72,14 @@ export class Survey {
     const marks = new Set(this.#evidence.flatMap((one) => one && isNumeric(one) ? Object.keys(one.numbers.only) : []));
     const fileDecimal = grids.length && marks.size === 1 ? marks.has(".") ? "." : "," : undefined;
     const types = new Map(Object.entries(options.types ?? {}).map(([name, type]) => [this.#placeOf(name), type]));
+    const isExport = this.#files.every(({ file }) => file.reading.isExport);
     const kept = [...names.keys()].filter((at) =>
       !isUnnamed[at] || this.#evidence[at]!.count + this.#evidence[at]!.missing.count
     );
     const columns: Plan["columns"] = kept.filter((at) => this.wants(names[at])).map((at) => {
       const name = names[at], evidence = this.#evidence[at] ?? new Evidence(), told = types.get(at);
-      return {
-        name,
-        at,
-        isTold: Boolean(told),
-        ...planColumn({ name, evidence, options, told, delimiter, fileDecimal }),
-      };
+      const column: Case = { name, evidence, options, told, delimiter, fileDecimal };
+      return { name, at, isTold: Boolean(told), ...isExport ? planExported(column) : planColumn(column) };
     });
     if (pattern && this.wants(FILE_COLUMN)) columns.push({ name: FILE_COLUMN, ...TEXT });
     return { names: [...kept.map((at) => names[at]), ...pattern ? [FILE_COLUMN] : []], columns };

@@ -56,6 +56,33 @@ Deno.test("exports", async (t) => {
     await save("t.parquet", { sql: `${sql} WHERE 0` });
     assert.deepEqual(await parquetReadObjects({ file: bytes("t.parquet").buffer }), []);
   });
+  await t.step("text that spells a figure, and a whole real, read back from a workbook and from Parquet", async () => {
+    const columns = {
+      share: ["12%", "5%"],
+      price: ["$1,200.50", "$6"],
+      shelf: ["123", "456"],
+      edition: ["1.10", "1e5"],
+      flag: ["true", "false"],
+      answer: ["null", "1"],
+      day: ["13/02/2024", "01/02/2024"],
+      time: ["1:30 PM", "9:00 AM"],
+      card: [{ $int: "9007199254740993" }, { $int: "-9007199254740993" }],
+    };
+    const rows = [0, 1].map((row) => Object.values(columns).map((values) => values[row]));
+    const marks = rows.map((row) => `(${row.map(() => "?")})`);
+    const sql = `WITH t(${Object.keys(columns)}) AS (VALUES ${marks}) SELECT *, 5.0 AS whole FROM t`;
+    for (const path of ["kept.xlsx", "kept.parquet"]) {
+      await save(path, { sql, params: rows.flat() });
+      const read = await server.value("sqlite_query", {
+        dbPath: path,
+        sql: "SELECT *, whole / 2 FROM kept ORDER BY shelf",
+      });
+      assert.deepEqual(read.rows, rows.map((row) => [...row, 5, 2.5]), path);
+      const sum = "SELECT sum(price) FROM kept", files = [{ path, types: { price: "number" } }];
+      assert.match((await server.failure("sqlite_query", { dbPath: path, sql: sum })).hint, /types/);
+      assert.deepEqual((await server.value("sqlite_query", { files, sql: sum })).rows, [[1206.5]]);
+    }
+  });
   await t.step("a Parquet column's type follows its last rows too", async () => {
     const sql = `WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s LIMIT 40)
       SELECT iif(n = 40, 0.5, n) AS a, iif(n = 40, n, NULL) AS b, zeroblob(1000000) AS c FROM s`;

@@ -4,7 +4,7 @@ import { compressors } from "hyparquet-compressors";
 import { isToolError, messageOf } from "../../../core/errors.ts";
 import { Block } from "../block.ts";
 import type { Field } from "../fields.ts";
-import { MAX_FILE_BYTES } from "../formats.ts";
+import { EXPORTER, MAX_FILE_BYTES } from "../formats.ts";
 import type { Input, Reading } from "../reading.ts";
 import { tooLarge, unpacksTooLarge, unreadable } from "../table.ts";
 import { readAt } from "./bytes.ts";
@@ -57,7 +57,8 @@ export async function read(input: Input): Promise<Reading> {
       }
     }
   }
-  return { names, reals, blocks: blocks(), notes: [], doubts: [] };
+  const isExport = metadata.key_value_metadata?.some(({ key, value }) => key === "writer" && value === EXPORTER);
+  return { names, reals, isExport, blocks: blocks(), notes: [], doubts: [] };
 }
 
 function refuseWideRuns(input: Input, { row_groups }: FileMetaData): void {

@@ -42,7 +42,8 @@ export async function read(input: Input): Promise<Reading> {
   const workbook = await open(input, (bytes) => wholeText(input, bytes)), remarks: Remarks = { notes: [], doubts: [] };
   if (!workbook) return (await import("../read/csv.ts")).read({ ...input, format: "csv" });
   const sheet = pick(input, await workbook.sheets());
-  return readGrid(input, blocksOf(input, workbook, sheet, remarks), remarks);
+  const reading = await readGrid(input, blocksOf(input, workbook, sheet, remarks), remarks);
+  return Object.assign(reading, { isExport: workbook.isExport });
 }
 
 function pick(input: Input, { all, used }: { all: string[]; used: string[] }): string {

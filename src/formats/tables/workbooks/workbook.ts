@@ -5,6 +5,8 @@ import { type Progress, unreadable } from "../table.ts";
 import type { MergeFiller } from "./merges.ts";
 
 export interface Workbook {
+  /** As in `Reading`. */
+  isExport?: boolean;
   sheets(): Promise<{ all: string[]; used: string[] }>;
   /** The rows of a sheet, some at a time. It tells `merges` of each merged range before it gives that range's rows. */
   rows(sheet: string, merges: MergeFiller, progress: Progress): AsyncIterable<Row[]> | Iterable<Row[]>;

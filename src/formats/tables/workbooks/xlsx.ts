@@ -16,6 +16,7 @@ const COMPUTED = /<c r="([A-Z]{1,3})[^>]*><f[^<]*(?:<\/f>)?<v>(?!0?<)/g;
 export async function openXlsx(zip: Zip): Promise<Workbook> {
   const parts = await XlsxParts.open(zip);
   return {
+    isExport: parts.isExport,
     sheets: async () => ({ all: [...parts.sheets.keys()], used: await parts.usedSheets() }),
     rows: (sheet, merges, progress) => rowsOf(parts, parts.sheets.get(sheet)!, merges, progress),
   };
@@ -38,7 +39,7 @@ async function skim({ zip, awaitsComputing }: XlsxParts, part: string, merges: M
 }
 
 async function* rowsOf(parts: XlsxParts, part: string, merges: MergeFiller, progress: Progress): AsyncGenerator<Row[]> {
-  const { zip, from1904, awaitsComputing } = parts;
+  const { zip, from1904, awaitsComputing, isExport } = parts;
   const strings = await parts.strings(), looks = await parts.looks(), computed = await skim(parts, part, merges);
   const ready: Row[] = [], text = new FieldText();
   let row: Row = { fields: [], line: 0 }, attributes: Attributes = {}, column = -1;
@@ -49,6 +50,10 @@ async function* rowsOf(parts: XlsxParts, part: string, merges: MergeFiller, prog
     if (formula !== undefined && isUnsaved) return `=${decode(formula)}`;
     if (saved === "") return null;
     if (type === "n") return numberField(saved, looks[Number(style ?? 0)] ?? "number", from1904);
+    // An export writes a number that no spreadsheet holds as text with a number format.
+    if (isExport && style && /^-?(\d{16,19}|Infinity)$/.test(saved)) {
+      return saved.endsWith("y") ? Number(saved) : { rawJSON: saved };
+    }
     if (type === "b") return saved === "1" || saved === "true";
     const value = type === "s" ? strings[Number(saved)] : decode(saved);
     if (value === undefined) throw zip.damaged("a cell refers to text that is not there");

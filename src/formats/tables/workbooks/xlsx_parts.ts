@@ -1,5 +1,6 @@
 // What a workbook's sheets share: their names, the calendar, the number formats and the table of strings.
 import { posix } from "node:path";
+import { EXPORTER } from "../formats.ts";
 import { tooLarge } from "../table.ts";
 import { type Look, lookOf } from "./number_formats.ts";
 import { type Attributes, decode, parsePart, parseWhole } from "./xml.ts";
@@ -15,6 +16,8 @@ export class XlsxParts {
   from1904 = false;
   /** Whether the program that wrote it asks for its formulas to be computed. */
   awaitsComputing = false;
+  /** Whether Holdall was the last to save it. */
+  isExport = false;
 
   private constructor(readonly zip: Zip, private links: Link[]) {}
 
@@ -23,6 +26,7 @@ export class XlsxParts {
     const book = new XlsxParts(zip, await linksOf(zip, main));
     await parseWhole(zip, main, {
       open: (name, attributes) => {
+        if (name === "fileVersion") book.isExport = attributes().appName === EXPORTER;
         if (name === "workbookPr") book.from1904 ||= /^(1|true)$/.test(attributes().date1904 ?? "");
         if (name === "calcPr") book.awaitsComputing = /^(1|true)$/.test(attributes().fullCalcOnLoad ?? "");
         if (name !== "sheet") return;

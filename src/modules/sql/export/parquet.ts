@@ -3,6 +3,7 @@
 import { ByteWriter, ParquetWriter } from "hyparquet-writer";
 import { invalid } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
+import { EXPORTER } from "../../../formats/tables/formats.ts";
 import { distinctNames } from "../../../formats/tables/names.ts";
 import { numberText, type SqlValue } from "../values.ts";
 import type { Job, Output } from "./output.ts";
@@ -79,7 +80,8 @@ function startFile(names: string[], types: Type[], output: Output): ParquetWrite
     writer.index = 0;
   };
   const schema = [{ name: "root", num_children: names.length }, ...columns];
-  return new ParquetWriter({ writer: Object.assign(writer, { flush, finish: flush }), schema });
+  const kvMetadata = [{ key: "writer", value: EXPORTER }];
+  return new ParquetWriter({ writer: Object.assign(writer, { flush, finish: flush }), schema, kvMetadata });
 }
 
 function kindOf(value: SqlValue): number {

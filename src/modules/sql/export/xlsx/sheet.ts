@@ -27,6 +27,8 @@ interface Column {
   format?: string;
   /** Whether its sample has text that is no date. A date among words stays as it is written. */
   hasWords?: boolean;
+  /** Whether its sample has a number with a fraction, which tells a reader that its whole numbers are reals too. */
+  hasFractions?: boolean;
 }
 
 export class Sheet {
@@ -67,6 +69,7 @@ export class Sheet {
     this.#columns.forEach((column, at) => {
       const values = sample.map((row) => row[at]).filter((value) => value !== null && value !== "");
       column.hasWords = values.some((value) => typeof value === "string" && !readsAsTime(value));
+      column.hasFractions = values.some((value) => typeof value === "number" && value % 1);
       const isFigures = !column.hasWords && values.length > 0;
       const widest = Math.max(
         stringWidth(column.name.slice(0, MAX_WIDTH)) * 1.1 + FILTER_BUTTON_WIDTH,
@@ -82,21 +85,30 @@ export class Sheet {
     for (const row of sample) this.add(row);
   }
 
-  #cell(value: SqlValue, { letters, format, hasWords }: Column): string {
+  #cell(value: SqlValue, { letters, format, hasWords, hasFractions }: Column): string {
     if (value === null) return "";
     const place = letters + this.#rows;
     const date = typeof value === "string" && (format || !hasWords) ? asDate(value) : undefined;
-    // Without a format of its own, an integer of twelve digits is shown as 1.23457E+11.
-    format ??= date?.format ?? (typeof value === "bigint" && (value >= 1e11 || value <= -1e11) ? "0" : undefined);
+    format ??= date?.format ?? formatOfWhole(value, hasFractions);
     const style = format ? ` s="${this.styles.for(format)}"` : "";
-    if (date) return `<c r="${place}"${style}><v>${date.days}</v></c>`;
-    if (typeof value === "bigint" ? value < MAX_INTEGER && value > -MAX_INTEGER : Number.isFinite(value)) {
-      return `<c r="${place}"${style}><v>${
-        Math.abs(Number(value)) < 1e15 ? value : Number(value).toExponential()
-      }</v></c>`;
-    }
+    const figure = date?.days ?? figureOf(value);
+    if (figure !== undefined) return `<c r="${place}"${style}><v>${figure}</v></c>`;
     return textCell(value instanceof Uint8Array ? value.toBase64() : String(value), place, style);
   }
+}
+
+function formatOfWhole(value: SqlValue, hasFractions = false): string | undefined {
+  if (typeof value !== "number" && typeof value !== "bigint") return undefined;
+  // Left alone, an integer of twelve digits is shown as 1.23457E+11, and 5.0 reads back as an integer.
+  if (typeof value === "bigint" || !Number.isFinite(value)) return value >= 1e11 || value <= -1e11 ? "0" : undefined;
+  return !hasFractions && Number.isSafeInteger(value) ? "0.0" : undefined;
+}
+
+/** Nothing for what a spreadsheet cannot hold as a number. */
+function figureOf(value: SqlValue): string | undefined {
+  if (typeof value === "bigint") return value < MAX_INTEGER && value > -MAX_INTEGER ? String(value) : undefined;
+  if (typeof value !== "number" || !Number.isFinite(value)) return undefined;
+  return Math.abs(value) < MAX_INTEGER ? String(value) : value.toExponential();
 }
 
 /** A day that no spreadsheet can hold, such as one in 1850, does not make its neighbours text. */

@@ -2,6 +2,7 @@
 import { invalid } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
 import { didYouMean } from "../../../../core/near.ts";
+import { EXPORTER } from "../../../../formats/tables/formats.ts";
 import type { Job } from "../output.ts";
 import { Sheet } from "./sheet.ts";
 import { checkFormat, Styles } from "./styles.ts";
@@ -87,6 +88,7 @@ function workbook(names: string[], ranges: string[]): string {
     `<definedName name="_xlnm._FilterDatabase" localSheetId="${at}" hidden="1">` +
     `'${escape(name.replaceAll("'", "''"))}'!${ranges[at]}</definedName>`
   );
-  return `<workbook xmlns="${MAIN}" xmlns:r="${LINKS}"><bookViews><workbookView/></bookViews>` +
+  return `<workbook xmlns="${MAIN}" xmlns:r="${LINKS}"><fileVersion appName="${EXPORTER}"/>` +
+    `<bookViews><workbookView/></bookViews>` +
     `<sheets>${sheets.join("")}</sheets><definedNames>${filters.join("")}</definedNames></workbook>`;
 }
