@@ -1,15 +1,13 @@
 import { join } from "node:path";
 import { isToolError } from "../core/errors.ts";
 import type { Policy } from "../core/policy.ts";
+import { Connection, type Mode } from "./connection.ts";
 import type { Db } from "./db.ts";
-import { explain, isBusy, tooNew } from "./failures.ts";
-import { checkSoundness, openEmpty, openFile } from "./open.ts";
+import { explain, isBusy } from "./failures.ts";
 import { type Migration, MIGRATIONS } from "./schema.ts";
 import { emptyLog, type HOMES, marking, needsScrub, scrub } from "./scrub.ts";
 
 type Place = Pick<Policy, "storeDir" | "timeoutMs">;
-/** The last two are writes, named for SQLite's `synchronous` setting. */
-type Mode = "read" | "FULL" | "NORMAL";
 
 /** Something that must be true of the store before any work sees it. */
 export interface Rule {
@@ -44,12 +42,13 @@ export class Store {
   readonly path: string;
   rule?: Rule;
   #waitMs: number;
-  #open?: { db: Db; inode: number | null | undefined; checked?: boolean; synchronous?: Mode };
+  #connection: Connection;
   #mode?: Mode;
   #scrubTimer?: ReturnType<typeof setTimeout>;
 
-  constructor({ storeDir, timeoutMs }: Place, private migrations: Migration[] = MIGRATIONS) {
+  constructor({ storeDir, timeoutMs }: Place, migrations: Migration[] = MIGRATIONS) {
     this.path = join(storeDir, "store.sqlite");
+    this.#connection = new Connection(this.path, migrations, (db) => needsScrub(db) && this.#scrubLater());
     // Within the deadline, so that the caller hears of the lock.
     this.#waitMs = timeoutMs * 0.75;
   }
@@ -71,7 +70,7 @@ export class Store {
 
   /** `write` for a deletion, whose bytes then leave the disk. A large store's stray copies go once deleting pauses. */
   erase<T>(what: keyof typeof HOMES, work: (db: Db) => T): T {
-    const result = this.write((db) => marking(db, what, work)), { db } = this.#open!;
+    const result = this.write((db) => marking(db, what, work)), db = this.#connection.db!;
     if (!needsScrub(db)) return result;
     this.#scrubLater();
     // Inside a wider transaction, nothing is deleted yet.
@@ -83,16 +82,18 @@ export class Store {
 
   /** The next use opens it again. */
   close(): void {
-    if (this.#scrubTimer && this.#open && this.#open.db.bytes() <= MOST_BYTES_SCRUBBED_AT_EXIT) this.#scrub();
-    this.#disconnect();
+    const { db } = this.#connection;
+    if (this.#scrubTimer && db && db.bytes() <= MOST_BYTES_SCRUBBED_AT_EXIT) this.#scrub();
+    this.#cancelScrub();
+    this.#connection.close();
   }
 
   #scrub(): void {
     this.#cancelScrub();
     try {
-      if (this.#inode() === undefined) return;
+      if (!this.#connection.hasFile()) return;
       this.writeDerived(scrub);
-      if (!emptyLog(this.#open!.db)) this.#scrubLater();
+      if (!emptyLog(this.#connection.db!)) this.#scrubLater();
     } catch (error) {
       if (!isToolError(error)) throw error;
       // The deletion itself stands, and what is in the way, such as a lock, may pass.
@@ -110,15 +111,9 @@ export class Store {
     this.#scrubTimer = undefined;
   }
 
-  #disconnect(): void {
-    this.#cancelScrub();
-    this.#open?.db.connection.close();
-    this.#open = undefined;
-  }
-
   #transact<T>(mode: Mode, work: (db: Db) => T): T {
     if (this.#mode === "read" && mode !== "read") throw new Error("Cannot write to the store inside a read");
-    if (this.#mode) return work(this.#open!.db);
+    if (this.#mode) return work(this.#connection.db!);
     try {
       const db = this.#whenUnlocked(() => this.#beginMended(mode));
       this.#mode = mode;
@@ -129,40 +124,18 @@ export class Store {
       throw explain(error, this.path);
     } finally {
       this.#mode = undefined;
-      this.#rollBack();
+      this.#connection.rollBack();
     }
   }
 
   #beginMended(mode: Mode): Db {
-    const db = this.#begin(mode);
+    const db = this.#connection.begin(mode);
     if (!this.rule?.isBroken(db)) return db;
-    this.#rollBack();
-    const writing = this.#begin("NORMAL");
+    this.#connection.rollBack();
+    const writing = this.#connection.begin("NORMAL");
     this.rule.mend(writing);
     writing.run("COMMIT");
     return this.#beginMended(mode);
-  }
-
-  #begin(mode: Mode): Db {
-    // Saves to a file that was deleted or replaced under us would be lost.
-    const inode = this.#inode();
-    if (this.#open && (this.#open.inode !== inode || (inode === undefined && mode !== "read"))) this.#disconnect();
-    const isNew = !this.#open;
-    const open = this.#open ??= inode === undefined && mode === "read"
-      ? { db: openEmpty(this.migrations), inode }
-      : { db: openFile(this.path, this.migrations), inode: this.#inode() };
-    const { db } = open;
-    if (isNew && needsScrub(db)) this.#scrubLater();
-    if (mode !== "read") {
-      if (!open.checked) checkSoundness(db, this.path);
-      if (open.synchronous !== mode) db.exec(`PRAGMA synchronous = ${mode}`);
-      Object.assign(open, { checked: true, synchronous: mode });
-    }
-    db.run(mode === "read" ? "BEGIN" : "BEGIN IMMEDIATE");
-    // A newer Holdall may have migrated the store since we opened it.
-    const version = db.value<number>("PRAGMA user_version")!;
-    if (version > this.migrations.length) throw tooNew(this.path, version, this.migrations.length);
-    return db;
   }
 
   #whenUnlocked<T>(attempt: () => T): T {
@@ -172,23 +145,9 @@ export class Store {
         return attempt();
       } catch (error) {
         if (!isBusy(error) || performance.now() > deadline) throw error;
-        this.#rollBack();
+        this.#connection.rollBack();
         Atomics.wait(sleeper, 0, 0, 1 + Math.random());
       }
-    }
-  }
-
-  #rollBack(): void {
-    if (this.#open?.db.connection.isTransaction) this.#open.db.exec("ROLLBACK");
-  }
-
-  /** Undefined where there is no file. */
-  #inode(): number | null | undefined {
-    try {
-      return Deno.statSync(this.path).ino;
-    } catch (error) {
-      if (error instanceof Deno.errors.NotFound) return undefined;
-      throw error;
     }
   }
 }

@@ -2,7 +2,8 @@
 import { BUDGET_BYTES } from "../../core/budget.ts";
 import { ToolError } from "../../core/errors.ts";
 import type { Engine, Query, Write } from "./engine.ts";
-import { type RowOptions, type RowPage, RowPager, sizeOf } from "./rows.ts";
+import { type RowOptions, type RowPage, RowPager } from "./rows.ts";
+import { sizeOf } from "./sizes.ts";
 
 /** The rest of the budget is for the counts and notes. */
 const RETURNED = { limit: 200, offset: 0, maxBytes: BUDGET_BYTES - 3000, rowFormat: "arrays" } as const;

@@ -2,7 +2,7 @@
 import { clip } from "../../core/json.ts";
 import { type Cut, cut } from "../../core/paging.ts";
 import type { Engine, Filter, Relation } from "./engine.ts";
-import { sizeOf, takeFitting } from "./rows.ts";
+import { sizeOf, takeFitting } from "./sizes.ts";
 import { fullName, schemaLine } from "./schema_line.ts";
 
 export interface ListRequest extends Filter {

@@ -11,7 +11,8 @@ import { describeTable, type TableRequest } from "./engines/sqlite/describe.ts";
 import { SqliteEngine } from "./engines/sqlite/engine.ts";
 import { profile as profileTable, type ProfileRequest } from "./engines/sqlite/profile.ts";
 import { type ListRequest, listTables } from "./listing.ts";
-import { type RowOptions, sizeOf, takeFitting } from "./rows.ts";
+import type { RowOptions } from "./rows.ts";
+import { sizeOf, takeFitting } from "./sizes.ts";
 import { locate, MEMORY, outcomeOf, type Source } from "./source.ts";
 
 export function query(ctx: Context, source: Source, args: Query & RowOptions) {

@@ -1,9 +1,9 @@
 // Fits rows into a reply, and says wherever anything was left out.
-import { Buffer } from "node:buffer";
-import { type ExactScalar, exactScalar } from "../../core/exact.ts";
 import { type Cut, cut, type Paging } from "../../core/paging.ts";
 import { distinctNames } from "../../formats/tables/names.ts";
-import { Decimal, type Value } from "./engine.ts";
+import type { Value } from "./engine.ts";
+import { clipRow, lengthOf, type Shown, toJson } from "./shown.ts";
+import { sizeOf } from "./sizes.ts";
 
 export interface RowOptions extends Paging {
   maxBytes: number;
@@ -17,37 +17,11 @@ export interface RowPage extends Cut {
   notes?: string[];
 }
 
-type Shown = ExactScalar | boolean | { $decimal: string } | { $clipped: string; length: number };
-
 /** Room for the reply's other fields. */
 const FRAME_BYTES = 100;
-/** Enough for a `$clipped` cell to show a few characters. */
-const MIN_CELL_BYTES = 48;
 const CLIP_NOTE =
   "A $clipped cell shows only its start (a blob's in base64). Use substr() or a higher maxBytes for more";
 const BROKEN_NOTE = "Some text holds U+FFFD, which may stand for bytes that are not UTF-8. CAST it AS BLOB to see them";
-
-export const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
-
-/** The first items of a list that fit in `room` bytes, and never none of them. */
-export function takeFitting<T>(items: Iterable<T>, room: number): T[] {
-  const taken = [];
-  for (const item of items) {
-    if ((room -= sizeOf(item) + 1) < 0 && taken.length) break;
-    taken.push(item);
-  }
-  return taken;
-}
-
-/** A decimal is a JSON number where that spells the same value. */
-export function toJson(value: Value): Shown {
-  if (!(value instanceof Decimal)) return typeof value === "boolean" ? value : exactScalar(value);
-  const number = Number(value.digits),
-    significant = (text: string) => text.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");
-  const isExact = Math.abs(number) <= Number.MAX_SAFE_INTEGER &&
-    significant(String(number)) === significant(value.digits);
-  return isExact ? number : { $decimal: value.digits };
-}
 
 /** Takes rows from the offset on. It needs one row past the limit, to learn whether more follow. */
 export class RowPager {
@@ -74,7 +48,7 @@ export class RowPager {
     const clips = size > room;
     if (clips) {
       const overhead = sizeOf(this.#shape(values.map(() => 0))) + CLIP_NOTE.length;
-      row = this.#shape(clip(values, (limit === 1 ? room : room / 2) - overhead));
+      row = this.#shape(clipRow(values, (limit === 1 ? room : room / 2) - overhead));
       size = sizeOf(row) + 1 + (this.#notes.has(CLIP_NOTE) ? 0 : CLIP_NOTE.length + 12);
     }
     const isBroken = values.some((value) => typeof value === "string" && value.includes("\ufffd"));
@@ -110,34 +84,5 @@ export class RowPager {
   #shape(cells: Shown[]): unknown {
     if (this.options.rowFormat === "arrays") return cells;
     return Object.fromEntries(cells.map((cell, at) => [this.#columns[at], cell]));
-  }
-}
-
-function lengthOf(value: Value): number {
-  return typeof value === "string" || value instanceof Uint8Array ? value.length : 0;
-}
-
-/** Short cells stay whole, and the long ones share what is left. */
-function clip(values: Value[], room: number): Shown[] {
-  const cells: Shown[] = [];
-  const order = [...values.keys()].sort((a, b) => lengthOf(values[a]) - lengthOf(values[b]));
-  for (const [done, at] of order.entries()) {
-    cells[at] = fit(values[at], Math.max(room / (order.length - done), MIN_CELL_BYTES));
-    room -= sizeOf(cells[at]);
-  }
-  return cells;
-}
-
-/** The value whole or, if it would take more than `room` bytes, clipped. */
-export function fit(value: Value, room: number): Shown {
-  if (typeof value !== "string" && !(value instanceof Uint8Array)) return toJson(value);
-  if (value.length <= room && sizeOf(toJson(value)) <= room) return toJson(value);
-  for (let keep = Math.floor(room);;) {
-    const start = typeof value === "string"
-      ? value.slice(0, keep).replace(/[\ud800-\udbff]$/, "")
-      : value.subarray(0, keep).toBase64();
-    const cell = { $clipped: start, length: value.length };
-    if (sizeOf(cell) <= room || !keep) return cell;
-    keep = Math.min(keep - 1, Math.floor(keep * room / sizeOf(cell)));
   }
 }

@@ -1,6 +1,6 @@
 import { clip } from "../../core/json.ts";
 import type { Engine, Outline, Relation } from "./engine.ts";
-import { sizeOf, takeFitting } from "./rows.ts";
+import { sizeOf, takeFitting } from "./sizes.ts";
 
 const MAX_REMARK = 200;
 /** For the words that say how many columns were left out. */

@@ -52,10 +52,10 @@ export function findNodes(db: Db, search: Search = {}): Matches {
 function withOnly(fields: string[] | undefined, node: Node): Node {
   if (!fields) return node;
   const { metadata: _, ...bare } = node;
-  const kept = fields.filter((field) => !Object.hasOwn(bare, field))
-    .map((field) => [field.replace(/^metadata\./, ""), fieldOf(node, field)]).filter(([, value]) =>
-      value !== undefined
-    );
+  const kept = fields.flatMap((field) => {
+    const value = Object.hasOwn(bare, field) ? undefined : fieldOf(node, field);
+    return value === undefined ? [] : [[field.replace(/^metadata\./, ""), value]];
+  });
   return kept.length ? { ...bare, metadata: Object.fromEntries(kept) } : bare;
 }
 

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { ToolError } from "../../../core/errors.ts";
 import { isRecord } from "../../../core/json.ts";
 import { Decimal, type RowSink, type Value } from "../engine.ts";
-import { toJson } from "../rows.ts";
+import { toJson } from "../shown.ts";
 
 const MAX_MB = 100;
 const BATCH_BYTES = 1e6;

@@ -2,7 +2,8 @@ import type { DatabaseSync } from "node:sqlite";
 import { cut } from "../../../../core/paging.ts";
 import type { Table } from "../../../../formats/tables/table.ts";
 import { remarkOn } from "../../data/remarks.ts";
-import { fit, sizeOf, takeFitting } from "../../rows.ts";
+import { fit } from "../../shown.ts";
+import { sizeOf, takeFitting } from "../../sizes.ts";
 import { columnsOf, countRows, findRelation, foreignKeysOf, rows } from "./schema.ts";
 
 export interface TableRequest {

@@ -1,10 +1,10 @@
 // One worksheet, written as its rows come. Text is in the cells themselves, where it is never a formula.
-import stringWidth from "string-width";
 import { ToolError } from "../../../../core/errors.ts";
 import type { SqlValue } from "../../values.ts";
 import type { TextBuffer } from "../output.ts";
 import { asDate } from "./dates.ts";
 import { HEADER, HEADER_ON_RIGHT, type Styles } from "./styles.ts";
+import { columnWidth } from "./widths.ts";
 import { escape, MAIN, PROLOG } from "./xml.ts";
 
 const MAX_ROWS = 1_048_576;
@@ -13,10 +13,6 @@ const MAX_CELL_CHARACTERS = 32_767;
 const MAX_INTEGER = 10n ** 15n;
 /** Widths come before the rows in the file, so the first rows decide them. */
 const [SAMPLE_ROWS, SAMPLE_CHARACTERS] = [1000, 4_000_000];
-const MAX_WIDTH = 60;
-/** A number that outgrows its column shows as ###, so later rows get this many more digits. */
-const SPARE_DIGITS = 4;
-const FILTER_BUTTON_WIDTH = 3;
 const FROZEN_HEADER = '<sheetViews><sheetView workbookViewId="0">' +
   '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>';
 
@@ -46,7 +42,7 @@ export class Sheet {
       for (const value of row) {
         this.#sampled += typeof value === "object" || typeof value === "string" ? value?.length ?? 1 : 8;
       }
-      if (this.#sample.push(row) === SAMPLE_ROWS || this.#sampled > SAMPLE_CHARACTERS) this.#begin(SPARE_DIGITS);
+      if (this.#sample.push(row) === SAMPLE_ROWS || this.#sampled > SAMPLE_CHARACTERS) this.#begin(true);
       return;
     }
     if (++this.#rows > MAX_ROWS) throw tooLarge("1,048,576 rows, with its header");
@@ -57,13 +53,13 @@ export class Sheet {
 
   /** Gives the range that it fills, as `$A$1:$C$9`. */
   end(): string {
-    if (this.#sample) this.#begin(0);
+    if (this.#sample) this.#begin(false);
     const range = `$A$1:$${this.#columns.at(-1)!.letters}$${this.#rows}`;
     this.text.add(`</sheetData><autoFilter ref="${range.replaceAll("$", "")}"/></worksheet>`);
     return range;
   }
 
-  #begin(spareDigits: number): void {
+  #begin(moreFollow: boolean): void {
     const sample = this.#sample!;
     let widths = "", header = "";
     this.#columns.forEach((column, at) => {
@@ -71,11 +67,7 @@ export class Sheet {
       column.hasWords = values.some((value) => typeof value === "string" && !readsAsTime(value));
       column.hasFractions = values.some((value) => typeof value === "number" && value % 1);
       const isFigures = !column.hasWords && values.length > 0;
-      const widest = Math.max(
-        stringWidth(column.name.slice(0, MAX_WIDTH)) * 1.1 + FILTER_BUTTON_WIDTH,
-        ...values.map((value) => widthOf(value, column, spareDigits)),
-      );
-      const width = Math.ceil(Math.min(widest, MAX_WIDTH)) + 2;
+      const width = columnWidth(column, values, moreFollow);
       widths += `<col min="${at + 1}" max="${at + 1}" width="${width}" customWidth="1"/>`;
       header += textCell(column.name, `${column.letters}1`, ` s="${isFigures ? HEADER_ON_RIGHT : HEADER}"`);
     });
@@ -114,19 +106,6 @@ function figureOf(value: SqlValue): string | undefined {
 /** A day that no spreadsheet can hold, such as one in 1850, does not make its neighbours text. */
 function readsAsTime(text: string): boolean {
   return /^\d{4}-\d\d-\d\d$/.test(text) || asDate(text) !== undefined;
-}
-
-function widthOf(value: SqlValue, { format }: Column, spareDigits: number): number {
-  // Names of months and days are the widest parts of a format.
-  const shown = (format ?? "").split(";")[0].replace(/mmmm|dddd/gi, "September").replace(/\[[^\]]*\]|["\\]/g, "");
-  if (typeof value === "string") {
-    const width = stringWidth(value.slice(0, MAX_WIDTH)) * 1.1;
-    return format && asDate(value) ? Math.max(width, shown.length + 3) : width;
-  }
-  if (value instanceof Uint8Array) return value.length * 4 / 3;
-  const digits = String(Math.trunc(Number(value))).length + spareDigits;
-  if (format) return digits * 4 / 3 + shown.replace(/[#0,]*0/, "").length + (format.includes("%") ? 3 : 1);
-  return typeof value === "bigint" ? digits : Math.max(digits + 3, Math.min(String(value).length, 12));
 }
 
 function textCell(text: string, place: string, style: string): string {
