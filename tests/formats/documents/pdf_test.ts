@@ -72,6 +72,20 @@ const gridAt = (y) =>
 
 /** Each is a page, and the Markdown that it must give. */
 const PAGES = {
+  "values printed over the blanks of a form": [
+    lines(50, 100, ["Name: ____________", "Town: ........................", "Sign: ______"], { step: 30 }) +
+    text(90, 98, "Ada") + text(90, 128, "Leeds"),
+    "Name: Ada\n\nTown: Leeds\n\nSign: ______",
+  ],
+  "a small digit that is barely raised": [text(50, 100, "Count 10") + text(90.7, 98, "6", { size: 6 }), "Count 10^6"],
+  "typed words that are stored only as XHTML, and an address with no scheme": [
+    {
+      content: text(50, 100, "Rules"),
+      more: `/Annots[<</Subtype/FreeText/Rect[50 600 200 620]/RC(<body><p>Tea &amp; <b>j</b>am</p><p>at 4</p></body>)>>
+        <</Subtype/Link/Rect[48 695 80 712]/A<</S/URI/URI(www.example.org/r)>>>>]`,
+    },
+    "[Rules](http://www.example.org/r)\n\nTea & jam at 4",
+  ],
   "three narrow columns, drawn a line at a time": [
     rows([50, 180, 310], 100, NARROW[0].map((_, at) => NARROW.map((column) => column[at])), { step: 12 }),
     NARROW.map((column) => column.join(" ")).join("\n\n"),

@@ -1,4 +1,5 @@
 // What lies over a page and is no part of its own text: links, a form's values, typed words, strokes and comments.
+import { decodeXML } from "entities/decode";
 import { absoluteLink } from "../links.ts";
 import type { Link } from "../markdown/inline.ts";
 import { between, type Box } from "./geometry.ts";
@@ -34,17 +35,18 @@ export function annotationsOf(pdfium: Pdfium, { file, form, page }: Handles): An
   const { c, out } = pdfium, found: Annotations = { marks: [], typed: [], comments: [] };
   for (let n = 0; n < c.FPDFPage_GetAnnotCount(page); n++) {
     const one = c.FPDFPage_GetAnnot(page, n), type = c.FPDFAnnot_GetSubtype(one);
-    const contents = () => pdfium.string("FPDFAnnot_GetStringValue", [one, pdfium.key("Contents")]);
     if (c.FPDFAnnot_GetFlags(one) & HIDDEN || type === POPUP) continue;
     c.FPDFAnnot_SetFlags(one, HIDDEN);
     if (type === LINK) {
       const action = c.FPDFLink_GetAction(c.FPDFAnnot_GetLink(one));
-      const href = absoluteLink(pdfium.string("FPDFAction_GetURIPath", [file, action], "utf-8"));
+      const href = absoluteLink(
+        pdfium.string("FPDFAction_GetURIPath", [file, action], "utf-8").replace(/^(?=www\.)/, "http://"),
+      );
       // A link that runs over two lines may be two in the file.
       const link = href && found.marks.at(-1)?.link?.href === href ? found.marks.at(-1)!.link : href && { href };
       if (link) found.marks.push(...areasOf(pdfium, one).map((box) => ({ ...box, link })));
     } else if (type === WIDGET || type === FREE_TEXT || type === STAMP) {
-      const text = type === WIDGET ? valueOf(pdfium, form, one) : type === FREE_TEXT ? contents() : "";
+      const text = type === WIDGET ? valueOf(pdfium, form, one) : type === FREE_TEXT ? wordsOf(pdfium, one) : "";
       const name = pdfium.string("FPDFAnnot_GetFormFieldAlternateName", [form, one]) ||
         pdfium.string("FPDFAnnot_GetFormFieldName", [form, one]);
       c.FPDFAnnot_GetRect(one, out);
@@ -52,11 +54,18 @@ export function annotationsOf(pdfium: Pdfium, { file, form, page }: Handles): An
       else if (text === "") found.hasDrawn = Boolean(c.FPDFAnnot_SetFlags(one, 0));
     } else {
       if (type === STRIKE_OUT) found.marks.push(...areasOf(pdfium, one));
-      if (contents()) found.comments.push(contents());
+      const comment = wordsOf(pdfium, one);
+      if (comment) found.comments.push(comment);
     }
     c.FPDFPage_CloseAnnot(one);
   }
   return found;
+}
+
+/** Some programs store them only as XHTML. */
+function wordsOf(pdfium: Pdfium, annotation: number): string {
+  const stored = (key: string) => pdfium.string("FPDFAnnot_GetStringValue", [annotation, pdfium.key(key)]);
+  return stored("Contents") || decodeXML(stored("RC").replace(/<(\/p|br)\b/g, " $&").replace(/<[^<>]*>/g, "")).trim();
 }
 
 function boxAt(pdfium: Pdfium, first: number, second: number): Box {

@@ -11,7 +11,7 @@ const LIMITS = { maxOutputLength: 16 << 20 };
 export function hasBrokenStream(bytes: Uint8Array): boolean {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   for (let from = 0, at; (at = file.indexOf("stream", from)) >= 0;) {
-    const head = file.toString("latin1", Math.max(from, file.lastIndexOf("obj", at)), at);
+    const before = file.subarray(from, at), head = before.toString("latin1", before.lastIndexOf("obj") + 1);
     from = at + "stream".length;
     if (!head.trimEnd().endsWith(">>")) continue;
     const end = file.indexOf("endstream", from), [isPacked, isSpelt] = PACKED.exec(head) ?? [];

@@ -19,8 +19,10 @@ export function spansOf({ words, base, size }: Run): Span[] {
     const link = last.link === word.link ? word.link : undefined;
     return [{ ...word, text: " ", base, link, struck: last.struck && word.struck }, word];
   });
-  const rise = (word: Word) =>
-    word.size > 1.05 * size ? 0 : base - word.base > 0.22 * size ? 1 : word.base - base > 0.1 * size ? -1 : 0;
+  const rise = (word: Word) => {
+    const lift = (base - word.base) / size, isSmall = word.size < 0.8 * size;
+    return word.size > 1.05 * size ? 0 : lift > (isSmall ? 0.15 : 0.22) ? 1 : lift < -0.1 ? -1 : 0;
+  };
   const parts = splitBefore(
     inReadingOrder(pieces),
     (a, [b]) => rise(a) !== rise(b) || a.struck !== b.struck || a.link !== b.link,

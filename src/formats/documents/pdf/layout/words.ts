@@ -1,5 +1,6 @@
 // Joins characters into words, with the marks that lines and annotations put on them.
 import {
+  around,
   extend,
   heightOf,
   holds,
@@ -7,6 +8,7 @@ import {
   middleX,
   overlapX,
   type Rule,
+  splitBefore,
   standingOn,
   turned,
   widthOf,
@@ -23,7 +25,7 @@ const COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\
 /** The words that run in one direction, and the rules that may be a table's, as a reader of that direction sees them. */
 export function wordsOf(sheet: Sheet, turns: number, isMain: boolean): { words: Word[]; rules: Rule[] } {
   const typed = isMain ? sheet.typed.map((one) => ({ ...one, ...turned(one, turns) })) : [];
-  const glyphs = withTyped(sheet.byTurns[turns], typed);
+  const glyphs = withoutFilledBlanks(withTyped(sheet.byTurns[turns], typed));
   if (!glyphs.length) return { words: [], rules: [] };
   for (const { link, ...area } of sheet.marks) {
     const box = turned(area, turns);
@@ -107,7 +109,24 @@ function withTyped(glyphs: Word[], typed: Typed[]): Word[] {
       typed: true,
     };
   });
-  // The blank that was there to be filled in.
+  // The blank or the box that was there to be filled in.
   const isBlank = (glyph: Word) => /[_.☐□]/.test(glyph.text) && typed.some((box) => box.name && holds(box, glyph));
   return typed.length ? [...glyphs.filter((glyph) => !isBlank(glyph)), ...added] : glyphs;
+}
+
+/** A form that was flattened or printed on has its values over rows of underscores or dots. */
+function withoutFilledBlanks(glyphs: Word[]): Word[] {
+  const isStroke = ({ text }: Word) => text === "_" || text === "." || text === "…";
+  const blanks = splitBefore(
+    glyphs,
+    (glyph, [first]) => isStroke(glyph) !== isStroke(first) || glyph.base !== first.base,
+  )
+    .filter((row) => row.length > 3 && isStroke(row[0]));
+  const filled = new Set(
+    blanks.filter((row) => {
+      const box = around(row);
+      return glyphs.some((glyph) => holds(box, glyph) && !isStroke(glyph));
+    }).flat(),
+  );
+  return glyphs.filter((glyph) => !filled.has(glyph));
 }
