@@ -23,11 +23,8 @@ export async function readFeed(source: string, url: URL, { format }: Reading): P
   const plain = (text: string) => joinSpans([{ text, style: {} }], markdown);
   const write = async (entry: Element, level: number): Promise<string> => {
     const heading = child(entry, "title");
-    const title = textOf(heading).replace(heading?.attrs.type?.includes("html") ? /<[^>]*>/g : /^$/g, "").replace(
-      /\s+/g,
-      " ",
-    );
-    const shown = decodeHTML(title).trim() || "(untitled)";
+    const title = heading?.attrs.type?.includes("html") ? textOf(heading).replace(/<[^>]*>/g, "") : textOf(heading);
+    const shown = decodeHTML(title).replace(/\s+/g, " ").trim() || "(untitled)";
     out.heading(level, shown, markdown ? `${"#".repeat(level)} ${plain(shown)}` : shown);
     const author = child(entry, "author", "dc:creator");
     const facts = [dateOf(entry), textOf(author && child(author, "name") || author).trim(), ...addressesOf(entry, url)];

@@ -56,9 +56,9 @@ function fromSections(page: Survey): Set<Block> {
 
 /** Completes the lists that an opinion touched. If those are minor ones, both have missed the page's subject. */
 function fromIndex(page: Survey): Set<Block> {
-  // With neither running text nor lists, the opinions have had nothing to go by.
-  if (!page.recordLists.length) return page.clean.union(page.both);
   const kept = fromSections(page);
+  // With neither running text nor lists, the entries are loose headings.
+  if (!page.recordLists.length) return kept.union(new Set([...page.clean].filter(isTitle)));
   const sizeOf = (list: RecordList) => totalSize(list.flat());
   const isTouched = (list: RecordList) =>
     list.filter((entry) => entry.some((block) => kept.has(block))).length >= list.length / 3;

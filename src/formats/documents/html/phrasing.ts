@@ -35,13 +35,13 @@ export function marksAround(element: Element, textBefore = ""): [before?: string
   if (tag === "rt") return ["(", ")"];
   const position = /vertical-align: *(su[bp])/.exec(element.attrs.style ?? "")?.[1] ?? tag;
   if (position !== "sub" && position !== "sup") return [];
-  const raised = textOf(element).trim();
+  const text = textOf(element).trim();
   if (position === "sub") {
-    const siblings = element.parent!.children, next = /\d$/.test(raised) && siblings[siblings.indexOf(element) + 1];
-    const [before, after] = lowered(raised, textBefore, next ? textOf(next) : "").split(raised);
-    return raised ? [before, after] : [];
+    const siblings = element.parent!.children, next = /\d$/.test(text) && siblings[siblings.indexOf(element) + 1];
+    const [before, after] = lowered(text, textBefore, next ? textOf(next) : "").split(text);
+    return [before, after];
   }
   // A link up there leads to a footnote, which needs a mark only after a number.
   if (contains(element, ({ tag }) => tag === "a") && !/\d$/.test(textBefore)) return [];
-  return EXPONENT.test(raised) ? ["^"] : COMPOUND_EXPONENT.test(raised) ? ["^(", ")"] : [];
+  return EXPONENT.test(text) ? ["^"] : COMPOUND_EXPONENT.test(text) ? ["^(", ")"] : [];
 }

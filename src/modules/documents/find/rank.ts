@@ -42,12 +42,8 @@ export function rank<T extends Passage>(passages: T[], words: string): T[] {
     return { passage, held, score: phrase.test(passage.text) ? 1.5 * score : score };
   });
   const fullest = scored.reduce((most, { held }) => Math.max(most, held), 0);
-  return scored.filter(({ held }) => held >= fullest * (terms.length > 2 ? LEAST_SHARE / 1.5 : LEAST_SHARE)).sort((
-    a,
-    b,
-  ) => b.score - a.score).map((
-    { passage },
-  ) => passage);
+  const least = fullest * (terms.length > 2 ? LEAST_SHARE / 1.5 : LEAST_SHARE);
+  return scored.filter(({ held }) => held >= least).sort((a, b) => b.score - a.score).map(({ passage }) => passage);
 }
 
 /** Unspaced text is sought by its pairs of letters. Words such as "the" count only where there is nothing else. */

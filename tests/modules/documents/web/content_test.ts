@@ -156,7 +156,7 @@ const MAIN = {
       }
       <div><p>Open daily from ten until the light goes</p></div></main>`,
     ),
-    ["Show number 1 ", "Show number 12", "Open daily"],
+    ["Show number 1 ", "Show number 12"],
     [],
   ],
   "a story": [
