@@ -1,5 +1,5 @@
 // A data file has no indexes. SQLite makes its own for a plain join on columns, but not for a RIGHT or FULL one, one
-// on expressions or on OR, nor for a subquery that runs once a row.
+// on expressions, on a range or on OR, nor for a subquery that runs once a row.
 import type { DatabaseSync } from "node:sqlite";
 import { originalError } from "../engines/sqlite/faults.ts";
 import { foldCase, placedTokens, quoteName, tokensOf, withBackticks } from "../engines/sqlite/sql_text.ts";
@@ -9,6 +9,7 @@ import { rescansIn } from "./plan/rescans.ts";
 import type { Held } from "./spec.ts";
 
 const MAX_MATCHED = 16;
+const COMPARISONS = ["=", "<", ">", "between"];
 const isConstant = (token = "") => /^['\d?:@$]/.test(token);
 /** In backticks, a name that is no column cannot pass for text. */
 const backticked = (name: string) => withBackticks(quoteName(foldCase(name)));
@@ -68,20 +69,20 @@ function matchedCalls(text: string): string[] {
   return [...calls].slice(0, MAX_MATCHED);
 }
 
-/** Likewise each name there or in USING, in any collation that the statement asks for. */
+/** Likewise each name that is compared with another or is in USING, in any collation that the statement asks for. */
 function matchedNames(text: string): string[] {
-  const tokens = tokensOf(text).map(foldCase).toArray(), names = new Set<string>();
-  const collations = new Set(tokens.filter((_, at) => tokens[at - 1] === "collate" && /^\w+$/.test(tokens[at])));
+  // `<=` comes as two tokens, of which the first will do.
+  const tokens = tokensOf(text).map(foldCase).toArray()
+    .filter((token, at, all) => token !== "=" || !COMPARISONS.includes(all[at - 1]));
+  const names = new Set<string>();
   tokens.forEach((token, at) => {
-    const [before, after] = [
-      tokens[at - (tokens[at - 2] === "collate" ? 3 : 1)],
-      tokens[at + (tokens[at + 2] === "." ? 3 : 1)],
-    ];
-    const isMatch = token === "=" && before && after && !isConstant(before) && !isConstant(after);
+    const before = tokens[at - (tokens[at - 2] === "collate" ? 3 : 1)];
+    const after = tokens[at + (tokens[at + 2] === "." ? 3 : 1)];
+    const isMatch = COMPARISONS.includes(token) && [before, after].every((side) => side && !isConstant(side));
     const sides = token === "using" ? tokens.slice(at + 2, tokens.indexOf(")", at)) : isMatch ? [before, after] : [];
     for (const side of sides) names.add(backticked(unquoted(side)));
   });
-  return [...names].slice(0, MAX_MATCHED).flatMap((
-    name,
-  ) => [name, ...[...collations].map((one) => `${name} COLLATE ${one}`)]);
+  const collations = new Set(tokens.filter((token, at) => tokens[at - 1] === "collate" && /^\w+$/.test(token)));
+  const spellings = (name: string) => [name, ...[...collations].map((one) => `${name} COLLATE ${one}`)];
+  return [...names].slice(0, MAX_MATCHED).flatMap(spellings);
 }

@@ -84,6 +84,8 @@ Deno.test("a subquery that runs once a row searches by an index, which no other 
       const lookup of [
         `FULL JOIN ${table} s ON s.customer = c.id`,
         `RIGHT JOIN ${table} s USING (id)`,
+        `LEFT JOIN ${table} s ON s.customer BETWEEN c.id AND c.id + 1`,
+        `LEFT JOIN ${table} s ON s.customer >= c.id AND s.customer < c.id + 1`,
         `LEFT JOIN ${table} s ON s.customer = c.id OR s.id = c.id`,
         `WHERE NOT EXISTS (SELECT 1 FROM ${table} s WHERE s.id = c.id COLLATE NOCASE)`,
       ]
