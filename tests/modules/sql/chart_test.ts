@@ -83,6 +83,28 @@ Deno.test("charts", async (t) => {
     const { texts, marks } = await draw("bar", table("shop, size, n", "('A', 'm', 1), ('B', 'l', 2), ('B', 'm', 3)"));
     assert.deepEqual([texts.slice(-3), marks("rect").length], [["l", "m", "size"], 3]);
   });
+  await t.step("a category that the first series lacks gets its place from the others", async () => {
+    const labels = async (rows) => (await draw("line", table("month, shop, n", rows))).texts.slice(0, 3);
+    const byShop = "('Jan', 'a', 1), ('Mar', 'a', 2), ('Jan', 'b', 3), ('Feb', 'b', 1), ('Mar', 'b', 4)";
+    const byMonth = "('Jan', 'a', 1), ('Jan', 'b', 3), ('Feb', 'b', 1), ('Mar', 'a', 2)";
+    const ranked = "('Jan', 'a', 9), ('Feb', 'a', 8), ('Feb', 'b', 7), ('Mar', 'b', 6), ('Jan', 'b', 5)";
+    for (const rows of [byShop, byMonth, ranked]) assert.deepEqual(await labels(rows), ["Jan", "Feb", "Mar"]);
+  });
+  await t.step("bars that a time axis would pile up stand side by side", async () => {
+    const { texts } = await draw("bar", table("day, n", "('2024-01-01', 1), ('2024-01-02', 2), ('2031-06-01', 4)"));
+    assert.deepEqual(texts.slice(0, 3), ["2024-01-01", "2024-01-02", "2031-06-01"]);
+  });
+  await t.step("a heatmap names some of many dates", async () => {
+    const { marks } = await draw("heatmap", counting(120, "date(2460000 + n + n / 5 * 2) AS day, 'a' AS shift, n"), {
+      series: "shift",
+    });
+    assert.equal(marks("rect").length, 120);
+  });
+  await t.step("no figure is rounded to 0 or to 100%", async () => {
+    const sql = table("name, n", "('a', 1250000.25), ('b', 0.0004)");
+    assert.deepEqual((await draw("bar", sql)).texts.slice(-2), ["1,250,000", "0.0004"]);
+    assert.ok((await draw("pie", sql)).texts.includes("a: 1,250,000 (&gt;99.9%)"));
+  });
   await t.step("rows with the same label are never merged or hidden", async () => {
     const { marks, notes } = await draw("bar", table("name, n", "('Ann', 1), ('Bo', 2), ('Ann', 3)"));
     assert.equal(new Set(marks("rect").map((path) => /d="M([\d.]+)/.exec(path)[1])).size, 3);

@@ -1,10 +1,12 @@
 // Vega-Lite encodings for the three kinds of axis.
+import { readIsoTime } from "../iso_time.ts";
 import { LABEL_SIZE, widest, wrap } from "./labels.ts";
 import { type Plot, refuseOver } from "./points.ts";
 import { type Spec, titleOf, WIDTH } from "./style.ts";
 import { timeTicks } from "./time_ticks.ts";
 
 const MAX_SLANTED_WIDTH = 225;
+const MAX_NAMED_DATES = 40;
 
 export function range(values: number[]): [number, number] {
   return values.reduce(([low, high], one) => [Math.min(low, one), Math.max(high, one)], [Infinity, -Infinity]);
@@ -69,7 +71,10 @@ export function countUp({ x: { labels } }: Plot): boolean {
 
 /** Categories along the bottom, in the query's order. It gives the parameter that holds their labels too. */
 export function categoryAxis(plot: Plot, width = WIDTH, padding?: number) {
-  const { labels } = plot.x, isLevel = fitLevel(plot, width), mayThin = countUp(plot) && widest(labels) < 100;
+  const { labels } = plot.x, isLevel = fitLevel(plot, width);
+  const areManyDates = labels.length > MAX_NAMED_DATES &&
+    labels.every((label, at) => readIsoTime(label) && !(label <= labels[at - 1]));
+  const mayThin = areManyDates || (countUp(plot) && widest(labels) < 100);
   if (!mayThin) refuseOver(labels.length, 100, "labels along its axis", 'Aggregate or LIMIT the rows, or use "bar"');
   const every = mayThin ? Math.ceil(labels.length * (widest(labels) + 12) / width) : 1;
   const isSlanted = !isLevel && !mayThin;

@@ -54,5 +54,8 @@ export function numberWriter(values: number[]): (value: number) => string {
       ? { notation: "scientific", maximumSignificantDigits: 3 }
       : { minimumFractionDigits: places, maximumFractionDigits: places },
   );
-  return (value) => format(value).replace(/E(-?)/, (_, minus) => `e${minus || "+"}`).replaceAll("-", "−");
+  // A small value beside large ones must not pass for 0.
+  const write = (value: number) =>
+    value && !/[1-9]/.test(format(value)) ? String(Number(value.toPrecision(2))) : format(value);
+  return (value) => write(value).replace(/E(-?)/, (_, minus) => `e${minus || "+"}`).replaceAll("-", "−");
 }

@@ -4,6 +4,7 @@ import { quote } from "../../../core/json.ts";
 import type { Value } from "../engine.ts";
 import { type IsoTime, readIsoClock, readIsoTime } from "../iso_time.ts";
 import { type Column, isNumber, type Kind } from "./columns.ts";
+import { ascends, inQueryOrder } from "./order.ts";
 
 export interface Axis {
   /** A clock has times of day, and no dates. */
@@ -17,14 +18,21 @@ export interface Axis {
 type Note = (text: string) => void;
 
 const MAX_LABELLED_NUMBERS = 25;
+/** Where the whole axis has more of the shortest step than this, bars would cover each other. */
+const MAX_BAR_STEPS = 850;
 /** As strftime gives it, in text. */
 const YEAR = /^(1[5-9]|2[01])\d\d$/;
 export const NEEDS_NUMBER_X: Kind[] = ["scatter", "histogram"];
 export const HAS_SCALE_X: Kind[] = [...NEEDS_NUMBER_X, "line", "area"];
 
 export function axisOf(kind: Kind, column: Column, series: Column | undefined, note: Note): Axis {
-  const labelled = () => categories(column, series);
-  if (kind === "pie" || kind === "heatmap") return labelled();
+  const scale = kind === "pie" || kind === "heatmap" ? undefined : scaleOf(kind, column, series, note);
+  return scale && (kind !== "bar" || suitsBars(scale)) ? scale : categories(column, series);
+}
+
+/** Nothing where the values are only labels. */
+function scaleOf(kind: Kind, column: Column, series: Column | undefined, note: Note): Axis | undefined {
+  const scale = (type: Axis["type"], places: Axis["places"]): Axis => ({ type, labels: [], places });
   const times = readAll(column, readIsoTime);
   if (times && kind === "histogram") {
     throw invalid(
@@ -32,37 +40,28 @@ export function axisOf(kind: Kind, column: Column, series: Column | undefined, n
       "Count them with GROUP BY strftime('%Y-%m', …), and use \"bar\"",
     );
   }
-  if (kind === "bar") {
-    // Bars that the query ranks keep their order. Dates in order, and long runs of numbers, keep their distances.
-    const fewest = times ? 3 : MAX_LABELLED_NUMBERS + 1;
-    if (new Set(column.values).size < fewest || !ascends(column, series)) return labelled();
-  }
-  if (times) return { type: "time", labels: [], places: momentsOf(times, column, note) };
-  // A query may run past midnight, and then only its own order is right.
-  const clocks = (kind === "scatter" || (kind !== "histogram" && ascends(column, series))) &&
-    readAll(column, readIsoClock);
-  if (clocks) return { type: "clock", labels: [], places: momentsOf(clocks, column, note) };
+  // Bars that the query ranks keep their order, and so do times of day that run past midnight.
+  const isInOrder = ascends(column, series);
+  if (kind === "bar" && !isInOrder) return undefined;
+  if (times) return scale("time", momentsOf(times, column, note));
+  const clocks = (kind === "scatter" || (isInOrder && kind !== "histogram")) && readAll(column, readIsoClock);
+  if (clocks) return scale("clock", momentsOf(clocks, column, note));
   const years = readAll(column, (text) => YEAR.test(text) ? Number(text) : undefined);
-  if (years) return { type: "number", labels: [], places: years };
+  if (years) return scale("number", years);
   const isNumeric = NEEDS_NUMBER_X.includes(kind) || column.values.every((value) => value === null || isNumber(value));
-  return isNumeric ? { type: "number", labels: [], places: numbersOf(column) } : labelled();
+  return isNumeric ? scale("number", numbersOf(column)) : undefined;
 }
 
-/** Whether the query sorts by this column, if only among the rows that share a value of `other`. */
-function ascends({ values }: Column, other?: Column): boolean {
-  const last = new Map<Value | undefined, Value>();
-  return values.every((value, row) => {
-    const before = last.get(other?.values[row]) ?? value;
-    last.set(other?.values[row], value);
-    return value !== null && isNumber(value) === isNumber(values[0]) && before! <= value;
-  });
+/** Dates, and long runs of numbers, keep their distances, if each bar can then be seen. */
+function suitsBars({ type, places }: Axis): boolean {
+  const distinct = [...new Set(places as number[])].sort((a, b) => a - b);
+  const shortest = (distinct.at(-1)! - distinct[0]) / MAX_BAR_STEPS;
+  return distinct.length >= (type === "time" ? 3 : MAX_LABELLED_NUMBERS + 1) &&
+    distinct.every((place, at) => !at || place - distinct[at - 1] >= shortest);
 }
 
-/** In the query's order. Where that is a sort, a value that the first group lacks still gets its proper place. */
 export function categories(column: Column, other?: Column): Axis {
-  const distinct = [...new Set(column.values)];
-  const isSorted = other && new Set(other.values).size < other.values.length && ascends(column, other);
-  if (isSorted) distinct.sort((a, b) => a! < b! ? -1 : 1);
+  const distinct = inQueryOrder(column, other);
   const placeOf = new Map(distinct.map((value, at) => [value, at]));
   return { type: "category", labels: distinct.map(labelOf), places: column.values.map((value) => placeOf.get(value)!) };
 }

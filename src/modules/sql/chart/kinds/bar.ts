@@ -25,12 +25,12 @@ import {
 
 const MAX_BARS = 500;
 const MAX_ROWS = 150;
-const FEWER = "Aggregate the rows, or keep the largest with ORDER BY and LIMIT";
+const FEWER = 'Aggregate the rows, keep the largest with ORDER BY and LIMIT, or use "line"';
 
 /** Bars stand upright where their labels can be read so, and otherwise lie on their side. */
 export function bar(plot: Plot): Spec {
   const places = placesOf(plot).length, abreast = plot.stacked ? 1 : plot.names.length;
-  refuseOver(places * abreast, MAX_BARS, "bars", `${FEWER}. Or use "line"`);
+  refuseOver(places * abreast, MAX_BARS, "bars", FEWER);
   if (plot.x.type !== "category") return barsOnScale(plot, abreast);
   const isUpright = fitLevel(plot) || (countUp(plot) && widest(plot.x.labels) < 100);
   if (!isUpright) refuseOver(places, MAX_ROWS, "labelled bars", FEWER);

@@ -25,13 +25,12 @@ export function pie(plot: Plot): Spec {
   if (labels.length > COLOURS) plot.note('So many slices are hard to compare. "bar" shows them better');
 
   const write = numberWriter(values);
-  const percent = (value: number) => value && value / total < 0.001 ? "<0.1%" : `${(value / total * 100).toFixed(1)}%`;
   const entries = points.map(({ x, y }) => {
     const lines = wrap(labels[x], 220, plot);
-    return lines.with(-1, `${lines.at(-1)}: ${y === null ? "no value" : `${write(y)} (${percent(y)})`}`);
+    return lines.with(-1, `${lines.at(-1)}: ${y === null ? "no value" : `${write(y)} (${percent(y / total)})`}`);
   });
   const slices = points.flatMap(({ x, y }) =>
-    y ? [{ series: x, y, text: y / total < MIN_LABELLED_SHARE ? "" : percent(y) }] : []
+    y ? [{ series: x, y, text: y / total < MIN_LABELLED_SHARE ? "" : percent(y / total) }] : []
   );
   // Even one slice needs the legend, which names it.
   const legend = { values: [...labels.keys()] };
@@ -50,4 +49,10 @@ export function pie(plot: Plot): Spec {
       { mark: { type: "text", radius: RADIUS + 22, fontSize: 12, color: INK }, encoding: { text: { field: "text" } } },
     ],
   };
+}
+
+/** Only nothing is 0%, and only the whole is 100%. */
+function percent(share: number): string {
+  if (share > 0 && share < 0.001) return "<0.1%";
+  return share > 0.999 && share < 1 ? ">99.9%" : `${(share * 100).toFixed(1)}%`;
 }
