@@ -68,7 +68,7 @@ export class Survey {
   plan(): Plan {
     const { options, pattern } = this.source, { names, isUnnamed } = this.columns;
     const grids = this.#files.flatMap(({ file }) => file.reading.grid ?? []);
-    const delimiter = (grids.find(({ delimiter }) => delimiter === ";") ?? grids[0])?.delimiter;
+    const delimiters = new Set(grids.flatMap(({ delimiter }) => delimiter ?? []));
     const marks = new Set(this.#evidence.flatMap((one) => one && isNumeric(one) ? Object.keys(one.numbers.only) : []));
     const fileDecimal = grids.length && marks.size === 1 ? marks.has(".") ? "." : "," : undefined;
     const types = new Map(Object.entries(options.types ?? {}).map(([name, type]) => [this.#placeOf(name), type]));
@@ -78,7 +78,7 @@ export class Survey {
     );
     const columns: Plan["columns"] = kept.filter((at) => this.wants(names[at])).map((at) => {
       const name = names[at], evidence = this.#evidence[at] ?? new Evidence(), told = types.get(at);
-      const column: Case = { name, evidence, options, told, delimiter, fileDecimal };
+      const column: Case = { name, evidence, options, told, delimiters, fileDecimal };
       return { name, at, isTold: Boolean(told), ...isExport ? planExported(column) : planColumn(column) };
     });
     if (pattern && this.wants(FILE_COLUMN)) columns.push({ name: FILE_COLUMN, ...TEXT });

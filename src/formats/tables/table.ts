@@ -80,6 +80,8 @@ export interface Column {
   unit?: string;
   /** True and false have become 1 and 0. */
   boolean?: true;
+  /** The values have become ISO dates. */
+  date?: true;
   /** In text that is in no doubt, a value that arithmetic would misread: SQLite takes `2025-03-04` for 2025. */
   nonNumber?: string;
   doubt?: Doubt;

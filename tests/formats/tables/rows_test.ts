@@ -21,6 +21,8 @@ const CERTAIN = {
   "details in words": ["Bank,Acme / Holder,Jo /  / who,v / a,5 / b,6", "a,5 / b,6", /line 4/],
   "details with no gap": ["Report,Stock / By,Ann / item,qty / a,4 / b,5", "a,4 / b,5", /line 3/],
   "a detail with a number": ["Invoice,1042 / k,v / a,4 / b,5", "a,4 / b,5", /line 2/],
+  "details by their keys": ["Store,Leeds / Manager,Ann / fruit,kg / a,4 / b,5", "a,4 / b,5", /line 3/],
+  "details in German": ["Lieferant;Hahn / Bestellnr.;4711 / Artikel;Menge / a;4 / b;5", "a,4 / b,5", /line 3/],
   "details over days": ["Name,Ann / Team,Sales / day,km / 2025-01-02,4", "2025-01-02,4", /line 3/],
   "details as wide as the table": ["Stock / Period:,Jan,2025 / k,m,n / a,1,2 / b,3,4", "a,1,2 / b,3,4", /line 3/],
   "details that hold numbers": [
@@ -130,10 +132,10 @@ const DOUBTED = {
     "a,100 / b,250",
   ],
   "a table of words below": [
-    "k,n / a,1 / b,2 / c,9 /  / who,role / x,cook / y,maid",
-    /line 6/,
-    [[4, 6]],
-    "a,1 / b,2 / c,9",
+    "k,n / a,1 / b,2 /  / who,role / x,cook / y,maid",
+    /line 5/,
+    [[3, 5]],
+    "a,1 / b,2",
   ],
   "a whole above its parts": ["k,n / World,297 / a,120 / b,85 / c,92", /World/, [[1, 1]], "a,120 / b,85 / c,92"],
   "a total of hours": ["k,t / a,1:30 / b,2:00 / Total,3:30", /Total/, [[3, 3]], "a,01:30:00 / b,02:00:00"],

@@ -1,6 +1,6 @@
 // One column each: what its values become, or why it is in doubt and what each fix makes of it.
 import assert from "node:assert/strict";
-import { csv } from "./read.ts";
+import { csv, read } from "./read.ts";
 
 async function column(values, { name = "v", delimiter = ",", ...options } = {}) {
   const lines = values.split("|").map((value, at) => `k${at}${delimiter}"${value}"`);
@@ -156,6 +156,7 @@ Deno.test("a column's name, its separator and its neighbours are evidence too", 
   assert.match((await column("3:45|12:01", { name: "Duration" })).doubt.reason, /may not be hours/);
   assert.match((await column("1.234", { delimiter: ";" })).doubt.reason, /decimals or thousands/);
   assert.deepEqual((await csv("m;n\n2,5;1.234\n")).rows, [[2.5, 1234]]);
+  assert.match((await read({ "us.csv": "k,n\na,1.5\n", "de.csv": "k;n\nb;1.000\n" })).doubted, /decimals or thousands/);
 });
 
 Deno.test("types settles any doubt, guesses no mark, order or century, and counts what it makes NULL", async () => {

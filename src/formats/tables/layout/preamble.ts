@@ -2,9 +2,11 @@
 import { isEmpty, type Row, textOf } from "../fields.ts";
 import { namedFor } from "../typing/named.ts";
 import { isMissing, isPlaceholder } from "../typing/words.ts";
-import { filled, isNames, isValue } from "./rows.ts";
+import { filled, firstText, isNames, isValue } from "./rows.ts";
 
 const MAX_DETAILS = 12;
+const DETAIL =
+  /^(?:customer|client|supplier|vendor|company|account|invoice|order|report|project|store|branch|department|manager|author|date|period|currency|generated|prepared|exported)\b/i;
 
 /** Passes over titles, export details and group names: rows much narrower than the table below them. */
 export function skipPreamble(sample: Row[]): number {
@@ -56,10 +58,10 @@ function headerBelowDetails(sample: Row[], from: number, [first, second]: number
   if (at <= from || at > MAX_DETAILS || !isValue(sample[at + 1]?.fields[second])) return -1;
   const pairs = above.filter((row) => filled(row).length === 2);
   if (pairs.some(isAllKeys)) return -1;
-  if (pairs.some(isLabel)) return at;
+  if (pairs.some(isLabel) || pairs.filter((row) => DETAIL.test(firstText(row))).length > 1) return at;
   // With no colons, the rows above may be a table too, or rows of data that have words for figures.
   const namesFigures = ({ fields }: Row) => namedFor(textOf(fields[second])) === "figure";
-  const isTable = pairs.length > 1 &&
+  const isTable = pairs.length > (pairs.some(namesFigures) ? 1 : 2) &&
     pairs.slice(1).every(({ fields }) => isValue(fields[second]) || isMissing(fields[second]));
   if (isTable) return -1;
   if (namesFigures(sample[at]) || isValue(sample[at + 1].fields[first])) return at;

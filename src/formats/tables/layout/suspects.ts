@@ -39,7 +39,8 @@ export class Suspects {
       filled(row).length > 1 && !row.fields.some((field) => labelKind(field) || isRule(field))
     );
     // Another table may follow among the first rows.
-    const first = data.slice(0, 4);
+    const gap = data.findIndex(({ line }, at) => at > 1 && line > data[at - 1].line + 1);
+    const first = data.slice(0, gap < 0 ? 4 : Math.min(gap, 4));
     this.first = Math.max(0, columns.findIndex((at) => [top, ...data].some(({ fields }) => !isEmpty(fields[at]))));
     this.valueColumns = columns.filter((at) =>
       first.filter(({ fields }) => isValue(fields[at])).length * 2 > first.length

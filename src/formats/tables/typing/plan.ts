@@ -12,7 +12,10 @@ export function planColumn(column: Case): Verdict {
   const verdict = verdictOn(column), { words, quantities, booleans, dates, unreadDates, times } = column.evidence;
   if (verdict.type !== "TEXT" || verdict.doubt || column.told === "text") return verdict;
   const nonNumber = [words, quantities, booleans, dates, unreadDates, times].find(({ count }) => count)?.example;
-  return nonNumber === undefined ? verdict : { ...verdict, nonNumber: nonNumber.slice(0, 40) };
+  const isDate = verdict.rule.as === "date" || dates.count === column.evidence.count;
+  return nonNumber === undefined
+    ? verdict
+    : { ...verdict, nonNumber: nonNumber.slice(0, 40), ...isDate && { date: true } };
 }
 
 function verdictOn(column: Case): Verdict {

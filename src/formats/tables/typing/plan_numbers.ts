@@ -98,8 +98,11 @@ export function ownMark({ only }: NumberEvidence): Decimal | undefined {
   return only["."] && only[","] ? undefined : only["."] ? "." : only[","] ? "," : undefined;
 }
 
-function markOf({ evidence: { numbers }, options, delimiter, fileDecimal }: Case): Decimal | undefined {
+function markOf({ evidence: { numbers }, options, delimiters, fileDecimal }: Case): Decimal | undefined {
   const { only, onlyCount, twoWays } = numbers;
+  const delimiter = delimiters.has(";") ? ";" : [...delimiters][0];
+  // Files from two locales are no evidence for each other.
+  if (twoWays && delimiter === ";" && delimiters.has(",")) return options.decimal;
   if (only["."] && only[","]) return options.decimal ?? (onlyCount[","] > onlyCount["."] ? "," : ".");
   const known = ownMark(numbers) ?? options.decimal ?? (twoWays ? numbers.totalsMark ?? fileDecimal : ".");
   if (known || numbers.quoted === numbers.count) return known ?? ".";

@@ -10,7 +10,8 @@ export interface Case {
   options: ReadOptions;
   /** What `types` says of this column. */
   told?: "number" | "date" | "text";
-  delimiter?: string;
+  /** The separators of its text files, which are evidence of how they write numbers. */
+  delimiters: Set<string>;
   /** The decimal mark that the file's columns of numbers agree on. */
   fileDecimal?: Decimal;
 }

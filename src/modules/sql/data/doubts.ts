@@ -8,7 +8,7 @@ import type { Query } from "../engine.ts";
 import { select } from "../engines/sqlite/select.ts";
 import { quoteName } from "../engines/sqlite/sql_text.ts";
 import { combined, withoutText } from "./fixes.ts";
-import { type Misuse, misusesIn, openedTables } from "./plan/misuses.ts";
+import { mayMislead, type Misuse, misusesIn, openedTables } from "./plan/misuses.ts";
 import { programOf } from "./plan/program.ts";
 import { aggregates } from "./plan/uses.ts";
 import type { Held } from "./spec.ts";
@@ -33,7 +33,7 @@ export interface Objections {
 export function objectionsTo(db: DatabaseSync, { sql, params }: Query, tables: Held[]): Objections {
   const doubtful = tables.flatMap((held) => {
     const { columns = [], rowDoubts = [] } = held.about ?? {};
-    const isDoubtful = rowDoubts.length || columns.some(({ doubt, boolean }) => doubt || boolean);
+    const isDoubtful = rowDoubts.length || columns.some(mayMislead);
     return isDoubtful ? [{ held, schema: held.schema, name: held.spec.name, columns }] : [];
   });
   if (!doubtful.length) return { columns: [], summed: [] };
@@ -47,9 +47,23 @@ export function objectionsTo(db: DatabaseSync, { sql, params }: Query, tables: H
 
 function objection({ table: { held: table }, column, kind }: Misuse<{ held: Held }>): Objection {
   const { doubt } = column, what = `${quote(column.name)} of ${quote(table.spec.name)}`;
-  if (!doubt || kind === "match") {
+  if (column.boolean) {
     const sentence = `Cannot match ${what} with text: it holds 1 for true and 0 for false`;
     return { table, sentence, remedy: "Write TRUE or FALSE without quotes" };
+  }
+  if (kind === "match" || (!doubt && kind !== "arithmetic")) {
+    return {
+      table,
+      sentence: `Cannot compare ${what} with that text: it holds ISO dates`,
+      remedy: "Write '2025-03-24'",
+    };
+  }
+  if (!doubt) {
+    const sentence = `Cannot compute with ${what}: it is text, such as ${quote(column.nonNumber!)}`;
+    const remedy = column.date
+      ? "Use julianday(a) - julianday(b) for the days between, and date(a, '+1 day') to move one"
+      : "Compare it with text, or make a number of it with replace and CAST, or of a time with unixepoch";
+    return { table, sentence, remedy };
   }
   const sentence = `Cannot ${VERBS[kind]} ${what}: ${doubt.reason}`;
   if (!doubt.fixes.length) return { table, sentence, remedy: "CAST it AS REAL" };

@@ -6,12 +6,13 @@ import { programOf } from "../../../../src/modules/sql/data/plan/program.ts";
 import { fuzzing } from "../../../support/fuzz.ts";
 
 const columns = [
-  { name: "a" },
+  { name: "a", nonNumber: "Yes" },
   { name: "x", doubt: { kind: "number" } },
   { name: "n" },
   { name: "d", doubt: { kind: "date" } },
   { name: "b", boolean: true },
   { name: "q", doubt: { kind: "number", allows: "arithmetic" } },
+  { name: "day", nonNumber: "24/03/2025", date: true },
 ];
 
 /** Each statement, by the columns that it misuses. */
@@ -19,6 +20,8 @@ const STATEMENTS = {
   x: `SELECT sum(x) FROM t
     SELECT avg(DISTINCT "X") FROM t GROUP BY a
     SELECT -x FROM t
+    SELECT sum(nullif(x, 'N/A')) FROM t
+    SELECT avg(nullif(trim(x), '')) FROM t
     SELECT n FROM t WHERE 5 <= x
     SELECT n FROM t WHERE x NOT BETWEEN 1 AND 2
     SELECT n FROM t WHERE (a, x) > ('a', 1)
@@ -76,6 +79,14 @@ const STATEMENTS = {
     SELECT count(*) FROM u LEFT JOIN t ON t.a = u.a AND b = 'true'
     SELECT n FROM t WHERE b = ?`,
   q: "SELECT max(q) FROM t",
+  a: `SELECT sum(a) FROM t
+    SELECT n FROM t WHERE a
+    SELECT n FROM t WHERE NOT a
+    SELECT iif(a IS TRUE, 1, 0) FROM t`,
+  day: `SELECT max(day) - min(day) FROM t
+    SELECT day + 30 FROM t
+    SELECT n FROM t WHERE day >= '01/02/2025'
+    SELECT n FROM t WHERE day LIKE '%/03/2025'`,
   "x,d": "SELECT sum(x), min(d) FROM t",
   "": `SELECT * FROM t ORDER BY n
     SELECT x, sum(n) FROM t GROUP BY x ORDER BY 2 DESC LIMIT 3
@@ -103,6 +114,10 @@ const STATEMENTS = {
     WITH t(x) AS (VALUES (1)) SELECT sum(x) FROM t
     SELECT 'sum(x) > 1' /* ORDER BY x */ FROM t
     SELECT sum(q), q * 2 FROM t
+    SELECT sum(x IN ('a', 'b')) FROM t WHERE x NOT IN ('**', '-') AND a NOT IN ('a', 'b')
+    SELECT julianday(max(day)) - julianday(min(day)), strftime('%Y', day) - 1, min(a), max(a), n FROM t
+    SELECT day, sum(n) OVER (ORDER BY day, a), ntile(4) OVER (ORDER BY a) FROM t WHERE day > '2025-01' ORDER BY a, day
+    SELECT sum(CAST(a AS REAL)), sum(a = 'Yes'), sum(length(a)), count(DISTINCT a) FILTER (WHERE day > a) FROM t
     SELECT sum(b), iif(b, 'true', 'false') FROM t WHERE b = 1 AND b IS TRUE AND a = 'true' ORDER BY b
     INSERT INTO u(k) SELECT x FROM t`,
 };
@@ -110,7 +125,7 @@ const STATEMENTS = {
 function withTables() {
   const db = new DatabaseSync(":memory:");
   db.exec(`CREATE TABLE u(id INTEGER PRIMARY KEY, a TEXT, k TEXT); CREATE INDEX by_k ON u(k);
-    CREATE TEMP TABLE t(a TEXT, x TEXT, n REAL, d TEXT, b INTEGER, q TEXT)`);
+    CREATE TEMP TABLE t(a TEXT, x TEXT, n REAL, d TEXT, b INTEGER, q TEXT, day TEXT)`);
   return db;
 }
 

@@ -1,4 +1,5 @@
 // Follows the values of chosen columns through a program: its registers, sorters, subqueries and temporary tables.
+import { isMissing } from "../../../../formats/tables/typing/words.ts";
 import { functionOf, GROUPING, type Step, successors } from "./program.ts";
 
 /** Where a value came from. */
@@ -8,6 +9,8 @@ export interface Trace<Origin> {
   isEdited?: boolean;
   /** The same value once they have. */
   edited?: Trace<Origin>;
+  /** For a constant such as '' or 'N/A'. No doubt comes of one, so to remove it is no cleaning. */
+  isMissing?: boolean;
   /** For a record. */
   fields?: Set<Trace<Origin>>[];
   /** For the first key of a sort that groups. */
@@ -21,7 +24,7 @@ const SETS_P2 =
   /^(Integer|Int64|Real|String8?|Blob|Variable|BeginSubrtn|(Idx|New)?Rowid|Sequence|Count|(Bit)?Not|IsTrue|ZeroOrNull|IntCopy|OffsetLimit)$/;
 const SETS_P3 =
   /^(Add|Subtract|Multiply|Divide|Remainder|Concat|(Bit)?(And|Or)|Shift(Left|Right)|VColumn|RowSetRead|IfNullRow)$/;
-const KEEPS = /^((lower|upper|unaccent|[lr]?trim)\(1\)|(first|last|nth)_value\(\d\))$/;
+const KEEPS = /^((lower|upper|unaccent|min|max|[lr]?trim)\(1\)|(first|last|nth)_value\(\d\))$/;
 const EDITS = /^(replace|regexp_replace|nullif|[lr]?trim)\(/;
 /** The affinity that a CAST to TEXT has. Those above it are numbers. */
 const TEXT = 66;
@@ -111,12 +114,14 @@ export class Flow<Origin> {
       set(p3, record.fields!.some(({ size }) => size) ? [record] : []);
     } else if (/^(Function|PureFunc|AggStep)$/.test(opcode)) {
       if (functionOf(step)[0] === GROUPING) set(p3, [this.#make(step, () => ({ isGrouping: true }))]);
-      else if (KEEPS.test(p4!)) set(p3, get(p2));
-      else set(p3, EDITS.test(p4!) ? [...get(p2)].map(edited) : []);
+      else if (KEEPS.test(p4!) || (p4 === "nullif(2)" && this.at(p2 + 1).some(({ isMissing }) => isMissing))) {
+        set(p3, get(p2));
+      } else set(p3, EDITS.test(p4!) ? [...get(p2)].map(edited) : []);
     }
   }
 
   #source(step: Step, open?: Step): Trace<Origin>[] {
+    if (step.opcode === "String8" && isMissing(step.p4)) return [this.#make(step, () => ({ isMissing: true }))];
     const origin = this.originOf(step, open);
     return origin === undefined ? [] : [this.#make(origin, () => ({ origin }))];
   }

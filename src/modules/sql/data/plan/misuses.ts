@@ -18,9 +18,19 @@ export interface Misuse<Table> {
   kind: Use<unknown>["kind"];
 }
 
-/** Text that means true or false, and so matches no boolean. */
-const WORD = "word";
-const TRUTH = /^[\s%*]*(true|false|t|f|yes|no|y|n)[\s%*]*$/i;
+/** Text as a file may spell a value, which no longer matches the column that holds it. */
+const OLD_SPELLINGS = {
+  boolean: /^[\s%*]*(true|false|t|f|yes|no|y|n)[\s%*]*$/i,
+  date: /^[\d%]{1,4}([/.])[\d%]{1,2}\1[\d%]{1,4}/,
+};
+type Spelling = keyof typeof OLD_SPELLINGS;
+
+const spellingOf = (text: unknown) =>
+  (["boolean", "date"] as const).find((kind) => typeof text === "string" && OLD_SPELLINGS[kind].test(text));
+
+export function mayMislead({ doubt, boolean, nonNumber }: Column): boolean {
+  return Boolean(doubt || boolean || nonNumber);
+}
 
 /** The tables that the program reads, by the steps that open them. */
 export function openedTables<Table extends Stored>(db: DatabaseSync, steps: Step[], tables: Table[]): Map<Step, Table> {
@@ -38,11 +48,15 @@ export function misusesIn<Table extends Stored>(
   opened: Map<Step, Table>,
   params: unknown[],
 ): Misuse<Table>[] {
-  const bindsWord = params.some((value) => typeof value === "string" && /^(true|false)$/i.test(value));
-  const flow = new Flow<Column | typeof WORD>(steps, ({ opcode, p2, p4 }, open) => {
-    if ((opcode === "String8" && TRUTH.test(p4 ?? "")) || (opcode === "Variable" && bindsWord)) return WORD;
+  // A program does not say which parameter has which name, so only the plainest words count.
+  const bound = params.some((value) => typeof value === "string" && /^(true|false)$/i.test(value))
+    ? "boolean"
+    : undefined;
+  const flow = new Flow<Column | Spelling>(steps, ({ opcode, p2, p4 }, open) => {
+    if (opcode === "String8") return spellingOf(p4);
+    if (opcode === "Variable") return bound;
     const column = open && opened.get(open)?.columns[p2];
-    return column?.doubt || column?.boolean ? column : undefined;
+    return column && mayMislead(column) ? column : undefined;
   });
   const found = new Map<Column, Misuse<Table>>();
   for (const use of usesIn(steps, flow)) {
@@ -56,8 +70,17 @@ export function misusesIn<Table extends Stored>(
   return [...found.values()];
 }
 
-function misleads({ doubt }: Column, { isEdited }: Trace<unknown>, { kind, traces }: Use<unknown>): boolean {
-  if (!doubt) return kind === "match" && !isEdited && traces.some(({ origin }) => origin === WORD);
+function misleads(
+  { doubt, boolean, date }: Column,
+  { isEdited }: Trace<unknown>,
+  { kind, traces }: Use<unknown>,
+): boolean {
+  if (!doubt) {
+    const meets = (spelling: Spelling) => traces.some(({ origin }) => origin === spelling);
+    if (isEdited) return false;
+    if (boolean) return kind === "match" && meets("boolean");
+    return kind === "arithmetic" || Boolean(date && kind !== "dates" && meets("date"));
+  }
   // What the caller has cleaned is theirs to judge. But it is still text, which does not sort as numbers do.
   if (isEdited) return kind === "order" && doubt.kind === "number";
   return kind !== "match" && kind !== doubt.allows;

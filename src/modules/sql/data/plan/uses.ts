@@ -9,7 +9,10 @@ export interface Use<Origin> {
   traces: Trace<Origin>[];
 }
 
-const OPERATORS = /^(Add|Subtract|Multiply|Divide|Remainder|Bit(And|Or)|Shift(Left|Right))$/;
+/** BitAnd is left out, since SQLite also uses it to see whether a side of IN is NULL. */
+const OPERATORS = /^(Add|Subtract|Multiply|Divide|Remainder|And|Or|BitOr|Shift(Left|Right))$/;
+/** To be true is to be a number other than 0, so "Yes" is false. */
+const TRUTH_TESTS = /^(If|IfNot|Not|IsTrue)$/;
 const SUMS = /^(sum|total|avg|median|percentile\w*|stdd?ev\w*|var\w+|corr)$/;
 const EXTREMES = /^(min|max)$/;
 const NUMERIC = new Set([...MATH_FUNCTIONS, "abs", "round", "sign"]);
@@ -40,6 +43,7 @@ export function* usesIn<Origin>(steps: Step[], flow: Flow<Origin>): Generator<Us
     const { addr, opcode, p1, p2, p3, p4 } = step;
     const both = (a: number, b: number) => [...flow.at(a), ...flow.at(b)];
     if (OPERATORS.test(opcode)) yield { kind: "arithmetic", traces: both(p1, p2) };
+    else if (TRUTH_TESTS.test(opcode)) yield { kind: "arithmetic", traces: flow.at(p1) };
     else if (/^[LG][te]$/.test(opcode)) yield { kind: "order", traces: both(p1, p3) };
     else if (/^(Eq|Ne)$/.test(opcode)) yield { kind: "match", traces: both(p1, p3) };
     else if (/^(Not)?Found$/.test(opcode)) yield { kind: "match", traces: [...flow.at(p3), ...field(p1, 0, 1)] };
