@@ -50,11 +50,9 @@ export function totalsDoubt(stops: Stop[], { header }: Grid): Doubt {
 /** `starts` are the tables after the first. */
 export function stackedDoubt(grid: Grid, width: number, starts: (Mark & { is: "table" })[], lastLine: number): Doubt {
   const right = lettersOf(width - 1), top = (grid.header ?? grid.sample[0]).line;
-  const ranges = [top, ...starts.map(({ headerLine }) => headerLine)]
-    .map((line, at) => `A${line}:${at ? "" : right}${starts[at]?.lineAbove ?? lastLine}`);
-  const fixes = ranges.slice(0, 4).map((range, at) => ({
+  const fixes = [top, ...starts.map(({ headerLine }) => headerLine)].slice(0, 4).map((line, at) => ({
     when: `For table ${at + 1}`,
-    options: { range: range.replace(/:(?=\d)/, `:${right}`) },
+    options: { range: `A${line}:${right}${starts[at]?.lineAbove ?? lastLine}` },
   }));
   const [{ row }] = starts;
   const whole = { when: "If it is all one table", options: { range: `A${top}:${right}` } };

@@ -101,10 +101,11 @@ export function ownMark({ only }: NumberEvidence): Decimal | undefined {
 function markOf({ evidence: { numbers }, options, delimiters, fileDecimal }: Case): Decimal | undefined {
   const { only, onlyCount, twoWays } = numbers;
   const delimiter = delimiters.has(";") ? ";" : [...delimiters][0];
-  // Files from two locales are no evidence for each other.
-  if (twoWays && delimiter === ";" && delimiters.has(",")) return options.decimal;
+  // Files may be from two locales, so 1.5 in one does not make a fraction of 1.000 in another.
+  const own = ownMark(numbers);
+  if (own && twoWays?.includes(own) && delimiter === ";" && delimiters.has(",")) return options.decimal;
   if (only["."] && only[","]) return options.decimal ?? (onlyCount[","] > onlyCount["."] ? "," : ".");
-  const known = ownMark(numbers) ?? options.decimal ?? (twoWays ? numbers.totalsMark ?? fileDecimal : ".");
+  const known = own ?? options.decimal ?? (twoWays ? numbers.totalsMark ?? fileDecimal : ".");
   if (known || numbers.quoted === numbers.count) return known ?? ".";
 
   // Every number with a mark reads both ways, as 1.234 and 1,234 do.
