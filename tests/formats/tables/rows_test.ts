@@ -32,7 +32,6 @@ const CERTAIN = {
   ],
   "one line with a year in it": ["12,2000,2019", "12,2000,2019", /no header/],
   "one line with a word in it": ["Ash,12.5,3", "Ash,12.5,3", /no header/],
-  "spaces that would split a group": ['k,n / "North ",1 / North,2', "North,1 / North,2", /without the spaces/],
   "a header in two rows": [
     ",Q1,,Q2, / who,plan,sold,plan,sold / a,1,2,3,4 / b,5,6,7,8",
     "a,1,2,3,4 / b,5,6,7,8",

@@ -161,3 +161,9 @@ Deno.test("a code keeps its zeros however its number is spelt", () => {
     assert.equal(numberField(text, lookOf(164, "00000"), false), "02134");
   }
 });
+
+Deno.test("spaces in a sheet do not split a group, and are otherwise kept", async () => {
+  const sheet = utils.aoa_to_sheet([["region", "note"], ["North ", " a"], ["North", "b"]]);
+  const { rows } = await read({ "t.xlsx": write(utils.book_new(sheet), { type: "buffer", bookType: "xlsx" }) });
+  assert.deepEqual(rows, [["North", " a"], ["North", "b"]]);
+});

@@ -30,7 +30,7 @@ function verdictOn(column: Case): Verdict {
   if (blobs.count === count) return { type: "BLOB", rule: { as: "blob" } };
 
   const named = namedFor(name), dated = dates.count + unreadDates.count;
-  if (isNames(named, evidence)) return asText(evidence);
+  if (isNames(named, evidence)) return asText(column);
   if (dated >= numbers.count && prevails(dated, evidence)) return asDates(column);
   if (times.count > numbers.count && times.count > evidence.quantities.count && prevails(times.count, evidence)) {
     return asTimes(column);
@@ -38,7 +38,7 @@ function verdictOn(column: Case): Verdict {
   // A price may be in a currency, or have a remark, that no rule here knows.
   const hasFigures = named === "figure" && !evidence.codes.count &&
     (numbers.count + evidence.quantities.count + evidence.wordsWithDigits) * 2 > count;
-  return hasFigures || isNumeric(evidence) ? asNumbers(column) : asText(evidence);
+  return hasFigures || isNumeric(evidence) ? asNumbers(column) : asText(column);
 }
 
 /** Whether the numbers in a mixed column only name things, as the title 1984 and the postcode 73301 do. */
@@ -54,13 +54,16 @@ function isNames(
   return named === "label" || named === "version";
 }
 
-/** Spaces around a value are kept, unless they only fill a column's width or would split one group in two. */
-function asText({ padded, words, differentWords }: Evidence): Verdict {
+/**
+ * A text file loses the spaces around a value, unless it quotes them. A sheet loses them where they only fill a column's
+ * width, or would split one group in two.
+ */
+function asText({ evidence: { padded, words, differentWords }, delimiters }: Case): Verdict {
   if (!padded.count) return TEXT;
   const isFilling = padded.count > FEW_WORDS && padded.count * 2 > words.count;
   const splits = differentWords.values().some((word) => word !== word.trim() && differentWords.has(word.trim()));
   const example = short(padded.example);
-  return isFilling || splits
+  return !delimiters.size && (isFilling || splits)
     ? { ...TEXT, rule: { as: "trimmed" }, note: `is read without the spaces around values such as ${example}` }
     : { ...TEXT, note: `keeps the spaces around values such as ${example}` };
 }
