@@ -1,5 +1,6 @@
 // One worksheet, written as its rows come. Text is in the cells themselves, where it is never a formula.
 import { ToolError } from "../../../../core/errors.ts";
+import { remembering } from "../../../../formats/tables/typing/remember.ts";
 import type { SqlValue } from "../../values.ts";
 import type { TextBuffer } from "../output.ts";
 import { asDate } from "./dates.ts";
@@ -32,6 +33,7 @@ export class Sheet {
   #sample?: SqlValue[][] = [];
   #sampled = 0;
   #rows = 1;
+  #asDate = remembering(asDate);
 
   constructor(names: string[], formats: (string | undefined)[], private styles: Styles, private text: TextBuffer) {
     this.#columns = names.map((name, at) => ({ name, letters: columnLetters(at), format: formats[at] }));
@@ -80,7 +82,7 @@ export class Sheet {
   #cell(value: SqlValue, { letters, format, hasWords, hasFractions }: Column): string {
     if (value === null) return "";
     const place = letters + this.#rows;
-    const date = typeof value === "string" && (format || !hasWords) ? asDate(value) : undefined;
+    const date = typeof value === "string" && (format || !hasWords) ? this.#asDate(value) : undefined;
     format ??= date?.format ?? formatOfWhole(value, hasFractions);
     const style = format ? ` s="${this.styles.for(format)}"` : "";
     const figure = date?.days ?? figureOf(value);
