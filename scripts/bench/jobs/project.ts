@@ -12,12 +12,13 @@ export async function codeField({ holdall, scratch }: Bench): Promise<Field> {
   const root = join(scratch, "zod"), zod = await npmPackage("zod@4.6.7"), peer = await codegraph(scratch);
   for (const part of ["src", "package.json"]) cpSync(join(zod, part), join(root, part), { recursive: true });
   await peer.index(root);
+  const theirs = await peer.serve(root);
   const explore = (query: string) => inTurn(["codegraph_explore", { query }]);
   return {
     servers: {
       "Holdall": await Server.start([holdall, "--root", root, "--data-dir", join(scratch, "data")]),
-      "codegraph": await peer.serve(root),
-      "codegraph_explore": await peer.serve(root),
+      "codegraph": theirs,
+      "codegraph_explore": theirs,
     },
     jobs: [{
       name: "Orient in a repository",
