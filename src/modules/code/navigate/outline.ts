@@ -42,8 +42,10 @@ export function outline(ctx: ScannerContext, options: OutlineOptions & Limits): 
   });
 }
 
-/** The file itself is read, so that one which a scan passes over has an outline too. */
-async function factsOf({ workspace }: Run, file: string): Promise<Facts> {
+/** A file that a scan passed over, or found a fault in, is read now. */
+async function factsOf({ workspace, records }: Run, file: string): Promise<Facts> {
+  const sound = "SELECT id FROM code_files WHERE id = ? AND outline IS NOT NULL AND problem IS NULL";
+  if (records.column(sound, file).length) return records.facts(file);
   const read = languageNameOf(file) ? await readSource(workspace, file) : "No scan reads this kind of file";
   if (typeof read !== "string") return read;
   throw new ToolError("unsupported", `Cannot outline ${quote(file)}. ${read}`, { hint: "Read its text instead" });
