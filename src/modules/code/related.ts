@@ -1,7 +1,7 @@
 // Finds what refers to a symbol, or to the methods that it is related to.
 import { isConstructor } from "./constructors.ts";
 import { isSymbolId, Meaning, OUTSIDE, symbolId } from "./facts.ts";
-import { checkNames, type Scope } from "./index/check_step.ts";
+import { checkNames, NOWHERE, type Scope } from "./index/check_step.ts";
 import type { FileMention } from "./index/records.ts";
 import type { Run } from "./index/run.ts";
 import { kinOf } from "./kin.ts";
@@ -36,7 +36,7 @@ const needsChecker = ({ file, definition }: CodeSymbol) =>
   languageNameOf(file) === "typescript" && definition.parent !== undefined && !definition.local;
 
 const within = (files: Set<string>, { where, withKeys }: Scope): Scope => (
-  { where: (file) => files.has(file) && (where?.(file) ?? true), withKeys }
+  { where: where === NOWHERE ? where : (file) => files.has(file) && (where?.(file) ?? true), withKeys }
 );
 
 /** Resolves the names of several members at once, which reads each file once for them all. */

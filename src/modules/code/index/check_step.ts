@@ -24,9 +24,12 @@ export interface Scope {
   withKeys?: boolean;
 }
 
+export const NOWHERE = () => false;
+
 /** Resolves these member names wherever they are written. */
 export async function checkNames(run: Run, names: string[], { where, withKeys = true }: Scope = {}): Promise<void> {
   forgetStaleTypes(run);
+  if (where === NOWHERE) return;
   const sql = "SELECT file, name, typed FROM code_mentions WHERE name = ? AND mentions IS NULL";
   const pending = [...new Set(names)].flatMap((name) => run.records.all<Pending>(sql, name));
   await check(

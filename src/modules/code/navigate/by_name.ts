@@ -18,7 +18,8 @@ export function mayUse(run: Run, { file, definition }: CodeSymbol, where: (file:
     ? imports.where(({ exposes }) => exposes.includes(file))
     : records.column(SUPERTYPES, symbolId(file, parent)).flatMap((id) => fileOf(run, id) ?? []);
   const inSight = imports.withImporters(homes), word = RegExp.escape(name);
-  const written = new RegExp(`\\.${word}(?![\\w$])|[{,]\\s*${word}\\s*[,}]`, "g");
+  // With the name first, the search skips ahead to it, and does not stop at every dot and comma.
+  const written = new RegExp(`${word}(?:(?<=\\.${word})(?![\\w$])|(?<=[{,]\\s*${word})\\s*[,}])`, "g");
   return files.filter((one) => inSight.has(one))
     .flatMap((one) => symbolsAt(run, one, run.lines(one).text.matchAll(written).map(({ index }) => index).toArray()));
 }

@@ -1,6 +1,6 @@
 // Follows uses outward from changed symbols, one level at a time.
 import { OUTSIDE, symbolId } from "../facts.ts";
-import type { Scope } from "../index/check_step.ts";
+import { NOWHERE, type Scope } from "../index/check_step.ts";
 import type { Run } from "../index/run.ts";
 import { relatedTo, resolveMembers } from "../related.ts";
 import { type CodeSymbol, fileOf, symbolOf } from "../symbols.ts";
@@ -47,7 +47,7 @@ export class Callers {
       for (const id of level) if (this.#isTest(id)) tests.add(this.#fileOf(id));
       const waiting = level.filter((id) => !this.#callers.has(id) && !isSettled(this.#fileOf(id)));
       const isNear = levels.length <= Math.max(this.depth, 1), isOpen = (file: string) => !isSettled(file);
-      const scope = { where: isNear || this.#isSmall ? isOpen : () => false, withKeys: level === start };
+      const scope = { where: isNear || this.#isSmall ? isOpen : NOWHERE, withKeys: level === start };
       await resolveMembers(this.run, waiting.flatMap((id) => symbolOf(this.run, id) ?? []), scope);
       for (const id of waiting) {
         const symbol = scope.where === isOpen ? undefined : symbolOf(this.run, id);
