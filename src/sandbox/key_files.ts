@@ -1,5 +1,4 @@
 // Tells a file that is a private key from one that only mentions or quotes one.
-import process from "node:process";
 import { isRecord } from "../core/json.ts";
 
 /** Room for a key behind a chain of certificates. */
@@ -59,7 +58,7 @@ export function isKeyFile(path: string, { isFile, size, ino }: Deno.FileInfo): b
 function unpacked(bytes: Uint8Array): Uint8Array {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   try {
-    return process.getBuiltinModule("node:zlib").gunzipSync(bytes, { maxOutputLength: MOST_BYTES });
+    return globalThis.process.getBuiltinModule("node:zlib").gunzipSync(bytes, { maxOutputLength: MOST_BYTES });
   } catch {
     return bytes;
   }
