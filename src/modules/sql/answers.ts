@@ -27,9 +27,10 @@ export async function queryPage(engine: Engine, args: Query & RowOptions): Promi
 export async function executeWrite(engine: Engine, write: Write) {
   const { returned, notes = [], ...counts } = await engine.execute(write, (columns) => new RowPager(columns, RETURNED));
   const given = returned?.page(), page = sizeOf([given, notes]) < BUDGET_BYTES - 300 ? given : undefined;
-  if (given && !page) notes.push("The rows are too wide to show, but every change was made. Read them with a query");
+  const rest = write.dryRun ? "every change is counted" : "every change was made. Read them with a query";
+  if (given && !page) notes.push(`The rows are too wide to show, but ${rest}`);
   notes.push(...page?.notes ?? []);
-  if (page?.truncated) notes.push("The rows are cut, but every change was made. Read the rest with a query");
+  if (page?.truncated) notes.push(`The rows are cut, but ${rest}`);
   return {
     ...counts,
     ...page && { columns: page.columns, rows: page.rows, truncated: page.truncated },

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { defineModule, defineTool } from "../../../core/module.ts";
 import { queryInput, schemaInput, writeInput } from "../inputs.ts";
 import { database } from "./cells.ts";
+import { joinedPage } from "./pages.ts";
 
 const which = { database: z.string().optional().describe("Its name, where there are several") };
 const params = z.union([z.array(z.unknown()), z.record(z.string(), z.unknown())]).optional()
@@ -21,7 +22,7 @@ const query = defineTool({
     "If `truncated`, aggregate or go on from `nextOffset`.",
   effect: "read",
   input: z.strictObject({ ...which, ...queryInput, params }),
-  run: ({ database: name, ...args }, call) => call.in(database).query(name, args),
+  run: ({ database: name, ...args }, call) => joinedPage(call, name, args),
 });
 
 const execute = defineTool({

@@ -3,7 +3,7 @@ import { BUDGET_BYTES } from "../../../core/budget.ts";
 import type { Context } from "../../../core/context.ts";
 import { ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
-import { executeWrite, queryPage } from "../answers.ts";
+import { executeWrite } from "../answers.ts";
 import type { Query, Write } from "../engine.ts";
 import { ServerEngine } from "../engines/server/engine.ts";
 import type { Link } from "../engines/server/link.ts";
@@ -11,6 +11,7 @@ import type { Session } from "../engines/server/session.ts";
 import { type ListRequest, listTables } from "../listing.ts";
 import type { RowOptions } from "../rows.ts";
 import { closeLinks, DRIVERS, linkTo } from "./links.ts";
+import { pageAfter, type Seam } from "./seams.ts";
 import { type Batch, WholeResult } from "./whole_result.ts";
 
 const PROGRESS_S = 5;
@@ -21,19 +22,15 @@ export async function loadDrivers({ policy }: Context): Promise<void> {
   await Promise.all(policy.databases.map(({ engine }) => DRIVERS[engine]()));
 }
 
-export async function schema(
-  ctx: Context,
-  name: string | undefined,
-  args: ListRequest,
-) {
+export async function schema(ctx: Context, name: string | undefined, args: ListRequest) {
   return using(ctx, await linkTo(ctx, name), async (engine, session) => {
     const server = { engine: session.engine, version: session.version };
     return { ...server, ...await listTables(engine, args, BUDGET_BYTES - JSON.stringify(server).length) };
   });
 }
 
-export async function query(ctx: Context, name: string | undefined, args: Query & RowOptions) {
-  return using(ctx, await linkTo(ctx, name), (engine) => queryPage(engine, args));
+export async function query(ctx: Context, name: string | undefined, args: Query & RowOptions, start?: Seam) {
+  return using(ctx, await linkTo(ctx, name), (engine) => pageAfter(engine, args, start));
 }
 
 export async function execute(ctx: Context, name: string | undefined, write: Write) {

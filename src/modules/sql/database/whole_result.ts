@@ -1,23 +1,23 @@
 // Holds a query's whole result, to become a table for the sqlite_ tools.
 import { Buffer } from "node:buffer";
 import { ToolError } from "../../../core/errors.ts";
-import { isRecord } from "../../../core/json.ts";
 import { Decimal, type RowSink, type Value } from "../engine.ts";
 import { toJson } from "../shown.ts";
+import { ColumnKind, type ServedColumn } from "./column_kind.ts";
 
 const MAX_MB = 100;
 const BATCH_BYTES = 1e6;
 
-type ColumnType = "INTEGER" | "REAL" | "TEXT" | "BLOB" | "";
-
 export interface Batch {
-  /** A column that holds only NULL has no type. `decimal` is one of its values that a float would round. */
-  columns: { name: string; type: ColumnType; decimal?: string; boolean?: true }[];
+  columns: ServedColumn[];
+  /** Numbers are their digits, for the column's type to convert. */
   rows: unknown[][];
+  notes: string[];
 }
 
 export class WholeResult implements RowSink {
-  #columns: Batch["columns"];
+  #kinds: ColumnKind[];
+  #notes: string[] = [];
   /** Rows are kept as JSON, which is several times smaller than their values. */
   #full: string[] = [];
   #rows: string[] = [];
@@ -25,18 +25,12 @@ export class WholeResult implements RowSink {
   #bytesInFull = 0;
 
   constructor(names: string[]) {
-    this.#columns = names.map((name) => ({ name, type: "" }));
+    this.#kinds = names.map((name) => new ColumnKind(name));
   }
 
   add(row: Value[]): boolean {
-    // SQLite has no NaN.
-    const values = row.map((value) => Number.isNaN(value) ? null : toJson(value)), json = JSON.stringify(values);
-    for (const [at, column] of this.#columns.entries()) {
-      const value = values[at];
-      if (isRecord(value) && "$decimal" in value) [column.type, column.decimal] = ["TEXT", String(value.$decimal)];
-      if (typeof value === "boolean") column.boolean = true;
-      column.type ||= typeOf(row[at]);
-    }
+    for (const [at, kind] of this.#kinds.entries()) kind.add(row[at]);
+    const json = JSON.stringify(row.map(toCell));
     this.#rows.push(json);
     this.#bytes += Buffer.byteLength(json);
     if (this.#bytes - this.#bytesInFull >= BATCH_BYTES) {
@@ -46,6 +40,10 @@ export class WholeResult implements RowSink {
     return this.#bytes <= MAX_MB * 1e6;
   }
 
+  note(text: string): void {
+    this.#notes.push(text);
+  }
+
   /** At least one, so that an empty result has its columns. */
   *batches(): Generator<Batch> {
     if (this.#bytes > MAX_MB * 1e6) {
@@ -53,15 +51,16 @@ export class WholeResult implements RowSink {
         hint: "Filter or aggregate on the server, and select only the columns that you need",
       });
     }
+    const columns = this.#kinds.map((kind) => kind.column());
     for (const rows of [...this.#full, this.#rows.join()]) {
-      yield { columns: this.#columns, rows: JSON.parse(`[${rows}]`) };
+      yield { columns, rows: JSON.parse(`[${rows}]`), notes: this.#notes };
     }
   }
 }
 
-function typeOf(value: Value): ColumnType {
-  if (value === null) return "";
-  if (typeof value === "bigint" || typeof value === "boolean") return "INTEGER";
-  if (typeof value === "number" || value instanceof Decimal) return "REAL";
-  return typeof value === "string" ? "TEXT" : "BLOB";
+function toCell(value: Value): unknown {
+  if (value instanceof Decimal) return value.digits;
+  if (typeof value === "bigint") return String(value);
+  if (typeof value !== "number") return toJson(value);
+  return Number.isNaN(value) ? null : String(value);
 }

@@ -4,9 +4,10 @@ import type { Call } from "../../../core/call.ts";
 import { invalid } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
 import { distinctNames } from "../../../formats/tables/names.ts";
-import type { Column, Doubt } from "../../../formats/tables/table.ts";
+import type { Column, Doubt, Note } from "../../../formats/tables/table.ts";
 import { parseQueryEntry } from "../data/entries.ts";
 import { type DatabaseSpec, usable } from "../data/spec.ts";
+import type { ServedColumn } from "../database/column_kind.ts";
 import { queryRows } from "../database/query_rows.ts";
 import { loader } from "./cell.ts";
 
@@ -33,19 +34,28 @@ async function fetchTable(
   call: Call,
 ): Promise<DatabaseSpec> {
   const name = usable(as);
-  let columns: Column[] | undefined, rowCount = 0;
+  let columns: Column[] = [], notes: Note[] = [], rowCount = 0;
   await queryRows(call, query, async (batch) => {
     if (!batch.columns.length) throw invalid(`The query for ${quote(name)} gives no columns`, "Select at least one");
     const names = distinctNames(batch.columns.map(({ name }) => name));
-    columns ??= batch.columns.map(({ type, decimal, boolean }, at) => {
-      const reason = `it is text, to keep every digit of decimals such as ${decimal}`;
-      const doubt: Doubt = { kind: "number", allows: "arithmetic", reason, fixes: [] };
-      return { name: names[at], type: type || "BLOB", boolean, ...decimal && { doubt } };
-    });
+    columns = batch.columns.map((column, at) => toColumn(column, names[at]));
+    notes = [
+      ...batch.notes.map((text) => ({ text })),
+      ...names.flatMap((column, at) =>
+        batch.columns[at].notes.map((text) => ({ column, text: `In ${quote(column)}, ${text}` }))
+      ),
+    ];
     await call.in(loader).append(file, name, { columns, rows: batch.rows });
     rowCount += batch.rows.length;
   });
-  const about = { names: columns!.map(({ name }) => name), columns: columns!, rowCount, notes: [], rowDoubts: [] };
+  const about = { names: columns.map(({ name }) => name), columns, rowCount, notes, rowDoubts: [] };
   const path = join(call.policy.cacheDir, file), shown = `the query of ${query.database ?? "the server"}`;
-  return { name, table: name, shown, path, about, versions: {}, once: file, bytes: rowCount * columns!.length * 8 };
+  return { name, table: name, shown, path, about, versions: {}, once: file, bytes: rowCount * columns.length * 8 };
+}
+
+/** Text would put 9 after 10, so numbers that must be text are not ordered without a CAST. */
+function toColumn({ type, boolean, overlong }: ServedColumn, name: string): Column {
+  const reason = `no number of SQLite's holds every digit of ${overlong}`;
+  const doubt: Doubt = { kind: "number", allows: "arithmetic", reason, fixes: [] };
+  return { name, type, boolean, ...overlong && { doubt } };
 }

@@ -2,7 +2,6 @@
 import { basename, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import type { Context } from "../../../core/context.ts";
-import { isRecord } from "../../../core/json.ts";
 import { Inserter } from "../data/inserter.ts";
 import { quoteName } from "../engines/sqlite/sql_text.ts";
 import { fromJson } from "../values.ts";
@@ -21,9 +20,9 @@ export function append({ policy }: Context, file: string, table: string, { colum
   const inserter = Inserter.creating(db, quoteName(table), columns);
   for (const row of rows) {
     inserter.add(row.map((value, at) => {
-      if (isRecord(value) && typeof value.$decimal === "string") return value.$decimal;
-      if (typeof value !== "number") return fromJson(value, columns[at].name);
-      return columns[at].type === "TEXT" ? String(value) : Number.isSafeInteger(value) ? BigInt(value) : value;
+      const { name, type } = columns[at];
+      if (typeof value !== "string" || type === "TEXT") return fromJson(value, name);
+      return type === "REAL" ? Number(value) : BigInt(value.split(".")[0]);
     }));
   }
   inserter.flush();

@@ -34,6 +34,26 @@ const own = {
     );
   },
 
+  async "a computed BIT is its value, and a files entry holds every kind"(on, { holdall, rows }) {
+    await on.admin("CREATE TABLE flags (a bit(1), b bit(12), c bit(8)); INSERT INTO flags VALUES (1, 257, 53)");
+    assert.deepEqual(await rows("SELECT max(a), max(b), max(c) FROM flags"), [[1, 257, 53]]);
+    assert.deepEqual(await rows("SELECT a, b FROM flags UNION SELECT a, b FROM flags"), [[1, 257]]);
+    assert.deepEqual(await rows("SELECT c FROM flags"), [[53]]);
+    const sql = "SELECT 18446744073709551615 AS id, X'00ff' AS bytes, 1e22 AS big, NULL AS none, 'x' + 1 AS slip";
+    const page = await holdall.value("sqlite_query", {
+      files: [{ database: "shop", sql, as: "t" }],
+      sql: "SELECT * FROM t",
+    });
+    assert.deepEqual(page.rows, [["18446744073709551615", { $base64: "AP8=" }, 1e22, null, 1]]);
+    assert.match(page.notes.join(), /Truncated incorrect/);
+  },
+
+  async "tables whose names differ only in case each have their columns"(on, { holdall }) {
+    await on.admin("CREATE TABLE twin (`update` int); CREATE TABLE Twin (b int)");
+    const { schema } = await holdall.value("database_schema", { database: "shop", pattern: "twin" });
+    assert.match(schema, /^Twin\(b int\).*\ntwin\(`update` int\)/);
+  },
+
   async "nothing is cut or converted in silence"(on, { holdall, rows, refusal }) {
     assert.deepEqual(await rows(`SELECT length(group_concat(repeat('x', 1999))) FROM ${on.numbers(1000)}`), [[
       1_999_999,

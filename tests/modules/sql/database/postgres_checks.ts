@@ -48,7 +48,7 @@ const own = {
       as: "t",
     }];
     const copied = await holdall.value("sqlite_query", { files, sql: "SELECT a, b / 5, c, d FROM t WHERE e" });
-    assert.deepEqual(copied.rows, [[null, 2.4, "0.1234567890123456789012", { $int: "9007199254740993" }]]);
+    assert.deepEqual(copied.rows, [[null, 2.4, 0.12345678901234568, { $int: "9007199254740993" }]]);
     assertFails(
       await holdall.failure("sqlite_query", { files, sql: "SELECT 1 FROM t WHERE e = 'true'" }),
       "invalid_input",
@@ -164,6 +164,14 @@ const own = {
     await on.admin("ALTER ROLE reader SET statement_timeout = '5s'");
     assert.deepEqual((await holdall.value("database_query", { sql: "SHOW statement_timeout" })).rows, [["5s"]]);
     await on.admin("ALTER ROLE reader RESET ALL");
+  },
+
+  async "a failure or a note says what is true of this call"(_, { refusal, write }) {
+    const locking = await refusal("SELECT * FROM album FOR UPDATE", { database: "edit" });
+    assertFails(locking, "permission_denied", /read-only.*Use database_execute/);
+    assertFails(await refusal("SELECT $1 IS NULL", { params: [null] }), "invalid_input", /\$1::text/);
+    const { notes } = await write("INSERT INTO note SELECT generate_series(1, 300) RETURNING id", { dryRun: true });
+    assert.deepEqual(notes, ["The rows are cut, but every change is counted"]);
   },
 
   async "what a tag does not count is counted, and what no rollback undoes runs alone"(on, { write, failedWrite }) {

@@ -68,6 +68,27 @@ export const reading = {
     assert.deepEqual(await rows("SELECT 1"), [[1]]);
   },
 
+  async "a page that would repeat or skip rows is refused"(on, { rows, refusal }) {
+    const random = on.scheme === "mysql" ? "rand()" : "random()";
+    const shuffled = `SELECT n FROM ${on.numbers(1000)} ORDER BY ${random}`;
+    await rows(shuffled);
+    assertFails(await refusal(shuffled, { offset: 200 }), "invalid_input", /repeat or skip.*unique key/);
+    const sampled = `SELECT n, ${random} FROM ${on.numbers(1000)} ORDER BY n`;
+    await rows(sampled);
+    assert.equal((await rows(sampled, { offset: 200 }))[0][0], 201);
+
+    const sql = "SELECT id FROM note ORDER BY id";
+    await on.admin("INSERT INTO note VALUES (2, 'b'), (3, 'c'), (4, 'd')");
+    assert.deepEqual(await rows(sql, { limit: 1 }), [[2]]);
+    await on.admin("INSERT INTO note VALUES (5, 'after the page')");
+    assert.deepEqual(await rows(sql, { limit: 1, offset: 1 }), [[3]]);
+    await on.admin("INSERT INTO note VALUES (1, 'before the page')");
+    assertFails(await refusal(sql, { offset: 2 }), "invalid_input", /repeat or skip/);
+    // Trino's memory connector deletes nothing.
+    if (on.kind !== "trino") await on.admin("DELETE FROM note");
+    else for (const sql of ["DROP TABLE note", "CREATE TABLE note (id int, body varchar(200))"]) await on.admin(sql);
+  },
+
   async "a mistake names its cause and the near matches"(_, { holdall, refusal }) {
     assertFails(await refusal("SELECT * FROM artists"), "invalid_input", /Did you mean artist\?/);
     assertFails(await refusal("SELECT * FROM deal"), "invalid_input", /Did you mean sales\.deal/);
@@ -138,6 +159,17 @@ export const reading = {
       await holdall.failure("sqlite_query", { files: write, sql: "SELECT * FROM gone" }),
       "permission_denied",
     );
+  },
+
+  async "long numbers in a files entry order as numbers, and large ones keep every digit"(_, { holdall }) {
+    const sql = `SELECT 10.33333333333333333333 AS mean, CAST(9007199254740993 AS decimal(30,2)) AS total,
+      12345678901234567890123.5 AS huge UNION ALL SELECT 9.5, 2, 3`;
+    const ask = (outer) => ["sqlite_query", { files: [{ database: "reader", sql, as: "t" }], sql: outer }];
+    const { rows, notes } = await holdall.value(...ask("SELECT * FROM t WHERE mean > 2 ORDER BY mean, total"));
+    assert.deepEqual(rows[0].slice(0, 2), [9.5, 2]);
+    assert.deepEqual(rows[1], [31 / 3, { $int: "9007199254740993" }, "12345678901234567890123.5"]);
+    assert.match(notes.join(), /"mean", decimals such as 10.3+ are floats/);
+    assertFails(await holdall.failure(...ask("SELECT max(huge) FROM t")), "invalid_input", /CAST/);
   },
 
   async "a files entry is whole, or too large"(on, { holdall }) {

@@ -18,7 +18,11 @@ export const catalog = (ask: Ask): Catalog => ({
   mayWrite: async () =>
     (await ask("SHOW GRANTS")).some(([grant]) => WRITING_GRANT.test(String(grant).replace(/ \(.*?\)/g, ""))),
   async relations({ pattern = "%", column }) {
-    const rows = await ask(`${RELATIONS} ORDER BY 1, 2`, pattern, pattern.includes(".") ? pattern : "");
+    const rows = await ask(
+      `${RELATIONS} ORDER BY 1, 2, CAST(CONCAT(table_schema, table_name) AS BINARY)`,
+      pattern,
+      pattern.includes(".") ? pattern : "",
+    );
     if (column === undefined) return rows;
     // MariaDB joins these tables without any index.
     const having = new Set((await ask(WITH_COLUMN, column)).map((row) => JSON.stringify(row)));
@@ -26,6 +30,8 @@ export const catalog = (ask: Ask): Catalog => ({
   },
   async details(relations) {
     const names = relations.map(({ name }) => name);
+    // MariaDB takes names that differ only in case for one name, and then opens only the first.
+    if (names.length > 1) names.push("");
     const from = (table: string) => `FROM information_schema.${table} WHERE table_name IN (${names.map(() => "?")})`;
     const parts = await ask(
       `SELECT ${NAME}, constraint_name, column_name, ${schemaOf("referenced_table_schema")}, referenced_table_name,

@@ -1,6 +1,6 @@
 // Turns MySQL's and MariaDB's error numbers into failures.
 import { messageOf } from "../../../../core/errors.ts";
-import { ConnectionLost, loginRefused, readOnly, refusal, UnknownName } from "../server/faults.ts";
+import { ConnectionLost, loginRefused, refusal, UnknownName, WriteRefused } from "../server/faults.ts";
 import type { Server } from "../server/session.ts";
 
 export const CANNOT_PREPARE = 1295;
@@ -10,7 +10,7 @@ const UNKNOWN: Record<number, UnknownName["kind"]> = { 1146: "table", 1054: "col
 const GONE = [1053, 1152, 1153, 1927, 4031];
 const LOGIN = [1044, 1045, 1130, 1698, 1820, 1862, 3118, 3159, 4151];
 const CODES = {
-  permission_denied: [1044, 1045, 1095, 1142, 1143, 1227, 1290, 1345, 1370, 1410, READ_ONLY],
+  permission_denied: [1044, 1045, 1095, 1142, 1143, 1227, 1290, 1345, 1370, 1410],
   timeout: [1028, 1317, 1969, 3024],
   busy: [1040, 1203, 1205, 1213, 1226],
   too_large: [1038, 1104, 1114, 3170],
@@ -25,7 +25,7 @@ export function numberOf(error: unknown): number | undefined {
 export function explain(error: unknown, server: Server): Error {
   const number = numberOf(error), message = messageOf(error);
   if (!number || GONE.includes(number)) return new ConnectionLost(server, error);
-  if (number === READ_ONLY && !server.writable) return readOnly(server);
+  if (number === READ_ONLY) return new WriteRefused(message);
   if (UNKNOWN[number]) return new UnknownName(UNKNOWN[number], /'(.*?)'/.exec(message)?.[1] ?? "", message);
   return refusal(
     Object.entries(CODES).find(([, numbers]) => numbers.includes(number))?.[0] ?? "invalid_input",

@@ -18,8 +18,8 @@ export const EXACT: mysql.ConnectionOptions = {
   typeCast: (field, next) => field.type === "GEOMETRY" || field.type === "VECTOR" ? field.buffer() : next(),
 };
 
-function readerOf(type?: number): (raw: NonNullable<Raw>) => Value {
-  switch (type) {
+function readerOf({ columnType, columnLength = 64, orgName }: mysql.FieldPacket): (raw: NonNullable<Raw>) => Value {
+  switch (columnType) {
     case Types.TINY:
     case Types.SHORT:
     case Types.INT24:
@@ -33,14 +33,21 @@ function readerOf(type?: number): (raw: NonNullable<Raw>) => Value {
     case Types.FLOAT:
       return (raw) => shortestFloat(Number(raw));
     case Types.BIT:
-      return (raw) => raw instanceof Uint8Array ? BigInt(`0x0${raw.toHex()}`) : BigInt(raw);
+      return (raw) => raw instanceof Uint8Array ? readBits(raw, columnLength, !orgName) : BigInt(raw);
     default:
       return (raw) => raw;
   }
 }
 
+/** A computed BIT, such as max(flag), may come as digits, with nothing to say so. What reads both ways stays bytes. */
+function readBits(bytes: Uint8Array, width: number, isComputed: boolean): Value {
+  const bits = BigInt(`0x0${bytes.toHex()}`), text = String.fromCharCode(...bytes);
+  if (!isComputed || !/^(0|[1-9]\d*)$/.test(text)) return bits;
+  return bytes.length === Math.ceil(width / 8) && bits === BigInt.asUintN(width, bits) ? bytes : BigInt(text);
+}
+
 export function rowReader(fields: mysql.FieldPacket[]): (row: Raw[]) => Value[] {
-  const readers = fields.map(({ columnType }) => readerOf(columnType));
+  const readers = fields.map(readerOf);
   return (row) => row.map((raw, at) => raw === null ? null : readers[at](raw));
 }
 

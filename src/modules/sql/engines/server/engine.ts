@@ -3,7 +3,7 @@ import { ToolError } from "../../../../core/errors.ts";
 import { nearMatches } from "../../../../core/near.ts";
 import type { Engine, Filter, OpenSink, Query, Relation, RowSink, Value, Write, Written } from "../../engine.ts";
 import { type Ask, type Catalog, readOutlines, readRelations } from "./catalog.ts";
-import { NeedsNoTransaction, readOnly, UnknownName } from "./faults.ts";
+import { NeedsNoTransaction, readOnly, UnknownName, WriteRefused } from "./faults.ts";
 import { stoppable } from "./link.ts";
 import { isQuery, readingStatement, writingScript } from "./rules.ts";
 import type { Bound, Server, Session } from "./session.ts";
@@ -17,6 +17,8 @@ const MARGIN_MS = 2_000;
 const UNORDERED = "Without ORDER BY the server may order the rows anew for each page. Add one on a unique key to page";
 
 export class ServerEngine implements Engine {
+  /** Sees each row of a query, also those before its offset. */
+  onRow?: (row: Value[]) => void;
   #timeoutMs: number;
   #catalog: Catalog;
 
@@ -50,7 +52,8 @@ export class ServerEngine implements Engine {
         statement,
         {
           columns: (names) => sink = open(names),
-          row(values) {
+          row: (values) => {
+            this.onRow?.(values);
             if (skipped++ < offset || sink!.add(values)) return true;
             drain = setTimeout(() => {
               gaveUp = true;
@@ -69,6 +72,7 @@ export class ServerEngine implements Engine {
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof NeedsNoTransaction) throw readOnly(server);
+      if (error instanceof WriteRefused) throw readOnly(server, `the server answered: ${error.reason}`);
       if (!gaveUp) throw await this.#withNearNames(error, [statement]);
     }
     // An interrupted SLEEP() reports success.

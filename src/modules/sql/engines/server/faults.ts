@@ -21,6 +21,15 @@ export class UnknownName extends ToolError {
   }
 }
 
+/** The server's transaction is read-only: because the tool made it so, or because the server is a replica. */
+export class WriteRefused extends ToolError {
+  constructor(readonly reason: string) {
+    super("permission_denied", `The server answered: ${reason.slice(0, MESSAGE_CHARS)}`, {
+      hint: "The server or this login is set to read-only. The operator must name one that takes writes",
+    });
+  }
+}
+
 /** The server refused to start the statement inside a transaction. */
 export class NeedsNoTransaction extends Error {}
 
@@ -49,7 +58,7 @@ export function refusal(code: string, message: string, hint?: string): ToolError
 
 export function loginRefused(server: Server, message: string): ToolError {
   return new ToolError("permission_denied", `The login to ${label(server)} was refused: ${message}`, {
-    hint: "The operator must check the user, the password and sslmode in its URL",
+    hint: "The operator must check the user, the password, the database and sslmode in its URL",
   });
 }
 

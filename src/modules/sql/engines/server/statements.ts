@@ -109,9 +109,18 @@ export function fill({ text, tokens }: Statement, replace: (placeholder: string)
 }
 
 /** Reserved words that people do use as names. Unquoted, some are no error but another value, as `user` is. */
-const RESERVED =
-  /^(user|order|group|table|column|select|from|to|end|desc|asc|default|check|limit|references|case|when|where|values|key|rank|index|range|current_\w+)$/i;
+const RESERVED = new Set(
+  `all and any array as asc both by case cast change check column condition constraint create cross current_date
+  current_role current_time current_timestamp current_user database default delete desc distinct do drop else end
+  except false for foreign from full function grant group groups having in index insert interval into is join key keys
+  lag lead leading left like limit lines load localtime lock long match natural not null offset on only option or order
+  out outer over partition primary range rank read references release right row rows schema select session_user set
+  show signal system table then to trigger true union unique update usage user using values when where window with
+  write`.split(/\s+/),
+);
 
 export function spell(name: string, plain: RegExp, mark: string): string {
-  return plain.test(name) && !RESERVED.test(name) ? name : mark + name.replaceAll(mark, mark + mark) + mark;
+  return plain.test(name) && !RESERVED.has(name.toLowerCase())
+    ? name
+    : mark + name.replaceAll(mark, mark + mark) + mark;
 }

@@ -1,0 +1,45 @@
+// Each page runs its query again. This tells whether the rows before a page are still those that the caller was given.
+import { crc32 } from "node:zlib";
+import { queryPage } from "../answers.ts";
+import { Decimal, type Query, type Value } from "../engine.ts";
+import type { ServerEngine } from "../engines/server/engine.ts";
+import type { RowOptions, RowPage } from "../rows.ts";
+
+/** Where a page ended. */
+export interface Seam {
+  /** Sums of checksums, which no order changes: one for each column, then one for whole rows. */
+  sums: number[];
+  /** The sums of which one must stay the same. A unique column is enough, since another may hold the time. */
+  keys: number[];
+}
+
+export type Paged = { page: RowPage; end?: Seam };
+
+/** Undefined if the page would not join the one that ended at `start`. */
+export async function pageAfter(
+  engine: ServerEngine,
+  args: Query & RowOptions,
+  start?: Seam,
+): Promise<Paged | undefined> {
+  const sums: number[] = [], rows: Value[][] = [];
+  let skipped = 0;
+  engine.onRow = (row) => skipped++ < args.offset ? addTo(sums, row) : rows.push(row);
+  const page = await queryPage(engine, args);
+  if (start && !start.keys.some((at) => start.sums[at] === sums[at])) return undefined;
+  if (!page.truncated) return { page };
+
+  const shown = rows.slice(0, page.rowCount), width = page.columns.length;
+  for (const row of shown) addTo(sums, row);
+  const isUnique = (at: number) =>
+    shown.length > 1 && new Set(shown.map((row) => textOf(row[at]))).size === shown.length;
+  return { page, end: { sums, keys: [...page.columns.keys().filter(isUnique), width] } };
+}
+
+function addTo(sums: number[], row: Value[]): void {
+  const cells = row.map((value) => crc32(textOf(value)));
+  for (const [at, sum] of [...cells, crc32(cells.join())].entries()) sums[at] = ((sums[at] ?? 0) + sum) >>> 0;
+}
+
+function textOf(value: Value): string {
+  return value instanceof Decimal ? value.digits : value instanceof Uint8Array ? value.toBase64() : String(value);
+}
