@@ -36,8 +36,13 @@ export async function pageAfter(
 }
 
 function addTo(sums: number[], row: Value[]): void {
-  const cells = row.map((value) => crc32(textOf(value)));
-  for (const [at, sum] of [...cells, crc32(cells.join())].entries()) sums[at] = ((sums[at] ?? 0) + sum) >>> 0;
+  const add = (at: number, sum: number) => sums[at] = ((sums[at] ?? 0) + sum) >>> 0;
+  let whole = 0;
+  row.map(textOf).forEach((text, at) => {
+    add(at, crc32(text));
+    whole = crc32(text, whole);
+  });
+  add(row.length, whole);
 }
 
 function textOf(value: Value): string {

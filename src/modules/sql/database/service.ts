@@ -58,7 +58,11 @@ export async function allRows(
   take: (batch: Batch) => Promise<void>,
 ): Promise<void> {
   const open = (columns: string[]) => new WholeResult(columns);
-  const result = await using(ctx, await linkTo(ctx, name), (engine) => engine.query(query, open));
+  const result = await using(
+    ctx,
+    await linkTo(ctx, name),
+    (engine) => engine.query({ ...query, fullOffsets: true }, open),
+  );
   for (const batch of result.batches()) await take(batch);
 }
 

@@ -172,6 +172,25 @@ export const reading = {
     assertFails(await holdall.failure(...ask("SELECT max(huge) FROM t")), "invalid_input", /CAST/);
   },
 
+  async "SQLite's date functions read the moments of a files entry"(on, { holdall }) {
+    const moments = {
+      postgres: ["timestamptz '2024-07-01 12:00:00.000001+02'"],
+      mysql: ["TIMESTAMP '2024-07-01 10:00:00.000001'"],
+      trino: ["10:00:00 UTC", "12:00:00.000001 Europe/Paris", "15:30:00 +05:30"].map((end) =>
+        `TIMESTAMP '2024-07-01 ${end}'`
+      ),
+    };
+    for (const moment of moments[on.scheme]) {
+      const files = [{
+        database: "reader",
+        sql: `SELECT ${moment} AS moment, '2024-07-01 10:00:00+00' AS words`,
+        as: "t",
+      }];
+      const { rows } = await holdall.value("sqlite_query", { files, sql: "SELECT datetime(moment), words FROM t" });
+      assert.deepEqual(rows, [["2024-07-01 10:00:00", "2024-07-01 10:00:00+00"]]);
+    }
+  },
+
   async "a files entry is whole, or too large"(on, { holdall }) {
     const entry = (sql) => ({ files: [{ database: "shop", sql, as: "t" }], sql: "SELECT count(*), sum(n) FROM t" });
     const long = `SELECT n, '${"x".repeat(300)}' AS filler FROM ${on.numbers(10_000)}`;

@@ -40,8 +40,8 @@ export const dialect: Dialect = {
     isQuery(statement) || statement.verb === "SHOW" || (statement.verb === "EXPLAIN" && explainsSafely(statement)),
   escape({ verb, tokens }) {
     // Up to version 15, both of these can lift read-only. An UPDATE of pg_settings is rewritten to set_config.
-    const words = wordsOf(tokens),
-      runs = verb !== "EXPLAIN" || /\bANALY[SZ]E\b/i.test(tokens.map(({ key }) => key).join());
+    const words = wordsOf(tokens);
+    const runs = verb !== "EXPLAIN" || /\bANALY[SZ]E\b/i.test(tokens.map(({ key }) => key).join());
     const update = words.includes("WITH ") ? words.indexOf(" UPDATE ") : -1;
     if (runs && update >= 0 && words.includes(" SET ", update)) return "UPDATE inside WITH";
     return riskyCall(tokens, (name) => name === "SET_CONFIG" || ACTS_OUTSIDE.test(name));

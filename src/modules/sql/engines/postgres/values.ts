@@ -14,6 +14,8 @@ const OID = {
   oid: 26,
   float4: 700,
   float8: 701,
+  timestamptz: 1184,
+  timetz: 1266,
   numeric: 1700,
 };
 const READERS: Record<number, (text: string) => Value> = {
@@ -28,8 +30,11 @@ const READERS: Record<number, (text: string) => Value> = {
   [OID.numeric]: readDecimal,
 };
 
-export function rowReader(types: number[]): (texts: (string | null)[]) => Value[] {
-  const readers = types.map((type) => READERS[type] ?? String);
+const withMinutes = (text: string) => text.replace(/[-+]\d\d$/, "$&:00");
+const FULL_OFFSETS: typeof READERS = { ...READERS, [OID.timestamptz]: withMinutes, [OID.timetz]: withMinutes };
+
+export function rowReader(types: number[], fullOffsets?: boolean): (texts: (string | null)[]) => Value[] {
+  const readers = types.map((type) => (fullOffsets ? FULL_OFFSETS : READERS)[type] ?? String);
   return (texts) => texts.map((text, at) => text === null ? null : readers[at](text));
 }
 

@@ -76,8 +76,9 @@ export class Wire {
         submit: ({ stream }: pg.Connection) =>
           void stream.write(Buffer.concat([...steps.map(encode), serialize.sync()])),
         handleRowDescription({ fields }: { fields: pg.FieldDef[] }) {
-          read = rowReader(fields.map(({ dataTypeID }) => dataTypeID));
-          all[answers.length].sink?.columns(fields.map(({ name }) => name));
+          const { sink } = all[answers.length];
+          read = rowReader(fields.map(({ dataTypeID }) => dataTypeID), sink?.fullOffsets);
+          sink?.columns(fields.map(({ name }) => name));
         },
         handleDataRow({ fields }: { fields: (string | null)[] }) {
           const { sink } = all[answers.length];

@@ -43,7 +43,10 @@ export class ServerEngine implements Engine {
     return await this.#catalog.mayWrite?.();
   }
 
-  async query<Sink extends RowSink>({ sql, params, offset = 0, limit }: Query, open: OpenSink<Sink>): Promise<Sink> {
+  async query<Sink extends RowSink>(
+    { sql, params, offset = 0, limit, fullOffsets }: Query & { fullOffsets?: boolean },
+    open: OpenSink<Sink>,
+  ): Promise<Sink> {
     const { session, signal, server } = this;
     const statement = readingStatement(sql, params, session.dialect, server);
     let sink: Sink | undefined, skipped = 0, drain: ReturnType<typeof setTimeout> | undefined, gaveUp = false;
@@ -51,6 +54,7 @@ export class ServerEngine implements Engine {
       session.read(
         statement,
         {
+          fullOffsets,
           columns: (names) => sink = open(names),
           row: (values) => {
             this.onRow?.(values);

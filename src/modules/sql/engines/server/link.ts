@@ -52,8 +52,8 @@ export class Link {
 }
 
 /**
- * Runs `work`, and cancels it on the server if `signal` aborts or `work` calls `stop`. The session is then closed, so that a late cancel
- * meets no later statement. A server that does not answer makes `work` fail after STOP_MS.
+ * Runs `work`, and cancels it on the server if `signal` aborts or `work` calls `stop`. The session is then closed, so
+ * that a late cancel meets no later statement. A server that does not answer makes `work` fail after STOP_MS.
  */
 export async function stoppable<T>(
   session: Session,

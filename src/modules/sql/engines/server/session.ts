@@ -29,6 +29,8 @@ export interface Bound extends Statement {
 }
 
 export interface Sink {
+  /** Wants each time zone as +HH:MM, the one form that SQLite's date functions read. */
+  fullOffsets?: boolean;
   columns(names: string[]): void;
   /** False once no more rows are wanted. */
   row(values: Value[]): boolean;

@@ -1,5 +1,4 @@
-import { readOnly, refusal, UnknownName } from "../server/faults.ts";
-import type { Server } from "../server/session.ts";
+import { refusal, UnknownName, WriteRefused } from "../server/faults.ts";
 
 export interface TrinoError {
   message: string;
@@ -7,6 +6,7 @@ export interface TrinoError {
   errorType: "USER_ERROR" | "INTERNAL_ERROR" | "INSUFFICIENT_RESOURCES" | "EXTERNAL";
 }
 
+const UNKNOWN: Record<string, UnknownName["kind"]> = { TABLE_NOT_FOUND: "table", COLUMN_NOT_FOUND: "column" };
 const CODES: [RegExp, string][] = [
   [/^PERMISSION_DENIED/, "permission_denied"],
   [/^EXCEEDED_(TIME|CPU)_LIMIT|^(USER_CANCELED|ADMINISTRATIVELY_KILLED)/, "timeout"],
@@ -14,15 +14,9 @@ const CODES: [RegExp, string][] = [
   [/^EXCEEDED_/, "too_large"],
 ];
 
-export function explain({ message, errorName, errorType }: TrinoError, server: Server): Error {
-  if (errorName === "READ_ONLY_VIOLATION") return readOnly(server);
-  if (errorName === "TABLE_NOT_FOUND" || errorName === "COLUMN_NOT_FOUND") {
-    return new UnknownName(
-      errorName === "TABLE_NOT_FOUND" ? "table" : "column",
-      /'(.*?)'/.exec(message)?.[1] ?? "",
-      message,
-    );
-  }
+export function explain({ message, errorName, errorType }: TrinoError): Error {
+  if (errorName === "READ_ONLY_VIOLATION") return new WriteRefused(message);
+  if (UNKNOWN[errorName]) return new UnknownName(UNKNOWN[errorName], /'(.*?)'/.exec(message)?.[1] ?? "", message);
   const otherwise = errorType === "USER_ERROR" ? "invalid_input" : "upstream_error";
   return refusal(CODES.find(([pattern]) => pattern.test(errorName))?.[1] ?? otherwise, message);
 }

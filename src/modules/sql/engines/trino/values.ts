@@ -21,16 +21,23 @@ export function parseExactly(text: string): unknown {
 
 const textOf = (json: unknown) => typeof json === "string" ? json : JSON.stringify(json);
 
-function readerOf(type: string): (json: unknown) => Value {
+/** Trino ends a moment with its zone: UTC, Europe/Paris or +05:30. */
+function withOffset(json: unknown): string {
+  const [day, time, zone] = textOf(json).split(" ");
+  return `${day} ${time}${Temporal.PlainDateTime.from(`${day}T${time.slice(0, 8)}`).toZonedDateTime(zone).offset}`;
+}
+
+function readerOf(type: string, fullOffsets?: boolean): (json: unknown) => Value {
   if (/^(tinyint|smallint|integer|bigint)$/.test(type)) return (json) => BigInt(textOf(json));
   if (type === "real" || type === "double") return (json) => Number(textOf(json));
   if (type.startsWith("decimal")) return (json) => new Decimal(textOf(json));
+  if (fullOffsets && /^timestamp.* with time zone$/.test(type)) return withOffset;
   if (type === "varbinary") return (json) => Uint8Array.fromBase64(textOf(json));
   return type === "boolean" ? Boolean : textOf;
 }
 
-export function rowReader(types: string[]): (row: unknown[]) => Value[] {
-  const readers = types.map(readerOf);
+export function rowReader(types: string[], fullOffsets?: boolean): (row: unknown[]) => Value[] {
+  const readers = types.map((type) => readerOf(type, fullOffsets));
   return (row) => row.map((json, at) => json === null ? null : readers[at](json));
 }
 

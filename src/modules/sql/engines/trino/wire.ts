@@ -82,12 +82,12 @@ export class Wire {
       const { nextUri, columns, data = [], updateCount, error } = parseExactly(response.body) as Page;
       // Only its path is used, so that no reply can send the password to another host.
       this.#next = nextUri && new URL(nextUri).pathname + new URL(nextUri).search;
-      if (error) throw explain(error, this.server);
+      if (error) throw explain(error);
       outcome.changes = updateCount ?? outcome.changes;
       outcome.transaction ??= response.headers["x-trino-started-transaction-id"]?.toString();
       if (sink && columns) {
         if (!read) sink.columns(columns.map(({ name }) => name));
-        read ??= rowReader(columns.map(({ type }) => type));
+        read ??= rowReader(columns.map(({ type }) => type), sink.fullOffsets);
         wanted &&= data.every((row) => sink.row(read!(row)));
       }
       if (!this.#next) return outcome;
