@@ -36,7 +36,9 @@ const own = {
 
   async "a computed BIT is its value, and a files entry holds every kind"(on, { holdall, rows }) {
     await on.admin("CREATE TABLE flags (a bit(1), b bit(12), c bit(8)); INSERT INTO flags VALUES (1, 257, 53)");
-    assert.deepEqual(await rows("SELECT max(a), max(b), max(c) FROM flags"), [[1, 257, 53]]);
+    // MySQL sends the byte 53, which is also the digit 5.
+    const ambiguous = on.kind === "mysql" ? { $base64: "NQ==" } : 53;
+    assert.deepEqual(await rows("SELECT max(a), max(b), max(c) FROM flags"), [[1, 257, ambiguous]]);
     assert.deepEqual(await rows("SELECT a, b FROM flags UNION SELECT a, b FROM flags"), [[1, 257]]);
     assert.deepEqual(await rows("SELECT c FROM flags"), [[53]]);
     const sql = "SELECT 18446744073709551615 AS id, X'00ff' AS bytes, 1e22 AS big, NULL AS none, 'x' + 1 AS slip";
