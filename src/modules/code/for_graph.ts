@@ -4,6 +4,7 @@ import { isConstructor } from "./constructors.ts";
 import { OUTSIDE, symbolId } from "./facts.ts";
 import { unpackMentions } from "./index/packing.ts";
 import { Records } from "./index/records.ts";
+import { isReadByName } from "./languages/mod.ts";
 import { isInlineTest, isTestCode } from "./navigate/tests.ts";
 import { findSymbol } from "./symbols.ts";
 import { faultyFiles, someOf } from "./unread.ts";
@@ -17,12 +18,13 @@ export function findSymbolId(db: Db, given: string): string {
 
 /** Symbols that no other code uses, or may use. Tests are left out, and whatever a language or a library calls. */
 export function unusedIds(db: Db): string[] {
-  const records = recordsIn(db), { used, doubtful } = usesIn(db);
+  const records = recordsIn(db), { used, doubtful, anywhere } = usesIn(db);
   return records.files().filter((file) => !isTestCode(file)).sort().flatMap((file) =>
     records.outline(file).definitions.filter((definition) => {
       const { key, name, member, pinned, overrides } = definition, id = symbolId(file, key);
-      return !used.has(id) && !(member && doubtful.has(name)) && !pinned && !overrides && !isInlineTest(id) &&
-        !isConstructor(definition, file);
+      // The dot takes in the module that holds the tests.
+      return !used.has(id) && !anywhere.has(name) && !(member && doubtful.has(name)) && !pinned && !overrides &&
+        !isInlineTest(definition.encloses ? `${id}.` : id) && !isConstructor(definition, file);
     }).map(({ key }) => symbolId(file, key))
   );
 }
@@ -37,13 +39,16 @@ export function unusedNotes(db: Db): string[] {
   ];
 }
 
-function usesIn(db: Db): { used: Set<string>; doubtful: Set<string> } {
-  const used = new Set<string>(), doubtful = new Set<string>(), kin = new Map<string, string[]>();
+/** The ids that are `used`, the names that a member may be used by, and those that a symbol `anywhere` may be. */
+function usesIn(db: Db): Record<"used" | "doubtful" | "anywhere", Set<string>> {
+  const used = new Set<string>(), doubtful = new Set<string>(), anywhere = new Set<string>();
+  const kin = new Map<string, string[]>();
   for (const file of db.column("SELECT id FROM code_files WHERE outline IS NOT NULL")) {
     const sql = "SELECT name, mentions FROM code_mentions WHERE file = ?";
     for (const { name, mentions } of db.all<{ name: string; mentions: string | null }>(sql, file)) {
       if (mentions === null) doubtful.add(name);
-      for (const { owner, relationship, targets, declares, literal, guessed } of unpackMentions(mentions ?? "[]")) {
+      for (const mention of unpackMentions(mentions ?? "[]")) {
+        const { owner, relationship, targets, declares, literal, guessed, open, meaning } = mention;
         const from = `${symbolId(file, owner)}.`;
         if (declares) {
           // An object is made to be handed on, most often to code that is not typed or not read.
@@ -52,11 +57,12 @@ function usesIn(db: Db): { used: Set<string>; doubtful: Set<string> } {
           for (const target of targets) kin.getOrInsert(target, []).push(declares);
         } else if (relationship !== "imports" && relationship !== "exports") {
           if (guessed || !targets.length) doubtful.add(name);
+          if (!targets.length && (meaning === undefined ? open : isReadByName(file))) anywhere.add(name);
           for (const target of targets) if (!from.startsWith(`${target}.`)) used.add(target);
         }
       }
     }
   }
   for (const id of used) kin.get(id)?.forEach((other) => used.add(other));
-  return { used, doubtful };
+  return { used, doubtful, anywhere };
 }

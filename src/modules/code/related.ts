@@ -1,6 +1,7 @@
 // Finds what refers to a symbol, or to the methods that it is related to.
 import { isConstructor } from "./constructors.ts";
 import { isSymbolId, Meaning, OUTSIDE, symbolId } from "./facts.ts";
+import { besideHolder, usesOnceReturned } from "./factories.ts";
 import { checkNames, NOWHERE, type Scope } from "./index/check_step.ts";
 import type { FileMention } from "./index/records.ts";
 import type { Run } from "./index/run.ts";
@@ -104,6 +105,10 @@ export async function relatedTo(
       : one.targets.some(isFamily) || (one.guessed && !one.targets.length && isUnknown(one))
   );
   if (isConstructor(symbol.definition, file)) mentions.push(...constructions(run, symbol));
+  if (language === "typescript" && local && !whole) mentions.push(...await usesOnceReturned(run, symbol, all, scope));
+  if (needsChecker(symbol)) {
+    mentions.push(...besideHolder(run, symbol, all.filter((one) => !one.guessed && isUnknown(one))));
+  }
   const listed = new Set(mentions);
   const unresolved = all.filter((one) =>
     !listed.has(one) && (whole && one.dispatched ? one.targets.some(isFamily) : isUnknown(one))

@@ -1,9 +1,11 @@
 // Finds a symbol by its id or name.
+import { posix } from "node:path";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { didYouMean } from "../../core/near.ts";
 import { type Definition, isField, type Site, symbolId } from "./facts.ts";
 import type { Records } from "./index/records.ts";
+import { isReadByName } from "./languages/mod.ts";
 import { missedUses, someOf } from "./unread.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -123,8 +125,17 @@ function idsLike({ records, workspace }: Index, wanted: string): string[] {
       WHERE name = ? AND id <> origin AND origin IN (SELECT file FROM code_facts) ORDER BY id`,
     name,
   );
-  return rows.filter(({ id, origin }) =>
-    `.${id.slice(origin.length + 1).replace(/#\d+$/, "")}`.endsWith(`.${key}`) &&
-    (!file || `/${origin}`.endsWith(`/${file}`))
-  ).map(({ id }) => id);
+  const named = rows.filter(({ origin }) => !file || `/${origin}`.endsWith(`/${file}`))
+    .map(({ id, origin }) => ({ id, origin, own: id.slice(origin.length + 1).replace(/#\d+$/, "") }));
+  const plain = named.filter(({ own }) => `.${own}`.endsWith(`.${key}`));
+  return (plain.length ? plain : named.filter(({ origin, own }) => isQualified(key, origin, own))).map(({ id }) => id);
+}
+
+/** Whether a name is a symbol's key after its module, package or namespace, as code would write it. */
+function isQualified(name: string, file: string, key: string): boolean {
+  if (!name.endsWith(`.${key}`)) return false;
+  // Namespaces are not recorded, so only a class's name vouches for the rest.
+  if (isReadByName(file)) return key.includes(".");
+  const qualifier = `/${name.slice(0, -key.length - 1).replaceAll(".", "/")}`.replace(/^\/crate\b/, "/src");
+  return [file.replace(/\.\w+$/, ""), posix.dirname(file)].some((path) => `/${path}`.endsWith(qualifier));
 }

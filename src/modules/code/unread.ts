@@ -5,16 +5,22 @@ import type { Workspace } from "./workspace.ts";
 
 /** Languages that no scan reads, and templates, which call code too. */
 const OTHER_SOURCE = new Set(
-  `astro clj cljs coffee cshtml dart ejs elm erb erl ex exs fs gradle groovy haml hbs hs html ipynb j2 jinja jl jsp kt kts
-  lua m mdx ml mm nim pl pm pug pxd pyx r razor scala sol swift templ twig vb zig`.split(/\s+/),
+  `adb ads asm astro bash cbl clj cljc cljs cob coffee cr cshtml cu cuh dart ejs el elm erb erl ex exs f f03 f90 f95 fs fsx
+  gd gleam gradle groovy haml hbs hrl hs htm html hx ino ipynb j2 jinja jinja2 jl jsp kt kts liquid lisp lua m marko mdx ml
+  mli mm mustache nim njk pas pl pm ps1 pug purs pxd pyx r razor res rkt sc scala scm sh slim sol sv swift tcl templ tmpl
+  twig v vala vb vhd xaml zig zsh`.split(/\s+/),
 );
 /** The `problem` of such a file in the index. */
 export const NOT_READ = "Its language is not read";
 const MOST_NAMED = 5;
 const MAX_SEARCHED_BYTES = 32 << 20;
+const MAX_SCRIPT_BYTES = 256 << 10;
 
-export function isOtherSource(file: string): boolean {
-  return OTHER_SOURCE.has(posix.extname(file).slice(1).toLowerCase());
+export function isOtherSource(workspace: Workspace, file: string): boolean {
+  const kind = posix.extname(file).slice(1).toLowerCase();
+  if (kind) return OTHER_SOURCE.has(kind);
+  return /(^|\/)(bin|exe|scripts?|tools)\/[^/]+$/.test(file) &&
+    Boolean(workspace.text(workspace.pathOf(file), MAX_SCRIPT_BYTES)?.startsWith("#!"));
 }
 
 export function someOf(items: string[], most = MOST_NAMED): string {
@@ -23,7 +29,9 @@ export function someOf(items: string[], most = MOST_NAMED): string {
 
 /** Says which kinds of file were not read, if any of these were. */
 export function kindsNotRead(files: string[]): string[] {
-  const kinds = [...Map.groupBy(files, (file) => posix.extname(file))].sort(([, a], [, b]) => b.length - a.length);
+  const kinds = [...Map.groupBy(files, (file) => posix.extname(file) || "with no extension")].sort(([, a], [, b]) =>
+    b.length - a.length
+  );
   const counts = kinds.map(([kind, { length }]) => `${length} ${kind}`).join(", ");
   return files.length ? [`Files in other languages were not read: ${counts}`] : [];
 }

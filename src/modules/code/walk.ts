@@ -73,7 +73,8 @@ export function walk(workspace: Workspace, folders: Folder[]): Listing {
     const gitignores = withGitignore(folder, entries, outer), rules = [...exclude, ...gitignores];
     for (const { name, isFile, isDirectory } of entries) {
       const id = childOf(folder, name), child = `${path}/${name}`;
-      if (!isDirectory && !(isFile && (languageNameOf(name) || isOtherSource(name) || MANIFEST.test(name)))) continue;
+      const isWanted = isFile && (languageNameOf(name) || MANIFEST.test(name) || isOtherSource(workspace, id));
+      if (!isDirectory && !isWanted) continue;
       if (name === "node_modules") listing.packageFolders.set(child, String(statOf(child)?.mtime?.getTime()));
       else if (!workspace.paths.mayRead(normalize(child))) continue;
       else if (MANIFEST.test(name) && isFile) listing.manifests.add(id);

@@ -7,7 +7,7 @@ import { codeServer } from "./support.ts";
 
 Deno.test("code cases", async (test) => {
   await using server = await codeServer({});
-  for (const { name, files, steps } of ["code.json", "navigation.json"].flatMap((file) => readCases(file))) {
+  for (const { name, files, steps } of readCases("code.json", "navigation.json", "code-shapes.json")) {
     for (const { name } of [...Deno.readDirSync(server.root)]) {
       Deno.removeSync(join(server.root, name), { recursive: true });
     }

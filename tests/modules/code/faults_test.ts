@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { lay, scratch, start } from "../../support/holdall.ts";
+import { alter } from "../memory/support.ts";
 import { codeServer } from "./support.ts";
 
 Deno.test("a file that cannot be linked fails alone, and is named until it is mended", async (test) => {
@@ -57,4 +58,23 @@ Deno.test("nothing scanned from a folder is served by a server that is not grant
     assert.match(seen, /keptTotal/);
     assert.doesNotMatch(seen, /payroll|board|other\//i);
   }
+});
+
+Deno.test("a snapshot from 0.1.0, which names no roots, shows a scanned folder only while it is in the index", async () => {
+  using place = scratch({ "kept.ts": "", "../other/pay.ts": 'import "payroll-kit";\nexport function payroll() {}\n' });
+  const both = { place, options: ["--root", ".", "--root", "../other", "--store", "test"] };
+  {
+    await using server = await codeServer({}, both);
+    await server.value("code_outline");
+    await server.value("graph_snapshot");
+  }
+  alter(place, "DELETE FROM code_roots; INSERT INTO code_roots VALUES ('', '')");
+  {
+    await using narrow = await start({ place, options: ["--modules", "diff", "--store", "test"] });
+    assert.doesNotMatch(JSON.stringify(await narrow.value("graph_diff")), /payroll|other\//);
+  }
+  lay(place.root, { "../other/pay.ts": "" });
+  await using wide = await codeServer({}, both);
+  await wide.value("code_outline");
+  assert.match(JSON.stringify((await wide.value("graph_diff")).nodes.removed), /pay\.ts:payroll/);
 });

@@ -24,12 +24,19 @@ const LANGUAGES: Record<string, { files: RegExp; load(): Promise<Language> }> = 
     load: lazy(async () => (await import("./tagged/cpp.ts")).load()),
   },
   csharp: { files: /\.cs$/, load: lazy(async () => (await import("./tagged/csharp.ts")).load()) },
-  ruby: { files: /\.(rb|rake)$/, load: lazy(async () => (await import("./tagged/ruby.ts")).load()) },
+  ruby: {
+    files: /\.(rb|rake|ru|gemspec)$|(^|\/)Rakefile$/,
+    load: lazy(async () => (await import("./tagged/ruby.ts")).load()),
+  },
   php: { files: /\.(php|phtml)$/, load: lazy(async () => (await import("./tagged/php.ts")).load()) },
 };
 
 export function languageNameOf(file: string): string | undefined {
   return Object.keys(LANGUAGES).find((name) => LANGUAGES[name].files.test(file));
+}
+
+export function isReadByName(file: string): boolean {
+  return ["c", "cpp", "csharp", "ruby", "php"].includes(languageNameOf(file)!);
 }
 
 /** Whether code in one file can name what the other declares. */

@@ -11,7 +11,8 @@ export type Entity =
   | SymbolEntity
   | { kind: "module"; file: string }
   | { kind: "package"; name: string }
-  | { kind: "external"; name: string };
+  /** One that is `undeclared` is not known to be a dependency. */
+  | { kind: "external"; name: string; undeclared?: boolean };
 
 export const isSymbol = (entity: Entity): entity is SymbolEntity => entity.kind === "symbol";
 

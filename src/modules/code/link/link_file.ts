@@ -122,14 +122,22 @@ class FileLinker {
       this.#found(use, tokens[0], whole.filter(isSymbol), !names.length);
     }
     this.#effect(use, last);
-    // A framework may import a name for a component, or look it up among the component's own members.
-    if (isComponent(file) && use.module === undefined && trail[0]?.[0].kind === "external" && tokens.length) {
-      this.#mention(names[0], { token: tokens[0], owner: use.owner, relationship, targets: [], open: true });
+    if (tokens.length && names.length && this.#mayBeOwn(use, trail[0]?.[0])) {
+      const name = names[0] === "default" ? tokens[0][2] : names[0];
+      this.#mention(name, { token: tokens[0], owner: use.owner, relationship, targets: [], open: true });
     }
     if (!complete || !passesOn(relationship)) last.forEach((entity) => this.#expose(entity));
     // A package's own types may lead back to the project's, as in `box.value.open()`.
     const settled = last.some(isOutside) ? Math.max(hidden, 0) + 1 : trail.length;
     for (const name of names.slice(Math.max(settled, hidden))) this.links.members.add(name);
+  }
+
+  /** Whether a name that leads to none of the project's symbols may still mean one. */
+  #mayBeOwn({ module }: Use, first?: Entity): boolean {
+    // A framework may import a name for a component, or look it up among the component's own members.
+    if (module === undefined) return isComponent(this.file) && first?.kind === "external";
+    const [source] = this.linker.locate(module, this.file);
+    return source ? source.kind === "external" && Boolean(source.undeclared) : !module.startsWith(".");
   }
 
   /** A use in any other language. */

@@ -2,6 +2,7 @@
 import { OUTSIDE, symbolId } from "../facts.ts";
 import { NOWHERE, type Scope } from "../index/check_step.ts";
 import type { Run } from "../index/run.ts";
+import { languageNameOf } from "../languages/mod.ts";
 import { relatedTo, resolveMembers } from "../related.ts";
 import { type CodeSymbol, fileOf, symbolOf } from "../symbols.ts";
 import { mayUse } from "./by_name.ts";
@@ -39,9 +40,11 @@ export class Callers {
   /** Levels end at `depth`, but the search for tests goes on. */
   async reach(start: string[], withGuesses: boolean): Promise<Reach> {
     const seen = new Set(start), levels: string[][] = [], tests = new Set<string>();
-    // Most uses are in tests, and one that must run already has nothing more to tell.
+    // Most uses are in tests, and one that must run already has nothing more to tell the checker. In other languages,
+    // tests share helpers with no import.
     const isSettled = (file: string) =>
-      levels.length > this.depth && tests.has(file) && !this.#importersOf(file).length;
+      levels.length > this.depth && tests.has(file) && languageNameOf(file) === "typescript" &&
+      !this.#importersOf(file).length;
     for (let level = start; level.length;) {
       levels.push(level);
       for (const id of level) if (this.#isTest(id)) tests.add(this.#fileOf(id));

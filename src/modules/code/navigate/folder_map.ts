@@ -1,15 +1,18 @@
 // A folder's files and their symbols, the most used first.
 import { posix } from "node:path";
-import { symbolId } from "../facts.ts";
+import { type Definition, symbolId } from "../facts.ts";
 import type { Run } from "../index/run.ts";
+import { isReadByName, languageNameOf } from "../languages/mod.ts";
 import { kindsNotRead, NOT_READ, someOf } from "../unread.ts";
 import { isWithin } from "../workspace.ts";
 import { isTestCode } from "./tests.ts";
 
 /** Edges that need types are left out, so that the order does not depend on what was asked before. */
-const USERS = `SELECT target AS id, count(DISTINCT origin) AS users FROM edges
+const USERS = `SELECT target AS id, count(DISTINCT origin) AS users,
+    count(DISTINCT origin) FILTER (WHERE metadata IS NULL) AS sure
+  FROM edges
   WHERE relationship IN ('calls', 'references', 'extends', 'implements', 'imports')
-    AND origin IN (SELECT id FROM code_files) AND instr(target, origin || ':') <> 1 AND metadata IS NULL
+    AND origin IN (SELECT id FROM code_files) AND instr(target, origin || ':') <> 1
   GROUP BY target`;
 
 /** Each file shows this many names before any shows more. */
@@ -42,17 +45,21 @@ export function mapOf(run: Run, folder: string) {
 }
 
 function ranked({ records }: Run, folder: string): Mapped[] {
-  const users = new Map(records.all<{ id: string; users: number }>(USERS).map(({ id, users }) => [id, users]));
+  const counts = new Map(records.all<{ id: string; users: number; sure: number }>(USERS).map((row) => [row.id, row]));
   return records.files().filter((file) => isWithin(folder, file)).sort().map((file) => {
-    const symbols = records.outline(file).definitions.filter(({ parent, member, local }) =>
-      !parent && !member && !local
-    )
-      .map(({ key, name, type }) => ({ name, type, users: users.get(symbolId(file, key)) ?? 0 }))
+    // Guesses count only where there is nothing better.
+    const counted = isReadByName(file) ? "users" : "sure", usersOf = (id: string) => counts.get(id)?.[counted] ?? 0;
+    const { definitions } = records.outline(file);
+    const symbols = outermost(file, definitions)
+      .map(({ key, name, type }) => ({ name, type, users: usersOf(symbolId(file, key)) }))
       .sort((a, b) => b.users - a.users || Number(a.type === "variable") - Number(b.type === "variable"));
     const telling = symbols.filter(({ type, users }, index) => index < FIRST_NAMES || users || type !== "variable");
     const names = [...new Set(telling.map(({ name }) => name))];
+    // Go's methods are as much part of a file as its functions, and its types alone would rank it low.
+    const methods = definitions.filter(({ receiver }) => receiver).map(({ key }) => usersOf(symbolId(file, key)));
     // The root keeps one much-used constant from outweighing a file that does many things.
-    const score = symbols.reduce((sum, { users }) => sum + Math.sqrt(users), Math.sqrt(users.get(file) ?? 0));
+    const score = [usersOf(file), ...symbols.map(({ users }) => users), ...methods]
+      .reduce((sum, users) => sum + Math.sqrt(users), 0);
     return {
       file,
       names,
@@ -60,6 +67,17 @@ function ranked({ records }: Run, folder: string): Mapped[] {
       score: isTestCode(file) ? -1 / (score + 1) : score,
     };
   }).sort((a, b) => b.score - a.score);
+}
+
+/** A Ruby file wraps its classes in the modules that all its neighbours have too. */
+function outermost(file: string, definitions: Definition[]): Definition[] {
+  const inside = Map.groupBy(definitions.filter(({ member, local }) => !member && !local), ({ parent }) => parent);
+  const hasMethods = ({ key }: Definition) =>
+    definitions.some(({ parent, type }) => parent === key && type === "function");
+  const unwrapped = (one: Definition): Definition[] =>
+    inside.has(one.key) && !hasMethods(one) ? inside.get(one.key)!.flatMap(unwrapped) : [one];
+  const top = inside.get(undefined) ?? [];
+  return languageNameOf(file) === "ruby" ? top.flatMap(unwrapped) : top;
 }
 
 /** Counts files by their folders, as deep as a short list allows. */

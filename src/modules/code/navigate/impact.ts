@@ -1,6 +1,6 @@
 import { withFreshIndex } from "../api.ts";
 import type { ScannerContext } from "../index/run.ts";
-import { languageOf } from "../languages/mod.ts";
+import { isReadByName } from "../languages/mod.ts";
 import { fullest, type Limits } from "../room.ts";
 import { fileOf, symbolOf } from "../symbols.ts";
 import { missedUses } from "../unread.ts";
@@ -33,8 +33,7 @@ export function impact(ctx: ScannerContext, options: ImpactOptions & Limits): Pr
     notes.push(...missedUses(run, [...new Set(start.flatMap((id) => symbolOf(run, id)?.definition.name ?? []))]));
     const whole = { changed: start, callers, tests: sureFirst(tests) };
     // Guesses multiply with each step, and would crowd out what is sure. Some languages have nothing better.
-    const languages = await Promise.all([...changes.ids].map((id) => languageOf(fileOf(run, id) ?? id)));
-    const wantsAll = !options.maxBytes || languages.some(({ byName }) => byName);
+    const wantsAll = !options.maxBytes || changes.ids.values().some((id) => isReadByName(fileOf(run, id) ?? id));
     const hidden = new Set(wantsAll ? [] : callers.slice(1).flat().filter((id) => !isSure(id)).slice(MOST_FAR_GUESSES));
     const longest = Math.max(start.length, tests.size, ...callers.map(({ length }, depth) => length * share(depth)));
     return await fullest(options, longest, (most) => shortened(whole, most, { isSure, hidden }, notes));

@@ -1,4 +1,5 @@
 // Finds the scanned file that an import names.
+import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import ts from "typescript";
 import { isRecord } from "../../../core/json.ts";
@@ -6,6 +7,7 @@ import type { Entity, Project, Resolver, Settings } from "../link/entities.ts";
 import { BASE_OPTIONS, Configs, type Json } from "./configs.ts";
 import { globalTag } from "./read.ts";
 
+const PACKAGE = /^((?:@[^/]+\/)?[^/]+)(.*)$/s;
 const BUILT = /^(\.\/)?((dist|lib|build|out|esm|cjs|es|types|dts)\/)+/;
 
 /** The compiler looks for `Tag.vue` under the name of its declarations, `Tag.d.vue.ts`. */
@@ -40,11 +42,32 @@ export class ModuleResolver implements Resolver {
     const candidates = function* (this: ModuleResolver) {
       if (!isRelative) yield* this.#mapped(specifier, folder).map((path) => find(path));
       for (const options of this.#configs.options(folder)) yield find(specifier, options);
-      if (!isRelative) yield* this.#inWorkspace(specifier).values().map((path) => find(path));
+      if (isRelative) return;
+      yield* this.#inWorkspace(specifier).values().map((path) => find(path));
+      yield* this.#byConvention(specifier, folder).values().map((path) => find(path));
     };
     const found = candidates.call(this).find(Boolean);
     if (found) return { kind: "module", file: found };
-    return isRelative || !/^(@\w|\w)/.test(specifier) ? undefined : { kind: "external", name: specifier };
+    if (isRelative || !/^(@\w|\w)/.test(specifier)) return;
+    return { kind: "external", name: specifier, undeclared: !this.#isDeclared(specifier, folder) };
+  }
+
+  /** Frameworks set these aliases in code, or in a generated tsconfig that a fresh clone lacks. */
+  #byConvention(specifier: string, folder: string): string[] {
+    const [, alias, rest = ""] = /^(\$lib|@|~)(\/.*)?$/s.exec(specifier) ?? [];
+    const [manifest] = alias ? this.#configs.above(folder, "package.json") : [];
+    const bases = !manifest ? [] : alias === "$lib" ? ["src/lib"] : ["src", "app", "."];
+    return bases.map((base) => posix.join(manifest, "..", base + rest));
+  }
+
+  /** A name that no manifest lists may be a bundler's alias for a folder of the project. */
+  #isDeclared(specifier: string, folder: string): boolean {
+    const [, name] = PACKAGE.exec(specifier) ?? [], manifests = this.#configs.above(folder, "package.json");
+    return !manifests.length || specifier.includes(":") || isBuiltin(specifier) ||
+      manifests.some((path) =>
+        Object.entries(this.#configs.json(path))
+          .some(([field, listed]) => /dependencies$/i.test(field) && isRecord(listed) && name in listed)
+      );
   }
 
   around(_file: string, name: string, project: Project): Entity[] {
@@ -66,7 +89,7 @@ export class ModuleResolver implements Resolver {
 
   /** A manifest usually names built files. Their sources are tried first, since those are what an edit must change. */
   #inWorkspace(specifier: string): string[] {
-    const [, name, subpath] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(specifier) ?? [];
+    const [, name, subpath] = PACKAGE.exec(specifier) ?? [];
     const { folder, manifest } = this.#configs.workspace(name) ?? {};
     if (!folder || !manifest) return [];
     const fields = subpath ? [] : [manifest.source, manifest.types, manifest.module, manifest.main];

@@ -8,6 +8,7 @@ import { checkName } from "../../../store/values.ts";
 import { type Changes, changesSince, EDGES, NODES } from "./changes.ts";
 import { EDGE_COLUMNS, NODE_COLUMNS } from "./rows.ts";
 import type { Edge, Node } from "./types.ts";
+import { absentFolderTest } from "./withdrawn.ts";
 
 export interface Snapshot {
   name: string;
@@ -54,6 +55,7 @@ export function listSnapshots(
 export function diffSince(db: Db, name = "latest", options: Partial<PageRequest> = {}): Difference {
   const { num, since } = requireSnapshot(db, name);
   const whole = { nodes: changesSince(db, num, NODES), edges: changesSince(db, num, EDGES) };
+  withholdAbsent(db, whole);
   const lists = Object.entries(whole).flatMap(([kind, changes]) =>
     Object.entries(LISTS).map(([list, title]) => ({
       title: kind + title,
@@ -70,6 +72,17 @@ export function diffSince(db: Db, name = "latest", options: Partial<PageRequest>
     changed: changed.filter((item) => shown.has(item)),
   });
   return { nodes: onPage(whole.nodes), edges: onPage(whole.edges), summary, since, ...cut };
+}
+
+/** What was scanned from a folder that may no longer be granted is not shown as removed, nor are its packages. */
+function withholdAbsent(db: Db, { nodes, edges }: Pick<Difference, "nodes" | "edges">): void {
+  const isAbsent = absentFolderTest(db);
+  const ids = new Set(
+    nodes.removed.filter(({ id, metadata }) => metadata?.lineCount !== undefined && isAbsent(id)).map(({ id }) => id),
+  );
+  for (const { from, to } of edges.removed) if (ids.has(from) && to.startsWith("package:")) ids.add(to);
+  nodes.removed = nodes.removed.filter(({ id }) => !ids.has(id));
+  edges.removed = edges.removed.filter(({ from, to }) => !ids.has(from) && !ids.has(to));
 }
 
 function requireSnapshot(db: Db, name: string): { num: number; since: string } {

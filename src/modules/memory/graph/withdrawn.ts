@@ -41,6 +41,17 @@ export function dropRoots(db: Db, dropped: ScannedRoot[]): void {
   for (const id of ids) db.run("DELETE FROM code_roots WHERE id = ?", id);
 }
 
+/**
+ * Whether an id lies in a scanned folder of which the index now holds nothing. A snapshot from 0.1.0 does not say which
+ * root such a folder was in, so its rows are kept, and shown only once that folder is scanned again.
+ */
+export function absentFolderTest(db: Db): (id: string) => boolean {
+  const folders = db.column(`SELECT id || '/' FROM code_folders AS folder WHERE id <> ''
+    AND NOT EXISTS (SELECT 1 FROM code_files WHERE id > folder.id || '/' AND id < folder.id || '0')
+    AND NOT EXISTS (SELECT 1 FROM code_roots WHERE id = folder.id)`);
+  return (id) => folders.some((folder) => id.startsWith(folder));
+}
+
 export function dropFile(db: Db, file: string): void {
   db.run("DELETE FROM code_files WHERE id = ?", file);
   for (const table of ["facts", "tags", "needs", "mentions"]) db.run(`DELETE FROM code_${table} WHERE file = ?`, file);

@@ -1,6 +1,7 @@
 /** Writes code over a blanked copy of a text. Line breaks stay, and so every place keeps its line and column. */
 export class Overlay {
   readonly shorthands: number[] = [];
+  readonly respelled: [offset: number, name: string][] = [];
   #chars: string[];
 
   constructor(readonly source: string) {

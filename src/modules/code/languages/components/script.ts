@@ -10,6 +10,8 @@ export interface Script {
   dialect: string;
   /** Where one name stands for both an attribute and a variable, so that no edit of the token alone can rename it. */
   shorthands: number[];
+  /** Each tag such as `<price-tag>`, with the name that it stands for: `PriceTag`. */
+  respelled: [offset: number, name: string][];
   /** The template is in a language such as Pug, and was not read. */
   hasOtherTemplate?: boolean;
 }
@@ -20,7 +22,8 @@ export const isComponent = (file: string): boolean => /\.(vue|svelte)$/.test(fil
 const BLOCK =
   /<!--[^]*?(?:-->|$)|<(script|style|i18n|docs)(?=[\s>])((?:"[^"]*"|'[^']*'|[^"'<>])*)(?<!\/)>([^]*?)(<\/\1\s*>|$)/dg;
 
-const STORE = /(?<![\w$.])\$(?!(state|derived|effect|props|bindable|inspect|host)\b)(?=[A-Za-z_])/g;
+/** After a quote it begins a string, such as the path `$lib/cart`. */
+const STORE = /(?<![\w$."'`])\$(?!(state|derived|effect|props|bindable|inspect|host)\b)(?=[A-Za-z_])/g;
 
 export function scriptOf(file: string, source: string): Script | undefined {
   if (!isComponent(file)) return;
@@ -38,12 +41,13 @@ export function scriptOf(file: string, source: string): Script | undefined {
   }
   // Svelte reads the store `count` as `$count`.
   const text = file.endsWith(".vue") ? overlay.text : overlay.text.replace(STORE, " ");
-  return { text, dialect, shorthands: overlay.shorthands, hasOtherTemplate };
+  return { text, dialect, shorthands: overlay.shorthands, respelled: overlay.respelled, hasOtherTemplate };
 }
 
 /** Adds to a component's facts what its script alone does not show. */
-export function markDoubts({ shorthands, hasOtherTemplate }: Script, { facts, lines }: Gatherer): void {
+export function markDoubts({ shorthands, respelled, hasOtherTemplate }: Script, { facts, lines }: Gatherer): void {
   const places = new Set(shorthands.map((offset) => String(lines.place(offset))));
   for (const use of facts.uses) if (places.has(String(use.tokens[0]?.slice(0, 2)))) use.guessed = true;
+  for (const [offset, name] of respelled) (facts.doubts ??= []).push([...lines.place(offset), name]);
   if (hasOtherTemplate) facts.error ??= "Its template is not HTML, and was not read";
 }

@@ -17,6 +17,9 @@ export function vueTemplate(template: string, overlay: Overlay): void {
       continue;
     }
     if (/^[A-Z][\w.]*$/.test(tag)) overlay.name(...indices![3]!);
+    else if (tag.includes("-") && !closes) {
+      overlay.respelled.push([indices![3]![0], tag.replace(/(?:^|-)(\w)/g, (_, first) => first.toUpperCase())]);
+    }
     // A block may begin only where a statement can.
     overlay.put(last, ";");
     if (closes) {

@@ -24,7 +24,14 @@ function importNames(node: Syntax, walker: Walker): void {
     if (from === undefined && !alias) {
       walker.bind(name.children[0].text, { module: name.children[0].text, names: [] }, node);
     } else walker.bind((alias ?? name).text, path, node);
-    if (from !== undefined) walker.referTo([name], "imports", path);
+    if (from === undefined) continue;
+    walker.referTo([name], "imports", path);
+    // `a as a` marks a re-export. Its uses are renamed with the symbol, and so must it be.
+    if (alias?.text === name.text) walker.referTo([alias], "exports", path);
+    // In a class's body the name becomes a member, whose uses are not followed.
+    if (!alias && walker.holders.at(-1)?.type === "class") {
+      (facts.doubts ??= []).push(walker.out.token(name.start, name.text));
+    }
   }
 }
 

@@ -71,10 +71,11 @@ const rules: Rules = {
     ...{ trait_item: declareAs("interface"), macro_definition: declareAs("function") },
     ...each("let_declaration let_condition for_expression parameter", bindAfter),
     ...{ token_tree: tokenTree, token_repetition: tokenTree, attribute_item: attribute },
-    ...each(
-      "inner_attribute_item extern_crate_declaration lifetime label visibility_modifier token_tree_pattern",
-      () => {},
-    ),
+    ...each("inner_attribute_item lifetime label visibility_modifier token_tree_pattern", () => {}),
+    extern_crate_declaration(node, walker) {
+      const { text } = node.field("name")!;
+      walker.bind(node.field("alias")?.text ?? text, { module: `::${text}`, names: [] }, node);
+    },
     block(node, walker) {
       // A function is seen in all of its block.
       const parent = walker.holders.at(-1)?.key;

@@ -38,6 +38,8 @@ export function rustResolver(settings: Settings): Resolver {
       return [name?.replaceAll("-", "_"), posix.join(id, "../src/lib.rs")];
     }),
   );
+  const library = (name: string, project: Project) =>
+    libraries.has(name) ? moduleAt([libraries.get(name)!], project) : undefined;
   // In the 2015 edition, which is the default, the path of a `use` starts at the crate's root.
   const isOld = new Map(
     settings.named("Cargo.toml").map((
@@ -45,8 +47,10 @@ export function rustResolver(settings: Settings): Resolver {
     ) => [posix.dirname(id), !/^\s*edition\b(?!.*2015)/m.test(settings.read(settings.pathOf(id)) ?? "")]),
   );
   return {
-    // Only `mod name;` has a specifier.
+    // `mod name;` has the specifier `name`, and `extern crate name;` has `::name`.
     locate(name, file, project) {
+      if (name === "::self") return crateOf(file, project)[0];
+      if (name.startsWith("::")) return library(name.slice(2), project) ?? { kind: "external", name: name.slice(2) };
       const paths = [folderOf(file), file.slice(0, -".rs".length)].map((folder) => posix.join(folder, name));
       return moduleAt(paths.flatMap((path) => [`${path}.rs`, `${path}/mod.rs`]), project);
     },
@@ -61,7 +65,7 @@ export function rustResolver(settings: Settings): Resolver {
       if (name === "crate") return crateOf(file, project);
       if (name === "super") return parentOf(file, project);
       if (name === "self") return [{ kind: "module", file }];
-      return libraries.has(name) ? listed(moduleAt([libraries.get(name)!], project)) : [];
+      return listed(library(name, project));
     },
     root: (file, project) =>
       isOld.get(foldersAbove(file).find((folder) => isOld.has(folder))!) ? crateOf(file, project) : [],
