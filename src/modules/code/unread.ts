@@ -1,5 +1,6 @@
 // Source files that the index does not cover, or covers only in part. An answer names those that could change it.
 import { posix } from "node:path";
+import type { Path } from "./facts.ts";
 import type { Records } from "./index/records.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -41,20 +42,42 @@ export function faultyFiles(records: Records): string[] {
   return records.column("SELECT id FROM code_files WHERE problem IS NOT NULL ORDER BY id");
 }
 
-/** Names the faulty files in which one of these words is written. */
+/** Names the files in which one of these words is written and may have been missed. `homes` declare the words. */
 export function missedUses(
   { records, workspace }: { records: Records; workspace: Workspace },
   words: string[],
+  homes: string[] = [],
 ): string[] {
-  const faulty = faultyFiles(records);
-  if (!faulty.length || !words.length) return [];
+  if (!words.length) return [];
   const written = new RegExp(`(?<![\\w$])(${words.map(RegExp.escape).join("|")})(?![\\w$])`);
-  // UTF-16 has a NUL beside each letter. A file that cannot be searched may hold anything.
-  const files = faulty.filter((file) => {
-    const text = workspace.text(workspace.pathOf(file), MAX_SEARCHED_BYTES);
-    return text === undefined || written.test(text.replaceAll("\0", ""));
-  });
-  return files.length
-    ? [`Uses may be missing from files that were not read in full, so search them: ${someOf(files)}`]
-    : [];
+  const note = (which: string, candidates: string[]) => {
+    // UTF-16 has a NUL beside each letter. A file that cannot be searched may hold anything.
+    const files = candidates.filter((file) => {
+      const text = workspace.text(workspace.pathOf(file), MAX_SEARCHED_BYTES);
+      return text === undefined || written.test(text.replaceAll("\0", ""));
+    });
+    return files.length ? [`Uses may be missing from files ${which}, so search them: ${someOf(files)}`] : [];
+  };
+  const strays = new Set([...new Set(homes)].flatMap((home) => strayImporters(records, home)));
+  return [
+    ...note("that were not read in full", faultyFiles(records)),
+    ...note("whose imports were not resolved", [...strays]),
+  ];
+}
+
+/** Files that import what was taken for a library, by a path that fits this file. Python's and Go's can be set anywhere. */
+function strayImporters(records: Records, home: string): string[] {
+  const folder = posix.dirname(home), kind = posix.extname(home);
+  if (kind !== ".py" && kind !== ".go") return [];
+  const path = `/${home.replace(/(\/__init__)?\.py$/, "")}`;
+  const packages = records.column("SELECT name FROM nodes WHERE type = 'package'")
+    .filter((name) =>
+      kind === ".go" ? name.endsWith(`/${folder}`) && name.includes(".") : `${path}/`.includes(`/${name}/`)
+    );
+  const sql = "SELECT source FROM edges WHERE target = 'package:' || ? AND relationship = 'imports'";
+  const fits = ({ module = "", names }: Path) =>
+    [[module], [module, ...names]].some((parts) => path.endsWith(`/${parts.join(".").replaceAll(".", "/")}`));
+  return packages.flatMap((name) => records.column(sql, name)).filter((file) =>
+    file !== home && file.endsWith(kind) && (kind === ".go" || records.facts(file).imports.some(fits))
+  );
 }

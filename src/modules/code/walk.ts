@@ -27,7 +27,7 @@ interface Rules {
   patterns: Ignore;
 }
 
-const MANIFEST = /^([jt]sconfig\.json|package\.json|deno\.jsonc?|go\.mod|Cargo\.toml)$/;
+const MANIFEST = /^([jt]sconfig\.json|package\.json|deno\.jsonc?|go\.mod|(Cargo|pyproject)\.toml)$/;
 const WORKTREE = /^gitdir: .*[\\/]worktrees[\\/][^\\/]+\s*$/;
 /** `ctime` has whole seconds, and FAT keeps times to 2 s, so a file this young may change again and keep its stamp. */
 const SETTLED_MS = 2000;

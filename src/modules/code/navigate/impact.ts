@@ -30,7 +30,8 @@ export function impact(ctx: ScannerContext, options: ImpactOptions & Limits): Pr
     // A test file's own code is named once, among the tests.
     const callers = levels.slice(1).map((level) => sureFirst(level.filter((id) => !tests.has(id))));
     while (callers.at(-1)?.length === 0) callers.pop();
-    notes.push(...missedUses(run, [...new Set(start.flatMap((id) => symbolOf(run, id)?.definition.name ?? []))]));
+    const symbols = start.flatMap((id) => symbolOf(run, id) ?? []), names = symbols.map((one) => one.definition.name);
+    notes.push(...missedUses(run, [...new Set(names)], symbols.map(({ file }) => file)));
     const whole = { changed: start, callers, tests: sureFirst(tests) };
     // Guesses multiply with each step, and would crowd out what is sure. Some languages have nothing better.
     const wantsAll = !options.maxBytes || changes.ids.values().some((id) => isReadByName(fileOf(run, id) ?? id));

@@ -9,7 +9,7 @@ import { isKey, namesMember, relationshipOf } from "./roles.ts";
 import { isAssignment, scopeOfThis } from "./syntax.ts";
 
 type Name = ts.Identifier | ts.PrivateIdentifier | ts.StringLiteralLike;
-type Meant = Pick<Mention, "targets" | "relationship" | "shorthand" | "declares" | "literal">;
+type Meant = Pick<Mention, "targets" | "relationship" | "shorthand" | "declares" | "literal" | "guessed">;
 
 const Kind = ts.SyntaxKind;
 const declaredIn = new WeakMap<ts.SourceFile, Map<ts.Node, Declared>>();
@@ -100,6 +100,9 @@ export class MemberResolver {
     const { types, doubtful } = keyedBy(node, this.checker);
     const targets = [...new Set(types.flatMap((type) => this.#properties(type, node.text)))];
     if (targets.every((id) => id.startsWith(OUTSIDE))) return;
+    // As in `spyOn(cart, "total")`, where `cart` is a module.
+    const isExport = doubtful && types.some(({ symbol }) => symbol?.flags & ts.SymbolFlags.ValueModule);
+    if (isExport) return { targets, guessed: true, relationship: "references" };
     return { targets: doubtful ? [] : targets, relationship: "references" };
   }
 

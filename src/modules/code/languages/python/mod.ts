@@ -28,9 +28,9 @@ function importNames(node: Syntax, walker: Walker): void {
     walker.referTo([name], "imports", path);
     // `a as a` marks a re-export. Its uses are renamed with the symbol, and so must it be.
     if (alias?.text === name.text) walker.referTo([alias], "exports", path);
-    // In a class's body the name becomes a member, whose uses are not followed.
+    // In a class's body the name becomes a member, whose uses are not followed. The statement stands for them.
     if (!alias && walker.holders.at(-1)?.type === "class") {
-      (facts.doubts ??= []).push(walker.out.token(name.start, name.text));
+      (facts.doubts ??= []).push(walker.out.token(node.start, name.text));
     }
   }
 }

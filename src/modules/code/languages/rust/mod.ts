@@ -106,7 +106,9 @@ const rules: Rules = {
     },
     mod_item(node, walker) {
       if (node.field("body")) return declareAs("type")(node, walker);
-      walker.bind(node.field("name")!.text, { module: node.field("name")!.text, names: [] }, node);
+      const { text } = node.field("name")!, before = walker.out.text.slice(Math.max(node.start - 400, 0), node.start);
+      const [, path] = /#\[path\s*=\s*"([^"]+)"\](\s*#\[.*\])*\s*$/.exec(before) ?? [];
+      walker.bind(text, { module: path ? `./${path}` : text, names: [] }, node);
     },
     impl_item(node, walker) {
       const type = node.field("type"), trait = node.field("trait");

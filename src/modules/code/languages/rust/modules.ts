@@ -47,8 +47,9 @@ export function rustResolver(settings: Settings): Resolver {
     ) => [posix.dirname(id), !/^\s*edition\b(?!.*2015)/m.test(settings.read(settings.pathOf(id)) ?? "")]),
   );
   return {
-    // `mod name;` has the specifier `name`, and `extern crate name;` has `::name`.
+    // `mod name;` has the specifier `name`, or `./path` after `#[path]`, and `extern crate name;` has `::name`.
     locate(name, file, project) {
+      if (name.startsWith("./")) return moduleAt([posix.join(file, "..", name)], project);
       if (name === "::self") return crateOf(file, project)[0];
       if (name.startsWith("::")) return library(name.slice(2), project) ?? { kind: "external", name: name.slice(2) };
       const paths = [folderOf(file), file.slice(0, -".rs".length)].map((folder) => posix.join(folder, name));
