@@ -28,7 +28,8 @@ export function guess(file: string, use: Use, token: Token, step: Step, linker: 
         ? { ...mention, targets: found.map(idOf), guessed: true }
         : undefined;
     }
-    const through = types.length && meaning & Meaning.value && dispatch?.(types[0].name, name);
+    // A library's member that is not called is most likely a field.
+    const through = types.length && relationship === "calls" && dispatch?.(types[0].name, name);
     const behind = through && implementers(file, name, arity, through, linker);
     return behind ? { ...mention, ...behind, dispatched: true } : undefined;
   }

@@ -37,7 +37,7 @@ export function mapOf(run: Run, folder: string) {
       const left = Math.max(names.length - most, 0) + idle, more = left ? ` +${left}` : "";
       return names.length ? `${file}: ${names.slice(0, most).join(" ")}${more}` : file;
     });
-    if (steps < files.length) lines.push(restOf(files.slice(steps).map(({ file }) => file), folder));
+    if (steps < files.length) lines.push(restOf(files.slice(steps).map(({ file }) => file), folder, steps + 1));
     const all = truncated ? [...notes, "For more, pass a folder or a file, or raise maxTokens"] : notes;
     return { outline: lines.join("\n"), truncated, notes: all.length ? all : undefined };
   };
@@ -81,7 +81,7 @@ function outermost(file: string, definitions: Definition[]): Definition[] {
 }
 
 /** Counts files by their folders, as deep as a short list allows. */
-function restOf(files: string[], folder: string): string {
+function restOf(files: string[], folder: string, most: number): string {
   const groupedAt = (depth: number) => Map.groupBy(files, (file) => posix.dirname(file).split("/", depth).join("/"));
   let groups = groupedAt(folder ? folder.split("/").length + 1 : 1);
   for (let depth = 2; depth < 9; depth++) {
@@ -91,7 +91,7 @@ function restOf(files: string[], folder: string): string {
   const counts = [...groups].sort(([, a], [, b]) => b.length - a.length).map(([name, { length }]) =>
     `${name}/ ${length}`
   );
-  return `${files.length} more files: ${someOf(counts, MOST_FOLDERS)}`;
+  return `${files.length} more files: ${someOf(counts, Math.min(most, MOST_FOLDERS))}`;
 }
 
 function notesOn({ records }: Run, folder: string, files: number): string[] {

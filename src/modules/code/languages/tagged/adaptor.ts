@@ -15,6 +15,8 @@ export interface Tagged {
    */
   query: string;
   reserved: string;
+  /** The functions that the language calls by itself. */
+  hooks: RegExp;
   /** Names to hide from the parser. With a preprocessor, a syntax error says nothing about the file. */
   macros?: RegExp;
   /** What a name declares, where no query can tell. The kind is `local`, or as after `@definition.`. */
@@ -169,6 +171,7 @@ class TagReader {
     return {
       ...{ name, type, member, receiver, nested: true, tags: [nameTag(this.tagged.name, name.text)] },
       exported: !isStatic && !/\b(private|protected)\b/.test(head),
+      pinned: (type === "function" && this.tagged.hooks.test(name.text)) || undefined,
       seenIn: isStatic ? walker.file : undefined,
       prototype: (type === "function" && /^(field_)?declaration$/.test(node.type)) || undefined,
       meaning: isConstructor

@@ -4,4 +4,4 @@ import { byName } from "./adaptor.ts";
 import { declares, MACROS, QUERY, RESERVED } from "./c_family.ts";
 
 export const load = () =>
-  byName({ name: "c", wasm, query: tags + QUERY, reserved: RESERVED, macros: MACROS, declares });
+  byName({ name: "c", wasm, query: tags + QUERY, reserved: RESERVED, hooks: /^main$/, macros: MACROS, declares });

@@ -20,4 +20,13 @@ const reserved =
   throw try typename using virtual`;
 
 // C and C++ share their headers, and so their names.
-export const load = () => byName({ name: "c", wasm, query: tags + QUERY + MORE, reserved, macros: MACROS, declares });
+export const load = () =>
+  byName({
+    name: "c",
+    wasm,
+    query: tags + QUERY + MORE,
+    reserved,
+    hooks: /^(main$|operator\b)/,
+    macros: MACROS,
+    declares,
+  });

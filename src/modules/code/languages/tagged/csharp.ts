@@ -28,4 +28,6 @@ const reserved =
   sealed short sizeof stackalloc static string struct switch this throw true try typeof uint ulong unchecked unsafe ushort
   using virtual void volatile while`;
 
-export const load = () => byName({ name: "csharp", wasm, query: tags + MORE, reserved });
+const hooks = /^(Main|ToString|Equals|GetHashCode|Dispose|GetEnumerator)$/;
+
+export const load = () => byName({ name: "csharp", wasm, query: tags + MORE, reserved, hooks });

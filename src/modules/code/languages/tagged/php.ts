@@ -19,4 +19,4 @@ const reserved =
   list match namespace new or print private protected public require return static switch throw trait try unset use var
   while xor yield`;
 
-export const load = () => byName({ name: "php", wasm, query: tags + MORE, reserved });
+export const load = () => byName({ name: "php", wasm, query: tags + MORE, reserved, hooks: /^__/ });

@@ -21,4 +21,7 @@ const reserved =
   `alias and begin break case class def do else elsif end ensure false for if in module next nil not or redo
   rescue retry return self super then true undef unless until when while yield`;
 
-export const load = () => byName({ name: "ruby", wasm, query: tags + MORE, reserved });
+const hooks =
+  /^(\W+|to_\w+|inspect|hash|eql\?|method_(missing|added)|respond_to_missing\?|included|extended|inherited)$/;
+
+export const load = () => byName({ name: "ruby", wasm, query: tags + MORE, reserved, hooks });
