@@ -19,6 +19,9 @@ function field(name: string, value: unknown): string {
     const columns = [...new Set(value.flatMap(Object.keys))];
     return `${name}:\n${table(columns, value.map((row) => columns.map((column) => row[column] ?? "")))}`;
   }
+  if (name === "notes" && Array.isArray(value)) {
+    return value.map((note) => `note: ${printable(String(note))}`).join("\n");
+  }
   const text = printable(typeof value === "string" ? value : JSON.stringify(value));
   return `${name}:${text.includes("\n") ? "\n" : " "}${text}`;
 }

@@ -5,7 +5,13 @@ import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { eventually, scratch, start } from "../support/holdall.ts";
 import { startHttp } from "../support/http.ts";
 
-const FILES = { "a/note.txt": "of a", "b/note.txt": "of b", ".config/note.txt": "hidden", "note.txt": "of home" };
+const FILES = {
+  "a/note.txt": "of a",
+  "a/a.csv": "n\n1",
+  "b/note.txt": "of b",
+  ".config/note.txt": "hidden",
+  "note.txt": "of home",
+};
 const capabilities = { roots: { listChanged: true } };
 const rootsOf = (...folders) => ({ roots: folders.map((folder) => ({ uri: pathToFileURL(folder).href })) });
 const readNote = async (server, path = "note.txt") => (await server.value("text_chunk", { path })).chunks[0];
@@ -23,8 +29,10 @@ Deno.test("the client's roots give the files and the store, and a change is foll
   const open = (name) => (project = name, server.client.sendRootsListChanged());
   assert.equal(await readNote(server), "of a");
   await server.value("recall_save", { key: "k", value: "saved in a" });
+  await server.value("sqlite_open", { path: "a.csv" });
 
   await open("b");
+  assert.equal((await server.value("sqlite_status")).isOpen, false);
   assert.equal(await readNote(server), "of b");
   assert.equal((await server.failure("text_chunk", { path: "../a/note.txt" })).code, "permission_denied");
   assert.equal((await server.value("recall_get", { key: "k" })).found, false);

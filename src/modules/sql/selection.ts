@@ -7,13 +7,18 @@ import { MEMORY, type Outcome, type Source } from "./source.ts";
 
 const ROLL_BACK_MS = 60_000;
 
-/** A promise, so that a call sent straight after `sqlite_open` waits for it. */
-export function openDatabase(): { path: Promise<string | undefined> } {
-  return { path: Promise.resolve(undefined) };
+const selections = () => new Map<string, { path?: Promise<string | undefined> }>();
+
+/**
+ * The session's open database, which is a promise so that a call sent straight after `sqlite_open` waits for it. Each
+ * set of roots has its own, since a client may move to another project.
+ */
+export function openDatabase({ policy, session }: Call): { path?: Promise<string | undefined> } | undefined {
+  return session?.keep(selections).getOrInsert(policy.roots.map(({ real }) => real).join("\0"), {});
 }
 
-export async function currentPath({ policy, session }: Call): Promise<string | undefined> {
-  return policy.db?.real ?? await session?.keep(openDatabase).path;
+export async function currentPath(call: Call): Promise<string | undefined> {
+  return call.policy.db?.real ?? await openDatabase(call)?.path;
 }
 
 /** Asks a cell about the call's source, and again once large files are loaded or a killed write is rolled back. */

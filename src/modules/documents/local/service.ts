@@ -55,7 +55,7 @@ function checkedFile(real: string, typed: string): string {
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory)) throw error;
     throw new ToolError("not_found", `There is no file ${quote(typed)}`, {
-      hint: "Check the path. A relative one starts at the first root",
+      hint: "Check the path. A relative one starts at the first root, so a file of another root needs its whole path",
     });
   }
   if (!info.isFile) throw invalid(`Cannot read ${quote(typed)}: it is not a file`, "Pass the path of one document");

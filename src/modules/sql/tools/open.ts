@@ -31,7 +31,7 @@ const plain = defineTool({
       await (mayWrite(call) ? call.in(writer).create(dbPath) : call.in(reader).checkWritable(dbPath));
       return inspect(dbPath, call);
     });
-    const open = session?.keep(openDatabase);
+    const open = openDatabase(call);
     const before = open?.path;
     // A failed open leaves the earlier database selected.
     if (open) open.path = opening.then(({ filePath }) => filePath, () => before);
@@ -41,7 +41,7 @@ const plain = defineTool({
       ? "It opens, but this connection has no session to remember it: pass dbPath in each call"
       : filePath === MEMORY
       ? "Opened an empty database that lasts one call at a time"
-      : `Opened, with ${tables} tables`;
+      : `Opened, with ${tables} ${tables === 1 ? "table" : "tables"}`;
     return { success: true, message, dbPath: filePath };
   },
 });
@@ -59,8 +59,8 @@ export const close = defineTool({
   effect: "read",
   when: ({ db }) => !db,
   async run(_args, call) {
-    const open = call.session?.keep(openDatabase), before = open?.path;
-    if (open) open.path = Promise.resolve(undefined);
+    const open = openDatabase(call), before = open?.path;
+    if (open) open.path = undefined;
     const wasOpen = await before;
     if (wasOpen) announceSchema(call);
     return { success: true, message: wasOpen ? "The database is closed" : "No database was open" };
