@@ -2,43 +2,66 @@ import { type ImportGraph, SMALL_PROJECT_BYTES } from "./import_graph.ts";
 
 /** The most source that one program holds. Its syntax trees and types take some forty times as much memory. */
 const MAX_PROGRAM_BYTES = 8 << 20;
+/** Where not all imports fit, the files asked about and their own imports take this much, and further ones the rest. */
+const MAX_NEAR_BYTES = 6 << 20;
 
 interface Batch {
   asked: string[];
   files: Set<string>;
   bytes: number;
-  /** Some imports were left out. */
-  isFull?: boolean;
 }
+
+const emptyBatch = (): Batch => ({ asked: [], files: new Set(), bytes: 0 });
 
 /** Groups files with what they import into programs that fit in memory. Imports past the limit are left out. */
 export function batchesOf(graph: ImportGraph, waiting: Set<string>): Batch[] {
-  const batches: Batch[] = [], sizeOf = (file: string) => graph.sizeOf([file]);
-  const begin = () => batches[batches.push({ asked: [], files: new Set(), bytes: 0 }) - 1];
+  const batches = [emptyBatch()], cut: Batch[] = [];
   const globals = graph.where(({ ambient }) => ambient === "global");
   const augmenters = graph.where(({ ambient }) => ambient === "augments");
-  let batch = begin();
-  const holdsImports = (file: string) => graph.modules.get(file)!.imports.every((one) => batch.files.has(one));
   for (const first of waiting) {
     const project = graph.projectOf(first), ambient = [...augmenters.filter((file) => project.has(file)), ...globals];
+    const tooLarge = new Set<string>();
     // A checker is slow to start, so small projects share one.
-    if (batch.bytes && batch.bytes + graph.sizeOf(project) > SMALL_PROJECT_BYTES) batch = begin();
+    if (batches.at(-1)!.bytes + graph.sizeOf(project) > SMALL_PROJECT_BYTES) batches.push(emptyBatch());
     for (const file of project.values().filter((file) => waiting.delete(file))) {
-      const missing = () => graph.withImports([file], batch.files).union(graph.withImports(ambient, batch.files));
-      if (batch.isFull || batch.asked.length && batch.bytes + graph.sizeOf(missing()) > MAX_PROGRAM_BYTES) {
-        batch = begin();
-      }
-      batch.asked.push(file);
-      for (const one of missing()) {
-        batch.isFull = batch.bytes + sizeOf(one) > MAX_PROGRAM_BYTES;
-        if (batch.isFull) break;
-        batch.files.add(one);
-        batch.bytes += sizeOf(one);
-      }
-      // Each of its other files would be cut short too, so one program serves all whose own imports it holds.
-      if (batch.isFull) {
-        batch.asked.push(...batch.files.values().filter((one) => holdsImports(one) && waiting.delete(one)));
-      }
+      const joins = (batch: Batch) => add(graph, batch, file, graph.withImports([file, ...ambient], batch.files));
+      const fresh = emptyBatch();
+      if (graph.modules.get(file)!.imports.some((one) => tooLarge.has(one))) tooLarge.add(file);
+      else if (joins(batches.at(-1)!)) continue;
+      else if (joins(fresh)) batches.push(fresh);
+      else tooLarge.add(file);
+    }
+    cut.push(...cutShort(graph, tooLarge, ambient));
+  }
+  return [...batches, ...cut].filter(({ asked }) => asked.length);
+}
+
+/** Adds a file with what it needs, if that fits. */
+function add(graph: ImportGraph, batch: Batch, file: string, needs: Set<string>, most = MAX_PROGRAM_BYTES): boolean {
+  const bytes = batch.bytes + graph.sizeOf(needs.difference(batch.files));
+  if (bytes > most) return false;
+  batch.asked.push(file);
+  for (const one of needs) batch.files.add(one);
+  batch.bytes = bytes;
+  return true;
+}
+
+/** Files whose imports fit in no program share a few, since a full one for each would take minutes. */
+function cutShort(graph: ImportGraph, files: Set<string>, ambient: string[]): Batch[] {
+  const batches: Batch[] = [];
+  for (const file of [...files].sort()) {
+    const near = new Set([file, ...graph.modules.get(file)!.imports.filter((one) => graph.modules.has(one))]);
+    if (batches.some((batch) => add(graph, batch, file, near, MAX_NEAR_BYTES))) continue;
+    const batch = emptyBatch();
+    if (!add(graph, batch, file, near)) add(graph, batch, file, new Set([file]));
+    batches.push(batch);
+  }
+  for (const batch of batches) {
+    for (const one of graph.withImports([...batch.files, ...ambient], new Set()).difference(batch.files)) {
+      const bytes = batch.bytes + graph.sizeOf([one]);
+      if (bytes > MAX_PROGRAM_BYTES) break;
+      batch.files.add(one);
+      batch.bytes = bytes;
     }
   }
   return batches;
