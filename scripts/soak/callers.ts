@@ -18,8 +18,6 @@ export interface Pace {
 
 export type Tally = Callers["tally"];
 
-/** A call may be handed to a cell whose death the host has yet to hear of. */
-const KILL_ECHO_MS = 500;
 const MAX_EXAMPLES = 40;
 
 export class Callers {
@@ -31,12 +29,12 @@ export class Callers {
     lostToKills: 0,
     restarts: 0,
     lostToRestarts: 0,
+    overtaken: 0,
     wrong: 0,
     /** The first wrong replies, with their calls. */
     examples: [] as string[],
   };
   #made = 0;
-  #killedAt = -Infinity;
   #databaseUpAt = -Infinity;
   #random: () => number;
   #deck: Maker[1][];
@@ -83,7 +81,11 @@ export class Callers {
     const result = await sending.catch((error) => stop.signal.aborted ? undefined : Promise.reject(error));
     if (stop.signal.aborted && !result) return void tally.cancelled++;
     const { text } = result.content[0], value = JSON.parse(text), code = result.isError ? value.code : undefined;
-    if (code === "internal_error" && this.#killedAt > started - KILL_ECHO_MS) return void tally.lostToKills++;
+    // A kill costs one call at most: the one that ran, or one handed to the cell before the host heard of its death.
+    if (code === "internal_error" && text.includes("SIGKILL") && tally.lostToKills < tally.kills) {
+      return void tally.lostToKills++;
+    }
+    if (code === "busy" && job.wasOvertaken?.()) return void tally.overtaken++;
     if (code === "upstream_error" && usesDatabase(job) && this.#databaseUpAt > started) {
       return void tally.lostToRestarts++;
     }
@@ -96,7 +98,6 @@ export class Callers {
     try {
       if (!pid) return;
       Deno.kill(pid, "SIGKILL");
-      this.#killedAt = performance.now();
       this.tally.kills++;
     } catch {
       // It has just ended by itself.

@@ -10,6 +10,8 @@ export interface Job {
   check?(value: Json, content: Json[]): void;
   /** The code that it must fail with instead. */
   fails?: string;
+  /** Whether its file has been rewritten since it was made, which makes `busy` a right answer. */
+  wasOvertaken?(): boolean;
 }
 
 /** Makes call number `n`, whose answer differs from its neighbours', so that a reply sent to the wrong caller shows. */

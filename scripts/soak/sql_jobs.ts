@@ -83,6 +83,7 @@ export function dataFileJobs(root: string): Workload {
       return {
         tool: "sqlite_query",
         args: { dbPath: `${name}.csv`, sql, params: [n] },
+        wasOvertaken: () => versionAt(n) !== least,
         check({ rows: [[echo, count, min, max]] }) {
           assert.deepEqual([echo, count, min], [n, rows, max]);
           assert.ok(min >= least, `version ${min} was served after ${least} was written`);

@@ -18,7 +18,8 @@ Deno.test("doctor passes on the bundle, and leaves nothing in the user's folders
   const env = { ...place.env, TMPDIR: temp, TEMP: temp, SQLITE_PATH: "mine.db", HOLDALL_MODULES: "health" };
   const { code, stdout, stderr } = await runCli(["doctor"], { ...place, env });
   assert.equal(code, 0, stdout + stderr);
-  assert.doesNotMatch(stdout, /FAIL|skip/);
+  assert.doesNotMatch(stdout, /FAIL/);
+  assert.match(stdout.match(/skip .*/g).join("\n"), /^skip +a cell can open .*mine.db: it does not exist$/);
   assert.deepEqual(readdirSync(place.folder, { recursive: true }).sort(), ["home", "root", "temp"]);
 });
 
