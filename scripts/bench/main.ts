@@ -26,7 +26,8 @@ try {
     const suite: Suite = (await import(`./suites/${name}.ts`)).default;
     const scratch = Deno.makeTempDirSync({ dir: folder });
     console.log(`\n## ${name}\n`);
-    const figures = await suite({ holdall, scratch });
+    // One suite's failure must not cost a long run the others.
+    const figures = await suite({ holdall, scratch }).catch((error) => (console.error(error), Deno.exitCode = 1, []));
     console.log(["| | Holdall | Peers | Target |", "| --- | --- | --- | --- |", ...figures.map(row)].join("\n"));
     Deno.removeSync(scratch, { recursive: true });
   }

@@ -26,7 +26,7 @@ const BREAKS = [
   [
     "sandbox/process.ts",
     "void (killing = this.#link.kill())",
-    "(running.reject(), setTimeout(() => this.#link.kill(), 6000))",
+    "(running.reject(signal.reason), setTimeout(() => this.#link.kill(), 6000))",
     /its query is still running/,
   ],
   ["modules/documents/web/guard/addresses.ts", "isOpened(url, rules) ||", "true ||", /private address .* not refused/],
