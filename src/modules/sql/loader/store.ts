@@ -18,8 +18,6 @@ export { append } from "./server_rows.ts";
 export type Report = (done: number) => Promise<void>;
 
 const REPORT_MS = 200;
-/** For less, a thread takes longer to start than it saves. */
-const THREAD_BYTES = 6 << 20;
 
 /** Gives false where the cache cannot be written. */
 export async function load(ctx: Context, wanted: Load, report: Report): Promise<boolean> {
@@ -53,14 +51,12 @@ export function discard({ policy }: Context, names: string[]): void {
 
 async function fill(path: string, { spec, need }: Load, report: Report): Promise<Label> {
   const keys = need.names && (need.keys ?? []);
-  const layout = { path, name: spec.name, keys },
-    thread = spec.bytes > THREAD_BYTES && await import("./pages/thread.ts");
-  const file = thread && thread.canUseThread() ? new thread.TableFileThread(layout) : new TableFile(layout);
+  const file = new TableFile({ path, name: spec.name, keys });
   let done = 0, reportedAt = performance.now();
   const sink: Sink = {
     start: (columns) => file.start(columns),
     async add(batch) {
-      await file.add(batch);
+      file.add(batch);
       if (performance.now() - reportedAt < REPORT_MS) return;
       await report(done);
       reportedAt = performance.now();
@@ -70,12 +66,12 @@ async function fill(path: string, { spec, need }: Load, report: Report): Promise
     const about = await readTable(spec.source, sink, { columns: need.names, progress: (bytes) => done = bytes })
       .finally(() => refuseChanged(spec));
     // Doubts are judged by a plan in which no index does the ordering or the matching.
-    const isIndexed = await file.finish(!about.columns.some(({ doubt, boolean }) => doubt || boolean));
+    const isIndexed = file.finish(!about.columns.some(({ doubt, boolean }) => doubt || boolean));
     // A power cut must leave no torn table under a good name.
     using written = Deno.openSync(path, { write: true });
     written.syncDataSync();
     return { versions: spec.versions, about, keys, isIndexed };
   } finally {
-    await file.close();
+    file.close();
   }
 }
