@@ -117,7 +117,8 @@ function mend(value: unknown, schema: JsonSchema | boolean | undefined, state: {
     }
   }
   if (typeof value !== "object" || value === null) return value;
-  const shape = branches(schema).find(({ type }) => type === (Array.isArray(value) ? "array" : "object"));
+  const kind = Array.isArray(value) ? "array" : "object";
+  const shape = schema.type === kind ? schema : branches(schema).find(({ type }) => type === kind);
   if (Array.isArray(value)) return shape ? value.map((item) => mend(item, shape.items, state)) : value;
   if (!shape?.properties) return value;
   let mended = value as Record<string, unknown>;

@@ -10,9 +10,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 export function isDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (depth === 0) return true;
-  for (const inner of Array.isArray(value) ? value : Object.values(value)) {
-    if (isDeeperThan(inner, depth - 1)) return true;
-  }
+  if (Array.isArray(value)) return value.some((inner) => isDeeperThan(inner, depth - 1));
+  // Not `Object.values`, whose copy of each object doubles the time on a message of millions.
+  for (const key in value) if (isDeeperThan((value as Record<string, unknown>)[key], depth - 1)) return true;
   return false;
 }
 

@@ -40,7 +40,12 @@ export function portableSchema(tool: string, input: Input = { properties: {} }):
   }
   let root = input as JsonSchema;
   try {
-    if (isZod(input)) root = z.toJSONSchema(input, { io: "input", override: dropZodNoise }) as JsonSchema;
+    if (isZod(input)) {
+      root = z.toJSONSchema(input, {
+        io: "input",
+        override: (part) => (dropZodNoise(part), stopAtFirstFault(part)),
+      }) as JsonSchema;
+    }
   } catch (error) {
     refuse(`has no JSON form: ${(error as Error).message}`);
   }
@@ -96,4 +101,9 @@ function dropZodNoise({ jsonSchema }: { jsonSchema: Record<string, unknown> }): 
   if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
   if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
   delete jsonSchema.propertyNames;
+}
+
+/** Zod goes on through a list after a value that is only out of range, unless that check aborts. */
+function stopAtFirstFault({ zodSchema }: { zodSchema: z.core.$ZodType }): void {
+  for (const check of zodSchema._zod.def.checks ?? []) check._zod.def.abort = true;
 }

@@ -24,10 +24,13 @@ Deno.test("no result, block, error or resource makes a reply over 9 MB", async (
 
 Deno.test("a long list is refused at its first wrong item", () => {
   let checked = 0;
-  const input = z.object({ list: z.array(z.preprocess((item) => (checked++, item), z.string())) });
+  const input = z.object({ list: z.array(z.preprocess((item) => (checked++, item), z.string().max(1))) });
   const parse = argumentParser(input, portableSchema("t", input));
-  assert.throws(() => parse({ list: ["a", ...Array(10_000).fill(1)] }), /"list\[1\]"/);
-  assert.equal(checked, 2);
+  for (const wrong of [1, "too long"]) {
+    checked = 0;
+    assert.throws(() => parse({ list: ["a", ...Array(10_000).fill(wrong)] }), /"list\[1\]"/);
+    assert.equal(checked, 2);
+  }
 });
 
 Deno.test("each --db has a store of its own, and --store default opens the shared one", async () => {
