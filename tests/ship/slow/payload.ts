@@ -10,9 +10,13 @@ Deno.test("a compiled binary embeds every bundled file whole", { ignore: Deno.bu
   using place = scratch();
   const bundle = join(place.folder, "bundle");
   await build(bundle);
-  const binary = readFileSync(await compile(bundle, Deno.build.target, place.root, { DENORT_BIN: "/bin/true" }));
+  // As text, which is searched many times faster than bytes.
+  const binary = readFileSync(
+    await compile(bundle, Deno.build.target, place.root, { DENORT_BIN: "/bin/true" }),
+    "latin1",
+  );
   const missing = readdirSync(bundle)
-    .filter((name) => !binary.includes(`"${name}"`) || !binary.includes(readFileSync(join(bundle, name))));
+    .filter((name) => !binary.includes(`"${name}"`) || !binary.includes(readFileSync(join(bundle, name), "latin1")));
   assert.deepEqual(missing, []);
   assert.ok(binary.includes("worker-options"));
 });
