@@ -75,7 +75,7 @@ function judge({ content: [{ text }], isError, structuredContent }, step) {
     assert.ok(step.expect, context);
     return assert.equal(mismatch(value, step.expect), undefined);
   }
-  assert.ok([step.error].flat().includes(value.code), context);
+  assert.equal(value.code, step.error, context);
   if (step.mentions) assert.match(`${value.message} ${value.hint ?? ""}`, new RegExp(step.mentions, "isu"));
   if (step.hides) assert.ok(!text.includes(step.hides), context);
 }

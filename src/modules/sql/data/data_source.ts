@@ -12,7 +12,7 @@ import { type Catalog, readCatalog } from "./catalog.ts";
 import type { Listed } from "./file_tables.ts";
 import { headerOf } from "./inspect.ts";
 import { type Mentions, mentionsOf } from "./mentions.ts";
-import { place, type Placed, type Placing } from "./placing.ts";
+import { type LocatedTable, locateTables, type Locations } from "./locations.ts";
 import { outlineFrom } from "./remarks.ts";
 import type { Need } from "./spec.ts";
 import { Stage } from "./stage.ts";
@@ -56,10 +56,10 @@ export class DataSource {
 
   async outlines(relations: Relation[]): ReturnType<Engine["outlines"]> {
     const tables = relations.flatMap(({ name }) => this.catalog.tables.get(foldCase(name)) ?? []);
-    // Placed together, the large files are loaded side by side.
-    const placed = new Map(this.#place(tables, {}).placed.map((table) => [table.spec.name, table]));
+    // Asked for together, the large files are loaded side by side.
+    const located = new Map(this.#locate(tables, {}).located.map((table) => [table.spec.name, table]));
     const outline = async (relation: Relation): Promise<Outline | { unreadable: string }> => {
-      const { spec, copy } = placed.get(relation.name) ?? {};
+      const { spec, copy } = located.get(relation.name) ?? {};
       if (spec && copy) return outlineFrom({ spec, about: copy.about });
       return await this.withTable(
         relation.name,
@@ -94,7 +94,7 @@ export class DataSource {
   async stageIn(db: DatabaseSync, sql: string): Promise<{ stage: Stage; notes: string[] }> {
     const mentions = mentionsOf(sql), tables = this.#named(mentions), workspace = new Workspace(db);
     workspace.refuseClashes(this.catalog, this.source.dbPath);
-    const stage = await this.#stage(workspace, this.#place(tables, mentions), mentions);
+    const stage = await this.#stage(workspace, this.#locate(tables, mentions), mentions);
     stage.throwFailure();
     return { stage, notes: stage.notes(mentions) };
   }
@@ -129,21 +129,21 @@ export class DataSource {
     return [...this.catalog.tables].filter(([name]) => listsTables || tables.has(name)).map(([, table]) => table);
   }
 
-  #place(tables: Listed[], need: Need): Placing {
-    return place(tables, need, this.source, this.ctx.policy.cacheDir);
+  #locate(tables: Listed[], need: Need): Locations {
+    return locateTables(tables, need, this.source, this.ctx.policy.cacheDir);
   }
 
   async #run<T>(tables: Listed[], need: Need, database: string | undefined, work: (stage: Stage) => T): Promise<T> {
-    const placing = this.#place(tables, need);
+    const locations = this.#locate(tables, need);
     // With no database, the largest table on disk is queried where it lies.
-    const [home] = placing.placed.filter(({ copy }) => copy && !database)
+    const [home] = locations.located.filter(({ copy }) => copy && !database)
       .sort((a, b) => b.spec.bytes - a.spec.bytes);
     const circumstances = { shown: this.source.dbPath, policy: this.ctx.policy, tables: this.names() };
     let stage: Stage | undefined;
     try {
       return await withWorkspace(database ?? home?.copy?.path ?? MEMORY, async (workspace) => {
         if (database) workspace.refuseClashes(this.catalog, this.source.dbPath);
-        return work(stage = await this.#stage(workspace, placing, need, home));
+        return work(stage = await this.#stage(workspace, locations, need, home));
       });
     } catch (error) {
       throw stage?.causeOf(error) ??
@@ -151,12 +151,12 @@ export class DataSource {
     }
   }
 
-  #stage(workspace: Workspace, placing: Placing, need: Need, home?: Placed): Promise<Stage> {
+  #stage(workspace: Workspace, locations: Locations, need: Need, home?: LocatedTable): Promise<Stage> {
     const { catalog, ctx } = this, sizeOf = (path?: string) => path ? Deno.statSync(path).size : 0;
-    const sizes = placing.placed.map(({ spec, copy }) => Math.max(spec.bytes, sizeOf(copy?.path)));
+    const sizes = locations.located.map(({ spec, copy }) => Math.max(spec.bytes, sizeOf(copy?.path)));
     limitTempFiles(sizes.reduce((sum, size) => sum + size, sizeOf(catalog.database)));
     workspace.keepOnly(catalog);
-    const add = async (table: Placed) => {
+    const add = async (table: LocatedTable) => {
       const { shown } = table.spec;
       try {
         return workspace.find(table, need) ??
@@ -165,7 +165,7 @@ export class DataSource {
         throw explain(error, { shown, policy: ctx.policy });
       }
     };
-    return Stage.set(workspace.db, placing, add, home);
+    return Stage.set(workspace.db, locations, add, home);
   }
 
   /** Goes on from what the host has reported, since progress must rise. */

@@ -4,7 +4,7 @@ import { foldCase, splitStatements } from "../engines/sqlite/sql_text.ts";
 import { objectionsTo, refuse } from "./doubts.ts";
 import { arrangeIndexes } from "./lookups.ts";
 import { type Mentions, mentionsOf } from "./mentions.ts";
-import type { Placed, Placing } from "./placing.ts";
+import type { LocatedTable, Locations } from "./locations.ts";
 import { notesOn } from "./remarks.ts";
 import type { Held } from "./spec.ts";
 
@@ -18,12 +18,12 @@ export class Stage {
   /** `home` is the table whose copy `db` has opened. `add` puts any other in. */
   static async set(
     db: DatabaseSync,
-    { placed, failures }: Placing,
-    add: (table: Placed) => Promise<Held>,
-    home?: Placed,
+    { located, failures }: Locations,
+    add: (table: LocatedTable) => Promise<Held>,
+    home?: LocatedTable,
   ): Promise<Stage> {
     const tables: Held[] = [];
-    for (const table of placed) {
+    for (const table of located) {
       const { spec, copy } = table;
       if (table === home) tables.push({ spec, schema: "main", about: copy?.about, lying: copy });
       else await add(table).then((held) => tables.push(held), (error) => failures.set(foldCase(spec.name), error));

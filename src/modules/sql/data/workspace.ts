@@ -4,7 +4,7 @@ import { foldCase, quoteName } from "../engines/sqlite/sql_text.ts";
 import { addUnicodeCase } from "../functions/text.ts";
 import { type Catalog, clash } from "./catalog.ts";
 import { copyTable } from "./copy.ts";
-import type { Placed } from "./placing.ts";
+import type { LocatedTable } from "./locations.ts";
 import { covers, type Held, identityOf, isNeeded, type Need } from "./spec.ts";
 
 /** Past this, an in-memory database spills its tables to SQLite's temporary file. */
@@ -41,20 +41,20 @@ export class Workspace {
   }
 
   /** The table, if it is here with the columns that are needed. */
-  find({ spec }: Placed, need: Need): Held | undefined {
+  find({ spec }: LocatedTable, need: Need): Held | undefined {
     const held = this.#held.get(spec.name);
     return held && (!held.about || covers(held.about, need)) ? held : undefined;
   }
 
   /** Puts the table in, whole or not at all. `onWork` is called often meanwhile. */
-  async add(placed: Placed, need: Need, onWork: () => void): Promise<Held> {
-    const { db } = this, { spec } = placed, started = performance.now();
+  async add(located: LocatedTable, need: Need, onWork: () => void): Promise<Held> {
+    const { db } = this, { spec } = located, started = performance.now();
     // A table that is wanted again for other columns gets all that there are.
     const lacking = this.#held.get(spec.name);
     if (lacking) this.#drop(lacking);
     db.exec("BEGIN");
     try {
-      const held = { spec, ...await this.#fill(placed, lacking ? {} : need, onWork) };
+      const held = { spec, ...await this.#fill(located, lacking ? {} : need, onWork) };
       db.exec("COMMIT");
       this.#held.set(spec.name, held);
       return held;
@@ -64,7 +64,7 @@ export class Workspace {
     }
   }
 
-  async #fill({ spec, copy }: Placed, need: Need, onWork: () => void): Promise<Omit<Held, "spec">> {
+  async #fill({ spec, copy }: LocatedTable, need: Need, onWork: () => void): Promise<Omit<Held, "spec">> {
     const { name, shown } = spec;
     if (copy) {
       const about: Table = { ...copy.about, columns: copy.about.columns.filter(({ name }) => isNeeded(name, need)) };

@@ -7,13 +7,13 @@ import type { Listed } from "./file_tables.ts";
 import { Missing } from "./missing.ts";
 import { type FileSpec, isNeeded, type Load, type Need, type Prepared, type TableSpec } from "./spec.ts";
 
-export interface Placed {
+export interface LocatedTable {
   spec: TableSpec;
   copy?: Pick<Copy, "path" | "about" | "isIndexed">;
 }
 
-export interface Placing {
-  placed: Placed[];
+export interface Locations {
+  located: LocatedTable[];
   /** Why each of the others has no place, by `foldCase` of its name. */
   failures: Map<string, unknown>;
 }
@@ -27,17 +27,20 @@ const MAX_REMEMBERED = 1000;
 const groupings = new Set<string>();
 
 /** Any copy that the loader must make first ends this attempt. */
-export function place(tables: Listed[], need: Need, { failedLoads }: Prepared, cacheDir: string): Placing {
-  const loads: Load[] = [], placed: Placed[] = [], failures = new Map<string, unknown>(), failed = new Map(failedLoads);
+export function locateTables(tables: Listed[], need: Need, { failedLoads }: Prepared, cacheDir: string): Locations {
+  const loads: Load[] = [],
+    located: LocatedTable[] = [],
+    failures = new Map<string, unknown>(),
+    failed = new Map(failedLoads);
   for (const spec of tables) {
     if ("failure" in spec) failures.set(foldCase(spec.name), spec.failure);
     else if (!("source" in spec)) {
-      placed.push({ spec, copy: spec.about && { path: spec.path, about: spec.about, isIndexed: false } });
-    } else if (!isLarge(spec)) placed.push({ spec });
+      located.push({ spec, copy: spec.about && { path: spec.path, about: spec.about, isIndexed: false } });
+    } else if (!isLarge(spec)) located.push({ spec });
     else {
       const copies = copiesOf(cacheDir, spec), copy = bestCopy(copies, need), failure = failed.get(spec.name);
       if (failure && !copy) failures.set(foldCase(spec.name), fromFailure(failure));
-      else if (failure !== undefined || (copy && !deservesIndex(spec, copy, need))) placed.push({ spec, copy });
+      else if (failure !== undefined || (copy && !deservesIndex(spec, copy, need))) located.push({ spec, copy });
       else {
         // The first question gets only its columns. After it, or where all must be parsed anyway, they are all loaded.
         const isPart = need.names && (copy || !(copies.length || isSlow(spec)));
@@ -46,7 +49,7 @@ export function place(tables: Listed[], need: Need, { failedLoads }: Prepared, c
     }
   }
   if (loads.length) throw new Missing(loads);
-  return { placed, failures };
+  return { located, failures };
 }
 
 function isSlow({ source }: FileSpec): boolean {
