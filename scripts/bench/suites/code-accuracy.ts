@@ -25,15 +25,15 @@ async function scoreReferences(server: Server, oracle: Oracle, sample: Candidate
   return given ? { precision: right / given, recall: right / wanted } : {};
 }
 
-/** Applies all the renames together, and counts the errors that the compiler did not find before. */
+/** Applies all the renames with their guesses, and counts the errors that the compiler did not find before. */
 async function errorsFromRenames(server: Server, oracle: Oracle, folder: string, sample: Candidate[]): Promise<number> {
   const all = new Map<string, Edit>(), placeOf = ({ file, line, column }: Edit) => `${file}:${line}:${column}`;
   for (const [index, { id }] of sample.entries()) {
     const args = { symbol: id, newName: `renamed${index}`, limit: 10_000 };
-    const { edits, conflicts } = await server.value("refactor_rename_impact", args, PATIENCE_MS);
+    const { edits, guesses, conflicts } = await server.value("refactor_rename_impact", args, PATIENCE_MS);
     if (conflicts.length) console.error(`${id}: ${conflicts[0].message}`);
     // Two methods of one family have the same edits, and the later name wins.
-    for (const edit of edits) all.set(placeOf(edit), edit);
+    for (const edit of [...edits, ...guesses]) all.set(placeOf(edit), edit);
   }
   assert.ok(all.size >= sample.length);
   const edits = [...all.values()].sort((a, b) => a.line - b.line || a.column - b.column);
