@@ -3,7 +3,7 @@ import { ToolError } from "./errors.ts";
 import { isRecord } from "./json.ts";
 import type { Tool } from "./module.ts";
 import { cut } from "./paging.ts";
-import { byteLength } from "./reply_size.ts";
+import { jsonBytes } from "./reply_size.ts";
 import { isContent } from "./result.ts";
 
 export const BUDGET_BYTES = 16_000;
@@ -21,7 +21,7 @@ export function withinBudget({ paged, whole, effect }: Tool, input: unknown, val
   // A change has been made by now, and an error would say that it has not.
   const mayRefuse = !whole && effect === "read";
   if (budget === Infinity || !isRecord(value) || isContent(value) || !(paged || mayRefuse)) return value;
-  if (sizeOf(value) <= budget) return value;
+  if (jsonBytes(value) <= budget) return value;
   if (paged) return fitPage(value, paged, (input as { offset?: number }).offset ?? 0, budget);
   throw new ToolError("too_large", `The reply would be over ${budget} bytes, which clients cut`, {
     hint: "Ask for less, or set the tool's limit or max… argument to get a longer reply",
@@ -29,10 +29,10 @@ export function withinBudget({ paged, whole, effect }: Tool, input: unknown, val
 }
 
 /** Cuts the lists of a page that starts at `offset`, until it fits. It keeps one item, so that paging goes on. */
-export function fitPage(page: Record<string, unknown>, lists: string[], offset: number, budget: number): object {
+function fitPage(page: Record<string, unknown>, lists: string[], offset: number, budget: number): object {
   const present = lists.filter((name) => Array.isArray(page[name]));
   const listOf = (name: string) => page[name] as unknown[];
-  if (budget === Infinity || !present.length || sizeOf(page) <= budget) return page;
+  if (!present.length) return page;
   const length = listOf(present[0]).length;
   const first = (kept: number) => ({
     ...page,
@@ -41,14 +41,10 @@ export function fitPage(page: Record<string, unknown>, lists: string[], offset: 
     ...cut(offset, kept, true),
   });
   // The rest covers the digits that the counts gain.
-  let kept = 0, room = budget - sizeOf(first(0)) - 20;
+  let kept = 0, room = budget - jsonBytes(first(0)) - 20;
   for (; kept < length; kept++) {
-    for (const name of present) room -= sizeOf(listOf(name)[kept] ?? null) + 1;
+    for (const name of present) room -= jsonBytes(listOf(name)[kept] ?? null) + 1;
     if (room < 0) break;
   }
   return length > 1 ? first(Math.max(kept, 1)) : page;
-}
-
-function sizeOf(value: unknown): number {
-  return byteLength(JSON.stringify(value));
 }

@@ -9,9 +9,13 @@ export function byteLength(text: string): number {
   return encoder.encode(text).length;
 }
 
+export function jsonBytes(value: unknown): number {
+  return byteLength(JSON.stringify(value));
+}
+
 /** A reply holds its value twice: as JSON, and as that JSON in a string. */
 export function bytesInReply(json: string): number {
-  return byteLength(json) + byteLength(JSON.stringify(json));
+  return byteLength(json) + jsonBytes(json);
 }
 
 export function checkReplySize(bytes: number): void {
@@ -23,6 +27,6 @@ export function checkReplySize(bytes: number): void {
 
 /** For a value that a reply holds once. */
 export function sizeChecked<T>(value: T): T {
-  checkReplySize(byteLength(JSON.stringify(value)));
+  checkReplySize(jsonBytes(value));
   return value;
 }

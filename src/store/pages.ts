@@ -1,5 +1,5 @@
 import { type Cut, cut, type Paging } from "../core/paging.ts";
-import { byteLength, bytesInReply, MAX_REPLY_MB } from "../core/reply_size.ts";
+import { byteLength, bytesInReply, jsonBytes, MAX_REPLY_MB } from "../core/reply_size.ts";
 
 /** Kept free for a reply's counts and notes. */
 const BESIDE_ITEMS = 800;
@@ -21,7 +21,7 @@ export function pagingOf({ limit = Infinity, offset = 0, budget }: Partial<PageR
 
 /** The same request, for a reply that holds `other` too. */
 export function beside(other: unknown, paging: PageRequest): PageRequest {
-  return { ...paging, budget: paging.budget - byteLength(JSON.stringify(other)) };
+  return { ...paging, budget: paging.budget - jsonBytes(other) };
 }
 
 /** The parameters of `LIMIT ? OFFSET ?`, with a spare row that reveals a cut. */

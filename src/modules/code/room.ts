@@ -1,6 +1,6 @@
 // Measures a reply against `maxTokens` and the bytes that clients take.
 import { ToolError } from "../../core/errors.ts";
-import { byteLength } from "../../core/reply_size.ts";
+import { byteLength, jsonBytes } from "../../core/reply_size.ts";
 
 export interface Limits {
   maxTokens: number;
@@ -50,7 +50,7 @@ export class Room {
 export async function fullest<Reply>(limits: Limits, most: number, reply: (size: number) => Reply): Promise<Reply> {
   const whole = reply(most);
   // A token is at least a byte, and the tokenizer is slow to load.
-  if (byteLength(JSON.stringify(whole)) <= limits.maxTokens) return whole;
+  if (jsonBytes(whole) <= limits.maxTokens) return whole;
   const room = await Room.within(limits);
   if (room.fits(whole)) return whole;
   const best = reply(largest(most - 1, (size) => room.fits(reply(size))));

@@ -3,7 +3,7 @@ import { unescape } from "node:querystring";
 import { invalid } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { cut } from "../../core/paging.ts";
-import { byteLength } from "../../core/reply_size.ts";
+import { jsonBytes } from "../../core/reply_size.ts";
 import { type Document, type Heading, slug } from "../../formats/documents/document.ts";
 import type { Range } from "../../formats/documents/markdown/scan.ts";
 import type { Found, Search } from "./find/find.ts";
@@ -51,9 +51,9 @@ export async function reply(document: Document, view: View, finder: Finder, budg
   for (let length = Math.min(maxChars, range.end - start);;) {
     const end = endOfWindow(text, start, length);
     const whole = { ...head, text: text.slice(start, end), ...cut(start, end - start, end < range.end), ...tail() };
-    const excess = budget === Infinity ? 0 : sizeOf(whole) - budget;
+    const excess = budget === Infinity ? 0 : jsonBytes(whole) - budget;
     if (excess <= 0 || length < 2) return whole;
-    length = Math.max(1, Math.floor(length * (1 - excess / sizeOf(whole.text))) - 1);
+    length = Math.max(1, Math.floor(length * (1 - excess / jsonBytes(whole.text))) - 1);
   }
 }
 
@@ -94,11 +94,7 @@ function lists(document: Document, range: Range, view: View, budget: number, not
 }
 
 function within(labels: string[], bytes: number): string[] {
-  return labels.filter((label) => (bytes -= sizeOf(label) + 1) >= 0);
-}
-
-function sizeOf(value: unknown): number {
-  return byteLength(JSON.stringify(value));
+  return labels.filter((label) => (bytes -= jsonBytes(label) + 1) >= 0);
 }
 
 function fragmentStart({ anchors, headings, pages }: Document, hash: string, notes: string[]): number {

@@ -1,7 +1,7 @@
 import { ToolError } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
 import { type Cut, cut, type Paging } from "../../../core/paging.ts";
-import { byteLength } from "../../../core/reply_size.ts";
+import { byteLength, jsonBytes } from "../../../core/reply_size.ts";
 import { withFreshIndex } from "../api.ts";
 import { isConstructor } from "../constructors.ts";
 import { isSymbolId, Meaning } from "../facts.ts";
@@ -94,7 +94,7 @@ function paged(
       ...rest,
     };
   };
-  const fits = (size: number) => byteLength(JSON.stringify(reply(size))) <= maxBytes;
+  const fits = (size: number) => jsonBytes(reply(size)) <= maxBytes;
   if (patch && !fits(0)) {
     throw new ToolError("too_large", `The patch has ${exact.length} edits in ${byteLength(patch)} bytes`, {
       hint: `Pass limit: ${all.length} to have it whole, or page through format: "edits"`,

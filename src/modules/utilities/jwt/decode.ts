@@ -1,6 +1,6 @@
 import { ToolError } from "../../../core/errors.ts";
 import { isRecord } from "../../../core/json.ts";
-import { byteLength } from "../../../core/reply_size.ts";
+import { jsonBytes } from "../../../core/reply_size.ts";
 import { type GivenKeys, readKeys } from "./keys.ts";
 import { readToken, type Token } from "./token.ts";
 import { whyUnverified } from "./verify.ts";
@@ -41,7 +41,7 @@ export async function decodeJwt(text: string, given: GivenKeys, maxBytes: number
     if (reason) decoded.reason = reason;
   }
   if (notes.length) decoded.notes = notes;
-  const size = byteLength(JSON.stringify(decoded));
+  const size = jsonBytes(decoded);
   if (size <= maxBytes) return decoded;
   throw new ToolError("too_large", `The decoded token has ${size} bytes`, { hint: `Pass maxBytes: ${size} to get it` });
 }
