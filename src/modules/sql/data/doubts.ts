@@ -1,5 +1,4 @@
 // No figure from what is in doubt. One error names all of it, with the entries of `files` that settle it.
-import { createHash } from "node:crypto";
 import type { DatabaseSync } from "node:sqlite";
 import { invalid } from "../../../core/errors.ts";
 import { quote } from "../../../core/json.ts";
@@ -96,7 +95,8 @@ function matters(db: DatabaseSync, { sql, params }: Query, { spec, schema }: Hel
        WHERE t._rowid_ BETWEEN json_each.value ->> 0 AND json_each.value ->> 1)`
     : rows.map(([first, last]) => `_rowid_ BETWEEN ${first} AND ${last}`).join(" OR ");
   const answer = (filter: string) => {
-    const hash = createHash("sha256");
+    // An import would add 15 ms to the first query of every data file.
+    const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
     const add = (row: unknown[]) => Boolean(hash.update(`${row.map((value) => typeof value + value).join("\0")}\n`));
     const table = `SELECT *, _rowid_ AS rowid FROM ${schema}.${name} WHERE ${filter}`;
     select(db, { sql: `WITH ${name} AS (${table}) SELECT * FROM (\n${sql}\n)`, params }, () => ({ add }));
