@@ -1,5 +1,4 @@
 // Finds the copies that the loader has put on disk. Each is a database of one table, with a label beside it.
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { VERSION } from "../../../core/version.ts";
 import { isPacked } from "../../../formats/tables/formats.ts";
@@ -14,7 +13,10 @@ export interface Copy extends Label {
   path: string;
 }
 
-const digest = (...parts: unknown[]) => createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 24);
+async function digest(...parts: unknown[]): Promise<string> {
+  const hash = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify(parts)));
+  return new Uint8Array(hash, 0, 12).toHex();
+}
 
 export function isLarge({ source }: FileSpec): boolean {
   return source.files.reduce((sum, { path, bytes }) => sum + bytes * (isPacked(path) ? PACKED_RATIO : 1), 0) >
@@ -22,16 +24,15 @@ export function isLarge({ source }: FileSpec): boolean {
 }
 
 /** What the names of all copies of this version of a table begin with. */
-export function tableKey({ name, source, versions }: FileSpec): string {
+export function tableKey({ name, source, versions }: FileSpec): Promise<string> {
   return digest(name, versions, source.options, source.pattern && source.files, VERSION);
 }
 
-export function copyName(spec: FileSpec, { names, keys }: Need): string {
-  return `${tableKey(spec)}-${digest(names, keys)}`;
+export async function copyName(spec: FileSpec, { names, keys }: Need): Promise<string> {
+  return `${await tableKey(spec)}-${await digest(names, keys)}`;
 }
 
-export function copiesOf(cacheDir: string, spec: FileSpec): Copy[] {
-  const key = tableKey(spec);
+export function copiesOf(cacheDir: string, key: string): Copy[] {
   return namesIn(cacheDir).flatMap((name) => {
     if (!name.startsWith(key) || !name.endsWith(".db")) return [];
     const path = join(cacheDir, name), label = readLabel(path.replace(/db$/, "json"));

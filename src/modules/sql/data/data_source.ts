@@ -57,7 +57,7 @@ export class DataSource {
   async outlines(relations: Relation[]): ReturnType<Engine["outlines"]> {
     const tables = relations.flatMap(({ name }) => this.catalog.tables.get(foldCase(name)) ?? []);
     // Asked for together, the large files are loaded side by side.
-    const located = new Map(this.#locate(tables, {}).located.map((table) => [table.spec.name, table]));
+    const located = new Map((await this.#locate(tables, {})).located.map((table) => [table.spec.name, table]));
     const outline = async (relation: Relation): Promise<Outline | { unreadable: string }> => {
       const { spec, copy } = located.get(relation.name) ?? {};
       if (spec && copy) return outlineFrom({ spec, about: copy.about });
@@ -94,7 +94,7 @@ export class DataSource {
   async stageIn(db: DatabaseSync, sql: string): Promise<{ stage: Stage; notes: string[] }> {
     const mentions = mentionsOf(sql), tables = this.#named(mentions), workspace = new Workspace(db);
     workspace.refuseClashes(this.catalog, this.source.dbPath);
-    const stage = await this.#stage(workspace, this.#locate(tables, mentions), mentions);
+    const stage = await this.#stage(workspace, await this.#locate(tables, mentions), mentions);
     stage.throwFailure();
     return { stage, notes: stage.notes(mentions) };
   }
@@ -129,12 +129,12 @@ export class DataSource {
     return [...this.catalog.tables].filter(([name]) => listsTables || tables.has(name)).map(([, table]) => table);
   }
 
-  #locate(tables: Listed[], need: Need): Locations {
+  #locate(tables: Listed[], need: Need): Promise<Locations> {
     return locateTables(tables, need, this.source, this.ctx.policy.cacheDir);
   }
 
   async #run<T>(tables: Listed[], need: Need, database: string | undefined, work: (stage: Stage) => T): Promise<T> {
-    const locations = this.#locate(tables, need);
+    const locations = await this.#locate(tables, need);
     // With no database, the largest table on disk is queried where it lies.
     const [home] = locations.located.filter(({ copy }) => copy && !database)
       .sort((a, b) => b.spec.bytes - a.spec.bytes);

@@ -27,7 +27,12 @@ const MAX_REMEMBERED = 1000;
 const groupings = new Set<string>();
 
 /** Any copy that the loader must make first ends this attempt. */
-export function locateTables(tables: Listed[], need: Need, { failedLoads }: Prepared, cacheDir: string): Locations {
+export async function locateTables(
+  tables: Listed[],
+  need: Need,
+  { failedLoads }: Prepared,
+  cacheDir: string,
+): Promise<Locations> {
   const loads: Load[] = [],
     located: LocatedTable[] = [],
     failures = new Map<string, unknown>(),
@@ -38,9 +43,10 @@ export function locateTables(tables: Listed[], need: Need, { failedLoads }: Prep
       located.push({ spec, copy: spec.about && { path: spec.path, about: spec.about, isIndexed: false } });
     } else if (!isLarge(spec)) located.push({ spec });
     else {
-      const copies = copiesOf(cacheDir, spec), copy = bestCopy(copies, need), failure = failed.get(spec.name);
+      const key = await tableKey(spec), copies = copiesOf(cacheDir, key);
+      const copy = bestCopy(copies, need), failure = failed.get(spec.name);
       if (failure && !copy) failures.set(foldCase(spec.name), fromFailure(failure));
-      else if (failure !== undefined || (copy && !deservesIndex(spec, copy, need))) located.push({ spec, copy });
+      else if (failure !== undefined || (copy && !deservesIndex(spec, key, copy, need))) located.push({ spec, copy });
       else {
         // The first question gets only its columns. After it, or where all must be parsed anyway, they are all loaded.
         const isPart = need.names && (copy || !(copies.length || isSlow(spec)));
@@ -57,14 +63,14 @@ function isSlow({ source }: FileSpec): boolean {
 }
 
 /** From the second time that the same columns are grouped in the same way. */
-function deservesIndex(spec: FileSpec, copy: Copy, need: Need): boolean {
+function deservesIndex(spec: FileSpec, table: string, copy: Copy, need: Need): boolean {
   const { rowCount } = copy.about;
   if (!need.keys?.length || isGroupedFor(copy, need)) return false;
   if (rowCount < MANY_ROWS || spec.bytes / rowCount > SHORT_ROW_BYTES || isSlow(spec)) return false;
   if (!need.keys.every((key) => copy.about.names.some((name) => name.toLowerCase() === key))) return false;
   if (groupings.size > MAX_REMEMBERED) groupings.clear();
   const grouping = JSON.stringify([
-    tableKey(spec),
+    table,
     need.keys.toSorted(),
     copy.about.names.filter((name) => isNeeded(name, need)),
   ]);

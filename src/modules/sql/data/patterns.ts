@@ -1,15 +1,15 @@
 // The files that a path with `*` stands for.
-import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Paths } from "../../../core/policy.ts";
 import { unreadable } from "../../../formats/tables/table.ts";
 import { statOrExplain } from "../engines/sqlite/connection.ts";
+import { attempt } from "./labels.ts";
 
 const MAX_VISITED = 100_000;
 const SEPARATOR = Deno.build.os === "windows" ? /[\\/]/ : "/";
 
 export function isPattern(realPath: string): boolean {
-  return realPath.includes("*") && !existsSync(realPath);
+  return realPath.includes("*") && !attempt(() => Deno.statSync(realPath));
 }
 
 /** What lies directly in a folder, but for hidden and secret files, links, and the marks of workbooks that are open. */

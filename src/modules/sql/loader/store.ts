@@ -1,5 +1,4 @@
 // The loader's cell. A copy gets its final name only when it is whole, so other processes never see half of one.
-import { existsSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { untilAborted } from "../../../core/channel.ts";
 import type { Context } from "../../../core/context.ts";
@@ -23,7 +22,7 @@ const REPORT_MS = 200;
 export async function load(ctx: Context, wanted: Load, report: Report): Promise<boolean> {
   const { cacheDir } = ctx.policy, { spec, need } = wanted;
   for (const { path } of spec.source.files) ctx.paths.read(path);
-  const stem = join(cacheDir, copyName(spec, need)), draft = join(cacheDir, `${crypto.randomUUID()}.tmp`);
+  const stem = join(cacheDir, await copyName(spec, need)), draft = join(cacheDir, `${crypto.randomUUID()}.tmp`);
   try {
     Deno.mkdirSync(cacheDir, { recursive: true, mode: 0o700 });
     Deno.writeTextFileSync(draft, "", { mode: 0o600 });
@@ -38,15 +37,15 @@ export async function load(ctx: Context, wanted: Load, report: Report): Promise<
     Deno.renameSync(draft, `${stem}.db`);
   } catch (error) {
     // Windows will not replace a copy that another process made first and has open.
-    if (!existsSync(`${stem}.db`)) throw explain(error, { shown: spec.shown, policy: ctx.policy });
+    if (!attempt(() => Deno.statSync(`${stem}.db`))) throw explain(error, { shown: spec.shown, policy: ctx.policy });
   } finally {
-    rmSync(draft, { force: true });
+    attempt(() => Deno.removeSync(draft));
   }
   return true;
 }
 
 export function discard({ policy }: Context, names: string[]): void {
-  for (const name of names) attempt(() => rmSync(join(policy.cacheDir, basename(name))));
+  for (const name of names) attempt(() => Deno.removeSync(join(policy.cacheDir, basename(name))));
 }
 
 async function fill(path: string, { spec, need }: Load, report: Report): Promise<Label> {

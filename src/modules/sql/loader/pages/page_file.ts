@@ -1,5 +1,3 @@
-import { closeSync, fstatSync, openSync, writeSync } from "node:fs";
-
 export const PAGE = 16_384;
 const PAGES_A_WRITE = 64;
 /** SQLite keeps the page that starts at 1 GB for its locks. */
@@ -8,14 +6,14 @@ const PAGE_COUNT_AT = 28;
 
 /** A database file that grows a page at a time. Pages are numbered from 1. */
 export class PageFile {
-  #fd: number;
+  #file: Deno.FsFile;
   #buffer = new Uint8Array(PAGES_A_WRITE * PAGE);
   #held = 0;
   #count: number;
 
   constructor(path: string) {
-    this.#fd = openSync(path, "r+");
-    this.#count = fstatSync(this.#fd).size / PAGE;
+    this.#file = Deno.openSync(path, { read: true, write: true });
+    this.#count = this.#file.statSync().size / PAGE;
   }
 
   /** The number that a page will get after `before` others have been added. */
@@ -30,18 +28,18 @@ export class PageFile {
   }
 
   replace(number: number, page: Uint8Array): void {
-    writeAt(this.#fd, page, (number - 1) * PAGE);
+    writeAt(this.#file, page, (number - 1) * PAGE);
   }
 
   finish(): void {
     this.#flush();
     const count = new Uint8Array(4);
     new DataView(count.buffer).setUint32(0, this.#count);
-    writeAt(this.#fd, count, PAGE_COUNT_AT);
+    writeAt(this.#file, count, PAGE_COUNT_AT);
   }
 
   close(): void {
-    closeSync(this.#fd);
+    this.#file.close();
   }
 
   #hold(page: Uint8Array): number {
@@ -51,11 +49,12 @@ export class PageFile {
   }
 
   #flush(): void {
-    writeAt(this.#fd, this.#buffer.subarray(0, this.#held * PAGE), (this.#count - this.#held) * PAGE);
+    writeAt(this.#file, this.#buffer.subarray(0, this.#held * PAGE), (this.#count - this.#held) * PAGE);
     this.#held = 0;
   }
 }
 
-export function writeAt(fd: number, bytes: Uint8Array, position: number): void {
-  for (let done = 0; done < bytes.length;) done += writeSync(fd, bytes, done, bytes.length - done, position + done);
+export function writeAt(file: Deno.FsFile, bytes: Uint8Array, position: number): void {
+  file.seekSync(position, Deno.SeekMode.Start);
+  for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
 }

@@ -1,5 +1,4 @@
 // Writes one table as a SQLite file, page by page. That is several times quicker than INSERT, and its index needs no sort.
-import { writeFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import type { Batch, Column, Sink } from "../../../../formats/tables/table.ts";
 import { quoteName } from "../../engines/sqlite/sql_text.ts";
@@ -36,7 +35,7 @@ export class TableFile implements Sink {
     const keys = found.every((at) => at >= 0 && columns[at].type !== "BLOB") ? [...new Set(found)] : [];
     const names = columns.map(({ name }) => quoteName(name));
     const declared = columns.map(({ type }, at) => `${names[at]} ${type}`);
-    writeFileSync(this.layout.path, "", { mode: 0o600 });
+    Deno.writeTextFileSync(this.layout.path, "", { mode: 0o600 });
     using db = this.#connect();
     db.prepare(
       `CREATE TABLE ${quoteName(name)} (${
