@@ -30,6 +30,8 @@ export interface Reading extends Remarks {
   reals?: number[];
   /** Whether Holdall wrote the file, so that what it holds as text was text. */
   isExport?: boolean;
+  /** Whether an export has marked this column as text, in a format that has no other way to say so. */
+  isMarked?(at: number): boolean;
 }
 
 export interface Grid {

@@ -46,7 +46,8 @@ export class Survey {
     if (names.length > MAX_COLUMNS) throw tooWide(this.source);
     for (let at = this.#evidence.length; at < names.length; at++) {
       // A column with no name is dropped if it is empty, which only a look tells.
-      this.#evidence.push(this.examinesAll || isUnnamed[at] || this.wants(names[at]) ? new Evidence() : undefined);
+      const isExamined = this.examinesAll || isUnnamed[at] || this.wants(names[at]);
+      this.#evidence.push(isExamined ? new Evidence(names[at], file.reading.isMarked?.(places[at]!)) : undefined);
     }
     if (this.#files.at(-1)?.file !== file) {
       this.#files.push(new FileSurvey(file, this.#evidence, places));
@@ -77,9 +78,14 @@ export class Survey {
       !isUnnamed[at] || this.#evidence[at]!.count + this.#evidence[at]!.missing.count
     );
     const columns: Plan["columns"] = kept.filter((at) => this.wants(names[at])).map((at) => {
-      const name = names[at], evidence = this.#evidence[at] ?? new Evidence(), told = types.get(at);
+      const name = names[at], evidence = this.#evidence[at] ?? new Evidence(name), told = types.get(at);
       const column: Case = { name, evidence, options, told, delimiters, fileDecimal };
-      return { name, at, isTold: Boolean(told), ...isExport ? planExported(column) : planColumn(column) };
+      return {
+        name,
+        at,
+        isTold: Boolean(told),
+        ...(isExport || evidence.isMarked) ? planExported(column) : planColumn(column),
+      };
     });
     if (pattern && this.wants(FILE_COLUMN)) columns.push({ name: FILE_COLUMN, ...TEXT });
     return { names: [...kept.map((at) => names[at]), ...pattern ? [FILE_COLUMN] : []], columns };

@@ -175,3 +175,13 @@ Deno.test("types settles any doubt, guesses no mark, order or century, and count
     assert.match(noted, note);
   }
 });
+
+Deno.test("quotes make no text of figures in the files of other programs", async () => {
+  const files = [
+    '\ufeffk,n\r\na,"$1,200"\r\nb,"$3,400"\r\n',
+    '\ufeff"k","n"\r\n"a","1200"\r\n"b","3400"\r\n',
+    '\ufeffk,n\r\n"a","1200"\r\n"b","3400"\r\n',
+    'k,n\r\na,"1200"\r\nb,"3400"\r\n',
+  ];
+  for (const text of files) assert.deepEqual((await csv(text)).rows, [["a", 1200], ["b", 3400]], text);
+});

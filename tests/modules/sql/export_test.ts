@@ -56,7 +56,7 @@ Deno.test("exports", async (t) => {
     await save("t.parquet", { sql: `${sql} WHERE 0` });
     assert.deepEqual(await parquetReadObjects({ file: bytes("t.parquet").buffer }), []);
   });
-  await t.step("text that spells a figure, and a whole real, read back from a workbook and from Parquet", async () => {
+  await t.step("text that spells a figure, and a whole real, read back from every format", async () => {
     const columns = {
       share: ["12%", "5%"],
       price: ["$1,200.50", "$6"],
@@ -71,7 +71,7 @@ Deno.test("exports", async (t) => {
     const rows = [0, 1].map((row) => Object.values(columns).map((values) => values[row]));
     const marks = rows.map((row) => `(${row.map(() => "?")})`);
     const sql = `WITH t(${Object.keys(columns)}) AS (VALUES ${marks}) SELECT *, 5.0 AS whole FROM t`;
-    for (const path of ["kept.xlsx", "kept.parquet"]) {
+    for (const path of ["xlsx", "parquet", "csv", "tsv", "json", "jsonl"].map((format) => `kept.${format}`)) {
       await save(path, { sql, params: rows.flat() });
       const read = await server.value("sqlite_query", {
         dbPath: path,

@@ -7,6 +7,7 @@ import { setting, unreadable } from "../table.ts";
 import { LF, MAX_RECORD, readAt, wholeLines, wrongEncoding } from "./bytes.ts";
 import { RowSplitter } from "./csv_splitter.ts";
 import { chooseDelimiter } from "./delimiter.ts";
+import { markedInCsv } from "./marked_text.ts";
 
 /** A first line by which a file tells Excel its separator. */
 const SEP_LINE = /^"?sep=([^"\r\n])"?(?=[\r\n])/i;
@@ -26,10 +27,14 @@ export async function read(input: Input): Promise<Reading> {
 
   const delimiter = input.options.delimiter || named || chooseDelimiter(sample, input);
   const remarks: Remarks = { notes: [], doubts: [] };
-  const blocks = blocksOf(input, joined(first, rest), delimiter, start.startsWith("```"), remarks);
+  // An export starts with a byte order mark. In any other file, an apostrophe is the author's own.
+  const isGuarded = readAt(input, 0, 3).toString("hex") === "efbbbf";
+  const blocks = blocksOf(input, joined(first, rest), delimiter, start.startsWith("```"), isGuarded, remarks);
   // R quotes its names and the labels of its rows, unless it is told not to.
   const mayLabelRows = /^".*\r?\n"/.test(start) || /\s/.test(delimiter);
-  return await readGrid(input, blocks, remarks, { delimiter, mayLabelRows });
+  const reading = await readGrid(input, blocks, remarks, { delimiter, mayLabelRows });
+  const marked = isGuarded ? markedInCsv(start) : undefined;
+  return { ...reading, isMarked: (at) => Boolean(marked?.has(at)) };
 }
 
 async function* blocksOf(
@@ -37,10 +42,9 @@ async function* blocksOf(
   pieces: AsyncIterable<Buffer>,
   delimiter: string,
   isFenced: boolean,
+  isGuarded: boolean,
   { doubts }: Remarks,
 ): AsyncGenerator<Block> {
-  // An export starts with a byte order mark. In any other file, an apostrophe is the author's own.
-  const isGuarded = readAt(input, 0, 3).toString("hex") === "efbbbf";
   const splitter = new RowSplitter(delimiter, input.options.quotes, isGuarded);
   const badQuote = (fault: string) =>
     unreadable(input, `a quote in the row on line ${splitter.line} ${fault}`, {

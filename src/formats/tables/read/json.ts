@@ -10,6 +10,7 @@ import { textChunks, wrongEncoding } from "./bytes.ts";
 import { type Item, lineItems, UNWRAP_HINT, valueItems } from "./json_items.ts";
 import { isObject, isRawJSON, rawJSON, type Records } from "./json_layouts.ts";
 import { unwrap } from "./json_unwrap.ts";
+import { markedInJson } from "./marked_text.ts";
 
 /**
  * A number that might not survive as a JavaScript one: long, huge, or whole but written as a real. Apart and spelt out,
@@ -43,7 +44,8 @@ export async function read(input: Input): Promise<Reading> {
     yield head;
     for await (const items of rest) yield parseAll(input, items);
   }
-  return { ...remarks, names, blocks: blocksOf(values(), names, remarks.notes) };
+  const marked = markedInJson(start), isMarked = (at: number) => marked.has(JSON.stringify(names[at]));
+  return { ...remarks, names, isMarked, blocks: blocksOf(values(), names, remarks.notes) };
 }
 
 /** One pass over many items is quicker than one over each. Those that need more care are then parsed alone. */

@@ -3,6 +3,7 @@ import type { Block } from "../block.ts";
 import { type Field, isEmpty, textOf } from "../fields.ts";
 import { DateEvidence } from "./date_evidence.ts";
 import { ISO_DATE, looksLikeDate, readDate } from "./dates.ts";
+import { namedFor } from "./named.ts";
 import { NumberEvidence } from "./number_evidence.ts";
 import { isCode, isQuantity, numberIn } from "./numbers.ts";
 import { readTime } from "./times.ts";
@@ -45,6 +46,13 @@ export class Evidence {
   wordsWithDigits = 0;
   /** Words with spaces around them. */
   padded = new Kind();
+  /** Whether even plain numbers are examined as they are spelt. */
+  #spellingCounts: boolean;
+
+  /** `isMarked` says that an export has marked the column as text. */
+  constructor(name: string, readonly isMarked = false) {
+    this.#spellingCounts = isMarked || namedFor(name) === "version";
+  }
 
   /** All but the empty and the missing. */
   get count(): number {
@@ -55,11 +63,11 @@ export class Evidence {
 
   /** `isTyped` says that the file tells text from other values, as JSON does. */
   addColumn(block: Block, at: number, isTyped: boolean): void {
-    const plain = block.numbers(at);
+    const plain = !this.#spellingCounts && block.numbers(at);
     if (plain && this.numbers.addPlain(plain)) return;
     const { values, codes } = block.coded(at), counts = new Int32Array(values.length);
     for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
-    for (let code = 0; code < values.length; code++) this.add(values[code], counts[code], isTyped);
+    for (let code = 0; code < values.length; code++) this.add(values[code], counts[code], isTyped || this.isMarked);
   }
 
   add(field: Field, count = 1, isTyped = false): void {

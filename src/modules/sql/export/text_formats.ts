@@ -1,26 +1,30 @@
 import { guardFormula } from "../../../formats/tables/read/formula_guard.ts";
+import { NEEDS_QUOTES, needsMark } from "../../../formats/tables/read/marked_text.ts";
 import { distinctNames } from "../../../formats/tables/names.ts";
 import { numberText, type SqlValue } from "../values.ts";
 import type { Writer } from "./output.ts";
 
-/** Any separator that a reader might pick, and spaces that it might trim. */
-const NEEDS_QUOTES = /[",;|\p{Cc}]|^\s|\s$|^sep=|^```/iu;
+/** Tells of each value whether it is text in a column that is marked. */
+function marker(): (value: SqlValue, at: number) => boolean | undefined {
+  const marked: (boolean | undefined)[] = [];
+  return (value, at) => typeof value === "string" && (marked[at] ??= needsMark(value));
+}
 
-function field(value: SqlValue): string {
+function field(value: SqlValue, isMarked = false): string {
   if (value === null) return "";
   if (typeof value === "number" || typeof value === "bigint") return numberText(value);
   const text = guardFormula(typeof value === "string" ? value : value.toBase64());
-  return !text || NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  return isMarked || !text || NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 function delimited(separator: string): Writer {
   return ({ tables: [rows], output: { text } }) =>
     rows.read((columns) => {
-      const add = (row: SqlValue[]) => text.add(`${row.map(field).join(separator)}\r\n`);
+      const isMarked = marker(), line = (fields: string[]) => text.add(`${fields.join(separator)}\r\n`);
       // Without the mark, Excel reads the file in the system's own code page.
       text.add("\ufeff");
-      add(columns);
-      return add;
+      line(columns.map((name) => field(name)));
+      return (row) => line(row.map((value, at) => field(value, isMarked(value, at))));
     });
 }
 
@@ -34,8 +38,9 @@ function jsonValue(value: SqlValue): string {
 }
 
 function objectWriter(columns: string[]): (row: SqlValue[]) => string {
-  const keys = distinctNames(columns).map((name) => JSON.stringify(name));
-  return (row) => `{${row.map((value, at) => `${keys[at]}:${jsonValue(value)}`).join(",")}}`;
+  const keys = distinctNames(columns).map((name) => JSON.stringify(name)), isMarked = marker();
+  const member = (value: SqlValue, at: number) => `${keys[at]}:${jsonValue(value)}${isMarked(value, at) ? " " : ""}`;
+  return (row) => `{${row.map(member).join(",")}}`;
 }
 
 export const jsonLines: Writer = ({ tables: [rows], output: { text } }) =>
