@@ -69,11 +69,14 @@ export interface Channel {
 }
 
 const SLOW_FACTOR = 10;
+const TICK_MS = 20;
 
 /** The host's end of a channel, which keeps the deadline. The signal's reason is the error to report. */
 export class TimedChannel implements Channel {
+  /** They share one timer, since setting and clearing one would be a twentieth of a quick call. */
+  static #open = new Set<TimedChannel>();
+  static #timer?: ReturnType<typeof setInterval>;
   #abort = new AbortController();
-  #timer?: ReturnType<typeof setTimeout>;
   #clockStarted = performance.now();
   #slowStretches = 0;
   #ended = false;
@@ -84,7 +87,9 @@ export class TimedChannel implements Channel {
   constructor(private caller: Caller, private timeoutMs: number, private onOutput?: () => void) {
     if (caller.signal?.aborted) this.cancel();
     caller.signal?.addEventListener("abort", this.cancel);
-    if (timeoutMs < Infinity) this.#watchClock(timeoutMs);
+    if (timeoutMs === Infinity) return;
+    TimedChannel.#open.add(this);
+    TimedChannel.#timer ??= setInterval(TimedChannel.#tick, TICK_MS);
   }
 
   progress(progress: Progress): void {
@@ -114,23 +119,23 @@ export class TimedChannel implements Channel {
 
   end(): void {
     this.#ended = true;
-    clearTimeout(this.#timer);
+    TimedChannel.#open.delete(this);
     this.caller.signal?.removeEventListener("abort", this.cancel);
   }
 
-  #limitMs(): number {
-    return this.timeoutMs * (this.#slowStretches ? SLOW_FACTOR : 1);
+  static #tick(): void {
+    for (const channel of TimedChannel.#open) channel.#checkClock();
+    if (TimedChannel.#open.size) return;
+    clearInterval(TimedChannel.#timer);
+    TimedChannel.#timer = undefined;
   }
 
-  /** It never sleeps past the usual deadline, so a change of pace needs no new timer. */
-  #watchClock(leftMs: number): void {
-    if (leftMs > 0) {
-      const look = () => this.#watchClock(this.#clockStarted + this.#limitMs() - performance.now());
-      this.#timer = setTimeout(look, Math.min(leftMs, this.timeoutMs));
-      return;
-    }
+  #checkClock(): void {
+    const limitMs = this.timeoutMs * (this.#slowStretches ? SLOW_FACTOR : 1);
+    if (performance.now() - this.#clockStarted < limitMs) return;
+    TimedChannel.#open.delete(this);
     this.#abort.abort(
-      new ToolError("timeout", `The call was stopped at its deadline of ${this.#limitMs() / 1000} s`, {
+      new ToolError("timeout", `The call was stopped at its deadline of ${limitMs / 1000} s`, {
         hint: "Ask for less at a time, or have the operator raise --timeout",
       }),
     );
