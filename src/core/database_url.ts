@@ -1,5 +1,6 @@
 // Reads a database's URL. No message quotes any of it, since a mistyped URL can put the password anywhere.
 import { StartupError } from "./errors.ts";
+import { isLoopback } from "./loopback.ts";
 
 const ENGINES = {
   postgres: "postgres",
@@ -79,8 +80,7 @@ export function parseAddress(url: string): Address {
 }
 
 function chooseMode(asked: string | null, host: string, hasRoot: boolean): Address["sslmode"] {
-  const isLoopback = /^(localhost|127(\.\d+){3}|::1)$/.test(host);
-  if (asked === null) return isLoopback && !hasRoot ? "prefer" : "verify-full";
+  if (asked === null) return isLoopback(host) && !hasRoot ? "prefer" : "verify-full";
   const mode = lookUp(SSL_MODES, asked);
   if (!mode) throw new StartupError("sslmode is disable, allow, prefer, require, verify-ca or verify-full");
   // As in libpq, a root certificate that was named is used.

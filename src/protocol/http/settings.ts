@@ -1,4 +1,5 @@
 import { StartupError } from "../../core/errors.ts";
+import { isLoopback } from "../../core/loopback.ts";
 
 export interface HttpSettings {
   port: number;
@@ -76,10 +77,6 @@ function oauthSettings({ oauthIssuer: issuer, publicUrl, oauthAllow }: HttpOptio
 /** Whether nobody on the way can read or change what is sent there. */
 export function isProtected({ protocol, hostname }: URL): boolean {
   return protocol === "https:" || (protocol === "http:" && isLoopback(hostname));
-}
-
-function isLoopback(name: string): boolean {
-  return LOOPBACK_NAMES.includes(name) || /^127(\.\d+){3}$/.test(name);
 }
 
 /** The name in `name[:port]`, in lower case. */
