@@ -1,9 +1,9 @@
 // The replies that are the same on every engine.
 import { BUDGET_BYTES } from "../../core/budget.ts";
 import { ToolError } from "../../core/errors.ts";
+import { jsonBytes } from "../../core/reply_size.ts";
 import type { Engine, Query, Write } from "./engine.ts";
 import { type RowOptions, type RowPage, RowPager } from "./rows.ts";
-import { sizeOf } from "./sizes.ts";
 
 /** The rest of the budget is for the counts and notes. */
 const RETURNED = { limit: 200, offset: 0, maxBytes: BUDGET_BYTES - 3000, rowFormat: "arrays" } as const;
@@ -13,7 +13,7 @@ export async function queryPage(engine: Engine, args: Query & RowOptions): Promi
   const query = { sql: args.sql, params: args.params, offset: args.offset, limit: args.limit + 1 };
   const page = (await engine.query(query, (columns, notes) => new RowPager(columns, args, notes))).page();
   // A page has at least one row, however wide.
-  const bytes = page.rowCount > 1 ? 0 : sizeOf(page);
+  const bytes = page.rowCount > 1 ? 0 : jsonBytes(page);
   if (bytes <= Math.max(args.maxBytes, BUDGET_BYTES)) return page;
   throw new ToolError(
     "too_large",
@@ -26,7 +26,7 @@ export async function queryPage(engine: Engine, args: Query & RowOptions): Promi
 
 export async function executeWrite(engine: Engine, write: Write) {
   const { returned, notes = [], ...counts } = await engine.execute(write, (columns) => new RowPager(columns, RETURNED));
-  const given = returned?.page(), page = sizeOf([given, notes]) < BUDGET_BYTES - 300 ? given : undefined;
+  const given = returned?.page(), page = jsonBytes([given, notes]) < BUDGET_BYTES - 300 ? given : undefined;
   const rest = write.dryRun ? "every change is counted" : "every change was made. Read them with a query";
   if (given && !page) notes.push(`The rows are too wide to show, but ${rest}`);
   notes.push(...page?.notes ?? []);

@@ -1,8 +1,9 @@
 // A whole schema as text, one line a table.
 import { clip } from "../../core/json.ts";
 import { type Cut, cut } from "../../core/paging.ts";
+import { jsonBytes } from "../../core/reply_size.ts";
 import type { Engine, Filter, Relation } from "./engine.ts";
-import { sizeOf, takeFitting } from "./sizes.ts";
+import { takeFitting } from "./sizes.ts";
 import { fullName, schemaLine } from "./schema_line.ts";
 
 export interface ListRequest extends Filter {
@@ -51,7 +52,7 @@ export async function listTables(engine: Engine, request: ListRequest, budget: n
   }
 
   const room = budget - FRAME_BYTES;
-  const roomAfter = (named: Relation[]) => room - sizeOf(named.map(fullName));
+  const roomAfter = (named: Relation[]) => room - jsonBytes(named.map(fullName));
   const first = await linesOf(engine, all, roomAfter(all), total === 1);
   if (first.lines.length === total) {
     return reply(all.slice(offset), { ...first, lines: first.lines.slice(offset) }, { truncated: false });
@@ -76,10 +77,10 @@ async function linesOf(engine: Engine, relations: Relation[], room: number, atLe
     const batch = relations.slice(start, start + BATCH);
     for (const [at, outline] of (await engine.outlines(batch)).entries()) {
       const given = "unreadable" in outline ? [] : (outline.notes ?? []).map((note) => clip(note, 800));
-      const own = given.filter((note) => (notesRoom -= sizeOf(note) + 1) >= 0);
-      if (own.length) room -= sizeOf(own);
+      const own = given.filter((note) => (notesRoom -= jsonBytes(note) + 1) >= 0);
+      if (own.length) room -= jsonBytes(own);
       const line = schemaLine(engine, batch[at], outline, atLeastOne && !lines.length ? room : Infinity);
-      if ((room -= sizeOf(line)) < 0 && (lines.length || !atLeastOne)) return result();
+      if ((room -= jsonBytes(line)) < 0 && (lines.length || !atLeastOne)) return result();
       lines.push(line);
       notes.push(...own);
     }

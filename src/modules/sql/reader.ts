@@ -2,6 +2,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import { BUDGET_BYTES } from "../../core/budget.ts";
 import type { Context } from "../../core/context.ts";
+import { jsonBytes } from "../../core/reply_size.ts";
 import type { Table } from "../../formats/tables/table.ts";
 import { queryPage } from "./answers.ts";
 import { discover } from "./discover.ts";
@@ -12,7 +13,7 @@ import { SqliteEngine } from "./engines/sqlite/engine.ts";
 import { profile as profileTable, type ProfileRequest } from "./engines/sqlite/profile.ts";
 import { type ListRequest, listTables } from "./listing.ts";
 import type { RowOptions } from "./rows.ts";
-import { sizeOf, takeFitting } from "./sizes.ts";
+import { takeFitting } from "./sizes.ts";
 import { locate, MEMORY, outcomeOf, type Source } from "./source.ts";
 
 export function query(ctx: Context, source: Source, args: Query & RowOptions) {
@@ -39,7 +40,7 @@ function onTable<Request extends TableRequest, T extends object>(
   work: (db: DatabaseSync, request: Request, room: number, about?: Table) => T,
 ) {
   const withNotes: Work<T> = (db, notes, about) => ({
-    ...work(db, request, request.limit === undefined ? BUDGET_BYTES - sizeOf({ notes }) : Infinity, about),
+    ...work(db, request, request.limit === undefined ? BUDGET_BYTES - jsonBytes({ notes }) : Infinity, about),
     ...notes.length > 0 && { notes },
   });
   return outcomeOf(async () =>

@@ -1,9 +1,9 @@
 // Fits rows into a reply, and says wherever anything was left out.
 import { type Cut, cut, type Paging } from "../../core/paging.ts";
+import { jsonBytes } from "../../core/reply_size.ts";
 import { distinctNames } from "../../formats/tables/names.ts";
 import type { Value } from "./engine.ts";
 import { clipRow, lengthOf, type Shown, toJson } from "./shown.ts";
-import { sizeOf } from "./sizes.ts";
 
 export interface RowOptions extends Paging {
   maxBytes: number;
@@ -35,7 +35,7 @@ export class RowPager {
   constructor(names: string[], private options: RowOptions, notes: string[] = []) {
     this.#notes = new Set(notes);
     this.#columns = options.rowFormat === "objects" ? distinctNames(names) : names;
-    this.#room = options.maxBytes - FRAME_BYTES - sizeOf(this.#columns) - (notes.length && sizeOf({ notes }));
+    this.#room = options.maxBytes - FRAME_BYTES - jsonBytes(this.#columns) - (notes.length && jsonBytes({ notes }));
   }
 
   add(values: Value[]): boolean {
@@ -43,13 +43,13 @@ export class RowPager {
     if (this.#rows.length === limit) return this.#full();
     const isHuge = values.some((value) => lengthOf(value) > Math.max(room, 100));
     let row = isHuge ? undefined : this.#shape(values.map(toJson));
-    let size = row ? sizeOf(row) + 1 : Infinity;
+    let size = row ? jsonBytes(row) + 1 : Infinity;
     // A row that no reply could hold is clipped to a share of this one, so that its neighbours can show too.
     const clips = size > room;
     if (clips) {
-      const overhead = sizeOf(this.#shape(values.map(() => 0))) + CLIP_NOTE.length;
+      const overhead = jsonBytes(this.#shape(values.map(() => 0))) + CLIP_NOTE.length;
       row = this.#shape(clipRow(values, (limit === 1 ? room : room / 2) - overhead));
-      size = sizeOf(row) + 1 + (this.#notes.has(CLIP_NOTE) ? 0 : CLIP_NOTE.length + 12);
+      size = jsonBytes(row) + 1 + (this.#notes.has(CLIP_NOTE) ? 0 : CLIP_NOTE.length + 12);
     }
     const isBroken = values.some((value) => typeof value === "string" && value.includes("\ufffd"));
     if (isBroken && !this.#notes.has(BROKEN_NOTE)) size += BROKEN_NOTE.length + 12;
@@ -63,9 +63,9 @@ export class RowPager {
 
   note(text: string): void {
     this.#notes.add(text);
-    this.#room -= sizeOf({ notes: [text] });
+    this.#room -= jsonBytes({ notes: [text] });
     while (this.#rows.length > 1 && this.#used > this.#room) {
-      this.#used -= sizeOf(this.#rows.pop()) + 1;
+      this.#used -= jsonBytes(this.#rows.pop()) + 1;
       this.#more = true;
     }
   }

@@ -1,6 +1,7 @@
 import { clip } from "../../core/json.ts";
+import { jsonBytes } from "../../core/reply_size.ts";
 import type { Engine, Outline, Relation } from "./engine.ts";
-import { sizeOf, takeFitting } from "./sizes.ts";
+import { takeFitting } from "./sizes.ts";
 
 const MAX_REMARK = 200;
 /** For the words that say how many columns were left out. */
@@ -40,7 +41,7 @@ export function schemaLine(
   const end = words(size, comment(outline.remark));
 
   const parts = [...columns, ...composite];
-  const shown = takeFitting(parts, room - sizeOf(title + end) - MORE_BYTES);
+  const shown = takeFitting(parts, room - jsonBytes(title + end) - MORE_BYTES);
   if (shown.length < parts.length) shown.push(`… and ${parts.length - shown.length} more`);
   return words(`${title}(${shown.join(", ")})`, end);
 }

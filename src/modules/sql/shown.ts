@@ -1,7 +1,7 @@
 // A value as a reply shows it: exact, or clipped and marked so.
 import { type ExactScalar, exactScalar } from "../../core/exact.ts";
+import { jsonBytes } from "../../core/reply_size.ts";
 import { Decimal, type Value } from "./engine.ts";
-import { sizeOf } from "./sizes.ts";
 
 export type Shown = ExactScalar | boolean | { $decimal: string } | { $clipped: string; length: number };
 
@@ -28,7 +28,7 @@ export function clipRow(values: Value[], room: number): Shown[] {
   const order = [...values.keys()].sort((a, b) => lengthOf(values[a]) - lengthOf(values[b]));
   for (const [done, at] of order.entries()) {
     cells[at] = fit(values[at], Math.max(room / (order.length - done), MIN_CELL_BYTES));
-    room -= sizeOf(cells[at]);
+    room -= jsonBytes(cells[at]);
   }
   return cells;
 }
@@ -36,13 +36,13 @@ export function clipRow(values: Value[], room: number): Shown[] {
 /** The value whole or, if it would take more than `room` bytes, clipped. */
 export function fit(value: Value, room: number): Shown {
   if (typeof value !== "string" && !(value instanceof Uint8Array)) return toJson(value);
-  if (value.length <= room && sizeOf(toJson(value)) <= room) return toJson(value);
+  if (value.length <= room && jsonBytes(toJson(value)) <= room) return toJson(value);
   for (let keep = Math.floor(room);;) {
     const start = typeof value === "string"
       ? value.slice(0, keep).replace(/[\ud800-\udbff]$/, "")
       : value.subarray(0, keep).toBase64();
     const cell = { $clipped: start, length: value.length };
-    if (sizeOf(cell) <= room || !keep) return cell;
-    keep = Math.min(keep - 1, Math.floor(keep * room / sizeOf(cell)));
+    if (jsonBytes(cell) <= room || !keep) return cell;
+    keep = Math.min(keep - 1, Math.floor(keep * room / jsonBytes(cell)));
   }
 }

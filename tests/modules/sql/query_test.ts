@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { KeptConnection } from "../../../src/modules/sql/engines/sqlite/connection.ts";
+import { select } from "../../../src/modules/sql/engines/sqlite/select.ts";
+import { kept } from "../../../src/modules/sql/engines/sqlite/connection.ts";
 import { settle } from "../../../src/modules/sql/data/version.ts";
 import { originalError } from "../../../src/modules/sql/engines/sqlite/faults.ts";
 import { addStatistics } from "../../../src/modules/sql/functions/statistics.ts";
@@ -18,19 +19,30 @@ Deno.test("a WAL database that another program is writing gives its committed ro
   assert.deepEqual(await rows(), [[1], [2]]);
 });
 
-Deno.test("a kept connection names columns by the schema that a WAL database has now", async () => {
+Deno.test("a repeated query has the values, rows and columns of its own moment", async () => {
   using place = scratch();
-  const path = join(place.root, "live.db"), kept = new KeptConnection();
+  const path = join(place.root, "live.db");
   using writer = new DatabaseSync(path);
-  writer.exec("PRAGMA journal_mode = WAL; CREATE TABLE t(a, b)");
+  writer.exec("PRAGMA journal_mode = WAL; CREATE TABLE t(a, b); INSERT INTO t VALUES (1, 10), (2, 20)");
   await settle(path);
-  const first = kept.open(path, Deno.statSync(path));
-  writer.exec("ALTER TABLE t DROP a; ALTER TABLE t ADD c");
-  const db = kept.open(path, Deno.statSync(path));
-  const names = db.prepare("SELECT * FROM t").columns().map(({ name }) => name);
-  kept.close();
-  assert.equal(db, first);
-  assert.deepEqual(names, ["b", "c"]);
+  const open = () => kept.open(path, Deno.statSync(path)), first = open();
+  const ask = (least, paging) => {
+    const sink = (columns) => ({ table: [columns], add: (row) => got.push(row) }), got = [];
+    const query = { sql: "SELECT * FROM t WHERE rowid >= ?", params: [least], ...paging };
+    return [...select(open(), query, sink).table, ...got].join(" ");
+  };
+  try {
+    assert.equal(ask(1), "a,b 1,10 2,20");
+    assert.equal(ask(2), "a,b 2,20");
+    assert.equal(ask(1, { offset: 1 }), "a,b 2,20");
+    writer.exec("INSERT INTO t VALUES (3, 30)");
+    assert.equal(ask(2), "a,b 2,20 3,30");
+    assert.equal(open(), first);
+    writer.exec("ALTER TABLE t DROP a; ALTER TABLE t ADD c DEFAULT 0");
+    assert.equal(ask(2), "b,c 20,0 30,0");
+  } finally {
+    kept.close();
+  }
 });
 
 Deno.test("beside data files too, a WAL database's columns have their present names", async () => {
@@ -58,7 +70,7 @@ Deno.test("a cut result leaves no lock on the database", async () => {
 
 Deno.test("a long burst of calls renews its connection, so that statements cannot pile up", async () => {
   using place = scratch({ "a.db": { sql: "CREATE TABLE t(n)" } });
-  const path = join(place.root, "a.db"), kept = new KeptConnection();
+  const path = join(place.root, "a.db");
   await settle(path);
   const used = new Set(Array.from({ length: 250 }, () => kept.open(path, Deno.statSync(path))));
   assert.deepEqual([...used].map(({ isOpen }) => isOpen), [false, false, true]);

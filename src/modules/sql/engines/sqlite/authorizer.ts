@@ -39,27 +39,23 @@ export function allowsReading(action: number, first: string | null, second: stri
 
 export type Rule = (action: number, first: string | null, second: string | null, schema: string | null) => boolean;
 
-const rules = new WeakMap<DatabaseSync, Rule>();
+const rules = new WeakMap<DatabaseSync, Rule | undefined>();
 
 /**
  * Runs `work` with SQLite itself refusing what `rule` does not allow. Some PRAGMAs act while they are prepared, so that
- * too. Setting an authorizer walks every statement of the connection, so a nested call only swaps the rule.
+ * too. Setting an authorizer makes every statement of the connection prepare again, so later calls only swap the rule.
  */
 export function authorizing<T>(db: DatabaseSync, rule: Rule, work: () => T): T {
-  const outer = rules.get(db);
-  rules.set(db, rule);
-  if (!outer) {
+  if (!rules.has(db)) {
     db.setAuthorizer((action, first, second, schema) =>
-      rules.get(db)!(action, first, second, schema) ? SQLITE_OK : SQLITE_DENY
+      rules.get(db)?.(action, first, second, schema) === false ? SQLITE_DENY : SQLITE_OK
     );
   }
+  const outer = rules.get(db);
+  rules.set(db, rule);
   try {
     return work();
   } finally {
-    if (outer) rules.set(db, outer);
-    else {
-      rules.delete(db);
-      db.setAuthorizer(null);
-    }
+    rules.set(db, outer);
   }
 }

@@ -1,4 +1,4 @@
-import { DatabaseSync, type StatementSync } from "node:sqlite";
+import { DatabaseSync } from "node:sqlite";
 import { ToolError } from "../../../../core/errors.ts";
 import { quote } from "../../../../core/json.ts";
 import { fileVersion, onceMark } from "../../data/version.ts";
@@ -46,10 +46,11 @@ export function statOrExplain(path: string, shown: string): Deno.FileInfo {
 
 /**
  * Keeps the last read-only connection for a burst of calls. SQLite notices other programs' commits by itself, but not
- * a replaced file, so the handle is dropped when the file's version changes.
+ * a replaced file, and it names columns by the schema that it last read. So the handle is dropped when the file's
+ * version changes or, as a WAL database keeps that, its schema's.
  */
-export class KeptConnection {
-  #kept?: { version: string; db: DatabaseSync; uses: number; refresh?: StatementSync };
+class KeptConnection {
+  #kept?: { version: string; db: DatabaseSync; uses: number; hasNewSchema?(): boolean };
   #timer?: ReturnType<typeof setInterval>;
   #usedAt = 0;
 
@@ -57,8 +58,7 @@ export class KeptConnection {
   open(path: string, info: Deno.FileInfo): DatabaseSync {
     const version = fileVersion(path, info);
     this.#usedAt = Date.now();
-    if (this.#kept?.version === version && this.#kept.uses++ < MAX_USES) {
-      this.#kept.refresh?.all();
+    if (this.#kept?.version === version && this.#kept.uses++ < MAX_USES && !this.#kept.hasNewSchema?.()) {
       return this.#kept.db;
     }
     this.close();
@@ -66,9 +66,17 @@ export class KeptConnection {
     db.exec(`PRAGMA cache_size = -${CACHE_KB}`);
     this.#kept = { version: onceMark(info) ?? version, db, uses: 1 };
     this.#timer = setInterval(() => Date.now() - this.#usedAt > KEEP_MS && this.close(), KEEP_MS);
-    // A WAL database keeps its version when its schema changes, and SQLite names columns by the schema it last read.
-    if (db.prepare("PRAGMA journal_mode").all()[0].journal_mode === "wal") this.#kept.refresh = db.prepare(READ_SCHEMA);
+    if (db.prepare("PRAGMA journal_mode").all()[0].journal_mode === "wal") {
+      const read = db.prepare("PRAGMA schema_version"), first = read.all()[0].schema_version;
+      // It may have changed since `connect` read it.
+      db.exec(READ_SCHEMA);
+      this.#kept.hasNewSchema = () => read.all()[0].schema_version !== first;
+    }
     return db;
+  }
+
+  holds(db: DatabaseSync): boolean {
+    return db === this.#kept?.db;
   }
 
   close(): void {
@@ -77,3 +85,5 @@ export class KeptConnection {
     this.#kept = undefined;
   }
 }
+
+export const kept = new KeptConnection();

@@ -3,14 +3,12 @@ import { limitTempFiles } from "../../../../core/temp_limit.ts";
 import type { Table } from "../../../../formats/tables/table.ts";
 import type { Query, Relation } from "../../engine.ts";
 import { MEMORY, type Surroundings } from "../../source.ts";
-import { connect, KeptConnection } from "./connection.ts";
+import { connect, kept } from "./connection.ts";
 import { explain } from "./explain.ts";
 import { columnNames, listRelations } from "./schema.ts";
 
 /** `notes` tell of the judgements made in reading the data files that it uses. Work on one such table is told `about` it. */
 export type Work<T> = (db: DatabaseSync, notes: string[], about?: Table) => T;
-
-const kept = new KeptConnection();
 
 /** A lone database. Like a `DataSource`, it turns SQLite's errors into ones that a caller can act on. */
 export class Database {

@@ -1,9 +1,10 @@
 import type { DatabaseSync } from "node:sqlite";
 import { cut } from "../../../../core/paging.ts";
+import { jsonBytes } from "../../../../core/reply_size.ts";
 import type { Table } from "../../../../formats/tables/table.ts";
 import { remarkOn } from "../../data/remarks.ts";
 import { fit } from "../../shown.ts";
-import { sizeOf, takeFitting } from "../../sizes.ts";
+import { takeFitting } from "../../sizes.ts";
 import { columnsOf, countRows, findRelation, foreignKeysOf, rows } from "./schema.ts";
 
 export interface TableRequest {
@@ -22,10 +23,10 @@ export function describeTable(db: DatabaseSync, request: TableRequest, room: num
   const all = columnsOf(db, name).map((column) => ({ ...column, remark: remarks.get(column.name) }));
   const wanted = all.slice(offset, offset + limit);
   const whole = { ...partsOf(db, name), rowCount: countRows(db, name) };
-  const rest = sizeOf([name, whole, wanted]) + 2 * CUT_BYTES <= room
+  const rest = jsonBytes([name, whole, wanted]) + 2 * CUT_BYTES <= room
     ? whole
     : { ...whole, ...shorten(whole, room / 2) };
-  const columns = takeFitting(wanted, room - sizeOf([name, rest]) - CUT_BYTES);
+  const columns = takeFitting(wanted, room - jsonBytes([name, rest]) - CUT_BYTES);
   const isCut = offset + columns.length < all.length;
   return { name, columns, ...rest, ...isCut && cut(offset, columns.length, true) };
 }

@@ -2,10 +2,11 @@ import type { DatabaseSync, StatementSync } from "node:sqlite";
 import { invalid } from "../../../../core/errors.ts";
 import type { Query } from "../../engine.ts";
 import { allowsReading, authorizing } from "./authorizer.ts";
+import { kept } from "./connection.ts";
 import { CODE } from "./faults.ts";
 import { bind, type Bindings } from "./params.ts";
 import { outerTokens, splitStatements } from "./sql_text.ts";
-import { refuseReservedName, sending, stop, stream } from "./stream.ts";
+import { prepareSending, refuseReservedName, sending, stop, stream } from "./stream.ts";
 import { prepareStrictly } from "./strict.ts";
 import type { SqlValue } from "../../values.ts";
 
@@ -17,13 +18,37 @@ export interface Select extends Query {
   bindings?: Bindings;
 }
 
+interface Prepared {
+  columns: string[];
+  placeholders: string[];
+  feed(bindings: Bindings, add: (row: SqlValue[]) => boolean): void;
+}
+
+/** The last query of each connection whose schema cannot change, since preparing is half the work of a small one. */
+const repeatable = new WeakMap<DatabaseSync, Prepared & { key: string }>();
+
 /** Runs one reading statement, and feeds its rows to the sink that `open` makes for its columns. */
 export function select<Sink extends { add(row: SqlValue[]): boolean }>(
   db: DatabaseSync,
-  { sql, params, bindings: given, limit = -1, offset = 0 }: Select,
+  query: Select,
   open: (columns: string[]) => Sink,
 ): Sink {
-  const statements = splitStatements(sql);
+  return authorizing(db, allowsReading, () => {
+    const last = repeatable.get(db);
+    const { columns, placeholders, feed } = last?.key === keyOf(query) ? last : prepare(db, query);
+    const bindings = query.bindings ?? bind(placeholders, query.params);
+    const sink = open(columns);
+    feed(bindings, (row) => sink.add(row));
+    return sink;
+  });
+}
+
+function keyOf({ sql, limit, offset }: Select): string {
+  return `${limit} ${offset} ${sql}`;
+}
+
+function prepare(db: DatabaseSync, query: Select): Prepared {
+  const { sql, limit = -1, offset = 0 } = query, statements = splitStatements(sql);
   // SQLite asks the authorizer nothing while it prepares VACUUM, or a DROP of what does not exist.
   if (statements.some(({ verb }) => WRITES.includes(verb))) throw refusal();
   if (statements.length > 1) {
@@ -34,20 +59,17 @@ export function select<Sink extends { add(row: SqlValue[]): boolean }>(
   }
   const [{ text, verb, placeholders }] = statements;
   refuseReservedName(text);
-  // A SELECT does nothing while it is prepared, and this copy only names its columns. What runs is checked below.
-  const unchecked = verb === "SELECT" ? db.prepare(text) : undefined;
-  return authorizing(db, allowsReading, () => {
-    const plain = unchecked ?? (QUERIES.includes(verb) ? db.prepare(text) : prepareStrictly(db, text));
-    const columns = plain.columns().map(({ name }) => name);
-    if (!columns.length) throw refusal();
-    const bindings = given ?? bind(placeholders, params);
-    const sink = open(columns);
-    if (QUERIES.includes(verb)) {
-      const sql = feeding(text, columns.length, limit, offset);
-      stream(db, sql, columns.length, (row) => sink.add(row) || stop(), (statement) => statement.all(...bindings));
-    } else allRows(plain, bindings).slice(offset).every((row) => sink.add(row));
-    return sink;
-  });
+  const plain = QUERIES.includes(verb) ? db.prepare(text) : prepareStrictly(db, text);
+  const columns = plain.columns().map(({ name }) => name);
+  if (!columns.length) throw refusal();
+  if (!QUERIES.includes(verb)) {
+    return { columns, placeholders, feed: (bindings, add) => allRows(plain, bindings).slice(offset).every(add) };
+  }
+  const sender = prepareSending(db, feeding(text, columns.length, limit, offset));
+  const feed: Prepared["feed"] = (bindings, add) =>
+    stream(db, columns.length, (row) => add(row) || stop(), () => sender.all(...bindings));
+  if (kept.holds(db)) repeatable.set(db, { key: keyOf(query), columns, placeholders, feed });
+  return { columns, placeholders, feed };
 }
 
 /** For PRAGMA, EXPLAIN and the like, which cannot be wrapped to stream. */

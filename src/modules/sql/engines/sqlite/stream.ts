@@ -28,19 +28,21 @@ export function stop(): never {
   throw ENOUGH;
 }
 
-/** Prepares `sql`, has `run` run it, and gives `take` each row that it is `sending`. */
-export function stream(
-  db: DatabaseSync,
-  sql: string,
-  width: number,
-  take: (row: SqlValue[]) => void,
-  run: (statement: StatementSync) => void,
-): void {
+/** Prepares SQL that is `sending` its rows. */
+export function prepareSending(db: DatabaseSync, sql: string): StatementSync {
   if (!receivers.has(db)) {
     const options = { varargs: true, useBigIntArguments: true, directOnly: true };
     const receive = (...part: unknown[]) => guarded(() => (receivers.get(db)!(part as SqlValue[]), 0));
     db.function("holdall_row", options, receive);
+    receivers.set(db, undefined);
   }
+  const statement = prepareStrictly(db, sql);
+  statement.setAllowBareNamedParameters(false);
+  return statement;
+}
+
+/** Gives `take` each row that is sent while `run` runs such a statement. */
+export function stream(db: DatabaseSync, width: number, take: (row: SqlValue[]) => void, run: () => void): void {
   let row: SqlValue[] = [];
   receivers.set(db, (part) => {
     row = row.length ? row.concat(part) : part;
@@ -49,9 +51,7 @@ export function stream(
     row = [];
   });
   try {
-    const statement = prepareStrictly(db, sql);
-    statement.setAllowBareNamedParameters(false);
-    run(statement);
+    run();
   } catch (thrown) {
     const error = originalError(thrown);
     if (error !== ENOUGH) throw error;

@@ -6,7 +6,7 @@ import { allowsReading, authorizing, type Rule } from "../authorizer.ts";
 import type { OpenSink, RowSink } from "../../../engine.ts";
 import { allRows, QUERIES, select } from "../select.ts";
 import { foldCase } from "../sql_text.ts";
-import { stream } from "../stream.ts";
+import { prepareSending, stream } from "../stream.ts";
 import { prepareStrictly, strictly } from "../strict.ts";
 import type { SqlValue } from "../../../values.ts";
 import { refuseDropOfParent } from "./foreign_keys.ts";
@@ -81,5 +81,6 @@ function checking<T>(db: DatabaseSync, { fileTables }: Rules, work: () => T): { 
 function runReturning(db: DatabaseSync, { text, bindings }: BoundStatement, columns: string[], sink: RowSink): void {
   let hasRoom = true;
   const take = (row: SqlValue[]) => hasRoom &&= sink.add(row);
-  stream(db, sendingReturned(text, columns), columns.length, take, (statement) => statement.run(...bindings));
+  const sender = prepareSending(db, sendingReturned(text, columns));
+  stream(db, columns.length, take, () => sender.run(...bindings));
 }
