@@ -2,7 +2,7 @@
 import type { FileMetaData, SchemaElement, SchemaTree } from "hyparquet";
 import type { Field } from "../fields.ts";
 import { remembering } from "../typing/remember.ts";
-import { DAY_MS } from "../typing/serial.ts";
+import { dayOf } from "../typing/serial.ts";
 import { rawJSON } from "./json_layouts.ts";
 
 const PER_SECOND = { MILLIS: 1e3, MICROS: 1e6, NANOS: 1e9 };
@@ -20,7 +20,6 @@ export const PARSERS = {
 
 const endless = (count: number | bigint) => count < 0 ? "-infinity" : "infinity";
 
-const dayOf = remembering((days: number) => new Date(days * DAY_MS).toJSON()?.slice(0, -"T00:00:00.000Z".length));
 const TWO_DIGITS = Array.from({ length: 60 }, (_, count) => String(count).padStart(2, "0"));
 const MINUTES = TWO_DIGITS.slice(0, 24).flatMap((hour) => TWO_DIGITS.map((minute) => ` ${hour}:${minute}:`));
 /** With the digits that are not zero. */
