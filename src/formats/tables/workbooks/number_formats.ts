@@ -48,7 +48,7 @@ export function numberField(text: string, look: Look, from1904: boolean): Field 
     const digits = [text, String(value)].find((spelling) => /^\d+$/.test(spelling));
     return digits ? fillMask(look.mask, digits) : value;
   }
-  if (/^-?\d{16,19}$/.test(text)) return { rawJSON: text };
+  if (text.length > 15 && /^-?\d{16,19}$/.test(text)) return { rawJSON: text };
   if (typeof look === "object") return { value, unit: look.unit };
   if (look === "number" || value < 0 || value >= END_DAY) return value;
   return look === "duration" ? duration(Math.round(value * DAY_MS)) : serialDate(value, from1904, look !== "date");

@@ -1,12 +1,12 @@
-import { type Field, isEmpty, type Row } from "../fields.ts";
-import { MAX_COLUMNS } from "../formats.ts";
+import type { Row } from "../fields.ts";
 import { columnOf } from "../names.ts";
-import { type Progress, tooWide } from "../table.ts";
+import type { Progress } from "../table.ts";
 import type { MergeFiller } from "./merges.ts";
 import { numberField } from "./number_formats.ts";
 import type { Workbook } from "./workbook.ts";
-import { FieldText, XlsxParts } from "./xlsx_parts.ts";
-import { type Attributes, decode, parsePart, piecesOf } from "./xml.ts";
+import { XlsxParts } from "./xlsx_parts.ts";
+import { rowsIn, type ToField } from "./xlsx_rows.ts";
+import { decode, piecesOf } from "./xml.ts";
 import type { Zip } from "./zip.ts";
 
 const MERGE = /mergeCell\s+ref=["']([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)["']/g;
@@ -41,11 +41,7 @@ async function skim({ zip, awaitsComputing }: XlsxParts, part: string, merges: M
 async function* rowsOf(parts: XlsxParts, part: string, merges: MergeFiller, progress: Progress): AsyncGenerator<Row[]> {
   const { zip, from1904, awaitsComputing, isExport } = parts;
   const strings = await parts.strings(), looks = await parts.looks(), computed = await skim(parts, part, merges);
-  const ready: Row[] = [], text = new FieldText();
-  let row: Row = { fields: [], line: 0 }, attributes: Attributes = {}, column = -1;
-  let formula: string | undefined, inFormula = false;
-
-  function toField(saved: string, { t: type = "n", s: style }: Attributes): Field {
+  const toField: ToField = (saved, column, type = "n", style, formula) => {
     const isUnsaved = saved === "" ? type !== "str" : saved === "0" && awaitsComputing && !computed.has(column);
     if (formula !== undefined && isUnsaved) return `=${decode(formula)}`;
     if (saved === "") return null;
@@ -58,29 +54,6 @@ async function* rowsOf(parts: XlsxParts, part: string, merges: MergeFiller, prog
     const value = type === "s" ? strings[Number(saved)] : decode(saved);
     if (value === undefined) throw zip.damaged("a cell refers to text that is not there");
     return type === "d" ? value.replace(/T00:00:00(\.0+)?Z?$/, "").replace("T", " ") : value;
-  }
-
-  const open = (name: string, attributesOf: () => Attributes) => {
-    if (name === "c") {
-      attributes = attributesOf();
-      column = attributes.r ? columnOf(attributes.r) : column + 1;
-      formula = undefined;
-    } else if (name === "row") {
-      row = { fields: [], line: Math.max(Number(attributesOf().r) || 0, row.line + 1) };
-      column = -1;
-    } else if (name === "f") [formula, inFormula] = ["", true];
-    else text.open(name);
   };
-  const close = (name: string) => {
-    inFormula = false;
-    if (name === "row") return ready.push(row);
-    if (name !== "c") return text.close(name);
-    const field = toField(text.take(), attributes);
-    if (isEmpty(field)) return;
-    if (column >= MAX_COLUMNS) throw tooWide(zip.source);
-    row.fields[column] = field;
-  };
-  const handlers = { open, close, text: (piece: string) => inFormula ? formula += piece : text.add(piece) };
-  for await (const _ of parsePart(zip, part, handlers, progress)) yield ready.splice(0);
-  yield ready;
+  yield* rowsIn(zip, part, toField, progress);
 }

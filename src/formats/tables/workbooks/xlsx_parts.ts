@@ -8,6 +8,7 @@ import type { Zip } from "./zip.ts";
 
 /** The strings are held in memory while a sheet is read. */
 const MAX_STRINGS_BYTES = 128 << 20;
+const PLAIN_STRING = /<si><t(?: xml:space="preserve")?>([^<]*)<\/t><\/si>/y;
 
 export class XlsxParts {
   /** The part that holds each worksheet, by name. */
@@ -61,6 +62,15 @@ export class XlsxParts {
       open: (name) => text.open(name),
       text: (piece) => text.add(piece),
       close: (name) => name === "si" ? strings.push(decode(text.take())) : text.close(name),
+      usual: {
+        start: "<si>",
+        read(xml, at) {
+          PLAIN_STRING.lastIndex = at;
+          const found = PLAIN_STRING.exec(xml);
+          if (found) strings.push(decode(found[1]));
+          return found ? PLAIN_STRING.lastIndex : at;
+        },
+      },
     });
     return strings;
   }

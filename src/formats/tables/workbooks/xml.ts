@@ -10,6 +10,8 @@ export interface XmlHandlers {
   open?(name: string, attributes: () => Attributes): void;
   close?(name: string): void;
   text?(text: string): void;
+  /** Is offered each element that has this start. It gives the element's end if it has read it, and otherwise `at`. */
+  usual?: { start: string; read(xml: string, at: number): number };
 }
 
 /** No field comes near this, and the parser holds a run of text whole. */
@@ -22,7 +24,7 @@ const local = (name: string) => name.slice(name.indexOf(":") + 1);
 export async function* parsePart(zip: Zip, part: string, handlers: XmlHandlers, progress?: Progress) {
   const parser = new Parser();
   const decoder = new TextDecoder();
-  let run = 0, done = 0, rest = "";
+  let run = 0, done = 0, rest = "", { usual } = handlers;
   parser.on("openTag", (name: string, attributes: () => Attributes) => {
     run = 0;
     handlers.open?.(local(name), attributes);
@@ -33,12 +35,23 @@ export async function* parsePart(zip: Zip, part: string, handlers: XmlHandlers, 
   parser.on("error", (error: Error) => {
     throw zip.damaged(`${part} is broken (${error.message})`);
   });
+  const write = (xml: string) => {
+    // Inside a comment or the like, what looks like an element is none.
+    if (usual && /<!|<\?(?!xml )/.test(xml)) usual = undefined;
+    let from = 0;
+    for (let at = 0; usual && (at = xml.indexOf(usual.start, at)) >= 0; at = Math.max(from, at + 1)) {
+      if (from < at) parser.write(xml.slice(from, at));
+      from = usual.read(xml, at);
+      run = 0;
+    }
+    parser.write(xml.slice(from));
+  };
   for await (const bytes of zip.read(part)) {
     run += bytes.length;
     const text = rest + decoder.decode(bytes, { stream: true });
     // The parser misreads a tag that is cut off after a ">" in an attribute, so it gets the last tag only when whole.
     const end = Math.max(text.lastIndexOf("<"), 0);
-    parser.write(text.slice(0, end));
+    write(text.slice(0, end));
     rest = text.slice(end);
     if (run > MAX_RUN) throw zip.damaged(`${part} holds a value of over ${MAX_RUN >> 20} MB`);
     progress?.(done += bytes.length, zip.sizeOf(part)!);
@@ -66,6 +79,7 @@ export async function* piecesOf(zip: Zip, part: string, ...starts: string[]): As
 
 /** Workbooks write the characters that XML forbids as `_x000D_`. */
 export function decode(text = ""): string {
+  if (!/[&\r_]/.test(text)) return text;
   return decodeXML(text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text)
     .replace(/_x([\da-f]{4})_/gi, (_, code) => String.fromCharCode(parseInt(code, 16)));
 }

@@ -1,16 +1,16 @@
 // Reads single parts of a workbook from disk, without holding the archive in memory.
-import {
-  ERR_INVALID_UNCOMPRESSED_SIZE,
-  type FileEntry,
-  Reader,
-  ZipReader,
-} from "@zip.js/zip.js/lib/zip-core-custom.js";
+import { pipeline, Readable } from "node:stream";
+import { crc32, createInflateRaw } from "node:zlib";
+import { type FileEntry, Reader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { MAX_FILE_BYTES } from "../formats.ts";
 import { readAt } from "../read/bytes.ts";
 import { type DataFile, unpacksTooLarge } from "../table.ts";
 import { damaged, locked } from "./workbook.ts";
 
 const MAX_PARTS = 100_000;
+const CHUNK_BYTES = 64 << 10;
+const HEADER_BYTES = 30;
+const STORED = 0;
 
 export class Zip {
   #parts = new Map<string, FileEntry>();
@@ -26,8 +26,7 @@ export class Zip {
     });
     let size = 0, count = 0;
     try {
-      const options = { useWebWorkers: false, checkCrc32: true, strictness: "tolerant" } as const;
-      for await (const entry of new ZipReader(reader, options).getEntriesGenerator()) {
+      for await (const entry of new ZipReader(reader, { strictness: "tolerant" }).getEntriesGenerator()) {
         if (!entry.directory) zip.#parts.set(entry.filename.replaceAll("\\", "/").toLowerCase(), entry);
         if ((size += entry.uncompressedSize) > MAX_FILE_BYTES || ++count > MAX_PARTS) break;
       }
@@ -46,15 +45,37 @@ export class Zip {
   async *read(name: string): AsyncGenerator<Uint8Array> {
     const part = this.#parts.get(name.toLowerCase());
     if (!part) throw this.damaged(`it lacks the part ${name}`);
-    let fail: (error: unknown) => void;
-    const pipe = new TransformStream<Uint8Array, Uint8Array>({ start: (pipe) => void (fail = pipe.error.bind(pipe)) });
-    part.getData(pipe.writable, { preventClose: true }).then(() => pipe.writable.close()).catch(fail!);
+    let size = 0, checksum = 0;
     try {
-      yield* pipe.readable;
-    } catch (error) {
-      const isLonger = (error as Error).message === ERR_INVALID_UNCOMPRESSED_SIZE;
-      throw this.damaged(`${name} ${isLonger ? "unpacks past the size that it states" : "cannot be unpacked"}`);
+      for await (const bytes of this.#unpacked(part)) {
+        if ((size += bytes.length) > part.uncompressedSize) break;
+        checksum = crc32(bytes, checksum);
+        yield bytes;
+      }
+    } catch {
+      size = NaN;
     }
+    if (size > part.uncompressedSize) throw this.damaged(`${name} unpacks past the size that it states`);
+    if (size !== part.uncompressedSize || checksum !== part.crc32) throw this.damaged(`${name} cannot be unpacked`);
+  }
+
+  /** The runtime's zlib takes a third of the time that zip.js does, and leaves less garbage. */
+  #unpacked(
+    { offset, compressedSize, compressionMethod }: FileEntry,
+  ): Iterable<Uint8Array> | AsyncIterable<Uint8Array> {
+    const { source } = this, header = readAt(source, offset, HEADER_BYTES);
+    // A name and an extra field follow the header, which ends with their lengths.
+    const start = offset + HEADER_BYTES + header.readUInt16LE(HEADER_BYTES - 4) + header.readUInt16LE(HEADER_BYTES - 2);
+    const end = Math.min(start + compressedSize, source.bytes);
+    function* packed() {
+      for (let at = start; at < end; at += CHUNK_BYTES) yield readAt(source, at, Math.min(CHUNK_BYTES, end - at));
+    }
+    if (compressionMethod === STORED) return packed();
+    return pipeline(
+      Readable.from(packed(), { objectMode: false }),
+      createInflateRaw({ chunkSize: CHUNK_BYTES }),
+      () => {},
+    );
   }
 
   damaged(reason: string): Error {
