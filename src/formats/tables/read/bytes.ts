@@ -22,9 +22,12 @@ export function readAt({ path, bytes }: Pick<DataFile, "path" | "bytes">, offset
 }
 
 function* chunksOnDisk(input: Input): Generator<Uint8Array> {
-  for (let done = 0; done < input.bytes; done += CHUNK_BYTES) {
+  for (let done = 0, size; done < input.bytes; done += size) {
     input.progress(done, input.bytes);
-    yield readAt(input, done, CHUNK_BYTES);
+    const bytes = readAt(input, done, CHUNK_BYTES), linesEnd = bytes.lastIndexOf(LF) + 1;
+    // Reading a line's start again costs less than joining it to the next chunk.
+    size = linesEnd > CHUNK_BYTES / 2 ? linesEnd : CHUNK_BYTES;
+    yield bytes.subarray(0, size);
   }
 }
 
@@ -88,7 +91,9 @@ export async function* wholeLines(input: Input): AsyncGenerator<Buffer> {
     return lines;
   };
   for await (const chunk of utf8Chunks(input)) {
-    const bytes = Buffer.concat([rest, chunk]);
+    const bytes = rest.length
+      ? Buffer.concat([rest, chunk])
+      : Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
     // A CR at the very end may be half of a CRLF.
     let end = bytes.length - (bytes.at(-1) === CR ? 1 : 0);
     while (end > 0 && bytes[end - 1] !== LF && bytes[end - 1] !== CR) end--;

@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { Block } from "../block.ts";
 import { CR, LF } from "./bytes.ts";
 import { CsvStore } from "./csv_store.ts";
+import { skipTo } from "./skip.ts";
 
 const [SPACE, QUOTE, EQUALS, BACKSLASH] = [...' "=\\'].map((character) => character.charCodeAt(0));
 /** What `#closingQuote` finds in place of a position. */
@@ -58,6 +59,7 @@ export class RowSplitter {
    */
   #scan(bytes: Buffer, spans: Int32Array, firsts: number[], lines: number[]): boolean {
     const { length } = bytes, mark = this.#mark[0], markLength = this.#mark.length, padding = this.#padding;
+    const view = new DataView(bytes.buffer, bytes.byteOffset, length);
     let at = 0, rowSpans = 0, used = 0, lineEnds = 0, filled = 0;
     while (at < length) {
       if (used === spans.length) {
@@ -69,7 +71,7 @@ export class RowSplitter {
       let start = at, end = NOT_QUOTED;
       if ((byte === QUOTE || (byte === EQUALS && bytes[at + 1] === QUOTE)) && this.quotes) {
         const inside = at + (byte === QUOTE ? 1 : 2);
-        end = this.#closingQuote(bytes, inside);
+        end = this.#closingQuote(bytes, view, inside);
         if (end === BACKSLASHED) {
           this.#backslashes = true;
           return false;
@@ -85,6 +87,7 @@ export class RowSplitter {
         }
       }
       if (end < 0) {
+        byte = bytes[at = skipTo(view, at, length, mark)];
         while (byte !== LF && byte !== CR && (byte !== mark || (markLength > 1 && !this.#isMark(bytes, at)))) {
           byte = bytes[++at];
         }
@@ -109,10 +112,11 @@ export class RowSplitter {
     return true;
   }
 
-  #closingQuote(bytes: Buffer, inside: number): number {
+  #closingQuote(bytes: Buffer, view: DataView, inside: number): number {
     this.#hasEscapes = false;
     this.#lineEnds = 0;
     for (let at = inside; at < bytes.length; at++) {
+      if (!this.#backslashes) at = skipTo(view, at, bytes.length, QUOTE);
       const byte = bytes[at];
       if (byte === LF) this.#lineEnds++;
       if (byte !== QUOTE && !(byte === BACKSLASH && this.#backslashes)) continue;
