@@ -34,7 +34,8 @@ const READ = [
   ["1,200|950", [1200, 950], "INTEGER"],
   ["1.234", [1.234], "REAL"],
   ["1.224.100.000", [1224100000], "INTEGER"],
-  ["3.9|3.10", [3.9, 3.1], "REAL"],
+  ["1.10|1.20|2.35", [1.1, 1.2, 2.35], "REAL"],
+  ["3.5|3.10|4.99", [3.5, 3.1, 4.99], "REAL"],
   ["3.1|3.10|3.05", [3.1, 3.1, 3.05], "REAL"],
   ["1|#DIV/0!|#NAME?|#WERT!|Err:502|—|n/a|NaN", [1, ...Array(7).fill(null)], "INTEGER"],
   ["TRUE|false|N/A", [1, 0, null], "INTEGER"],
@@ -88,6 +89,7 @@ const DOUBTED = [
   ["$5|$1,200.50|007", /codes/, [5, 1200.5, 7]],
   ["9007199254740993|0.5", /lose digits/, [9007199254740993n, 0.5]],
   ["3.9|3.10|3.1", /version/, [3.9, 3.1, 3.1]],
+  ["1.2|1.10|2.0", /version/, [1.2, 1.1, 2]],
   ["555 123 456|555 987 654", /code/, [555123456, 555987654]],
   ["=A1*2|=A2*2|4", /formulas/, [null, null, 4]],
   ["03/04/2025", /day or the month/, ["2025-04-03"], ["2025-03-04"]],
@@ -141,7 +143,9 @@ Deno.test("a column's name, its separator and its neighbours are evidence too", 
     const [fields, name, kind] of [
       ["3.9|3.10", "Version", "TEXT"],
       ["22.04|22.10", "osVersion", "TEXT"],
-      ["3.9|3.10", "conversion", "REAL"],
+      ["1.10|2.25", "Version No.", "TEXT"],
+      ["3.90|3.10", "conversion", "REAL"],
+      ["3.90|3.10", "build time", "REAL"],
       ["3.1|3.10", "price", "REAL"],
       ["1984|300|Emma", "title", "TEXT"],
       ["73301|K1A 0B1|60601", "zip", "TEXT"],
@@ -151,6 +155,8 @@ Deno.test("a column's name, its separator and its neighbours are evidence too", 
       ["CC-10|CC-20", "cost centre", "TEXT"],
     ]
   ) assert.equal(await kindOf(fields, name), kind, `${name}: ${fields}`);
+  const late = await csv(`k,version\n${"a,22.04\n".repeat(50_000)}b,22.10\n`);
+  assert.deepEqual(late.rows.at(-1), ["b", "22.10"]);
   const { doubt } = await column("45741|45742", { name: "order_date" });
   assert.deepEqual((await column("45741", { name: "order_date", ...doubt.fixes[0].options })).values, ["2025-03-25"]);
   assert.match((await column("3:45|12:01", { name: "Duration" })).doubt.reason, /may not be hours/);

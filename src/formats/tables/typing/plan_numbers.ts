@@ -79,11 +79,19 @@ export function asNumbers(column: Case): Verdict {
   if (numbers.maybeCodes === numbers.count) {
     return doubt(`${short(numbers.example)} may be a code`, "If they are numbers");
   }
-  const versions = namedFor(name) === "figure" ? undefined : numbers.versions;
-  const twin = versions?.values().find((one) => /\.\d0$/.test(one) && versions.has(one.slice(0, -1)));
-  return twin
-    ? doubt(`${short(twin)} may be a version, and differ from ${Number(twin)}`, "If they are numbers")
+  const version = numbers.versions && namedFor(name) !== "figure" && versionAmong(numbers.versions);
+  return version
+    ? doubt(`${short(version)} may be a version, and differ from ${Number(version)}`, "If they are numbers")
     : verdict;
+}
+
+/** Prices keep their last zero or drop it. Versions do both, as 1.9 and 1.10 do, and seldom count as far as cents. */
+function versionAmong(spellings: Set<string>): string | undefined {
+  const all = [...spellings], areLow = !all.some((one) => /\.[5-9]\d$/.test(one));
+  const withOnePlace = new Set(all.filter((one) => /\.\d$/.test(one)).map((one) => parseInt(one)));
+  return all.find((one) =>
+    /\.\d0$/.test(one) && (spellings.has(one.slice(0, -1)) || (areLow && withOnePlace.has(parseInt(one))))
+  );
 }
 
 /** JSON's true beside its numbers counts as one of them. */
