@@ -39,8 +39,10 @@ export function explain(thrown: unknown, { db, shown, policy, tables = [], colum
   const cannot = (code: string, reason: string, hint?: string) =>
     new ToolError(code, `Cannot use ${quote(shown)}: ${reason}`, { hint });
   if ((error as { errcode?: number }).errcode === READONLY_ROLLBACK) {
-    const hint = "Open it once in the program that owns it, to roll that back";
-    return new HotJournal("busy", `Cannot use ${quote(shown)}: a write to it was cut short`, { hint });
+    const hint = "Waiting will not help. Have the user open it once in a program that may write it, or start " +
+      "Holdall with --writable. Deleting its -journal file would corrupt it";
+    const reason = "a write to it was cut short, and only a writer can roll that back";
+    return new HotJournal("busy", `Cannot use ${quote(shown)}: ${reason}`, { hint });
   }
   switch (codeOf(error)) {
     case CODE.AUTH:
