@@ -39,10 +39,13 @@ export async function executeWrite(engine: Engine, write: Write) {
   };
 }
 
-/** An engine calls this after each statement of a write. */
-export function refuseExcess(changes: number, maxChanges = Infinity): void {
-  if (changes <= maxChanges) return;
-  throw new ToolError("too_large", `The write would change at least ${changes} rows, and maxChanges is ${maxChanges}`, {
-    hint: "Narrow its WHERE, or raise maxChanges. dryRun without it gives the whole count",
-  });
+/** An engine calls this after each statement of a write. `total` counts cascades and triggers too. */
+export function refuseExcess(changes: number, total: number, maxChanges = Infinity): void {
+  if (total <= maxChanges) return;
+  const others = total > changes ? ` (${total - changes} by cascades and triggers)` : "";
+  throw new ToolError(
+    "too_large",
+    `The write would change at least ${total} rows${others}, and maxChanges is ${maxChanges}`,
+    { hint: "Narrow its WHERE, or raise maxChanges if that is meant" },
+  );
 }

@@ -57,6 +57,9 @@ Deno.test("a write that is cancelled, or killed with its cell or its server, cha
   for (const pid of all) Deno.kill(pid, "SIGKILL");
   await assert.rejects(lost);
   await eventually(() => !all.some(isRunning), "the server is dead");
+  await using reading = await start({ place });
+  const { code, message, hint } = await reading.failure("sqlite_query", { dbPath, sql: "SELECT * FROM pets" });
+  assert.match(`${code} ${message} ${hint}`, /^busy.*cut short.*--writable/);
   await using next = await start({ place, options: WRITABLE });
   await assertUntouched(next);
 });
@@ -132,6 +135,14 @@ Deno.test("sqlite_execute", async (t) => {
     assert.match(await refusal(sql, { maxChanges: 2 }), /^too_large.*3 rows.*Nothing was committed/);
     assert.equal((await execute(sql, { maxChanges: 3, dryRun: true })).changes, 3);
     assert.deepEqual((await execute("SELECT * FROM tree_node", { maxChanges: 0 })).rows, []);
+  });
+  await t.step("holds cascades to maxChanges", async () => {
+    const sql =
+      `CREATE TABLE shelf(id INTEGER PRIMARY KEY); CREATE TABLE book(shelf REFERENCES shelf ON DELETE CASCADE);
+      INSERT INTO shelf VALUES (1); INSERT INTO book VALUES (1), (1), (1)`;
+    await execute(sql);
+    assert.match(await refusal("DELETE FROM shelf", { maxChanges: 1 }), /^too_large.*4 rows \(3 by cascades/);
+    assert.equal((await execute("DELETE FROM shelf", { maxChanges: 4 })).totalChanges, 4);
   });
   await t.step("holds a write through a view to maxChanges", async () => {
     const sql = `CREATE VIEW inbox AS SELECT n FROM tree_node;

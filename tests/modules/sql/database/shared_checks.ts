@@ -363,6 +363,22 @@ export const writing = {
     assert.equal((await write("DELETE FROM note")).changes, 2);
   },
 
+  async "no cascade gets past maxChanges"({ admin }, { write, failedWrite }) {
+    await write("CREATE TABLE shelf (id int PRIMARY KEY, name varchar(9))");
+    await write(
+      "CREATE TABLE book (shelf int, FOREIGN KEY (shelf) REFERENCES shelf (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+    );
+    await write("INSERT INTO shelf VALUES (1, 'a'); INSERT INTO book VALUES (1), (1), (1)");
+    for (const sql of ["DELETE FROM shelf WHERE id = 1", "UPDATE shelf SET id = 2"]) {
+      assert.match((await failedWrite(sql, { maxChanges: 1 })).message, /cascades.*maxChanges/);
+    }
+    assert.deepEqual(await admin("SELECT count(*) FROM book WHERE shelf = 1"), [["3"]]);
+    assert.deepEqual(await write("UPDATE shelf SET name = 'b' WHERE id = 1", { maxChanges: 1 }), { changes: 1 });
+    const books = "DELETE FROM book WHERE shelf IN (SELECT id FROM shelf)";
+    assert.deepEqual(await write(books, { maxChanges: 3 }), { changes: 3 });
+    await write("DROP TABLE book, shelf");
+  },
+
   async "a write that is cut short says what became of it, and is never sent again"(on) {
     using relay = await startRelay(on.server.port);
     const shop = on.url("owner", { port: relay.port, query: "?sslmode=disable" });

@@ -6,6 +6,7 @@ import { STOP_MS } from "../server/link.ts";
 import { isQuery } from "../server/rules.ts";
 import type { Bound, Connect, Server, Session, Sink, Transaction } from "../server/session.ts";
 import { wordsOf } from "../server/statements.ts";
+import { cascadeOf } from "./cascades.ts";
 import { catalog } from "./catalog.ts";
 import { dialectFor } from "./dialect.ts";
 import { whyFinal } from "./final.ts";
@@ -91,6 +92,7 @@ async function passWarnings(wire: Wire, sink: Sink): Promise<void> {
 function transaction(wire: Wire): Transaction {
   return {
     run: (statement, sink) => change(wire, statement, sink),
+    cascadeOf: (statement) => cascadeOf(wire, statement),
     commit: async () => void await wire.ask("COMMIT AND NO CHAIN NO RELEASE").finally(() => wire.reset()),
     async rollBack() {
       const warnings = await wire.ask("ROLLBACK").then(() => wire.ask("SHOW WARNINGS")).catch(() => []);

@@ -106,6 +106,7 @@ function transaction(wire: Wire): Transaction {
       const [before, { tag }, after] = await wire.run([ROWS_TOUCHED, step, ROWS_TOUCHED]);
       return Math.max(countIn(tag), Number(after.rows[0][0]) - Number(before.rows[0][0]));
     },
+    touched: async () => Number((await wire.run([ROWS_TOUCHED]))[0].rows[0][0]),
     check: async () => void await wire.run(["SET CONSTRAINTS ALL IMMEDIATE"]),
     async commit() {
       const answers: Answer[] = [];

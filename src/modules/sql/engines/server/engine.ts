@@ -7,7 +7,7 @@ import { NeedsNoTransaction, readOnly, UnknownName, WriteRefused } from "./fault
 import { stoppable } from "./link.ts";
 import { isQuery, readingStatement, writingScript } from "./rules.ts";
 import type { Bound, Server, Session } from "./session.ts";
-import { isOrdered, namesOf, splitStatements } from "./statements.ts";
+import { namesOf, placeOf, splitStatements } from "./statements.ts";
 import { runScript } from "./write.ts";
 
 /** Reading the rest of a short result costs less than a cancel and a new connection. */
@@ -81,7 +81,7 @@ export class ServerEngine implements Engine {
     }
     // An interrupted SLEEP() reports success.
     signal.throwIfAborted();
-    if (drain !== undefined && isQuery(statement) && !isOrdered(statement)) sink!.note?.(UNORDERED);
+    if (drain !== undefined && isQuery(statement) && placeOf("ORDER", statement) < 0) sink!.note?.(UNORDERED);
     return sink ?? open([]);
   }
 

@@ -42,6 +42,10 @@ export interface Sink {
 export interface Transaction {
   /** Gives the number of rows that it changed. */
   run(statement: Bound, sink: Sink): Promise<number>;
+  /** Where the server has one, a running count of the rows changed, with those of cascades and triggers. */
+  touched?(): Promise<number>;
+  /** Where it has none, a table that the statement may cascade to. */
+  cascadeOf?(statement: Statement): Promise<string | undefined>;
   /** Raises what only the commit would raise otherwise. */
   check?(): Promise<void>;
   commit(): Promise<void>;

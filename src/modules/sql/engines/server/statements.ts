@@ -87,10 +87,12 @@ export function wordsOf(tokens: Token[]): string {
   return tokens.filter(({ kind }) => kind === "word").map(({ key }) => key).join(" ");
 }
 
-/** Whether the statement itself has an ORDER BY, and not only a window or a subquery in it. */
-export function isOrdered({ tokens }: Statement): boolean {
+/** Where the statement itself has this word, and not only a window or a subquery in it, or else -1. */
+export function placeOf(word: string, { tokens }: Statement): number {
   let depth = 0;
-  return tokens.some(({ text }) => !(depth += Number(text === "(") - Number(text === ")")) && /^order$/i.test(text));
+  return tokens.findIndex(({ text }) =>
+    !(depth += Number(text === "(") - Number(text === ")")) && text.toUpperCase() === word
+  );
 }
 
 /** Every word and quoted name, in upper case. */

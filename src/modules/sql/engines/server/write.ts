@@ -68,19 +68,20 @@ async function runAlone({ session, signal, timeoutMs }: Run, statement: Bound, s
 
 async function inTransaction(run: Run, script: Bound[], { dryRun, maxChanges }: Write, sink: Sink): Promise<number> {
   const { session, signal } = run;
-  if (maxChanges !== undefined && script.some(({ verb }) => verb === "TRUNCATE")) {
-    throw invalid("TRUNCATE counts no rows, so it cannot be held to maxChanges", "Use DELETE");
-  }
   let transaction: Transaction | undefined, changes = 0, isUndone = true;
   try {
     await stoppable(session, signal, async () => {
       transaction = await session.begin(run.timeoutMs);
       try {
+        const guard = maxChanges === undefined ? undefined : await guarding(transaction, script, maxChanges);
         for (const statement of script) {
           signal.throwIfAborted();
-          refuseExcess(changes += await transaction.run(statement, sink), maxChanges);
+          changes += await transaction.run(statement, sink);
+          await guard?.(changes);
         }
         await transaction.check?.();
+        // Deferred triggers have only now run.
+        await guard?.(changes);
         signal.throwIfAborted();
       } catch (error) {
         isUndone = await transaction.rollBack();
@@ -93,6 +94,23 @@ async function inTransaction(run: Run, script: Bound[], { dryRun, maxChanges }: 
   }
   if (!dryRun) await commit(run, transaction!);
   return changes;
+}
+
+/** Refuses a script whose rows cannot be counted. The function that it gives throws once too many have changed. */
+async function guarding(transaction: Transaction, script: Bound[], maxChanges: number) {
+  for (const statement of script) {
+    if (statement.verb === "TRUNCATE") {
+      throw invalid("TRUNCATE counts no rows, so it cannot be held to maxChanges", "Use DELETE");
+    }
+    const table = await transaction.cascadeOf?.(statement);
+    if (!table) continue;
+    throw invalid(
+      `This server does not count the rows that a change cascades to in ${table}, so it cannot be held to maxChanges`,
+      "Count them with database_query, and leave maxChanges out",
+    );
+  }
+  const touched = async () => await transaction.touched?.() ?? 0, before = await touched();
+  return async (changes: number) => refuseExcess(changes, Math.max(changes, await touched() - before), maxChanges);
 }
 
 /** A commit is never cancelled: a stopped call waits a little, to learn how it ended. */

@@ -93,12 +93,7 @@ function runScript<Sink extends RowSink>(
   const counters = db.prepare("SELECT changes() AS last, total_changes() AS total, last_insert_rowid() AS rowid");
   counters.setReadBigInts(true);
   const count = () => counters.all()[0] as Record<"last" | "total" | "rowid", bigint>, before = count();
-  let changes = 0,
-    throughViews = 0,
-    total = before.total,
-    hasRows = false,
-    dropsRows = false,
-    returned: Sink | undefined;
+  let changes = 0, hasRows = false, dropsRows = false, returned: Sink | undefined;
   const openNext = (columns: string[]): RowSink => {
     dropsRows ||= hasRows;
     const sink = returned = open(columns);
@@ -110,13 +105,8 @@ function runScript<Sink extends RowSink>(
     else run();
     const now = count();
     // After any other statement, changes() still tells of an earlier one.
-    if (changesRows(statement)) {
-      changes += Number(now.last);
-      // A write to a view changes no row itself. Its triggers do, and maxChanges must hold for those.
-      if (!now.last) throughViews += Number(now.total - total);
-    }
-    total = now.total;
-    refuseExcess(changes + throughViews, request.maxChanges);
+    if (changesRows(statement)) changes += Number(now.last);
+    refuseExcess(changes, Number(now.total - before.total), request.maxChanges);
   }
   checkKeys?.();
 
