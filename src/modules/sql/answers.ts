@@ -8,7 +8,7 @@ import { type RowOptions, type RowPage, RowPager } from "./rows.ts";
 /** The rest of the budget is for the counts and notes. */
 const RETURNED = { limit: 200, offset: 0, maxBytes: BUDGET_BYTES - 3000, rowFormat: "arrays" } as const;
 
-export async function queryPage(engine: Engine, args: Query & RowOptions): Promise<RowPage> {
+export async function queryPage(engine: Pick<Engine, "query">, args: Query & RowOptions): Promise<RowPage> {
   // The spare row shows whether more follow.
   const query = { sql: args.sql, params: args.params, offset: args.offset, limit: args.limit + 1 };
   const page = (await engine.query(query, (columns, notes) => new RowPager(columns, args, notes))).page();

@@ -5,6 +5,7 @@ import type { Context } from "../../core/context.ts";
 import { jsonBytes } from "../../core/reply_size.ts";
 import type { Table } from "../../formats/tables/table.ts";
 import { queryPage } from "./answers.ts";
+import type { Seam } from "./database/seams.ts";
 import { discover } from "./discover.ts";
 import type { Query } from "./engine.ts";
 import { Database, type Work } from "./engines/sqlite/database.ts";
@@ -18,6 +19,11 @@ import { locate, MEMORY, outcomeOf, type Source } from "./source.ts";
 
 export function query(ctx: Context, source: Source, args: Query & RowOptions) {
   return outcomeOf(() => queryPage(new SqliteEngine(source, ctx), args));
+}
+
+export async function queryAfter(ctx: Context, source: Source, args: Query & RowOptions, start?: Seam) {
+  const { pageAfter } = await import("./database/seams.ts");
+  return outcomeOf(() => pageAfter(new SqliteEngine(source, ctx), args, start));
 }
 
 export function list(ctx: Context, source: Source, args: ListRequest) {

@@ -20,11 +20,12 @@ export interface ServedColumn {
 export class ColumnKind {
   #first: Value = null;
   #allFitIntegers = true;
-  #large?: string;
+  #overlong?: string;
   #rounded?: string;
   #hasNaN = false;
 
-  constructor(private name: string) {}
+  /** `mayRound` is for a query whose long decimals the server has rounded already. */
+  constructor(private name: string, private mayRound: boolean) {}
 
   add(value: Value): void {
     this.#first ??= value;
@@ -36,15 +37,17 @@ export class ColumnKind {
       const whole = WHOLE.exec(value.digits)?.[1];
       this.#allFitIntegers &&= whole !== undefined && fitsIn(64, BigInt(whole));
       if (typeof toJson(value) === "number") return;
-      if (Math.abs(Number(value.digits)) < MAX_ROUNDED) this.#rounded ??= value.digits;
-      else this.#large ??= value.digits;
+      if (this.mayRound && Math.abs(Number(value.digits)) < MAX_ROUNDED) this.#rounded ??= value.digits;
+      else this.#overlong ??= value.digits;
     }
   }
 
   column(): ServedColumn {
     const first = this.#first, notes = this.#hasNaN ? ["NaN is read as NULL"] : [], column = { name: this.name, notes };
-    if (this.#large) {
-      return this.#allFitIntegers ? { ...column, type: "INTEGER" } : { ...column, type: "TEXT", overlong: this.#large };
+    if (this.#overlong) {
+      return this.#allFitIntegers
+        ? { ...column, type: "INTEGER" }
+        : { ...column, type: "TEXT", overlong: this.#overlong };
     }
     if (this.#rounded) {
       notes.push(

@@ -22,7 +22,8 @@ const query = defineTool({
     "If `truncated`, aggregate or go on from `nextOffset`.",
   effect: "read",
   input: z.strictObject({ ...which, ...queryInput, params }),
-  run: ({ database: name, ...args }, call) => joinedPage(call, name, args),
+  run: ({ database: name, ...args }, call) =>
+    joinedPage(call, name, args, (start) => call.in(database).query(name, args, start)),
 });
 
 const execute = defineTool({

@@ -3,21 +3,25 @@ import type { Call } from "../../../core/call.ts";
 import { invalid } from "../../../core/errors.ts";
 import type { Query } from "../engine.ts";
 import type { RowOptions, RowPage } from "../rows.ts";
-import { database } from "./cells.ts";
-import type { Seam } from "./seams.ts";
+import type { Paged, Seam } from "./seams.ts";
 
 const MAX_SEAMS = 200;
 const recentSeams = () => new Map<string, Seam>();
 
-/** Refuses a page that would repeat or skip rows after the one before it. */
-export async function joinedPage(call: Call, name: string | undefined, args: Query & RowOptions): Promise<RowPage> {
+/** Refuses a page that would repeat or skip rows after the one before it. `source` tells what is queried. */
+export async function joinedPage(
+  call: Call,
+  source: unknown,
+  args: Query & RowOptions,
+  ask: (start?: Seam) => Promise<Paged | undefined>,
+): Promise<RowPage> {
   const seams = (call.session ?? call.process).keep(recentSeams);
   const idAt = async (offset: number) => {
-    const text = JSON.stringify([name, args.sql, args.params, offset]);
+    const text = JSON.stringify([source, args.sql, args.params, offset]);
     return new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text))).toHex();
   };
   const start = args.offset ? await idAt(args.offset) : "";
-  const paged = await call.in(database).query(name, args, seams.get(start));
+  const paged = await ask(seams.get(start));
   if (!paged) {
     seams.delete(start);
     throw invalid(

@@ -1,8 +1,7 @@
 // Each page runs its query again. This tells whether the rows before a page are still those that the caller was given.
 import { crc32 } from "node:zlib";
 import { queryPage } from "../answers.ts";
-import { Decimal, type Query, type Value } from "../engine.ts";
-import type { ServerEngine } from "../engines/server/engine.ts";
+import { Decimal, type Engine, type Query, type Value } from "../engine.ts";
 import type { RowOptions, RowPage } from "../rows.ts";
 
 /** Where a page ended. */
@@ -17,14 +16,24 @@ export type Paged = { page: RowPage; end?: Seam };
 
 /** Undefined if the page would not join the one that ended at `start`. */
 export async function pageAfter(
-  engine: ServerEngine,
+  engine: Engine,
   args: Query & RowOptions,
   start?: Seam,
 ): Promise<Paged | undefined> {
   const sums: number[] = [], rows: Value[][] = [];
   let skipped = 0;
-  engine.onRow = (row) => skipped++ < args.offset ? addTo(sums, row) : rows.push(row);
-  const page = await queryPage(engine, args);
+  // The rows before the offset are read too, and only summed.
+  const query: Engine["query"] = ({ sql, params, limit }, open) =>
+    engine.query({ sql, params, limit: args.offset + limit! }, (columns, notes) => {
+      const sink = open(columns, notes), add = sink.add.bind(sink);
+      sink.add = (row) => {
+        if (skipped++ >= args.offset) return rows.push(row) > 0 && add(row);
+        addTo(sums, row);
+        return true;
+      };
+      return sink;
+    });
+  const page = await queryPage({ query }, args);
   if (start && !start.keys.some((at) => start.sums[at] === sums[at])) return undefined;
   if (!page.truncated) return { page };
 

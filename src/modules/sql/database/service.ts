@@ -57,7 +57,7 @@ export async function allRows(
   query: Query,
   take: (batch: Batch) => Promise<void>,
 ): Promise<void> {
-  const open = (columns: string[]) => new WholeResult(columns);
+  const open = (columns: string[]) => new WholeResult(columns, query.sql);
   const result = await using(
     ctx,
     await linkTo(ctx, name),

@@ -7,6 +7,8 @@ import { ColumnKind, type ServedColumn } from "./column_kind.ts";
 
 const MAX_MB = 100;
 const BATCH_BYTES = 1e6;
+/** A quotient or a mean has as many digits as the server cares to give. Any other decimal means every one. */
+const INEXACT = /[\w)"`]\s*\/\s*[\w("`$?]|\b(?:avg|std\w*|var_\w+|variance|sqrt|power|exp|ln|log)\s*\(/i;
 
 export interface Batch {
   columns: ServedColumn[];
@@ -24,8 +26,9 @@ export class WholeResult implements RowSink {
   #bytes = 0;
   #bytesInFull = 0;
 
-  constructor(names: string[]) {
-    this.#kinds = names.map((name) => new ColumnKind(name));
+  constructor(names: string[], sql: string) {
+    const mayRound = INEXACT.test(sql);
+    this.#kinds = names.map((name) => new ColumnKind(name, mayRound));
   }
 
   add(row: Value[]): boolean {
@@ -59,7 +62,8 @@ export class WholeResult implements RowSink {
 }
 
 function toCell(value: Value): unknown {
-  if (value instanceof Decimal) return value.digits;
+  // Where these stay text, 1.50 must still match 1.5.
+  if (value instanceof Decimal) return value.digits.replace(/\.0*$|(\.\d*[1-9])0+$/, "$1");
   if (typeof value === "bigint") return String(value);
   if (typeof value !== "number") return toJson(value);
   return Number.isNaN(value) ? null : String(value);

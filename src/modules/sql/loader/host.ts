@@ -15,7 +15,7 @@ const PROGRESS_MS = 250;
 
 const loading = () => new Loads();
 const isMissing = (outcome: unknown): outcome is Missing => isRecord(outcome) && "missing" in outcome;
-const isQuery = (entry: unknown) => isRecord(entry) && ("sql" in entry || "database" in entry);
+export const isQuery = (entry: unknown) => isRecord(entry) && ("sql" in entry || "database" in entry);
 
 type Attempt<T> = (source: Source) => Promise<T | Missing>;
 

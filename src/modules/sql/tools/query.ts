@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { defineTool } from "../../../core/module.ts";
 import { reader } from "../cells.ts";
+import { joinedPage } from "../database/pages.ts";
 import { queryInput, sourceInput } from "../inputs.ts";
+import { isQuery } from "../loader/host.ts";
 import { onSource } from "../selection.ts";
 
 export const query = defineTool({
@@ -10,5 +12,14 @@ export const query = defineTool({
     "a table named after its stem. Has median, stddev and REGEXP. If `truncated`, aggregate or go on from `nextOffset`.",
   effect: "read",
   input: z.strictObject({ ...queryInput, ...sourceInput }),
-  run: (args, call) => onSource(args, call, (source) => call.in(reader).query(source, args)),
+  run(args, call) {
+    if (!args.files?.some(isQuery)) return onSource(args, call, (source) => call.in(reader).query(source, args));
+    // Each page runs a server's query again.
+    return joinedPage(
+      call,
+      [args.dbPath, args.files],
+      args,
+      (start) => onSource(args, call, (source) => call.in(reader).queryAfter(source, args, start)),
+    );
+  },
 });

@@ -162,7 +162,7 @@ export const reading = {
   },
 
   async "long numbers in a files entry order as numbers, and large ones keep every digit"(_, { holdall }) {
-    const sql = `SELECT 10.33333333333333333333 AS mean, CAST(9007199254740993 AS decimal(30,2)) AS total,
+    const sql = `SELECT 31.00000000000000000000 / 3 AS mean, CAST(9007199254740993 AS decimal(30,2)) AS total,
       12345678901234567890123.5 AS huge UNION ALL SELECT 9.5, 2, 3`;
     const ask = (outer) => ["sqlite_query", { files: [{ database: "reader", sql, as: "t" }], sql: outer }];
     const { rows, notes } = await holdall.value(...ask("SELECT * FROM t WHERE mean > 2 ORDER BY mean, total"));
@@ -170,6 +170,12 @@ export const reading = {
     assert.deepEqual(rows[1], [31 / 3, { $int: "9007199254740993" }, "12345678901234567890123.5"]);
     assert.match(notes.join(), /"mean", decimals such as 10.3+ are floats/);
     assertFails(await holdall.failure(...ask("SELECT max(huge) FROM t")), "invalid_input", /CAST/);
+  },
+
+  async "a long decimal that is no quotient keeps every digit in a files entry"(_, { holdall }) {
+    const files = [{ database: "reader", sql: "SELECT 1.000000000000000001 AS coins UNION ALL SELECT 1.5", as: "t" }];
+    const { rows } = await holdall.value("sqlite_query", { files, sql: "SELECT coins, coins * 2, coins = 1.5 FROM t" });
+    assert.deepEqual(rows, [["1.000000000000000001", 2, 0], ["1.5", 3, 1]]);
   },
 
   async "SQLite's date functions read the moments of a files entry"(on, { holdall }) {
@@ -361,6 +367,17 @@ export const writing = {
     assert.deepEqual(await write(script, { params, maxChanges: 3 }), { changes: 3 });
     assert.deepEqual(await notes(), [["1", "it's"], ["2", PASSWORD]]);
     assert.equal((await write("DELETE FROM note")).changes, 2);
+  },
+
+  async "a page of a files entry joins the one before it, or is refused"(_, { holdall, write }) {
+    await write("INSERT INTO note VALUES (1, 'a'), (2, 'b'), (3, 'c'), (4, 'd'), (5, 'e')");
+    const files = [{ database: "reader", sql: "SELECT id FROM note", as: "t" }];
+    const page = (offset) => ["sqlite_query", { files, sql: "SELECT id FROM t ORDER BY id", limit: 2, offset }];
+    assert.deepEqual((await holdall.value(...page(0))).rows, [[1], [2]]);
+    assert.deepEqual((await holdall.value(...page(2))).rows, [[3], [4]]);
+    await write("DELETE FROM note WHERE id = 1");
+    assertFails(await holdall.failure(...page(4)), "invalid_input", /repeat or skip/);
+    await write("DELETE FROM note");
   },
 
   async "no cascade gets past maxChanges"({ admin }, { write, failedWrite }) {

@@ -17,8 +17,6 @@ const MARGIN_MS = 2_000;
 const UNORDERED = "Without ORDER BY the server may order the rows anew for each page. Add one on a unique key to page";
 
 export class ServerEngine implements Engine {
-  /** Sees each row of a query, also those before its offset. */
-  onRow?: (row: Value[]) => void;
   #timeoutMs: number;
   #catalog: Catalog;
 
@@ -57,7 +55,6 @@ export class ServerEngine implements Engine {
           fullOffsets,
           columns: (names) => sink = open(names),
           row: (values) => {
-            this.onRow?.(values);
             if (skipped++ < offset || sink!.add(values)) return true;
             drain = setTimeout(() => {
               gaveUp = true;
