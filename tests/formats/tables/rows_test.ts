@@ -213,3 +213,19 @@ Deno.test("spaces separate a txt file only where every line has as many", async 
   assert.equal(shown(await read({ "t.txt": '"k" "n"\n"1" "a b" 2.5\n"2" "c" 3\n' })), "1,a b,2.5 / 2,c,3");
   assert.deepEqual((await read({ "t.txt": "full name\nred fox\nsea otter\n" })).names, ["full name"]);
 });
+
+Deno.test("an unquoted 1,200.50 is refused where short rows would hide that it shifts the cells", async () => {
+  for (
+    const text of [
+      "id,amount,note / 1,500.00 / 2,1,200.50 / 3,20.00,rush",
+      "id,amount,note / 1,500.00, / 2,1,200.50, / 3,20.00,rush",
+      "k,amount,note / a,$5 / b,$1,200",
+      "k,amount,qty,note,more / a,7.50,3 / b,1,200,000.50,4",
+    ]
+  ) {
+    await assert.rejects(table(text), /line 3 seems to have "\$?1,200/, text);
+    assert.deepEqual((await table(text, { quotes: true })).rowDoubts, []);
+  }
+  const twoCells = ["k,qty,price / a,5 / b,3,200.50", "k,m,n / a,5 / b,3,200 / c,4,20", "k,m,n / a,3,200 / b,4,500"];
+  for (const text of twoCells) assert.equal((await table(text)).rows[1][1] < 10, true, text);
+});

@@ -4,6 +4,7 @@ import { isEmpty, type Row, textOf } from "../fields.ts";
 import { MAX_COLUMNS } from "../formats.ts";
 import { type Input, joined, type Reading, type Remarks, takeFirst } from "../reading.ts";
 import { tooWide, unreadable } from "../table.ts";
+import { cutNumberCheck } from "./cut_numbers.ts";
 import { findHeader } from "./header.ts";
 import { within } from "./range.ts";
 
@@ -37,7 +38,9 @@ export async function readGrid(
   const grid = { delimiter: text?.delimiter, header, top: sample.filter(({ line }) => line < from), sample: below };
   // In a text file a surplus field means that the others may have shifted. A sheet's have fixed places.
   const isStrict = Boolean(header && text);
-  return { ...remarks, names, grid, blocks: body(input, joined(first, rest), names, from, isStrict, remarks) };
+  const mayCutNumbers = isStrict && text!.delimiter === "," && !input.options.quotes;
+  const check = mayCutNumbers ? cutNumberCheck(input, below, names.length) : undefined;
+  return { ...remarks, names, grid, blocks: body(input, joined(first, rest), names, from, isStrict, remarks, check) };
 }
 
 /** R writes one name fewer than there are columns. */
@@ -55,6 +58,7 @@ async function* body(
   firstLine: number,
   isStrict: boolean,
   { notes }: Remarks,
+  check?: (block: Block, row: number) => void,
 ): AsyncGenerator<Block> {
   const named = names.findLastIndex(Boolean) + 1;
   let shortRows = 0, firstShort = 0;
@@ -63,6 +67,7 @@ async function* body(
     for (let row = 0; row < block.length; row++) {
       let width = block.width(row);
       if (isStrict && width < named && width > 1 && !shortRows++) firstShort = block.line(row);
+      check?.(block, row);
       while (width > names.length && isEmpty(block.field(row, width - 1))) width--;
       if (width <= names.length) continue;
       if (width > MAX_COLUMNS) throw tooWide(input);
