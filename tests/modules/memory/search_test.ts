@@ -146,3 +146,14 @@ test("the longest search in unspaced text is answered", async (server) => {
   const text = String.fromCodePoint(...Array.from({ length: 2000 }, (_, at) => 0x4e00 + at));
   await check(server, [[text, text, `${text.slice(0, 1000)}，${text.slice(1000)}`]]);
 });
+
+test("a question's weak matches past the tenth wait for the next page, unless a number is asked for", async (server) => {
+  const weak = Array.from({ length: 15 }, (_, at) => `The kite number ${at}`);
+  await saving(server, ["The kite has a crimson tail", ...weak]);
+  const first = await server.value("beacon_search", { query: "crimson kite" });
+  assert.deepEqual([first.count, first.truncated, first.nextOffset], [10, true, 10]);
+  const rest = await server.value("beacon_search", { query: "crimson kite", offset: 10 });
+  assert.equal(new Set([...first.results, ...rest.results].map(({ key }) => key)).size, 16);
+  assert.equal((await server.value("beacon_search", { query: "crimson kite", maxResults: 20 })).count, 16);
+  assert.equal((await server.value("beacon_search", { query: "kite" })).count, 16);
+});

@@ -27,14 +27,17 @@ export interface Result extends Address {
 }
 
 const MAX_QUERY_LENGTH = 2000;
+/** Past this many results, those under this share of the best score wait for the next page. */
+const STRONG = { count: 10, share: 0.5 };
 const NOT_SCANNED = "No code is scanned yet, so none was searched. scanner_scan adds it";
 
 export function search(db: Db, query: string, options: SearchOptions = {}): Page<Result> & { notes?: string[] } {
   const { maxResults = 20, offset = 0, types, budget, mayScan } = options;
   const kinds = types?.length ? types : KINDS;
   const { hits, terms, notes } = bestEntries(db, query, kinds, offset + maxResults + 1);
-  if (mayScan && kinds.includes("node") && !isScanned(db)) notes.push(NOT_SCANNED);
-  const page = fill(hits.slice(offset), pagingOf({ limit: maxResults, offset, budget }), ({ rowid, score }) => {
+  // A question matches much by one word alone. A caller who has a budget has set no number of results.
+  const limit = budget && !offset && terms.length > 1 ? Math.min(maxResults, countStrong(hits)) : maxResults;
+  const page = fill(hits.slice(offset), pagingOf({ limit, offset, budget }), ({ rowid, score }) => {
     const { kind, num, start, end } = locate(rowid);
     const { address, title, body } = loadEntry(db, kind, num);
     // A memory's title is its key, which the result shows anyway.
@@ -42,7 +45,16 @@ export function search(db: Db, query: string, options: SearchOptions = {}): Page
     const snippet = snippetOf(lead + body, terms, start, lead.length + end);
     return { type: kind, ...address, snippet, score: Number((score / hits[0].score).toPrecision(3)) };
   });
+  // Code would come last.
+  if (mayScan && !page.truncated && kinds.includes("node") && !isScanned(db)) notes.push(NOT_SCANNED);
   return notes.length ? { ...page, notes } : page;
+}
+
+/** Code scores low only because it comes last, so a node is never weak. */
+function countStrong(hits: Hit[]): number {
+  const isWeak = ({ rowid, score }: Hit) => score < hits[0].score * STRONG.share && locate(rowid).kind !== "node";
+  const first = hits.findIndex((hit, at) => at >= STRONG.count && isWeak(hit));
+  return first < 0 ? Infinity : first;
 }
 
 /** The ids of all nodes that match, best first. */
