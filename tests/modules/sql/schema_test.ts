@@ -78,3 +78,11 @@ Deno.test("a name that is a keyword is listed as a query must write it", async (
   const { rows } = await server.value("sqlite_query", { dbPath: "t.csv", sql: `SELECT ${names} FROM t` });
   assert.deepEqual(rows, [[1, 2, 3, 4]]);
 });
+
+Deno.test("a schema line leaves out the length of a text type, which the table's description has", async () => {
+  await using server = await start({ files: { "a.db": { sql: "CREATE TABLE t(a VARCHAR(40), b NUMERIC(10,2))" } } });
+  const { schema } = await server.value("sqlite_list_tables", { dbPath: "a.db" });
+  assert.equal(schema, "t(a VARCHAR, b NUMERIC(10,2)) 0 rows");
+  const { columns } = await server.value("sqlite_describe_table", { dbPath: "a.db", table_name: "t" });
+  assert.equal(columns[0].type, "VARCHAR(40)");
+});

@@ -79,7 +79,9 @@ export function countRows(db: DatabaseSync, table: string): number {
 
 export function outlineOf(db: DatabaseSync, { name, isView }: Relation): Outline | { unreadable: string } {
   try {
-    const columns = columnsOf(db, name).map(({ name, type, pk }) => ({ name, type, isKey: pk > 0 }));
+    // SQLite ignores the length of a text type.
+    const columns = columnsOf(db, name)
+      .map(({ name, type, pk }) => ({ name, type: type.replace(/(?<=CHAR) *\(\d+\)$/i, ""), isKey: pk > 0 }));
     // Counting a view would run its whole query.
     return { columns, foreignKeys: foreignKeysOf(db, name), rowCount: isView ? undefined : countRows(db, name) };
   } catch (error) {
