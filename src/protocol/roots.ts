@@ -6,6 +6,8 @@ export type Roots = { roots: { uri: string }[] };
 
 /** Under the second that a silent client may cost a call. */
 const PATIENCE_MS = 900;
+/** A client that has answered before will again, and a call that went ahead would use the project that it has left. */
+const CHANGE_PATIENCE_MS = 10_000;
 /** From 2026 nothing announces a change, so an answer is good for this long. */
 const FRESH_MS = 5000;
 const KEY = "holdall-roots";
@@ -14,6 +16,7 @@ export class RootWatch {
   /** What a call waits for, while a question is open. */
   pending?: Promise<void>;
   #round = 0;
+  #hasAnswered = false;
   #askedAt?: number;
   #answeredAt?: number;
 
@@ -28,7 +31,7 @@ export class RootWatch {
       clearTimeout(timer);
       resolve();
     };
-    const timer = setTimeout(settle, PATIENCE_MS);
+    const timer = setTimeout(settle, this.#hasAnswered ? CHANGE_PATIENCE_MS : PATIENCE_MS);
     this.pending = promise;
     ask().then((answer) => round === this.#round && this.#take(answer)).catch(() => {}).finally(settle);
   }
@@ -48,6 +51,7 @@ export class RootWatch {
   }
 
   #take({ roots }: Roots): void {
+    this.#hasAnswered = true;
     this.use(roots.flatMap(({ uri }) => {
       try {
         return fileURLToPath(uri);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { eventually, scratch, start } from "../support/holdall.ts";
@@ -79,4 +80,15 @@ Deno.test("calls go on without a client that is slow to answer, and its late ans
   assert.equal(await readNote(server), "of home");
   late.resolve(rootsOf(join(place.root, "a")));
   await eventually(async () => await readNote(server) === "of a", "the answer is taken");
+});
+
+Deno.test("a save that follows a change of roots waits for them, however slowly they are named", async () => {
+  using place = scratch(FILES);
+  const answers = [() => "a", () => sleep(1200, "b")];
+  await using server = await startInHome(place, async () => rootsOf(join(place.root, await answers.shift()())));
+  assert.equal(await readNote(server), "of a");
+  await server.client.sendRootsListChanged();
+  await server.value("recall_save", { key: "k", value: "saved in b" });
+  await using named = await start({ place, options: ["--root", "b"] });
+  assert.equal((await named.value("recall_get", { key: "k" })).value, "saved in b");
 });
