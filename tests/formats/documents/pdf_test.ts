@@ -322,6 +322,17 @@ Deno.test("a PDF is read as a person would", async (t) => {
       assert.equal((await read(file, { find })).matches[0].heading, heading);
     }
   });
+  await t.step("a file's name is no title, though a program wrote it as one", async () => {
+    const titleWith = async (given) => {
+      const file = pdf([text(50, 30, "The Plot", { size: 20 }) + lines(50, 100, story("kale"))], {
+        objects: [`<</Title(${given})>>`],
+      });
+      const source = Buffer.from(file).toString("latin1").replace("/Root", "/Info 5 0 R/Root");
+      return (await read(Buffer.from(source, "latin1"))).title;
+    };
+    for (const name of ["Microsoft Word - draft 2", "final.docx"]) assert.equal(await titleWith(name), "The Plot");
+    assert.equal(await titleWith("Notes on Node.js"), "Notes on Node.js");
+  });
   await t.step("a running head is given once, and a figure that changes every time", async () => {
     const pages = [1, 2, 3, 4].map((n) =>
       text(50, 40, `Plot news, page ${n}`) + [100, 200, 300, 400].map((y) =>

@@ -27,7 +27,8 @@ const FULL_XFA = 2;
 const MAX_BOOKMARKS = 20_000, MAX_PAGES = 20_000;
 const MAX_COPIED_BYTES = 8 << 20;
 /** What programs write where the author gave no title. */
-const NO_TITLE = /^(untitled|\(anonymous\))$/i;
+const NO_TITLE =
+  /^(untitled|\(anonymous\)|Microsoft (Word|PowerPoint) - .*|.*\.(docx?|pptx?|xlsx?|odt|rtf|dvi|indd|pdf))$/i;
 
 export class PdfFile {
   readonly pageCount: number;
