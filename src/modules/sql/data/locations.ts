@@ -9,7 +9,7 @@ import { type FileSpec, isNeeded, type Load, type Need, type Prepared, type Tabl
 
 export interface LocatedTable {
   spec: TableSpec;
-  copy?: Pick<Copy, "path" | "about" | "isIndexed">;
+  copy?: Pick<Copy, "path" | "about" | "isIndexed" | "keys">;
 }
 
 export interface Locations {

@@ -5,7 +5,7 @@ import { originalError } from "../engines/sqlite/faults.ts";
 import { foldCase, placedTokens, quoteName, tokensOf, withBackticks } from "../engines/sqlite/sql_text.ts";
 import { unquoted } from "./mentions.ts";
 import { explained } from "./plan/program.ts";
-import { rescansIn } from "./plan/rescans.ts";
+import { planOf, rescansIn } from "./plan/rescans.ts";
 import type { Held } from "./spec.ts";
 
 const MAX_MATCHED = 16;
@@ -25,7 +25,8 @@ export function arrangeIndexes(db: DatabaseSync, text: string, tables: Held[], g
     const isOfTable = (key: string) => explained(db, `EXPLAIN SELECT 1 FROM ${own}.${name} WHERE ${key}`).length;
     const keys = columns ? [...new Set([...columns.values().map(backticked), ...matched.filter(isOfTable)])] : [];
     // The cache is read-only here, so a temporary table or view stands in front of the one in it.
-    const standIn = lying && (keys.length ? "TABLE" : lying.isIndexed && !groups && "VIEW");
+    const standIn = lying &&
+      (keys.length ? "TABLE" : lying.isIndexed && !groups && !readsOneGroup(db, text, lying.keys!) && "VIEW");
     if (standIn) {
       const ids = keys.length ? "" : ", rowid AS rowid, oid AS oid, _rowid_ AS _rowid_";
       db.exec(`CREATE TEMP ${standIn} ${name} AS SELECT * ${ids} FROM main.${name} NOT INDEXED`);
@@ -46,6 +47,14 @@ export function arrangeIndexes(db: DatabaseSync, text: string, tables: Held[], g
     // The planner must learn which index narrows a search most. It remembers that without the tables.
     db.exec(`ANALYZE ${schema}.${name}; DROP TABLE ${schema}.sqlite_stat1; DROP TABLE ${schema}.sqlite_stat4`);
   }
+}
+
+/** A copy's index keeps each group in the file's order, so a search for one group gives what a scan would. */
+function readsOneGroup(db: DatabaseSync, text: string, keys: string[]): boolean {
+  const loops = planOf(db, text).map(({ detail }) => detail).filter((detail) => /^(SCAN|SEARCH) /.test(detail));
+  // The plan shows a list of values as it does one.
+  return loops.length === 1 && !/\b(in|or)\b/i.test(text) &&
+    foldCase(loops[0]).endsWith(`holdall:groups (${keys.map((key) => `${key}=?`).join(" and ")})`);
 }
 
 /** Each function call on one side of `=` that has no constant on the other, without its columns' tables. */

@@ -38,7 +38,7 @@ export interface Held {
   schema: "main" | "temp";
   about?: Table;
   /** Set where the connection is to the table's own copy in the cache. */
-  lying?: { isIndexed: boolean };
+  lying?: { isIndexed: boolean; keys?: string[] };
 }
 
 /** What a statement asks of a table. */

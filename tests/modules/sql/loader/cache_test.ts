@@ -86,6 +86,10 @@ Deno.test("a first question loads only its columns, and no later one can tell", 
   assert.deepEqual(await ask(grouped), [[null, 180_000, "2581"], ["Lima", 180_000, "1470"], ["Oslo", 180_000, "0369"]]);
   assert.match(String(await ask(`EXPLAIN QUERY PLAN ${grouped}`)), /COVERING INDEX/);
   assert.deepEqual(await ask("SELECT rowid, city FROM t WHERE city > 'A' LIMIT 2"), [[1, "Oslo"], [2, "Lima"]]);
+  assert.deepEqual(await ask("SELECT rowid FROM t WHERE city IN ('Lima', 'Oslo') LIMIT 2"), [[1], [2]]);
+  const oneCity = "SELECT rowid, amount FROM t WHERE city = 'Lima' LIMIT 3";
+  assert.deepEqual(await ask(oneCity), [[2, 1], [5, 4], [8, 7]]);
+  assert.match(String(await ask(`EXPLAIN QUERY PLAN ${oneCity}`)), /COVERING INDEX/);
   assert.deepEqual(await ask("SELECT zone, count(*) FROM t JOIN u USING (city) GROUP BY city"), [["S", 40_000]]);
   assert.deepEqual(await ask("SELECT city, name FROM t, pets LIMIT 1", "pets.db", ["t.csv"]), [["Oslo", "Ash"]]);
   assert.match((await server.failure("sqlite_query", { dbPath: ".", sql: "SELECT resst FROM t" })).hint, /"rest"/);

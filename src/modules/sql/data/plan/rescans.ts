@@ -11,6 +11,10 @@ interface PlanStep {
 
 const LOOP = /^(?:SCAN|SEARCH) (.*?)( EXISTS)?( USING .*?)?( LEFT-JOIN)?$/s;
 
+export function planOf(db: DatabaseSync, text: string, onRead?: (table: string, column: string) => void): PlanStep[] {
+  return explained(db, `EXPLAIN QUERY PLAN ${text.replace(/^explain\s+(query\s+plan)?/i, "")}`, onRead);
+}
+
 /**
  * The tables that a statement would scan whole again and again, by `foldCase`. One in a subquery comes with the columns
  * that are read of it. In a join, which may be a mere product, it comes with none.
@@ -18,11 +22,7 @@ const LOOP = /^(?:SCAN|SEARCH) (.*?)( EXISTS)?( USING .*?)?( LEFT-JOIN)?$/s;
 export function rescansIn(db: DatabaseSync, text: string, groups: boolean): Map<string, Set<string>> {
   const reads = new Map<string, Set<string>>(), rescans = new Map<string, Set<string>>();
   const read = (table: string, column: string) => reads.set(table, (reads.get(table) ?? new Set()).add(column));
-  const steps = explained<PlanStep>(
-    db,
-    `EXPLAIN QUERY PLAN ${text.replace(/^explain\s+(query\s+plan)?/i, "")}`,
-    (table, column) => column !== "ROWID" && read(foldCase(table), column),
-  );
+  const steps = planOf(db, text, (table, column) => column !== "ROWID" && read(foldCase(table), column));
   const words = tokensOf(text).map((token) => foldCase(unquoted(token))).filter((word) => word !== "as").toArray();
   const repeated = new Set(steps.filter(({ detail }) => detail.startsWith("CORRELATED")).map(({ id }) => id));
   const looping = new Set<number>();
