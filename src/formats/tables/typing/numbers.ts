@@ -39,6 +39,7 @@ const QUANTITY = new RegExp(
     String.raw`(?: ?(?:${SCALE}|${MEASURE})\.?| (?:[\p{Ll}/²³]{1,7}|[A-Z]{3}))? ?[\p{Sc}%]?\)?[+*†]*$`,
   "u",
 );
+const SCALE_OR_SIGN = new RegExp(String.raw`^(?:(?:${SCALE}|[CD]R)s?(?![a-z])|[-−)])`, "iu");
 /** `$5/mo`, `$10-$20`. */
 const PRICE = /^\p{Sc} ?\d[\d.,]*[kKM]? ?(?:\/|[-–] ?\p{Sc}?\d|per |each)/u;
 const VERSION = /^\d+(?:\.\d+){2,}$/;
@@ -126,6 +127,11 @@ export function isCode(text: string): boolean {
 
 export function isQuantity(text: string): boolean {
   return text.length <= MAX_LENGTH && !VERSION.test(text) && (QUANTITY.test(text) || PRICE.test(text));
+}
+
+/** Whether this text after a number scales it or gives its sign, as a unit would not. */
+export function changesFigure(suffix: string): boolean {
+  return SCALE_OR_SIGN.test(suffix);
 }
 
 /** A spelling that is a number among other numbers, and something else alone: `555 123 456`, `(1)`, `Inf`. */

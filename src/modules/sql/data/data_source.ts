@@ -86,7 +86,7 @@ export class DataSource {
       this.#named(mentions),
       mentions,
       this.catalog.database,
-      (stage) => stage.running(query, true, () => work(stage.db, stage.notes(mentions))),
+      (stage) => stage.running(query, () => work(stage.db, stage.notes(mentions))),
     );
   }
 

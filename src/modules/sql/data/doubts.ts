@@ -6,14 +6,16 @@ import { advice, type Fix, type RowDoubt } from "../../../formats/tables/table.t
 import type { Query } from "../engine.ts";
 import { select } from "../engines/sqlite/select.ts";
 import { quoteName } from "../engines/sqlite/sql_text.ts";
+import { failedCleaning } from "./cleaning.ts";
 import { combined, withoutText } from "./fixes.ts";
 import { mayMislead, type Misuse, misusesIn, openedTables } from "./plan/misuses.ts";
 import { programOf } from "./plan/program.ts";
 import { aggregates } from "./plan/uses.ts";
+import { withSites } from "./plan/watch.ts";
 import type { Held } from "./spec.ts";
 
 const MAX_NAMED = 8;
-const VERBS = { arithmetic: "compute with", order: "order or compare", dates: "read dates from" };
+const VERBS = { arithmetic: "compute with", cast: "compute with", order: "order or compare", dates: "read dates from" };
 
 interface Objection {
   table: Held;
@@ -24,6 +26,9 @@ interface Objection {
 
 export interface Objections {
   columns: Objection[];
+  /** The uses of columns that the caller cleans, and the statement in the form that tries them. */
+  cleanings: Misuse<{ held: Held }>[];
+  watched: string;
   /** The tables with rows in doubt, if the statement makes a figure of many rows. */
   summed: Held[];
 }
@@ -35,11 +40,18 @@ export function objectionsTo(db: DatabaseSync, { sql, params }: Query, tables: H
     const isDoubtful = rowDoubts.length || columns.some(mayMislead);
     return isDoubtful ? [{ held, schema: held.schema, name: held.spec.name, columns }] : [];
   });
-  if (!doubtful.length) return { columns: [], summed: [] };
-  const steps = programOf(db, sql), opened = openedTables(db, steps, doubtful);
+  if (!doubtful.length) return { columns: [], cleanings: [], watched: sql, summed: [] };
+  const mayClean = doubtful.some(({ columns }) => columns.some(({ doubt }) => doubt?.kind === "number"));
+  const watched = mayClean ? withSites(db, sql) : sql;
+  let steps = programOf(db, watched);
+  if (!steps.length && mayClean) steps = programOf(db, sql);
+  const opened = openedTables(db, steps, doubtful);
   const read = [...new Set(opened.values())].map(({ held }) => held);
+  const misuses = misusesIn(steps, opened, Object.values(params ?? {}));
   return {
-    columns: misusesIn(steps, opened, Object.values(params ?? {})).map(objection),
+    columns: misuses.filter(({ sites }) => !sites).map(objection),
+    cleanings: misuses.filter(({ sites }) => sites),
+    watched,
     summed: aggregates(steps) ? read.filter(({ about }) => about!.rowDoubts.length) : [],
   };
 }
@@ -69,14 +81,32 @@ function objection({ table: { held: table }, column, kind }: Misuse<{ held: Held
   return { table, sentence, remedy: kind === "order" ? doubt.fixes : withoutText(doubt.fixes) };
 }
 
-/** `query` is given where the statement only reads, and so can be tried. */
-export function refuse({ columns, summed }: Objections, db: DatabaseSync, query?: Query): void {
+function cleaningObjection([{ table: { held: table }, column, kind }, how]: [Misuse<{ held: Held }>, string]) {
+  const sentence = `Cannot ${kind === "order" ? VERBS.order : VERBS.cast} ${quote(column.name)} of ${
+    quote(table.spec.name)
+  } as it is cleaned: ${how}`;
+  const remedy = kind === "order"
+    ? "CAST the cleaned text AS REAL"
+    : "Leave only the digits, sign and point, with replace or CASE. Make NULL of what is no number, or filter it out";
+  return { table, sentence, remedy };
+}
+
+/** `rehearse` is given where the statement writes. It runs another in its place, and undoes it. */
+export function refuse(
+  { columns, cleanings, watched, summed }: Objections,
+  db: DatabaseSync,
+  query: Query,
+  rehearse?: (sql: string) => undefined,
+): void {
+  const trial = rehearse ?? ((sql: string) => answerOf(db, { sql, params: query.params }));
+  const failed = cleanings.length > 0 && !columns.length &&
+    failedCleaning(db, { ...query, sql: watched }, cleanings, trial);
   const rows = summed.flatMap((table) =>
-    table.about!.rowDoubts.filter((doubt) => !query || matters(db, query, table, doubt)).map(({ reason, fixes }) => (
-      { table, sentence: `Cannot sum or count the rows of ${quote(table.spec.name)}: ${reason}`, remedy: fixes }
+    table.about!.rowDoubts.filter((doubt) => rehearse || matters(db, query, table, doubt)).map(({ reason, fixes }) => (
+      { table, sentence: `Cannot sum, count or rank the rows of ${quote(table.spec.name)}: ${reason}`, remedy: fixes }
     ))
   );
-  const all = [...columns, ...rows];
+  const all = [...columns, ...failed ? [cleaningObjection(failed)] : [], ...rows];
   if (!all.length) return;
   const entries = [...Map.groupBy(all, ({ table }) => table.spec)].flatMap(([spec, objections]) => {
     const lists = objections.map(({ remedy }) => remedy).filter((remedy) => typeof remedy !== "string");
@@ -95,16 +125,19 @@ function matters(db: DatabaseSync, { sql, params }: Query, { spec, schema }: Hel
        WHERE t._rowid_ BETWEEN json_each.value ->> 0 AND json_each.value ->> 1)`
     : rows.map(([first, last]) => `_rowid_ BETWEEN ${first} AND ${last}`).join(" OR ");
   const answer = (filter: string) => {
-    // An import would add 15 ms to the first query of every data file.
-    const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
-    const add = (row: unknown[]) => Boolean(hash.update(`${row.map((value) => typeof value + value).join("\0")}\n`));
     const table = `SELECT *, _rowid_ AS rowid FROM ${schema}.${name} WHERE ${filter}`;
-    select(db, { sql: `WITH ${name} AS (${table}) SELECT * FROM (\n${sql}\n)`, params }, () => ({ add }));
-    return hash.digest("hex");
+    return answerOf(db, { sql: `WITH ${name} AS (${table}) SELECT * FROM (\n${sql}\n)`, params });
   };
   try {
     return new RegExp(`\\b${schema}\\W*\\.`, "i").test(sql) || answer("1") !== answer(`NOT (${inDoubt})`);
   } catch {
     return true;
   }
+}
+
+function answerOf(db: DatabaseSync, query: Query): string {
+  // An import would add 15 ms to the first query of every data file.
+  const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
+  select(db, query, () => ({ add: (row) => Boolean(hash.update(`${row.map(String).join("\0")}\n`)) }));
+  return hash.digest("hex");
 }

@@ -31,8 +31,8 @@ export class Stage {
     return new Stage(db, tables, failures);
   }
 
-  /** Runs `work`, which runs the statement, unless that would make a figure of what is in doubt. */
-  running<T>({ sql, params }: Query, reads: boolean, work: () => T): T {
+  /** Runs `work`, which runs the statement, unless that would make a figure of what is in doubt. A write gives `rehearse`. */
+  running<T>({ sql, params }: Query, work: () => T, rehearse?: (sql: string) => undefined): T {
     const { db } = this, mentions = mentionsOf(sql), undo: string[] = [];
     const tables = this.tables.filter(({ spec }) => mentions.tables.has(foldCase(spec.name)));
     if (!tables.length) return work();
@@ -40,11 +40,11 @@ export class Stage {
     const objections = objectionsTo(db, query, tables);
     try {
       arrangeIndexes(db, query.sql, tables, Boolean(mentions.keys?.length), undo);
-      refuse(objections, db, reads ? query : undefined);
+      refuse(objections, db, query, rehearse);
       return work();
     } finally {
       // A write that fails may roll them back itself.
-      if (undo.length && (reads || db.isTransaction)) db.exec(undo.join(";"));
+      if (undo.length && (!rehearse || db.isTransaction)) db.exec(undo.join(";"));
     }
   }
 

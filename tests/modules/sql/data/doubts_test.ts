@@ -5,6 +5,8 @@ const files = {
   "bills.csv":
     "bill,due,paid,open\nB1,03/04/2025,10,TRUE\nB2,11/02/2025,**,FALSE\nB3,01/12/2025,200,TRUE\nB4,06/07/2025,3,TRUE\n",
   "spend.csv": "vendor,paid\nAcme,10\nBorel,20\nCole,35\nTotal,99\n",
+  "deals.csv": 'deal,size,fee,mass\nA,"$1,200",10,12 kg\nB,1.5M,tbd,3 kg\nC,$30,200,4 kg\nD,2K,3,1 kg\n',
+  "marks.csv": "k;mark\na;1.200\nb;2.500\n",
   "cities.csv": "city\nÉVORA\n",
   "pets.db": PETS,
   "indexed.db": { sql: "CREATE TABLE t(name); CREATE INDEX by_name ON t(lower(name)); INSERT INTO t VALUES ('É')" },
@@ -48,15 +50,62 @@ Deno.test("what is in doubt gives no figure", async (t) => {
     for (const where of ["", "WHERE vendor <> 'Acme'"]) await refusal(`SELECT sum(paid) FROM spend ${where};`);
     assert.deepEqual(await rows("SELECT sum(paid) FROM spend WHERE vendor <> ?;", { params: ["Total"] }), [[65]]);
     await refusal("SELECT count(*) FROM spend");
-    assert.deepEqual(await rows("SELECT vendor, count(*) FROM spend GROUP BY 1 ORDER BY 1 DESC LIMIT 1"), [[
-      "Total",
-      1,
-    ]]);
+    assert.deepEqual((await rows("SELECT vendor, count(*) FROM spend GROUP BY 1 ORDER BY 1")).at(-1), ["Total", 1]);
+    await refusal("SELECT vendor FROM spend ORDER BY paid DESC LIMIT 1");
+    await refusal("SELECT vendor FROM (SELECT *, row_number() OVER (ORDER BY -paid) AS n FROM spend) WHERE n = 1");
+    assert.deepEqual(await rows("SELECT vendor FROM spend ORDER BY paid LIMIT 1"), [["Acme"]]);
     const sums = [];
     for (const files of offers(await refusal("SELECT sum(paid) FROM spend"))) {
       sums.push((await rows("SELECT sum(paid) FROM spend", { files }))[0][0]);
     }
     assert.deepEqual(sums.sort(), [164, 65]);
+  });
+
+  await t.step("the caller's cleaning counts only where it leaves a number", async () => {
+    const plain = "replace(replace(size, '$', ''), ',', '')";
+    const wrong = {
+      "sum(CAST(size AS REAL))": /"\$1,200" for 0/,
+      "sum(replace(size, '$', ''))": /"1,200" for 1/,
+      "sum(CAST(substr(size, 2) AS INTEGER))": /"1,200" for 1/,
+      [`sum(CAST(${plain} AS REAL))`]: /"1.5M" for 1.5/,
+      [`count(*) FILTER (WHERE ${plain} + 0 > 1000)`]: /"1.5M" for 1.5/,
+      "avg(CAST(fee AS REAL))": /"tbd" for 0/,
+      "sum(size || '')": /not a plain number/,
+      "max(substr(size, 2))": /would sort as text/,
+    };
+    for (const [figure, reason] of Object.entries(wrong)) {
+      assert.match((await refusal(`SELECT ${figure} FROM deals`)).message, reason, figure);
+    }
+    const right = {
+      [`sum(CAST(${plain} AS REAL) * CASE WHEN size LIKE '%M' THEN 1e6 WHEN size LIKE '%K' THEN 1e3 ELSE 1 END)`]:
+        1503230,
+      [`sum(replace(replace(${plain}, 'M', 'e6'), 'K', 'e3'))`]: 1503230,
+      [`sum(${plain}) FILTER (WHERE size LIKE '$%')`]: 1230,
+      "sum(CAST(fee AS REAL))": 213,
+      "avg(CAST(nullif(fee, 'tbd') AS REAL))": 71,
+      "sum(CAST(mass AS REAL))": 20,
+      "max(substr(mass, -2))": "kg",
+    };
+    for (const [figure, value] of Object.entries(right)) {
+      assert.deepEqual(await rows(`SELECT ${figure} FROM deals`), [[value]], figure);
+    }
+    assert.match((await refusal("SELECT sum(CAST(mark AS REAL)) FROM marks")).message, /decimals or thousands/);
+    assert.deepEqual(await rows("SELECT sum(replace(mark, '.', '')) FROM marks"), [[3700]]);
+    const later = "WITH c AS MATERIALIZED (SELECT deal, CAST(fee AS REAL) AS n FROM deals) SELECT avg(n) FROM c";
+    assert.deepEqual(await rows(`${later} WHERE deal <> 'B'`), [[71]]);
+  });
+
+  await t.step("a write is held to the same, and is made once", async () => {
+    const beside = { dbPath: "pets.db", files: ["deals.csv"] };
+    const sql = "CREATE TABLE fees(n); INSERT INTO fees SELECT CAST(fee AS REAL) FROM deals";
+    await refusal(sql, beside, "sqlite_execute");
+    const written = await server.value("sqlite_execute", {
+      ...beside,
+      sql: `${sql} WHERE fee <> 'tbd'`,
+      maxChanges: 3,
+    });
+    assert.deepEqual([written.changes, written.totalChanges], [3, 3]);
+    assert.deepEqual(await rows("SELECT sum(n) FROM fees", beside), [[213]]);
   });
 
   await t.step("an export, a write and a profile give none either", async () => {

@@ -3,11 +3,12 @@ import { DatabaseSync } from "node:sqlite";
 import fc from "fast-check";
 import { misusesIn, openedTables } from "../../../../src/modules/sql/data/plan/misuses.ts";
 import { programOf } from "../../../../src/modules/sql/data/plan/program.ts";
+import { withSites } from "../../../../src/modules/sql/data/plan/watch.ts";
 import { fuzzing } from "../../../support/fuzz.ts";
 
 const columns = [
   { name: "a", nonNumber: "Yes" },
-  { name: "x", doubt: { kind: "number" } },
+  { name: "x", doubt: { kind: "number", fixes: [] } },
   { name: "n" },
   { name: "d", doubt: { kind: "date" } },
   { name: "b", boolean: true },
@@ -20,6 +21,7 @@ const STATEMENTS = {
   x: `SELECT sum(x) FROM t
     SELECT avg(DISTINCT "X") FROM t GROUP BY a
     SELECT -x FROM t
+    SELECT sum(x || '') FROM t
     SELECT sum(nullif(x, 'N/A')) FROM t
     SELECT avg(nullif(trim(x), '')) FROM t
     SELECT n FROM t WHERE 5 <= x
@@ -130,10 +132,10 @@ function withTables() {
 }
 
 function misused(db, sql) {
-  const steps = programOf(db, sql);
+  const steps = programOf(db, withSites(db, sql));
   assert.ok(steps.length, sql);
   const opened = openedTables(db, steps, [{ schema: "temp", name: "t", columns }]);
-  return misusesIn(steps, opened, ["true"]).map(({ column }) => column.name).join();
+  return misusesIn(steps, opened, ["true"]).filter(({ sites }) => !sites).map(({ column }) => column.name).join();
 }
 
 Deno.test("a column in doubt is followed to wherever a statement computes with it, and nowhere else", () => {

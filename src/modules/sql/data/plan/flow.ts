@@ -1,6 +1,7 @@
 // Follows the values of chosen columns through a program: its registers, sorters, subqueries and temporary tables.
 import { isMissing } from "../../../../formats/tables/typing/words.ts";
-import { functionOf, GROUPING, type Step, successors } from "./program.ts";
+import { functionOf, GROUPING, makesNumber, type Step, successors } from "./program.ts";
+import { EDITS, WATCH } from "./watch.ts";
 
 /** Where a value came from. */
 export interface Trace<Origin> {
@@ -23,11 +24,8 @@ type Registers<Origin> = Map<number, Set<Trace<Origin>>>;
 const SETS_P2 =
   /^(Integer|Int64|Real|String8?|Blob|Variable|BeginSubrtn|(Idx|New)?Rowid|Sequence|Count|(Bit)?Not|IsTrue|ZeroOrNull|IntCopy|OffsetLimit)$/;
 const SETS_P3 =
-  /^(Add|Subtract|Multiply|Divide|Remainder|Concat|(Bit)?(And|Or)|Shift(Left|Right)|VColumn|RowSetRead|IfNullRow)$/;
+  /^(Add|Subtract|Multiply|Divide|Remainder|(Bit)?(And|Or)|Shift(Left|Right)|VColumn|RowSetRead|IfNullRow)$/;
 const KEEPS = /^((lower|upper|unaccent|min|max|[lr]?trim)\(1\)|(first|last|nth)_value\(\d\))$/;
-const EDITS = /^(replace|regexp_replace|nullif|[lr]?trim)\(/;
-/** The affinity that a CAST to TEXT has. Those above it are numbers. */
-const TEXT = 66;
 
 export class Flow<Origin> {
   /** As they may be at the start of each run of steps with no branch in or out. */
@@ -99,7 +97,8 @@ export class Flow<Origin> {
     if (SETS_P2.test(opcode)) set(p2, this.#source(step));
     else if (SETS_P3.test(opcode)) set(p3);
     else if (opcode === "Null") repeat(Math.max(1, p3 - p2 + 1), (at) => set(p2 + at));
-    else if (opcode === "Cast" && p2 > TEXT) set(p1);
+    else if (makesNumber(step)) set(p1);
+    else if (opcode === "Concat") set(p3, [...get(p1), ...get(p2)].map(edited));
     else if (opcode === "SCopy" || opcode === "Copy") repeat(p3 + 1, (at) => set(p2 + at, get(p1 + at)));
     else if (opcode === "Move") repeat(p3, (at) => set(p2 + at, get(p1 + at)));
     else if (opcode === "SorterData" || opcode === "RowData") set(p2, this.recordsIn(p1));
@@ -113,10 +112,13 @@ export class Flow<Origin> {
       record.fields!.forEach((field, at) => this.#add(field, get(p1 + at)));
       set(p3, record.fields!.some(({ size }) => size) ? [record] : []);
     } else if (/^(Function|PureFunc|AggStep)$/.test(opcode)) {
-      if (functionOf(step)[0] === GROUPING) set(p3, [this.#make(step, () => ({ isGrouping: true }))]);
+      const [name] = functionOf(step);
+      if (name === GROUPING) set(p3, [this.#make(step, () => ({ isGrouping: true }))]);
+      // A watched value takes the constant that names its site along.
+      else if (name === WATCH) set(p3, this.at(p2, 2));
       else if (KEEPS.test(p4!) || (p4 === "nullif(2)" && this.at(p2 + 1).some(({ isMissing }) => isMissing))) {
         set(p3, get(p2));
-      } else set(p3, EDITS.test(p4!) ? [...get(p2)].map(edited) : []);
+      } else set(p3, EDITS.test(name) ? [...get(p2)].map(edited) : []);
     }
   }
 

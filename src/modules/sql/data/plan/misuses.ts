@@ -1,9 +1,10 @@
 // Finds where a statement would get a wrong answer from a column, by what SQLite compiles it to.
 import type { DatabaseSync } from "node:sqlite";
 import type { Column } from "../../../../formats/tables/table.ts";
-import { Flow, type Trace } from "./flow.ts";
+import { Flow } from "./flow.ts";
 import type { Step } from "./program.ts";
 import { type Use, usesIn } from "./uses.ts";
+import { isSite, type Site } from "./watch.ts";
 
 /** A table in a connection, with its columns in their stored order. */
 interface Stored {
@@ -16,6 +17,8 @@ export interface Misuse<Table> {
   table: Table;
   column: Column;
   kind: Use<unknown>["kind"];
+  /** Where the caller cleans the column first. Then only the values that come of it can tell. */
+  sites?: Site[];
 }
 
 /** Text as a file may spell a value, which no longer matches the column that holds it. */
@@ -42,7 +45,7 @@ export function openedTables<Table extends Stored>(db: DatabaseSync, steps: Step
   }));
 }
 
-/** One for each column at most. */
+/** One for each column at most, beside those with sites. */
 export function misusesIn<Table extends Stored>(
   steps: Step[],
   opened: Map<Step, Table>,
@@ -52,36 +55,41 @@ export function misusesIn<Table extends Stored>(
   const bound = params.some((value) => typeof value === "string" && /^(true|false)$/i.test(value))
     ? "boolean"
     : undefined;
-  const flow = new Flow<Column | Spelling>(steps, ({ opcode, p2, p4 }, open) => {
-    if (opcode === "String8") return spellingOf(p4);
+  const flow = new Flow<Column | Spelling | Site | "text">(steps, ({ opcode, p2, p4 }, open) => {
+    if (opcode === "String8") return isSite(p4) ? p4 : spellingOf(p4) ?? "text";
     if (opcode === "Variable") return bound;
     const column = open && opened.get(open)?.columns[p2];
     return column && mayMislead(column) ? column : undefined;
   });
-  const found = new Map<Column, Misuse<Table>>();
+  const found = new Map<Column, Misuse<Table>>(), cleaned: Misuse<Table>[] = [];
   for (const use of usesIn(steps, flow)) {
-    for (const trace of use.traces) {
-      const { origin } = trace;
-      if (typeof origin !== "object" || found.has(origin) || !misleads(origin, trace, use)) continue;
+    const sites = use.traces.flatMap(({ origin, isEdited }) => isSite(origin) && !isEdited ? [origin] : []);
+    for (const { origin, isEdited = false } of use.traces) {
+      if (typeof origin !== "object" || found.has(origin)) continue;
+      const verdict = misleads(origin, isEdited, use);
+      if (!verdict) continue;
       const table = opened.values().find(({ columns }) => columns.includes(origin))!;
-      found.set(origin, { table, column: origin, kind: use.kind });
+      const misuse = { table, column: origin, kind: use.kind };
+      if (verdict === "maybe" && sites.length) cleaned.push({ ...misuse, sites });
+      else found.set(origin, misuse);
     }
   }
-  return [...found.values()];
+  return [...found.values(), ...cleaned];
 }
 
-function misleads(
-  { doubt, boolean, date }: Column,
-  { isEdited }: Trace<unknown>,
-  { kind, traces }: Use<unknown>,
-): boolean {
+function misleads({ doubt, boolean, date }: Column, isEdited: boolean, { kind, isTest, traces }: Use<unknown>) {
+  const meets = (constant: Spelling | "text") =>
+    traces.some(({ origin, isEdited }) => origin === constant && !isEdited);
   if (!doubt) {
-    const meets = (spelling: Spelling) => traces.some(({ origin }) => origin === spelling);
-    if (isEdited) return false;
+    if (isEdited || kind === "cast") return false;
     if (boolean) return kind === "match" && meets("boolean");
     return kind === "arithmetic" || Boolean(date && kind !== "dates" && meets("date"));
   }
-  // What the caller has cleaned is theirs to judge. But it is still text, which does not sort as numbers do.
-  if (isEdited) return kind === "order" && doubt.kind === "number";
-  return kind !== "match" && kind !== doubt.allows;
+  if (!isEdited && kind !== "cast") return kind !== "match" && kind !== doubt.allows;
+  if (doubt.kind === "date" || kind === "match" || kind === "dates") return false;
+  // What the caller has cleaned is still text, which is above every number.
+  if (kind === "order") return isTest && !meets("text") ? true : "maybe";
+  if (doubt.allows) return false;
+  // A CAST alone would choose a decimal mark unasked.
+  return !isEdited && doubt.fixes.some(({ options }) => options.decimal) ? true : "maybe";
 }

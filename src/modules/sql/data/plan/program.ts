@@ -97,3 +97,8 @@ export function functionOf({ p4 }: Step): [name: string, count: number] {
   const [, name, count] = /^(.*)\((-?\d+)\)$/.exec(p4 ?? "") ?? [];
   return [name?.toLowerCase(), Number(count)];
 }
+
+/** 66 is the affinity that a CAST to TEXT has. Those above it are numbers. */
+export function makesNumber({ opcode, p2 }: Step): boolean {
+  return opcode === "Cast" && p2 > 66;
+}

@@ -1,10 +1,12 @@
 // What a program does with the values that it follows.
 import { MATH_FUNCTIONS } from "../../functions/math.ts";
 import type { Flow, Trace } from "./flow.ts";
-import { functionOf, GROUPING, type Step } from "./program.ts";
+import { functionOf, GROUPING, makesNumber, type Step } from "./program.ts";
 
 export interface Use<Origin> {
-  kind: "arithmetic" | "order" | "dates" | "match";
+  kind: "arithmetic" | "cast" | "order" | "dates" | "match";
+  /** For an order: whether it is a test such as `<`, whose sides may differ in type. */
+  isTest?: boolean;
   /** Everything that takes part. */
   traces: Trace<Origin>[];
 }
@@ -15,15 +17,18 @@ const OPERATORS = /^(Add|Subtract|Multiply|Divide|Remainder|And|Or|BitOr|Shift(L
 const TRUTH_TESTS = /^(If|IfNot|Not|IsTrue)$/;
 const SUMS = /^(sum|total|avg|median|percentile\w*|stdd?ev\w*|var\w+|corr)$/;
 const EXTREMES = /^(min|max)$/;
+const RANKS = /^(row_number|(dense_|percent_)?rank|ntile|cume_dist)$/;
 const NUMERIC = new Set([...MATH_FUNCTIONS, "abs", "round", "sign"]);
 const DATES = /^(date|time|datetime|julianday|unixepoch|strftime|timediff)$/;
 const SEARCH = /^(Seek|Idx)[LG][TE]$/;
 
-/** Whether it makes one figure of many rows. Counts by group only show what the rows are. */
+/** Whether it makes one figure of many rows, ranks them, or picks the top ones. Counts by group only show what the rows are. */
 export function aggregates(steps: Step[]): boolean {
   const calls = (opcode: string) => steps.filter((step) => step.opcode === opcode).map((step) => functionOf(step)[0]);
   const names = calls("AggStep"), counts = names.includes("count") || steps.some(({ opcode }) => opcode === "Count");
-  return names.some((name) => SUMS.test(name) || EXTREMES.test(name)) ||
+  // Only a sort that has a LIMIT counts down with IfNotZero.
+  return names.some((name) => SUMS.test(name) || EXTREMES.test(name) || RANKS.test(name)) ||
+    steps.some(({ opcode }) => opcode === "IfNotZero") ||
     (counts && !calls("Function").includes(GROUPING));
 }
 
@@ -44,7 +49,8 @@ export function* usesIn<Origin>(steps: Step[], flow: Flow<Origin>): Generator<Us
     const both = (a: number, b: number) => [...flow.at(a), ...flow.at(b)];
     if (OPERATORS.test(opcode)) yield { kind: "arithmetic", traces: both(p1, p2) };
     else if (TRUTH_TESTS.test(opcode)) yield { kind: "arithmetic", traces: flow.at(p1) };
-    else if (/^[LG][te]$/.test(opcode)) yield { kind: "order", traces: both(p1, p3) };
+    else if (makesNumber(step)) yield { kind: "cast", traces: flow.at(p1) };
+    else if (/^[LG][te]$/.test(opcode)) yield { kind: "order", isTest: true, traces: both(p1, p3) };
     else if (/^(Eq|Ne)$/.test(opcode)) yield { kind: "match", traces: both(p1, p3) };
     else if (/^(Not)?Found$/.test(opcode)) yield { kind: "match", traces: [...flow.at(p3), ...field(p1, 0, 1)] };
     else if (/^(Function|PureFunc|AggStep)$/.test(opcode)) yield* callUse(step, flow);
@@ -56,7 +62,7 @@ export function* usesIn<Origin>(steps: Step[], flow: Flow<Origin>): Generator<Us
       const isEqual = SEARCH.test(steps[opcode.startsWith("Seek") ? addr + 1 : addr - 1].opcode);
       const last = Number(p4 ?? 1) - 1, key = flow.at(p3 + last);
       if (isEqual) yield { kind: "match", traces: [...key, ...field(p1, last, last + 1)] };
-      else yield { kind: "order", traces: key };
+      else yield { kind: "order", isTest: true, traces: key };
     }
   }
 }

@@ -99,9 +99,18 @@ function runScript<Sink extends RowSink>(
     const sink = returned = open(columns);
     return { add: (row) => (hasRows = true) && sink.add(row) };
   };
+  const rehearse = (statement: BoundStatement): undefined => {
+    const { total } = count();
+    db.exec("SAVEPOINT rehearsal");
+    runStatement(db, statement, rules, () => ({ add: () => true }));
+    db.exec("ROLLBACK TO rehearsal; RELEASE rehearsal");
+    // SQLite goes on counting the rows that were undone.
+    before.total += count().total - total;
+  };
   for (const statement of script) {
     const run = () => runStatement(db, statement, rules, openNext);
-    if (stage) stage.running({ sql: statement.text, params: request.params }, false, run);
+    const query = { sql: statement.text, params: request.params };
+    if (stage) stage.running(query, run, (text) => rehearse({ ...statement, text }));
     else run();
     const now = count();
     // After any other statement, changes() still tells of an earlier one.

@@ -1,0 +1,73 @@
+// Tries a caller's own cleaning of a column in doubt. SQLite makes a number of any text, and never says that it took
+// "1,200" for 1, or "$5" for 0.
+import type { DatabaseSync } from "node:sqlite";
+import { quote } from "../../../core/json.ts";
+import { changesFigure } from "../../../formats/tables/typing/numbers.ts";
+import type { Query } from "../engine.ts";
+import { tokensOf } from "../engines/sqlite/sql_text.ts";
+import type { Misuse } from "./plan/misuses.ts";
+import { type Site, watching } from "./plan/watch.ts";
+
+/** What SQLite reads of text. */
+const LEADING_NUMBER = /^\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?/i;
+/** If neither changes the answer in place of a misread figure, that figure has no part in it. */
+const EXTREMES = ["987654321987.5", "-987654321987.5"];
+
+/** Runs the statement for a trial. Gives a digest of its answer, where it has one to compare. */
+export type Trial = (sql: string) => string | undefined;
+
+/** The first cleaning that leaves a wrong answer, and a clause that says how. `sql` has its sites watched. */
+export function failedCleaning<Table>(
+  db: DatabaseSync,
+  query: Query,
+  cleanings: Misuse<Table>[],
+  trial: Trial,
+): [Misuse<Table>, string] | undefined {
+  const sitesOf = (wanted: Misuse<Table>[]) =>
+    new Map(wanted.flatMap((one) => one.sites!.map((site) => [site, one] as const)));
+  const ordered = sitesOf(cleanings.filter(({ kind }) => kind === "order"));
+  const counted = sitesOf(cleanings.filter(({ kind }) => kind !== "order"));
+  const misreads = misreadingIn(query), firsts = new Map<Site, string>();
+  let unsorted: [Misuse<Table>, string] | undefined, misread: [Site, string] | undefined;
+  const answer = watching(db, (text, site) => {
+    if (ordered.has(site) && !unsorted && !sortAlike(firsts.getOrInsert(site, text), text)) {
+      unsorted = [ordered.get(site)!, `${quote(firsts.get(site)!, 40)} and ${quote(text, 40)} would sort as text`];
+    }
+    // A figure makes a better example than a word, which may do no harm.
+    if (counted.has(site) && !/\d/.test(misread?.[1] ?? "") && misreads(text, site)) misread = [site, text];
+    return text;
+  }, () => trial(query.sql));
+  if (unsorted || !misread) return unsorted;
+
+  const answerWith = (figure: string) =>
+    watching(
+      db,
+      (text, site) => counted.has(site) && misreads(text, site) ? /\d/.test(text) ? figure : null : text,
+      () => trial(query.sql),
+    );
+  if (answer !== undefined && EXTREMES.every((figure) => answerWith(figure) === answer)) return undefined;
+  const [site, text] = misread;
+  return [
+    counted.get(site)!,
+    `SQLite would take ${quote(text, 40)} for ${Number(LEADING_NUMBER.exec(text)?.[0] ?? 0)}`,
+  ];
+}
+
+/** Words sort as text, and so do numbers whose digits stand in the same places. */
+function sortAlike(one: string, other: string): boolean {
+  const shapeOf = (text: string) => /\d/.test(text) && text.replace(/\d/g, "0");
+  return shapeOf(one) === shapeOf(other);
+}
+
+/** What follows a number may be dropped if it is the site's one unit, or if the statement tests for it, as in LIKE '%M'. */
+function misreadingIn({ sql, params = [] }: Query): (text: string, site: Site) => boolean {
+  const texts = [...tokensOf(sql).filter((token) => token[0] === "'"), ...Object.values(params).map(String)];
+  const named = new Set(texts.map((text) => text.replace(/['%*$\s]/g, "").toLowerCase()));
+  const units = new Map<Site, string>();
+  return (text, site) => {
+    const [number] = LEADING_NUMBER.exec(text) ?? [], rest = text.slice(number?.length).trim();
+    if (!number || /\d/.test(rest)) return true;
+    if (!rest || named.has(rest.toLowerCase())) return false;
+    return changesFigure(rest) || units.getOrInsert(site, rest) !== rest;
+  };
+}
