@@ -1,13 +1,17 @@
-// Intl.Segmenter is slow, and slower the longer its text. So it is asked only where a cut is in doubt, and sees only
+// Intl.Segmenter is slow to start, and slower the longer its text. So it is asked only where a cut is in doubt, and sees only
 // the text since the last sure boundary. Every `from` here is a position known to be a boundary.
-const segmenter = new Intl.Segmenter("en", { granularity: "grapheme" });
+let segmenter: Intl.Segmenter | undefined;
+
+function graphemesOf(text: string): Intl.Segments {
+  return (segmenter ??= new Intl.Segmenter("en", { granularity: "grapheme" })).segment(text);
+}
 
 /** The last boundary at or before `at`. */
 export function boundaryBefore(text: string, from: number, at: number): number {
   let sure = at;
   while (sure > from && !isSureBoundary(text, sure)) sure--;
   if (sure === at) return at;
-  return sure + segmenter.segment(text.slice(sure, at + 2)).containing(at - sure)!.index;
+  return sure + graphemesOf(text.slice(sure, at + 2)).containing(at - sure)!.index;
 }
 
 /** The first boundary at or after `at`. */
@@ -15,7 +19,7 @@ export function boundaryAfter(text: string, from: number, at: number): number {
   const start = boundaryBefore(text, from, at);
   if (start === at) return at;
   for (let length = at - start + 16;; length *= 2) {
-    const { segment } = segmenter.segment(text.slice(start, start + length)).containing(0)!;
+    const { segment } = graphemesOf(text.slice(start, start + length)).containing(0)!;
     // The slice may end inside a surrogate pair that belongs to this grapheme.
     if (segment.length < length - 1) return start + segment.length;
   }

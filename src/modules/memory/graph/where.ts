@@ -37,7 +37,6 @@ const OPERATORS = new Map<string, Operator>([
 const HINT = `A condition is a value, or an object of ${
   [...OPERATORS.keys()].join(", ")
 }. Name a nested field as "a.b"`;
-const alphabet = new Intl.Collator("en");
 
 /** A node's id, type or name, or else a field of its metadata. Dots lead into nested objects. */
 export function fieldOf(node: Node, field: string): unknown {
@@ -59,7 +58,7 @@ export function compareValues(a: unknown, b: unknown, descending: boolean): numb
   const group = (value: unknown) => value === undefined || value === null ? 2 : typeof value === "number" ? 0 : 1;
   if (group(a) !== group(b) || group(a) === 2) return group(a) - group(b);
   const text = (value: unknown) => typeof value === "string" ? value : JSON.stringify(value);
-  const order = typeof a === "number" ? a - (b as number) : alphabet.compare(text(a), text(b));
+  const order = typeof a === "number" ? a - (b as number) : text(a).localeCompare(text(b), "en");
   return descending ? -order : order;
 }
 
