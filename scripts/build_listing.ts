@@ -14,6 +14,7 @@ export async function listing(): Promise<Listed[]> {
   return (await loadBuiltIns(BUILT_IN_NAMES)).flatMap((module) =>
     (module.tools ?? []).map((tool) => ({
       module: module.name,
+      cell: module.cells?.[0].name,
       shapes: policies.filter((policy) => tool.when?.(policy) ?? true).map(shapeOf),
       tool: toolEntry(module, tool).listing,
     }))

@@ -52,6 +52,11 @@ export class Startup {
     for (const cell of CELLS) if (cell.startsEarly?.(this.spec.policy)) this.#cells.start(cell);
   }
 
+  /** Lets a built-in cell start while the modules load. */
+  startCell(name: string): void {
+    this.#cells.start(CELLS.find((cell) => cell.name === name)!);
+  }
+
   /** `only` names the built-in modules to load, where one call is all that will be made. */
   load(only?: string[]): Promise<Host> {
     return this.#loading ??= this.#load(only).catch(async (error) => {

@@ -4,8 +4,8 @@ import type { Host } from "../core/host.ts";
 import type { ToolEntry } from "../core/registry.ts";
 import { type Block, failureOf } from "../core/result.ts";
 import { absolutePath } from "../sandbox/places.ts";
-import { display, printable } from "./display.ts";
 import type { CommandLine } from "./options.ts";
+import { printable } from "./printable.ts";
 import { ProgressBar } from "./progress_bar.ts";
 import { knownTools, stopSignal, withStartup } from "./startup.ts";
 
@@ -14,6 +14,7 @@ export function run({ operands: [name, ...pairs], options }: CommandLine): Promi
   const out = options.out && absolutePath(options.out);
   return withStartup({ logLevel: "warn", ...options }, async (startup) => {
     const owner = knownTools(startup)?.find(({ tool }) => tool.name === name);
+    if (owner?.cell) startup.startCell(owner.cell);
     const host = await startup.load(owner && [owner.module]);
     const entry = findTool(host, name);
     const args = Object.fromEntries(pairs.map((pair) => readPair(pair, entry)));
@@ -28,7 +29,8 @@ export function run({ operands: [name, ...pairs], options }: CommandLine): Promi
     const value = result.structuredContent ?? { content: result.content };
     if (options.json || !Deno.stdout.isTerminal()) console.log(JSON.stringify(failure ?? value));
     else if (failure) console.error(printable(`${failure.code}: ${failure.message}\n${failure.hint ?? ""}`.trim()));
-    else console.log(display(value));
+    // Its tables of character widths take a fifth of a quick call to load.
+    else console.log((await import("./display.ts")).display(value));
     if (failure) return 1;
     const image = result.content.find(({ type }) => type === "image");
     if (out) return saveImage(image, out);

@@ -1,10 +1,6 @@
 import stringWidth from "string-width";
 import { isRecord } from "../core/json.ts";
-
-/** Text from a file or a page must not drive the terminal. */
-export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
-}
+import { printable } from "./printable.ts";
 
 /** A result for a person: rows as a table, long text as it is, and the other fields one to a line. */
 export function display(result: Record<string, unknown>): string {

@@ -1,5 +1,5 @@
 import type { Progress } from "../core/channel.ts";
-import { printable } from "./display.ts";
+import { printable } from "./printable.ts";
 
 const WIDTH = 24;
 

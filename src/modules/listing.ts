@@ -6,6 +6,8 @@ export const LISTING_FILE = "tools.json";
 
 export interface Listed {
   module: string;
+  /** The module's first cell, where most of its tools work. */
+  cell?: string;
   /** The shapes of policy under which the tool exists. */
   shapes: number[];
   tool: ToolListing;

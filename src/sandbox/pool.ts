@@ -89,7 +89,9 @@ export class Pool {
     this.#waiting = [];
     clearInterval(this.#timer);
     clearInterval(this.#sweeper);
-    await Promise.all([...this.processes].map((process) => process.close()));
+    // One that was started early may still be loading. Only a plug-in has anything to close before its first call.
+    const limitMs = (process: Process) => process.isUnused && !this.spec.cell.plugins ? 0 : undefined;
+    await Promise.all([...this.processes].map((process) => process.close(limitMs(process))));
   }
 
   #start(): Process {

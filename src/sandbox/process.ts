@@ -52,6 +52,10 @@ export class Process {
     this.send({ type: "boot", ...boot });
   }
 
+  get isUnused(): boolean {
+    return !this.#lastId;
+  }
+
   send(message: ToCell): void {
     this.#link.send(JSON.stringify(message));
   }
@@ -84,10 +88,10 @@ export class Process {
   }
 
   /** Lets its service close, and kills it if that takes too long. A running function gets its grace. */
-  async close(): Promise<void> {
+  async close(limitMs = CLOSE_MS): Promise<void> {
     this.alive = false;
     this.send({ type: "close" });
-    const timer = setTimeout(() => this.#link.kill(), this.#running?.graceMs ?? CLOSE_MS);
+    const timer = setTimeout(() => this.#link.kill(), this.#running?.graceMs ?? limitMs);
     await this.#exited.promise;
     clearTimeout(timer);
   }
