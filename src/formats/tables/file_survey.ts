@@ -1,7 +1,15 @@
 // What one file adds to a table: its rows go into the evidence, and those that may be totals wait for a verdict.
 import type { Block } from "./block.ts";
 import type { Row } from "./fields.ts";
-import { leftOutNotes, sideBySideDoubt, stackedDoubt, totalsDoubt } from "./layout/outcome.ts";
+import {
+  headingsDoubt,
+  isHeading,
+  leftOutNotes,
+  sideBySideDoubt,
+  stackedDoubt,
+  subtotalsDoubt,
+  totalsDoubt,
+} from "./layout/outcome.ts";
 import type { Stop } from "./layout/runs.ts";
 import type { Mark, Sorted } from "./layout/sorter.ts";
 import { type Examined, sumsSoFar } from "./layout/sums.ts";
@@ -71,8 +79,12 @@ export class FileSurvey {
   #addRows(block: Block): void {
     if (!block.length) return;
     this.#rows += block.length;
+    this.places.forEach((at, column) => this.evidence[column]?.addColumn(block, at!, this.#isTyped));
+  }
+
+  get #isTyped(): boolean {
     const { grid, isExport = false } = this.file.reading;
-    this.places.forEach((at, column) => this.evidence[column]?.addColumn(block, at!, !grid || isExport));
+    return !grid || isExport;
   }
 
   /** `rowsBefore` is how many rows the earlier files gave. The rows that prove to be data join the evidence. */
@@ -80,7 +92,7 @@ export class FileSurvey {
     const { input: { options }, reading: { grid, names, notes, doubts }, sorter } = this.file;
     const sideBySide = grid && sorter!.lastRow && sideBySideDoubt(grid, [sorter!.lastRow], options);
     judgeTotals(this.#stops, this.evidence);
-    const overturned = new Set<number>(), totals: Stop[] = [], unsure: Stop[] = [], unsureRows: RowDoubt["rows"] = [];
+    const overturned = new Set<number>(), totals: Stop[] = [], unsure = new Map<Stop, number>();
     const mayLeaveOut = !sideBySide && !sorter?.overflowed;
     let added = 0;
     for (const stop of this.#stops) {
@@ -92,14 +104,13 @@ export class FileSurvey {
         totals.push(stop);
         // 1.200 and 2.700 read two ways, but not beside their sum 3.900,00.
         for (const [{ numbers }, mark] of fit!.marks) numbers.totalsMark = mark;
-      } else if (verdict !== "data") {
-        unsure.push(stop);
-        unsureRows.push([position, position]);
-      }
+      } else if (verdict !== "data") unsure.set(stop, position);
       if (isLeftOut !== isCounted) continue;
       overturned.add(suspect.line);
       added += isCounted ? -1 : 1;
-      if (!isCounted) this.places.forEach((at, column) => this.evidence[column]?.add(suspect.fields[at!]));
+      if (!isCounted) {
+        this.places.forEach((at, column) => this.evidence[column]?.add(suspect.fields[at!], 1, this.#isTyped));
+      }
     }
 
     const rowCount = this.#rows + added, all: RowDoubt["rows"] = [[rowsBefore + 1, rowsBefore + rowCount]];
@@ -111,7 +122,13 @@ export class FileSurvey {
       ranges = doubt.fixes;
       rowDoubts.push({ ...doubt, rows: [[rowsBefore + rowsAbove + held + 1, rowsBefore + rowCount]] });
     }
-    if (unsure.length) rowDoubts.push({ ...totalsDoubt(unsure, grid!), rows: sorter!.overflowed ? all : unsureRows });
-    return { rowCount, overturned, rowDoubts, ranges, notes: [...notes, ...leftOutNotes(totals, this.#remarks)] };
+    if (sorter?.untold) rowDoubts.push({ ...subtotalsDoubt(sorter.untold), rows: all });
+    for (const [areHeadings, stops] of Map.groupBy(unsure.keys(), isHeading)) {
+      const rows = stops.map((stop): [number, number] => [unsure.get(stop)!, unsure.get(stop)!]);
+      const doubt = (areHeadings ? headingsDoubt : totalsDoubt)(stops, sorter!.grid);
+      rowDoubts.push({ ...doubt, rows: sorter!.overflowed ? all : rows });
+    }
+    const leftOut = sorter ? leftOutNotes(totals, this.#remarks, sorter.grid) : [];
+    return { rowCount, overturned, rowDoubts, ranges, notes: [...notes, ...leftOut] };
   }
 }

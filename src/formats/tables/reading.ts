@@ -42,6 +42,8 @@ export interface Grid {
   top: Row[];
   /** The first rows of data. */
   sample: Row[];
+  /** Set for JSON, which may have totals but no titles or remarks. Its lines count its rows. */
+  isRecords?: boolean;
 }
 
 export type Reader = (input: Input) => Promise<Reading>;

@@ -1,6 +1,7 @@
 // One pass over the files of a table.
 import type { Block } from "./block.ts";
 import { type Format, MAX_COLUMNS } from "./formats.ts";
+import { SAMPLE_ROWS } from "./layout/rows.ts";
 import { RowSorter, type Sorted } from "./layout/sorter.ts";
 import type { Input, Reader, Reading } from "./reading.ts";
 import { type Progress, type TableSource, tooWide } from "./table.ts";
@@ -55,9 +56,13 @@ export async function* openFiles(
 export async function* scan(source: TableSource, needs: Input["needs"], report?: Progress): AsyncGenerator<Piece> {
   for await (const file of openFiles(source, needs, report)) {
     const { grid, names, blocks } = file.reading;
-    const sorter = file.sorter = grid && new RowSorter(grid, names, source.options);
+    let sorter = file.sorter = grid && new RowSorter(grid, names, source.options);
     for await (const block of blocks) {
       if (names.length > MAX_COLUMNS) throw tooWide(file.input);
+      if (!sorter && file.input.format.startsWith("json")) {
+        const records = { top: [], sample: block.rows(SAMPLE_ROWS), isRecords: true };
+        sorter = file.sorter = new RowSorter(records, names, source.options);
+      }
       for (const sorted of sorter?.add(block) ?? [{ block, marks: [] }]) yield { file, ...sorted };
     }
     for (const sorted of sorter?.end() ?? []) yield { file, ...sorted };

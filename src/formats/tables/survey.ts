@@ -59,11 +59,12 @@ export class Survey {
 
   /** Whether a total must be checked, or a decimal mark learnt, from the columns that were not examined. */
   get needsAll(): boolean {
-    if (!this.#evidence.includes(undefined) || !this.#files.some(({ file }) => file.reading.grid)) return false;
+    if (!this.#evidence.includes(undefined) || !this.#files.some(({ file }) => file.sorter)) return false;
     const lacksMark = (one?: Evidence) => one?.numbers.twoWays && !ownMark(one.numbers) && isNumeric(one);
     // Which rows are left out must not depend on the columns that are wanted.
     return this.source.options.keepFooter === false || this.#files.some(({ hasSuspects }) => hasSuspects) ||
-      (!this.source.options.decimal && this.#evidence.some(lacksMark));
+      (!this.source.options.decimal && this.#files.some(({ file }) => file.reading.grid) &&
+        this.#evidence.some(lacksMark));
   }
 
   plan(): Plan {

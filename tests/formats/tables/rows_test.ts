@@ -90,6 +90,12 @@ const CERTAIN = {
   "a sum by chance": ["k,n / a,100 / b,200 / c,300", "a,100 / b,200 / c,300"],
   "a first row that is a sum by chance": ["k,n / a,100 / b,50 / c,30 / d,20", "a,100 / b,50 / c,30 / d,20"],
   "a mean by chance": ["k,n / N,3 / S,7 / All,5", "N,3 / S,7 / All,5"],
+  "sums that repeat": ["k,n / a,10 / b,20 / c,30 / d,10 / e,20 / f,30", "a,10 / b,20 / c,30 / d,10 / e,20 / f,30"],
+  "a missing note beside a round sum": ["k,m,n / a,x,10 / b,y,20 / c,,30 / d,z,5", "a,x,10 / b,y,20 / c,,30 / d,z,5"],
+  "rows with no figures": [
+    "k,m,n / a,1,2 / b,, / c,3,4 / d,5,6 / e,, / f,7,8",
+    "a,1,2 / b,, / c,3,4 / d,5,6 / e,, / f,7,8",
+  ],
   "a missing key": ["k,n / a,1 / b,2 / ,4", "a,1 / b,2 / ,4"],
   "a missing figure": ["k,n / a,1 / b,2 / c,", "a,1 / b,2 / c,"],
   "a row after a gap": ["k,n / a,1 / b,2 /  / c,2000 / d,4", "a,1 / b,2 / c,2000 / d,4"],
@@ -154,6 +160,31 @@ const DOUBTED = {
     [[3, 3], [6, 6]],
     "2020,M,10 / 2020,F,12 / 2021,M,11 / 2021,F,13",
   ],
+  "subtotals that only repeat a name": [
+    "r,k,n / N,a,10 / N,b,15 / N,,25 / S,c,7 / S,,7 / W,d,4 / W,e,9 / W,,14 / ,,45",
+    /3 rows from line 4 \("N", "S", "W"\)/,
+    [[3, 3], [5, 5], [8, 8]],
+    "N,a,10 / N,b,15 / S,c,7 / W,d,4 / W,e,9",
+  ],
+  "subtotals that look like any row": [
+    "k,n / N,100 / N,200 / N,300 / S,50 / S,70 / S,120 / UK,420",
+    /3 rows from line 4/,
+    [[3, 3], [6, 6], [7, 7]],
+    "N,100 / N,200 / S,50 / S,70",
+  ],
+  "subtotals above their parts": [
+    "k;n / North;1.250,50 / a;1.000 / b;250,50 / South;18 / c;7 / d;11 / Total;1.268,50",
+    /"North", "South"/,
+    [[1, 1], [4, 4]],
+    "a,1000 / b,250.5 / c,7 / d,11",
+  ],
+  "headings of sections": [
+    "k,m,n / Fruit,, / a,1,10 / b,2,15 / Veg,, / c,3,7 / d,4,12",
+    /"Fruit", "Veg"\) may only head/,
+    [[1, 1], [4, 4]],
+    "a,1,10 / b,2,15 / c,3,7 / d,4,12",
+  ],
+  "a heading after a gap": ["k,n / a,10 / b,15 /  / Extras / c,7", /Extras/, [[3, 3]], "a,10 / b,15 / c,7"],
   "rows below a total": ["k,n / a,100 / b,55 / Total,155 / Budget,200", /Total/, [[3, 3]], "a,100 / b,55"],
   "two tables": ["k,n / a,1 / b,2 /  / Costs / item,cost / c,3 / d,4", /line 5/, [[3, 6]], "a,1 / b,2", "c,3 / d,4"],
   "two tables with one header": [
@@ -228,4 +259,22 @@ Deno.test("an unquoted 1,200.50 is refused where short rows would hide that it s
   }
   const twoCells = ["k,qty,price / a,5 / b,3,200.50", "k,m,n / a,5 / b,3,200 / c,4,20", "k,m,n / a,3,200 / b,4,500"];
   for (const text of twoCells) assert.equal((await table(text)).rows[1][1] < 10, true, text);
+});
+
+Deno.test("subtotals are found far down a file, and past what can be held they put it all in doubt", async () => {
+  const report = (groups) =>
+    `k,n\n${Array.from({ length: groups }, (_, at) => `a,${at + 1}\nb,${at + 20}\nN${at},${2 * at + 21}\n`).join("")}`;
+  assert.equal((await csv(report(4000), { keepFooter: false })).rowCount, 8000);
+  const { rowDoubts } = await csv(report(21_000), { keepFooter: false });
+  assert.deepEqual(rowDoubts.map(({ rows }) => rows), [[[1, 63_000]]]);
+});
+
+Deno.test("JSON has totals as a sheet has, but no remarks", async () => {
+  const json = (...rows) => read({ "t.json": JSON.stringify(rows.map(([k, n]) => ({ k, n }))) });
+  const added = await json(["a", 10], ["b", 25], ["Total", 35]);
+  assert.deepEqual([shown(added), added.doubted], ["a,10 / b,25", ""]);
+  assert.match(added.noted, /total: item 3/);
+  assert.match((await json(["a", 10], ["b", 25], ["Total", 99])).doubted, /item 3 \("Total"\)/);
+  assert.match((await json(["a", 10], ["b", 25], [null, 35])).doubted, /item 3/);
+  assert.equal((await json(["a", 10], ["b", 25], ["Source: us", null])).rowCount, 3);
 });

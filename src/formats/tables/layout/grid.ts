@@ -7,8 +7,8 @@ import { tooWide, unreadable } from "../table.ts";
 import { cutNumberCheck } from "./cut_numbers.ts";
 import { findHeader } from "./header.ts";
 import { within } from "./range.ts";
+import { SAMPLE_ROWS } from "./rows.ts";
 
-const SAMPLE_ROWS = 60;
 /** Rows may be long, so the sample is cut short at this many blocks. */
 const SAMPLE_BLOCKS = 4;
 

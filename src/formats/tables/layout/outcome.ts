@@ -21,29 +21,52 @@ function listed(texts: string[]): string {
   return different.slice(0, MAX_SHOWN).map((text) => quote(text, 60)).join(", ") + more;
 }
 
-function labels(stops: Stop[]): string {
+function labels(stops: Stop[], { isRecords }: Grid): string {
   const named = stops.map(({ suspect }) => textOf(suspect!.fields[suspect!.at])).filter(Boolean);
-  const lines = stops.length > 1 ? `${stops.length} rows from line` : "the row on line";
+  const [one, first] = isRecords ? ["item", "item"] : ["the row on line", "line"];
+  const lines = stops.length > 1 ? `${stops.length} rows from ${first}` : one;
   return `${lines} ${stops[0].suspect!.line}${named.length ? ` (${listed(named)})` : ""}`;
 }
 
-export function leftOutNotes(totals: Stop[], remarks: Row[]): Note[] {
+export function leftOutNotes(totals: Stop[], remarks: Row[], grid: Grid): Note[] {
   const options = { keepFooter: true };
   return [
-    ...totals.length ? [{ text: `Left out as a total: ${labels(totals)}. If that is data`, options }] : [],
+    ...totals.length
+      ? [{
+        text: `Left out as ${totals.every(isHeading) ? "a heading" : "a total"}: ${
+          labels(totals, grid)
+        }. If that is data`,
+        options,
+      }]
+      : [],
     ...remarks.length
       ? [{ text: `Left out as a remark: ${listed(remarks.map(firstText))}. If that is data`, options }]
       : [],
   ];
 }
 
-export function totalsDoubt(stops: Stop[], { header }: Grid): Doubt {
-  const reason = `${labels(stops)} ${
+export const isHeading = ({ suspect }: Stop) => suspect!.kind === "heading";
+
+export function headingsDoubt(stops: Stop[], grid: Grid): Doubt {
+  const fixes = [{ ...TOTAL_FIXES[0], when: "To leave out the headings" }, TOTAL_FIXES[1]];
+  return { reason: `${labels(stops, grid)} may only head a section`, fixes };
+}
+
+/** For subtotals of which only some could be found. */
+export function subtotalsDoubt(first: Row): Doubt {
+  return {
+    reason: `rows such as ${quote(firstText(first), 40)} add up those beside them`,
+    fixes: [{ when: "To filter them out in the query, or if every row is data", options: { keepFooter: true } }],
+  };
+}
+
+export function totalsDoubt(stops: Stop[], grid: Grid): Doubt {
+  const reason = `${labels(stops, grid)} ${
     stops[0].suspect!.kind === "charge" ? "may be a charge on" : "may hold a total of"
   } the others`;
   const { kind, line } = stops[0].suspect!, addsUp = stops[0].fit!.count("sum") && stops[0].covers === 0;
-  if (stops.length > 1 || kind !== "total" || !addsUp) return { reason, fixes: TOTAL_FIXES };
-  const cut = { when: "If the table ends there", options: { range: `${header?.line ?? 1}:${line}` } };
+  if (stops.length > 1 || kind !== "total" || !addsUp || grid.isRecords) return { reason, fixes: TOTAL_FIXES };
+  const cut = { when: "If the table ends there", options: { range: `${grid.header?.line ?? 1}:${line}` } };
   return { reason, fixes: [cut, ...TOTAL_FIXES] };
 }
 

@@ -5,6 +5,8 @@ import { readDate } from "../typing/dates.ts";
 import { monthNumber } from "../typing/months.ts";
 import { numberIn } from "../typing/numbers.ts";
 
+/** So many first rows show how a table is laid out. */
+export const SAMPLE_ROWS = 60;
 export const YEAR = /^(19|20)\d\d$/;
 
 export const filled = ({ fields }: Row) => filledIn(fields);

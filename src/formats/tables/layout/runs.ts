@@ -67,6 +67,7 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
   const sums = fit.count("sum", "small sum"), contrary = fit.count("contrary");
   const allAgree = !fit.count("possible", "contrary", "near");
   if (kind === "charge") return "data";
+  if (kind === "sum" || kind === "heading") return "doubt";
   if (kind === "mean") return fit.count("mean") && !contrary ? "total" : "data";
   if (kind === "edge") {
     // 10, 20 and 30 add up by chance, and so do 100, 50, 30 and 20. A sum below three figures seldom does.

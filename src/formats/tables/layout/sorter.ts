@@ -6,12 +6,16 @@ import type { ReadOptions } from "../table.ts";
 import { chargesIn, footerOf, isFootnote, isResult } from "./footer.ts";
 import { headerAfterGap } from "./other_table.ts";
 import { filled, isLoneText, isRule, isSame, isValue, rowKey, YEAR } from "./rows.ts";
-import { type Suspect, Suspects } from "./suspects.ts";
+import { sectionsIn } from "./sections.ts";
+import { Stretch } from "./stretch.ts";
+import { HEAD_ROWS, type Suspect, Suspects } from "./suspects.ts";
 
 /** A block waits until this many rows follow it, since a later row may show what its last rows are. */
 const LOOK_BACK = 16;
 /** The most rows that are held as likely totals, and the most fields in them. */
 const [MAX_SUSPECTS, MAX_FIELDS] = [20_000, 500_000];
+/** The first rows wait until sections have been sought in them. Where they have some, more rows wait. */
+const HEAD = { rows: HEAD_ROWS, blocks: 8 }, LONG_HEAD = { rows: 200_000, blocks: 64 };
 
 export type Mark =
   | { is: "header" | "title" | "remark"; row: Row }
@@ -29,19 +33,25 @@ export interface Sorted {
 export class RowSorter {
   /** Whether there were more likely totals than can be held. The later ones pass as data. */
   overflowed = false;
+  /** The first of some subtotals that could not all be marked. */
+  untold?: Row;
   lastRow?: Row;
+  #head?: typeof HEAD;
   #suspects: Suspects;
   #room: number;
   #waiting: { block: Block; marks: Map<number, Mark> }[] = [];
   #topKeys: Set<string>;
 
-  constructor(private grid: Grid, private names: string[], private options: ReadOptions) {
+  constructor(readonly grid: Grid, private names: string[], private options: ReadOptions) {
     this.#suspects = new Suspects(grid);
     this.#room = Math.min(MAX_SUSPECTS, MAX_FIELDS / names.length);
+    if (!options.keepFooter) this.#head = HEAD;
     this.#topKeys = new Set(grid.top.map(rowKey));
   }
 
   *add(block: Block): Generator<Sorted> {
+    const head = this.#head;
+    if (head && (this.#rowsWaiting(0) >= head.rows || this.#waiting.length >= head.blocks)) this.#findSections(false);
     const lineBefore = this.lastRow?.line ?? Infinity;
     this.#waiting.push({ block, marks: new Map() });
     const odd = new Set(this.#suspects.rowsIn(block, this.names.length));
@@ -52,12 +62,33 @@ export class RowSorter {
     }
     if (!this.lastRow) this.#markEdge(block.row(0));
     this.lastRow = block.row(block.length - 1);
-    while (this.#waiting.slice(1).reduce((rows, { block }) => rows + block.length, 0) >= LOOK_BACK) yield this.#next();
+    while (!this.#head && this.#rowsWaiting(1) >= LOOK_BACK) yield this.#next();
   }
 
   *end(): Generator<Sorted> {
     this.#closeSection(Infinity);
+    if (this.#head) this.#findSections(true);
     while (this.#waiting.length) yield this.#next();
+  }
+
+  #rowsWaiting(from: number): number {
+    return this.#waiting.slice(from).reduce((rows, { block }) => rows + block.length, 0);
+  }
+
+  #findSections(isWhole: boolean): void {
+    const marks = this.#waiting.flatMap(({ marks }) => [...marks.values()]).filter(({ is }) => is !== "edge");
+    const stretch = new Stretch(
+      this.#waiting.map(({ block }) => block),
+      new Set(marks.map(({ row }) => row.line)),
+      this.grid.delimiter === ";" ? "," : ".",
+    );
+    const { headings, subtotals, areAll } = sectionsIn(stretch, this.grid, this.#suspects);
+    const count = headings.length + subtotals.length;
+    this.#head = !isWhole && count && this.#head === HEAD ? LONG_HEAD : undefined;
+    if (this.#head) return;
+    if (!isWhole || !areAll || count > this.#room) return void (this.untold = subtotals[0]);
+    for (const row of headings) this.#mark({ is: "suspect", row: this.#labelled(row, "heading") });
+    for (const row of subtotals) this.#mark({ is: "suspect", row: this.#labelled(row, "sum") });
   }
 
   #next(): Sorted {
@@ -97,7 +128,8 @@ export class RowSorter {
     const row = block.row(at), { header, top } = this.grid;
     if (!this.#isFree(row)) return;
     const topAt = top.findIndex(({ line }) => line === header?.line);
-    if (topAt >= 0 && isSame(row, top[topAt])) {
+    if (this.grid.isRecords) this.#suspect(row, false);
+    else if (topAt >= 0 && isSame(row, top[topAt])) {
       this.#repeatHeader(row);
       // A second row of names, or of units, comes again too.
       for (let below = 1; topAt + below < top.length && at + below < block.length; below++) {
@@ -110,7 +142,7 @@ export class RowSorter {
 
   #suspect(row: Row, isLast: boolean): void {
     const suspect = this.options.keepFooter !== true && this.#isFree(row) && this.#suspects.suspect(row, isLast);
-    if (!suspect) return;
+    if (!suspect || (this.grid.isRecords && suspect.kind === "bare")) return;
     if (isLast || this.#room-- > 0) return this.#mark({ is: "suspect", row: suspect });
     this.overflowed = true;
     if (this.options.keepFooter === false && !["loose", "bare"].includes(suspect.kind)) {
@@ -144,7 +176,9 @@ export class RowSorter {
   #closeSection(line: number): void {
     if (this.options.keepFooter) return;
     const tail = this.#above(line), { first, valueColumns } = this.#suspects;
-    const remarks = this.names.length > 1 ? footerOf(tail, this.names.length, valueColumns.includes(first)) : [];
+    const remarks = this.names.length > 1 && !this.grid.isRecords
+      ? footerOf(tail, this.names.length, valueColumns.includes(first))
+      : [];
     for (const row of remarks) this.#mark({ is: "remark", row });
     const rows = tail.slice(0, tail.length - remarks.length);
     if (rows.length < 2) return;
@@ -156,7 +190,7 @@ export class RowSorter {
 
   /** A total in a language that has no label here shows only by its figures. */
   #markEdge(row: Row): void {
-    if (this.options.keepFooter || !this.#isFree(row)) return;
+    if (this.options.keepFooter || this.grid.isRecords || !this.#isFree(row)) return;
     const edge = this.#labelled(row, "edge"), label = row.fields[edge.at];
     const isLabel = !isValue(label) && !YEAR.test(textOf(label));
     if (edge.isSparse || isLabel || isResult(row)) this.#mark({ is: "edge", row: edge });

@@ -39,6 +39,11 @@ export function combine(left: Sums, right: Sums, sign: 1 | -1): Sums {
   return result;
 }
 
+/** Without the zeros at either end. */
+export function digitsOf(figure: number): number {
+  return figure.toPrecision(12).replace(/e.*|\D/g, "").replace(/^0+|0+$/g, "").length;
+}
+
 /**
  * Small whole numbers add up by chance, and a lone value always does. A "rounded" sum is off by what rounding each term
  * could explain, and a "near" one by more. A rate or a weighted mean is "possible", as is text.
@@ -70,8 +75,7 @@ export class Fit {
       if (!kind) return;
       this.#kinds.push(kind);
       if (!kind.endsWith("sum")) return;
-      this.digits +=
-        Number(readings[marks[best]]).toPrecision(12).replace(/e.*|\D/g, "").replace(/^0+|0+$/g, "").length;
+      this.digits += digitsOf(Number(readings[marks[best]]));
       this.terms = Math.max(this.terms, terms);
       if (marks.length === 1) this.marks.push([evidence, marks[0]]);
     });

@@ -7,14 +7,15 @@ import { type LabelKind, labelKind } from "./labels.ts";
 import { filled, isRule, isValue, kindOf } from "./rows.ts";
 
 /** Labels are sought in every column of so many first rows, and after that in the columns that had one. */
-const HEAD_ROWS = 3000;
+export const HEAD_ROWS = 3000;
 
 export interface Suspect extends Row {
   /**
    * A "bare" row has numbers and no label. An "edge" is a first or last row that looks like any other. A "charge", such
-   * as a tax, stands between an invoice's subtotal and its total.
+   * as a tax, stands between an invoice's subtotal and its total. A "sum" is one of several that add up the rows
+   * beside them, and a "heading" names those below it.
    */
-  kind: LabelKind | "bare" | "edge" | "charge";
+  kind: LabelKind | "bare" | "edge" | "charge" | "sum" | "heading";
   /** The label's column. */
   at: number;
   /** Whether it leaves a field empty that the rows of data always fill. */
@@ -26,13 +27,13 @@ export class Suspects {
   readonly first: number;
   /** Where the first rows have numbers or dates. */
   readonly valueColumns: number[];
-  #alwaysFilled: number[];
+  readonly alwaysFilled: number[];
   #watched: Set<number>;
   #names: Set<string>;
   #nameHasDigit: boolean;
   #rowsSeen = 0;
 
-  constructor({ header, sample }: Grid) {
+  constructor({ header, sample, isRecords }: Grid) {
     const top = header ?? sample[0], columns = [...top?.fields.keys() ?? []];
     // The last row may be a total with no label.
     const data = sample.slice(0, sample.length > 2 ? -1 : 2).filter((row) =>
@@ -45,8 +46,8 @@ export class Suspects {
     this.valueColumns = columns.filter((at) =>
       first.filter(({ fields }) => isValue(fields[at])).length * 2 > first.length
     );
-    this.#alwaysFilled = columns.filter((at) => data.every(({ fields }) => !isEmpty(fields[at])));
-    this.#watched = new Set([this.first]);
+    this.alwaysFilled = columns.filter((at) => data.every(({ fields }) => !isEmpty(fields[at])));
+    this.#watched = new Set(isRecords ? [] : [this.first]);
     this.#nameHasDigit = /\d/.test(textOf(header?.fields[this.first]));
     this.#names = new Set(header?.fields.map((name) => textOf(name).toLowerCase().trim()));
   }
@@ -96,7 +97,7 @@ export class Suspects {
   }
 
   isSparse({ fields }: Row): boolean {
-    return this.#alwaysFilled.some((at) => isEmpty(fields[at]));
+    return this.alwaysFilled.some((at) => isEmpty(fields[at]));
   }
 
   suspect(row: Row, isLast: boolean): Suspect | undefined {

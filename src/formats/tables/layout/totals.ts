@@ -12,7 +12,7 @@ const OFTEN = 4;
 
 /** Gives each suspect its verdict. The first and last stop are the file's ends. */
 export function judgeTotals(stops: Stop[], columns: Examined): void {
-  const suspects = stops.filter(({ suspect }) => suspect);
+  const suspects = stops.filter(({ suspect }) => suspect && suspect.kind !== "sum" && suspect.kind !== "heading");
   tryRuns(stops, columns);
   if (!columns.some((evidence) => evidence && isNumeric(evidence))) {
     // Nothing can be added up here, but a timesheet's hours may still end in a total.

@@ -124,14 +124,16 @@ async function* blocksOf(
 ): AsyncGenerator<Block> {
   /** For each column, its key in a row. */
   const keys = names.map((_, at) => `column_${at + 1}`), known = new Set(keys);
+  let rowCount = 0;
   const blockOf = (rows: Record<string, unknown>[]) => {
+    const first = (rowCount += rows.length) - rows.length + 1;
     const field = (row: number, at: number) => {
       const value = rows[row][keys[at]];
       // A row that lacks the key "constructor" inherits one.
       const isPlain = typeof value !== "object" && typeof value !== "function";
       return isPlain ? value as Field : Object.hasOwn(rows[row], keys[at]) ? toField(value) : null;
     };
-    return Block.over({ field, width: () => keys.length, line: () => 0 }, rows.length);
+    return Block.over({ field, width: () => keys.length, line: (row) => first + row }, rows.length);
   };
   for await (const records of pieces) {
     const rows = [];

@@ -67,11 +67,12 @@ export class Evidence {
     if (plain && this.numbers.addPlain(plain)) return;
     const { values, codes } = block.coded(at), counts = new Int32Array(values.length);
     for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
-    for (let code = 0; code < values.length; code++) this.add(values[code], counts[code], isTyped || this.isMarked);
+    for (let code = 0; code < values.length; code++) this.add(values[code], counts[code], isTyped);
   }
 
   add(field: Field, count = 1, isTyped = false): void {
     if (isEmpty(field)) return;
+    isTyped ||= this.isMarked;
     if (typeof field === "string") {
       if (this.differentWords.size > MANY_WORDS && field.charCodeAt(0) > 64) return this.words.add(field, count);
       if (ISO_DATE.test(field)) return this.dates.addIso(field, count);
