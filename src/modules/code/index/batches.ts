@@ -1,9 +1,11 @@
-import { type ImportGraph, SMALL_PROJECT_BYTES } from "./import_graph.ts";
+import type { ImportGraph } from "./import_graph.ts";
 
 /** The most source that one program holds. Its syntax trees and types take some forty times as much memory. */
 const MAX_PROGRAM_BYTES = 8 << 20;
 /** Where not all imports fit, the files asked about and their own imports take this much, and further ones the rest. */
 const MAX_NEAR_BYTES = 6 << 20;
+/** A checker is slow to start, so projects share one up to this size. */
+const MAX_SHARED_BYTES = 4 << 20;
 
 interface Batch {
   asked: string[];
@@ -21,8 +23,7 @@ export function batchesOf(graph: ImportGraph, waiting: Set<string>): Batch[] {
   for (const first of waiting) {
     const project = graph.projectOf(first), ambient = [...augmenters.filter((file) => project.has(file)), ...globals];
     const tooLarge = new Set<string>();
-    // A checker is slow to start, so small projects share one.
-    if (batches.at(-1)!.bytes + graph.sizeOf(project) > SMALL_PROJECT_BYTES) batches.push(emptyBatch());
+    if (batches.at(-1)!.bytes + graph.sizeOf(project) > MAX_SHARED_BYTES) batches.push(emptyBatch());
     for (const file of project.values().filter((file) => waiting.delete(file))) {
       const joins = (batch: Batch) => add(graph, batch, file, graph.withImports([file, ...ambient], batch.files));
       const fresh = emptyBatch();

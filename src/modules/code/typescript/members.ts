@@ -3,7 +3,7 @@ import ts from "typescript";
 import { type Mention, OUTSIDE, symbolId } from "../facts.ts";
 import { Lines } from "../lines.ts";
 import { declarationsOf, type Declared, holdsUses } from "./declarations.ts";
-import { commonJsTarget } from "./imports.ts";
+import { commonJsTarget, loadedBy } from "./imports.ts";
 import { keyedBy, keysOf } from "./keys.ts";
 import { isKey, namesMember, relationshipOf } from "./roles.ts";
 import { isAssignment, scopeOfThis } from "./syntax.ts";
@@ -83,9 +83,10 @@ export class MemberResolver {
       return { declares: this.#idOf(parent), targets: this.#overridden(parent, text), relationship: "overrides" };
     }
     const relationship = relationshipOf(parent);
+    const { expression } = parent as ts.PropertyAccessExpression;
+    if (expression && this.#isUntypedCall(expression)) return { targets: [], relationship };
     const targets = this.#idsOf(checker.getSymbolAtLocation(name));
     if (targets.length) return { targets, relationship };
-    const { expression } = parent as ts.PropertyAccessExpression;
     if (!expression) return;
     const beside = assignedBeside(expression, text).map((node) => this.#idOf(node));
     if (beside.length) return { targets: beside, relationship };
@@ -93,6 +94,16 @@ export class MemberResolver {
     const isOpen = name.flags & ts.NodeFlags.JavaScriptFile;
     return this.#use(checker.getTypeAtLocation(expression), text, relationship) ??
       (isOpen ? { targets: [], relationship } : undefined);
+  }
+
+  /** As `expect(…).not` is where no types are installed. The checker would go through every argument to say so. */
+  #isUntypedCall(node: ts.Node): boolean {
+    let head = node, isCall = false;
+    while (ts.isPropertyAccessExpression(head) || (ts.isCallExpression(head) && !loadedBy(head))) {
+      isCall ||= ts.isCallExpression(head);
+      head = head.expression;
+    }
+    return isCall && ts.isIdentifier(head) && Boolean(this.checker.getTypeAtLocation(head).flags & ts.TypeFlags.Any);
   }
 
   /** A string that its place makes the name of a member. With no targets, it only may be. */

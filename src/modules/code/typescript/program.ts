@@ -14,7 +14,8 @@ import { parse } from "./read.ts";
 /** Past this, further packages are left untyped, and calls that need them count as unresolved. */
 const MAX_PACKAGE_BYTES = 4 << 20;
 const MAX_GROWN_BYTES = 3 << 20;
-const MAX_HEAP_MB = 440;
+/** Twice what the largest program's syntax trees take. A new checker must work out the common types again. */
+const MAX_HEAP_MB = 600;
 const MIN_CHECKER_MB = 100;
 /** Up to this, most of the heap is the compiler and its standard library, which are slow to load again. */
 const SMALL_HEAP_MB = 150;
@@ -34,15 +35,20 @@ export interface Project {
 
 const versionOf = (module?: Module) => `${module?.hash} ${module?.imports}`;
 
-let last: { program: TypedProgram; modules: Module[]; settings: string; files: Set<string>; heap: number } | undefined;
+let last: { program: TypedProgram; project: Project; files: Set<string>; heap: number } | undefined;
+
+function isUnchanged(files: Set<string>, before: Project, now: Project): boolean {
+  return before === now || before.settings === now.settings &&
+      files.values().every((file) => versionOf(before.modules.get(file)) === versionOf(now.modules.get(file)));
+}
 
 /** The last program if it still serves. Otherwise a new one, made only once the old one's memory is free. */
 export function programFor(asked: Set<string>, project: Project): TypedProgram {
   const sizeOf = (files: Set<string>) => files.values().reduce((sum, file) => sum + project.modules.get(file)!.size, 0);
-  const isCurrent = last?.settings === project.settings &&
-    last.modules.every((old) => versionOf(old) === versionOf(project.modules.get(old.id)));
+  const isCurrent = last && isUnchanged(last.files, last.project, project);
   // A checker keeps every type that it has worked out, so one that has grown large is replaced.
   if (isCurrent && heapMb() < Math.max(MAX_HEAP_MB, last!.heap + MIN_CHECKER_MB) && asked.isSubsetOf(last!.files)) {
+    last!.project = project;
     return last!.program;
   }
   // A search that goes level by level comes back to the same files, so a small program grows and is not parsed again.
@@ -53,7 +59,7 @@ export function programFor(asked: Set<string>, project: Project): TypedProgram {
   for (const path of parsed.keys()) if (!paths.has(path) && !LIB_TEXTS.has(path)) parsed.delete(path);
   trimHeap(2 * SMALL_HEAP_MB);
   const program = new TypedProgram(modules, project.linker, project.workspace);
-  last = { program, modules, settings: project.settings, files, heap: heapMb() };
+  last = { program, project, files, heap: heapMb() };
   return program;
 }
 
