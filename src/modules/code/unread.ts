@@ -42,6 +42,10 @@ export function faultyFiles(records: Records): string[] {
   return records.column("SELECT id FROM code_files WHERE problem IS NOT NULL ORDER BY id");
 }
 
+export function wordPattern(words: string[]): RegExp {
+  return new RegExp(`(?<![\\w$])(${words.map(RegExp.escape).join("|")})(?![\\w$])`);
+}
+
 /** Names the files in which one of these words is written and may have been missed. `homes` declare the words. */
 export function missedUses(
   { records, workspace }: { records: Records; workspace: Workspace },
@@ -49,7 +53,7 @@ export function missedUses(
   homes: string[] = [],
 ): string[] {
   if (!words.length) return [];
-  const written = new RegExp(`(?<![\\w$])(${words.map(RegExp.escape).join("|")})(?![\\w$])`);
+  const written = wordPattern(words);
   const note = (which: string, candidates: string[]) => {
     // UTF-16 has a NUL beside each letter. A file that cannot be searched may hold anything.
     const files = candidates.filter((file) => {

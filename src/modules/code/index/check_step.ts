@@ -80,9 +80,13 @@ export function symbolNameTest({ records, imports: graph }: Run): (file: string,
     isMethod.getOrInsertComputed(name, () => records.filesTagged(memberTag("typescript", name)).length > 0);
 }
 
+/** No file changes during a call, which may ask about hundreds of names. */
+const upToDate = new WeakSet<Run>();
+
 function forgetStaleTypes(run: Run): void {
-  const { records } = run;
-  if (!records.column("SELECT 1 FROM code_files WHERE reshaped LIMIT 1").length) return;
+  if (upToDate.has(run)) return;
+  upToDate.add(run);
+  if (!run.records.column("SELECT 1 FROM code_files WHERE reshaped LIMIT 1").length) return;
   const graph = run.imports, reshaped = graph.where((module) => module.reshaped);
   const everywhere = graph.withImporters(reshaped).values().some((file) => graph.modules.get(file)!.ambient);
   run.store.writeDerived((db) => {

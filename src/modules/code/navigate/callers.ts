@@ -1,4 +1,5 @@
 // Follows uses outward from changed symbols, one level at a time.
+import type { Db } from "../../../store/db.ts";
 import { OUTSIDE, symbolId } from "../facts.ts";
 import { NOWHERE, type Scope } from "../index/check_step.ts";
 import type { Run } from "../index/run.ts";
@@ -27,7 +28,29 @@ const IMPORTERS = `SELECT source FROM edges
 const CHECKED_THROUGHOUT_BYTES = 300 << 10;
 const NOT_USES = ["imports", "exports", "overrides"];
 
-export class Callers {
+/** The last search on each connection. A reply that was cut is asked for again with more room. */
+const searched = new WeakMap<Db, { key: string; sure: Reach; all: Reach }>();
+
+/** What a change reaches for sure, and with guesses too. */
+export async function reachOf(run: Run, changes: Changes, depth: number): Promise<{ sure: Reach; all: Reach }> {
+  // The two numbers count the writes of other connections, and of this one.
+  const keyIn = (db: Db) =>
+    JSON.stringify([
+      db.get("SELECT data_version, total_changes() FROM pragma_data_version"),
+      [...changes.ids],
+      [...changes.deleted],
+      depth,
+    ]);
+  const last = run.store.read((db) => searched.get(db)?.key === keyIn(db) && searched.get(db));
+  if (last) return last;
+  const search = new Callers(run, changes, depth), start = [...changes.ids, ...changes.deleted.keys()];
+  // What is sure comes first, since the search with guesses may settle a test before a sure way leads to it.
+  const found = { sure: await search.reach(start, false), all: await search.reach(start, true) };
+  run.store.read((db) => searched.set(db, { key: keyIn(db), ...found }));
+  return found;
+}
+
+class Callers {
   #callers = new Map<string, Caller[]>();
   #importers = new Map<string, string[]>();
   #isSmall: boolean;

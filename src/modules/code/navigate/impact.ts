@@ -4,7 +4,7 @@ import { isReadByName } from "../languages/mod.ts";
 import { fullest, type Limits } from "../room.ts";
 import { fileOf, symbolOf } from "../symbols.ts";
 import { missedUses } from "../unread.ts";
-import { Callers } from "./callers.ts";
+import { reachOf } from "./callers.ts";
 import { changesOf } from "./changes.ts";
 import type { ImpactOptions } from "./options.ts";
 
@@ -22,9 +22,7 @@ const MOST_FAR_GUESSES = 5;
 export function impact(ctx: ScannerContext, options: ImpactOptions & Limits): Promise<Impact> {
   return withFreshIndex(ctx, async (run) => {
     const changes = changesOf(run, options), { notes } = changes, start = [...changes.ids, ...changes.deleted.keys()];
-    const search = new Callers(run, changes, options.depth);
-    // What is sure comes first, since the search with guesses may settle a test before a sure way leads to it.
-    const sure = await search.reach(start, false), { levels, tests } = await search.reach(start, true);
+    const { sure, all: { levels, tests } } = await reachOf(run, changes, options.depth);
     const isSure = (id: string) => sure.reached.has(id) || sure.tests.has(id);
     const sureFirst = (list: Iterable<string>) => [...list].sort((a, b) => Number(isSure(b)) - Number(isSure(a)));
     // A test file's own code is named once, among the tests.

@@ -8,6 +8,7 @@ import { type Entity, idOf, isSymbol } from "../link/entities.ts";
 import type { Linker } from "../link/linker.ts";
 import { ownersOf } from "../link/overrides.ts";
 import { fileOf, symbolsIn } from "../symbols.ts";
+import { wordPattern } from "../unread.ts";
 import { inDoubt, outOfSight, whyKept } from "./reach.ts";
 import { applied } from "./patch.ts";
 import type { Conflict, Plan, Renamed } from "./plan.ts";
@@ -109,9 +110,10 @@ function* inScopes(run: Run, linker: Linker, file: string, renamed: Renamed[], p
     const others = linker.resolve(file, { names: [newName], owner }).filter(isInProject);
     yield* others.map((other) => isTaken(tokens[0][0], nameOf(other)));
   }
-  const isWritten = text.includes(newName);
-  const mayBecomeElement = /\.(jsx?|tsx)$/.test(file) && /^[a-z]/.test(newName);
-  if (!isWritten && !mayBecomeElement) return;
+  const isWritten = wordPattern([newName]).test(text);
+  const becomesElement = ({ tokens: [[line, column]] }: Use) =>
+    /\.(jsx?|tsx)$/.test(file) && /^[a-z]/.test(newName) && /[</]/.test(text[lines.offset(line, column) - 1]);
+  if (!isWritten && !bare.some(becomesElement)) return;
   const other = before.uses.find((use) => use.tokens[0]?.[2] === newName && isBare(use, lines));
   const imported = before.importLines.find(({ names }) => names.includes(newName));
   if (imported) yield isTaken(lines.lineAt(imported.span[0]), "an import");
@@ -120,8 +122,7 @@ function* inScopes(run: Run, linker: Linker, file: string, renamed: Renamed[], p
     const left = countByLine(linker.language.read(file, applied(lines, renamed)), newName);
     for (const [line, uses] of Map.groupBy(bare, ({ tokens }) => tokens[0][0])) {
       if (uses.length <= (left.get(line)?.length ?? 0)) continue;
-      const isTag = mayBecomeElement &&
-        uses.some(({ tokens: [[, column]] }) => /[</]/.test(text[lines.offset(line, column) - 1]));
+      const isTag = uses.some(becomesElement);
       const cause = isTag ? `JSX would take "${newName}" for a built-in element` : `A local "${newName}" would hide it`;
       if (isTag || isWritten) yield { file, line, message: `${cause} at line ${line}` };
     }
