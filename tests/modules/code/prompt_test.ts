@@ -49,6 +49,32 @@ Deno.test("prompt_build", async (test) => {
     const omitted = async (maxDepth) => (await build({ symbol: "hub", maxDepth, maxTokens: 50_000 })).omitted;
     assert.deepEqual([await omitted(1), await omitted(2)], [[], ["whatever lies past depth 1"]]);
   });
+  await test.step("it shows a long caller at its uses, a long class without its methods, and no namespace", async () => {
+    const filler = (text) => Array.from({ length: 40 }, (_, n) => `  ${text.replace("N", n)}`);
+    lay(server.root, {
+      "pick.ts": lines(
+        "export namespace Kinds { export type Near = 1;",
+        "  export type Far = 2; }",
+        "export class Crate {",
+        "  size = 1;",
+        ...filler("methodN() {}"),
+        "  constructor(weight: number) {}",
+        "}",
+        "export function pick(crate: Crate, kind: Kinds.Near) {}",
+        "export function long() {",
+        ...filler("stepN();"),
+        ...Array(5).fill("  pick(1, 1);"),
+        "}",
+      ),
+    });
+    const { prompt } = await build({ symbol: "pick" });
+    assert.deepEqual(prompt.match(/^## .*/gm).slice(1), [
+      "## caller pick.ts:long (48, 87-93 of 48-94; more uses on 2 lines)",
+      "## type pick.ts:Crate (3-4, 45-46 of 3-46, without its methods)",
+      "## type pick.ts:Kinds.Near (1)",
+    ]);
+    assert.match(prompt, /long\(\) \{\n…\n {2}step38[^]*size = 1;\n…\n {2}constructor/);
+  });
   await test.step("maxDepth and context widen it", async () => {
     assert.match((await build({ callers: false, maxDepth: 2, context: 1 })).prompt, /after[^]*77/);
   });

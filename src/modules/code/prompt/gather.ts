@@ -1,21 +1,20 @@
 // Chooses what belongs in a prompt, most needed first.
-import { isField, isSymbolId, symbolId } from "../facts.ts";
+import { isField, isSymbolId, Meaning, symbolId } from "../facts.ts";
 import { checkNames, symbolNameTest } from "../index/check_step.ts";
 import type { FileMention } from "../index/records.ts";
 import type { Run } from "../index/run.ts";
 import { languageNameOf } from "../languages/mod.ts";
 import { relatedTo } from "../related.ts";
-import { type CodeSymbol, symbolOf } from "../symbols.ts";
+import { type CodeSymbol, symbolOf, symbolsIn } from "../symbols.ts";
+import { callerExcerpt, classExcerpt, type Excerpt, merged, rangeOf, SHOWN_USES, usesOn } from "./excerpts.ts";
 import type { PromptOptions } from "./options.ts";
 
 export type Role = "focus" | "note" | "imports" | "dependency" | "caller" | "possible caller" | "type";
 
-export interface Part {
+export interface Part extends Excerpt {
   id: string;
   role: Role;
   file: string;
-  /** Its source, as the first and last line of each stretch. */
-  ranges: [number, number][];
   /** What stands in for the source where that does not fit, or a note's text. */
   brief?: string;
 }
@@ -61,17 +60,27 @@ export class Gathering {
     return [...this.#parts.values()];
   }
 
-  #range(file: string, [start, end]: [number, number], context = this.options.context): [number, number] {
-    const lines = this.run.lines(file);
-    return [Math.max(1, lines.lineAt(start) - context), Math.min(lines.count, lines.lineAt(end - 1) + context)];
+  #widened(file: string, { ranges, rest }: Excerpt): Excerpt {
+    const { count } = this.run.lines(file), { context } = this.options;
+    return {
+      ranges: merged(ranges.map(([first, last]) => [Math.max(1, first - context), Math.min(count, last + context)])),
+      rest,
+    };
   }
 
-  #add({ id, file, site }: CodeSymbol, role: Role, calls: number[] = []): boolean {
+  #add(symbol: CodeSymbol, role: Role, useLines: number[] = []): boolean {
+    const { id, file, site, definition } = symbol;
     if (this.#parts.has(id)) return false;
-    const callLines = [...new Set(calls)].filter((line) => line !== site.metadata.line).slice(0, 3)
-      .map((line) => `\n  ${this.run.lines(file).slice(line, line).trim().slice(0, MAX_BRIEF_LINE).toWellFormed()}`);
-    const brief = site.metadata.signature + callLines.join("");
-    this.#parts.set(id, { id, role, file, ranges: [this.#range(file, site.span)], brief });
+    const lines = this.run.lines(file);
+    const uses = useLines.filter((line) => line !== site.metadata.line).slice(0, SHOWN_USES)
+      .map((line) => `\n  ${lines.slice(line, line).trim().slice(0, MAX_BRIEF_LINE).toWellFormed()}`);
+    const excerpt = role === "caller"
+      ? callerExcerpt(lines, symbol, useLines)
+      : role === "type" && definition.type === "class"
+      ? classExcerpt(lines, symbol, symbolsIn(this.run, file))
+      : { ranges: [rangeOf(lines, site.span)] };
+    const brief = site.metadata.signature + uses.join("");
+    this.#parts.set(id, { id, role, file, brief, ...this.#widened(file, excerpt) });
     return true;
   }
 
@@ -83,8 +92,8 @@ export class Gathering {
   #addImports(focus: CodeSymbol): void {
     const { file } = focus, words = this.#wordsOf(focus);
     const ranges = this.run.records.sites(file).importLines.filter(({ names }) => names.some((name) => words.has(name)))
-      .map(({ span }) => this.#range(file, span, 0));
-    if (ranges.length) this.#parts.set("", { id: file, role: "imports", file, ranges });
+      .map(({ span }) => rangeOf(this.run.lines(file), span));
+    if (ranges.length) this.#parts.set("", { id: file, role: "imports", file, ranges: merged(ranges) });
   }
 
   /** The symbols that these refer to, with what they call first. */
@@ -104,9 +113,10 @@ export class Gathering {
       )
     ).toArray();
     const ids = new Set(callsFirst(mentions).flatMap(({ targets }) => targets).filter(isSymbolId));
-    return [...ids].filter((id) => !symbols.some((one) => isInside(id, one))).flatMap((id) =>
-      symbolOf(this.run, id) ?? []
-    )
+    const used = [...ids].filter((id) => !symbols.some((one) => isInside(id, one)))
+      .flatMap((id) => symbolOf(this.run, id) ?? []);
+    const holders = new Set(used.map(({ file, definition }) => symbolId(file, definition.parent)));
+    return used.filter((one) => !(isNamespace(one) && holders.has(one.id)))
       .sort((a, b) => Number(isField(a.definition)) - Number(isField(b.definition)));
   }
 
@@ -117,10 +127,10 @@ export class Gathering {
       this.#unresolved ??= unresolved;
       const uses = mentions.filter(({ relationship }) => !["imports", "exports", "overrides"].includes(relationship));
       for (const [id, own] of byOwner(uses)) {
-        const caller = symbolOf(this.run, id), lines = own.map(({ token }) => token[0]);
+        const caller = symbolOf(this.run, id);
         // Code outside any symbol, such as a test, is shown by its lines.
         if (!caller) this.#addLines(id, "caller", own);
-        else if (!id.startsWith(`${symbol.id}.`) && this.#add(caller, "caller", lines)) added.push(caller);
+        else if (!id.startsWith(`${symbol.id}.`) && this.#add(caller, "caller", linesOf(own))) added.push(caller);
       }
     }
     return added;
@@ -128,10 +138,18 @@ export class Gathering {
 
   #addLines(id: string, role: Role, uses: FileMention[]): void {
     if (this.#parts.has(id)) return;
-    const { file } = uses[0], lines = new Set(uses.map(({ token }) => token[0]));
-    const offsets = [...lines].map((line) => this.run.lines(file).offset(line));
-    this.#parts.set(id, { id, role, file, ranges: offsets.map((offset) => this.#range(file, [offset, offset + 1])) });
+    const { file } = uses[0];
+    this.#parts.set(id, { id, role, file, ...this.#widened(file, usesOn(linesOf(uses))) });
   }
+}
+
+function linesOf(uses: FileMention[]): number[] {
+  return [...new Set(uses.map(({ token: [line] }) => line))];
+}
+
+/** A namespace is named only on the way to something in it. */
+function isNamespace({ definition }: CodeSymbol): boolean {
+  return definition.type === "type" && !(definition.meaning & Meaning.type);
 }
 
 function isType({ definition }: CodeSymbol): boolean {

@@ -17,13 +17,13 @@ export class Layout {
     if (part.role === "note") return `## note on ${part.id}\n${part.brief!.replace(/^/gm, "> ")}`;
     const [[first]] = part.ranges, lines = this.linesOf(part.file);
     const ranges = typeof form === "number" ? [[first, first + form - 1]] : part.ranges;
-    const code = form === "brief" ? part.brief! : ranges.map(([from, to]) => lines.slice(from, to)).join("\n");
+    const gap = part.role === "imports" ? "\n" : "\n…\n";
+    const code = form === "brief" ? part.brief! : ranges.map(([from, to]) => lines.slice(from, to)).join(gap);
     // A fence longer than any in the code keeps that code from ending it.
     const fence = "`".repeat((code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
     const where = ranges.map(([from, to]) => from === to ? from : `${from}-${to}`).join(", ");
-    return `## ${part.role} ${part.id} (${
-      form === "brief" ? `signature, ${where}` : where
-    })\n${fence}\n${code}\n${fence}`;
+    const heading = `## ${part.role} ${part.id} (${form === "brief" ? "signature, " : ""}${where}${part.rest ?? ""})`;
+    return `${heading}\n${fence}\n${code}\n${fence}`;
   }
 
   /** `named` is how many omissions are listed by id. The rest are counted. */
