@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/json.ts";
 import { didYouMean } from "../../core/near.ts";
+import { isConstructor } from "./constructors.ts";
 import { type Definition, isField, type Site, symbolId } from "./facts.ts";
 import type { Records } from "./index/records.ts";
 import { isReadByName } from "./languages/mod.ts";
@@ -14,8 +15,6 @@ export interface CodeSymbol {
   file: string;
   definition: Definition;
   site: Site;
-  /** What a reply should say of how it was chosen. */
-  notes?: string[];
 }
 
 const MAX_LISTED = 30;
@@ -78,13 +77,13 @@ export function findSymbol(index: Index, given: string): CodeSymbol {
   const matches = exact ? [exact] : line ? idsAt(index, path, Number(line), Number(column)) : idsLike(index, wanted);
   const symbols = matches.slice(0, MAX_WEIGHED).map((id) => symbolOf(index, id)!);
   if (symbols.length === 1) return symbols[0];
-  // Fields and nested functions share names with everything, and are meant only where nothing else is.
-  const main = symbols.filter(({ definition }) => !definition.local && !definition.prototype && !isField(definition));
-  if (main.length === 1 && matches.length <= MAX_WEIGHED && !line) {
-    return { ...main[0], notes: [`Also of this name: ${someOf(matches.filter((id) => id !== main[0].id), 3)}`] };
-  }
+  const apart = symbols.filter((one) => !symbols.some((other) => isPartOf(one, other)));
+  if (apart.length === 1 && matches.length <= MAX_WEIGHED && !line) return apart[0];
   if (matches.length) {
-    throw new ToolError("invalid_input", `${quote(given)} names several symbols: ${someOf(matches, MAX_LISTED)}`, {
+    // Fields and nested functions share names with everything, and are the least likely to be meant.
+    const rank = ({ definition }: CodeSymbol) => Number(Boolean(definition.local) || isField(definition));
+    const ids = [...symbols.sort((a, b) => rank(a) - rank(b)).map(({ id }) => id), ...matches.slice(MAX_WEIGHED)];
+    throw new ToolError("invalid_input", `${quote(given)} names several symbols: ${someOf(ids, MAX_LISTED)}`, {
       hint: "Pass one of these ids",
     });
   }
@@ -100,6 +99,14 @@ export function findSymbol(index: Index, given: string): CodeSymbol {
     { hint },
   );
 }
+
+/** A prototype, as in a C header, is no other symbol than its function, nor a constructor than the class of its name. */
+function isPartOf({ file, definition }: CodeSymbol, { definition: other }: CodeSymbol): boolean {
+  if (other.type === "class") return definition.parent === other.key && isConstructor(definition, file);
+  return Boolean(definition.prototype) && !other.prototype && plainKey(definition.key) === plainKey(other.key);
+}
+
+const plainKey = (key: string) => key.replace(/#\d+$/, "");
 
 /** What is declared on a line, or else the innermost symbol around it. */
 function idsAt(index: Index, path: string, line: number, column: number): string[] {
@@ -126,7 +133,7 @@ function idsLike({ records, workspace }: Index, wanted: string): string[] {
     name,
   );
   const named = rows.filter(({ origin }) => !file || `/${origin}`.endsWith(`/${file}`))
-    .map(({ id, origin }) => ({ id, origin, own: id.slice(origin.length + 1).replace(/#\d+$/, "") }));
+    .map(({ id, origin }) => ({ id, origin, own: plainKey(id.slice(origin.length + 1)) }));
   const plain = named.filter(({ own }) => `.${own}`.endsWith(`.${key}`));
   return (plain.length ? plain : named.filter(({ origin, own }) => isQualified(key, origin, own))).map(({ id }) => id);
 }

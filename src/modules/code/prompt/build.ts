@@ -21,10 +21,7 @@ export function buildPrompt(ctx: ScannerContext, options: PromptOptions & Limits
   return withFreshIndex(ctx, async (run) => {
     const focus = findSymbol(run, options.symbol), gathering = new Gathering(run, options);
     const parts = await gathering.partsFor(focus), layout = new Layout((file) => run.lines(file), gathering.stoppedAt);
-    const notes = [
-      ...options.callers ? missedUses(run, [focus.definition.name], [focus.file]) : [],
-      ...focus.notes ?? [],
-    ];
+    const notes = options.callers ? missedUses(run, [focus.definition.name], [focus.file]) : [];
     return fit(parts, layout, await Room.within(options), notes.length ? notes : undefined);
   });
 }

@@ -90,7 +90,7 @@ export function textAt(run: Run, { file, token: [line, column] }: Pick<FileMenti
 
 export function doubtsOf(run: Run, symbol: CodeSymbol, { unresolved }: Related, more: string[] = []): Doubts {
   const places = unresolved.slice(0, FEW).map((mention) => Object.values(placeOf(mention)).join(":"));
-  const notes = [...missedUses(run, [symbol.definition.name], [symbol.file]), ...symbol.notes ?? [], ...more];
+  const notes = [...missedUses(run, [symbol.definition.name], [symbol.file]), ...more];
   return {
     unresolved: unresolved.length,
     unresolvedAt: places.length ? places : undefined,
