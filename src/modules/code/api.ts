@@ -3,6 +3,7 @@ import { linkChanged } from "./index/link_step.ts";
 import { isLocked, withLock } from "./index/lock.ts";
 import { type Changes, readChanged } from "./index/read_step.ts";
 import { Run, type ScannerContext } from "./index/run.ts";
+import { keepUnreadWords } from "./index/words_step.ts";
 import { notAwaited, reportWaiting } from "./long_work.ts";
 import { kindsNotRead, NOT_READ } from "./unread.ts";
 import { type Problem, walk } from "./walk.ts";
@@ -81,7 +82,10 @@ export async function refresh(ctx: ScannerContext, { typed }: { typed: boolean }
   if (!run.records.folders().length) return { parsed: [], removed: [] };
   const work = async () => {
     const { parsed, removed } = await update(run);
-    if (typed) await checkAll(run);
+    if (typed) {
+      await checkAll(run);
+      await keepUnreadWords(run);
+    }
     return { parsed, removed };
   };
   const wouldTakeLong = () => notAwaited(typed).some((kind) => isLocked(storeDir, kind));

@@ -3,11 +3,12 @@ import type { Db } from "../../store/db.ts";
 import { isConstructor } from "./constructors.ts";
 import { OUTSIDE, symbolId } from "./facts.ts";
 import { unpackMentions } from "./index/packing.ts";
-import { Records } from "./index/records.ts";
+import { Records, Settled } from "./index/records.ts";
+import { UNSEARCHED, wordsIn } from "./index/words_step.ts";
 import { isReadByName } from "./languages/mod.ts";
 import { isInlineTest, isTestCode } from "./navigate/tests.ts";
 import { findSymbol } from "./symbols.ts";
-import { faultyFiles, someOf } from "./unread.ts";
+import { someOf } from "./unread.ts";
 
 const recordsIn = (db: Db) => new Records({ read: (work) => work(db) });
 
@@ -18,13 +19,13 @@ export function findSymbolId(db: Db, given: string): string {
 
 /** Symbols that no other code uses, or may use. Tests are left out, and whatever a language or a library calls. */
 export function unusedIds(db: Db): string[] {
-  const records = recordsIn(db), { used, doubtful, anywhere } = usesIn(db);
+  const records = recordsIn(db), { used, doubtful, anywhere } = usesIn(db), isInUnread = unreadTest(db);
   return records.files().filter((file) => !isTestCode(file)).sort().flatMap((file) =>
     records.outline(file).definitions.filter((definition) => {
       const { key, name, member, pinned, overrides } = definition, id = symbolId(file, key);
       // The dot takes in the module that holds the tests.
       return !used.has(id) && !anywhere.has(name) && !(member && doubtful.has(name)) && !pinned && !overrides &&
-        !isInlineTest(definition.encloses ? `${id}.` : id) && !isConstructor(definition, file);
+        !isInlineTest(definition.encloses ? `${id}.` : id) && !isConstructor(definition, file) && !isInUnread(name);
     }).map(({ key }) => symbolId(file, key))
   );
 }
@@ -32,11 +33,18 @@ export function unusedIds(db: Db): string[] {
 /** What a list of unused symbols must say of itself. */
 export function unusedNotes(db: Db): string[] {
   if (!db.value("SELECT 1 FROM code_folders")) return ["No code is scanned yet: call scanner_scan first"];
-  const faulty = faultyFiles(recordsIn(db));
+  const faulty = db.column(UNSEARCHED);
   return [
     "Entry points, public API and what is found by reflection show as unused too",
-    ...faulty.length ? [`Files that were not read in full may use some: ${someOf(faulty)}`] : [],
+    ...faulty.length ? [`Files that could not be searched may use some: ${someOf(faulty)}`] : [],
   ];
+}
+
+/** Whether a name is written in a file that was not read in full. */
+function unreadTest(db: Db): (name: string) => boolean {
+  const lists = db.column("SELECT mentions FROM code_mentions WHERE name = '' AND typed = ?", Settled.never);
+  const words = new Set(lists.values().flatMap((list) => JSON.parse(list) as string[]));
+  return (name) => words.size > 0 && wordsIn(name).every((word) => words.has(word));
 }
 
 /** The ids that are `used`, the names that a member may be used by, and those that a symbol `anywhere` may be. */
@@ -44,8 +52,8 @@ function usesIn(db: Db): Record<"used" | "doubtful" | "anywhere", Set<string>> {
   const used = new Set<string>(), doubtful = new Set<string>(), anywhere = new Set<string>();
   const kin = new Map<string, string[]>();
   for (const file of db.column("SELECT id FROM code_files WHERE outline IS NOT NULL")) {
-    const sql = "SELECT name, mentions FROM code_mentions WHERE file = ?";
-    for (const { name, mentions } of db.all<{ name: string; mentions: string | null }>(sql, file)) {
+    const sql = "SELECT name, mentions FROM code_mentions WHERE file = ? AND typed <> ?";
+    for (const { name, mentions } of db.all<{ name: string; mentions: string | null }>(sql, file, Settled.never)) {
       if (mentions === null) doubtful.add(name);
       for (const mention of unpackMentions(mentions ?? "[]")) {
         const { owner, relationship, targets, declares, literal, guessed, open, meaning } = mention;

@@ -42,6 +42,11 @@ export function faultyFiles(records: Records): string[] {
   return records.column("SELECT id FROM code_files WHERE problem IS NOT NULL ORDER BY id");
 }
 
+/** UTF-16 has a NUL beside each letter. */
+export function searchableText(workspace: Workspace, file: string): string | undefined {
+  return workspace.text(workspace.pathOf(file), MAX_SEARCHED_BYTES)?.replaceAll("\0", "");
+}
+
 export function wordPattern(words: string[]): RegExp {
   return new RegExp(`(?<![\\w$])(${words.map(RegExp.escape).join("|")})(?![\\w$])`);
 }
@@ -55,10 +60,10 @@ export function missedUses(
   if (!words.length) return [];
   const written = wordPattern(words);
   const note = (which: string, candidates: string[]) => {
-    // UTF-16 has a NUL beside each letter. A file that cannot be searched may hold anything.
+    // A file that cannot be searched may hold anything.
     const files = candidates.filter((file) => {
-      const text = workspace.text(workspace.pathOf(file), MAX_SEARCHED_BYTES);
-      return text === undefined || written.test(text.replaceAll("\0", ""));
+      const text = searchableText(workspace, file);
+      return text === undefined || written.test(text);
     });
     return files.length ? [`Uses may be missing from files ${which}, so search them: ${someOf(files)}`] : [];
   };

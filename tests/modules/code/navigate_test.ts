@@ -91,6 +91,42 @@ Deno.test("outlines, impact and symbols", async (test) => {
     assert.deepEqual([few, all].map(({ guessed, truncated }) => [guessed.length, truncated]), [[6, true], [10, false]]);
     assert.match(few.notes[0], /1 \+ 9 callers/);
   });
+  await test.step("the same question sees an edit", async () => {
+    const callers = async () => (await impact({ symbol: "Card.idle" })).callers.flat();
+    const using = (name) => ({ "idle.ts": `import { Card } from "./src/till";\nconst ${name} = new Card().idle();\n` });
+    assert.deepEqual([await callers(), await callers()], [[], []]);
+    lay(server.root, using("early"));
+    assert.deepEqual(await callers(), ["idle.ts:early"]);
+    rmSync(join(server.root, "idle.ts"));
+    assert.deepEqual(await callers(), []);
+  });
+  await test.step("a name is ambiguous beside a field, but not beside its own prototype or constructor", async () => {
+    lay(server.root, {
+      "names/a.ts": "export interface Box { girth: number }\n",
+      "names/b.ts": "export function girth() {}\n",
+      "names/latch.h": "int latch(void);\n",
+      "names/latch.c": "int latch(void) { return 1; }\n",
+      "names/Hinge.java": "class Hinge { Hinge() {} }\n",
+    });
+    const { message } = await server.failure("code_impact", { symbol: "girth" });
+    assert.match(message, /names\/b.ts:girth, names\/a.ts:Box.girth$/);
+    assert.deepEqual((await impact({ symbol: "latch" })).changed, ["names/latch.c:latch"]);
+    assert.deepEqual((await impact({ symbol: "Hinge" })).changed, ["names/Hinge.java:Hinge"]);
+    rmSync(join(server.root, "names"), { recursive: true });
+  });
+  await test.step("a symbol is not unused while a file that is not read has its name", async () => {
+    const unused = async () => {
+      const { results } = await server.value("query_find", { unused: true, where: { file: "src/rate.ts" } });
+      return results.map(({ name }) => name);
+    };
+    for (const [file, text] of [["run.sh", "node $forgotten"], ["x.min.js", "forgotten()"], ["bad.py", "'forgotten"]]) {
+      lay(server.root, { [file]: text.replace("forgotten", "forgotten2") });
+      assert.deepEqual(await unused(), ["forgotten"]);
+      lay(server.root, { [file]: text });
+      assert.deepEqual(await unused(), [], file);
+      rmSync(join(server.root, file));
+    }
+  });
   await test.step("a diff counts whether it is applied or not", async () => {
     const changed = async (hunk) => (await impact({ diff: diffOf("src/price.ts", hunk) })).changed;
     const head = " export function label(amount: number) {", body = "  return amount.toFixed(2);";

@@ -42,6 +42,8 @@ export async function readChanged(run: Run, { sources }: Listing, force?: string
     const { text, problem } = load(run.workspace, file, size), hash = hashOf(problem ?? text!), old = known.get(file);
     if (hash === old?.hash && old.stamp.startsWith(`${INDEX_VERSION} `) && !isForced(file)) {
       if (stamp !== old.stamp) run.write((db) => db.run("UPDATE code_files SET stamp = ? WHERE id = ?", stamp, file));
+      // A skipped file's hash says nothing of its words.
+      if (problem) run.write((db) => db.run("DELETE FROM code_mentions WHERE file = ?", file));
       return;
     }
     trimHeap();

@@ -24,9 +24,9 @@ export interface FileRow {
 
 /**
  * What settles a row of `code_mentions`, as its `typed`. Keys cost the checker most and call nothing, so only
- * references and renames ask about them.
+ * references and renames ask about them. What is `never` settled is the list of an unread file's words.
  */
-export const Settled = { byName: 0, asMember: 1, asKey: 2 } as const;
+export const Settled = { byName: 0, asMember: 1, asKey: 2, never: 3 } as const;
 
 export type FileMention = Mention & { file: string };
 
