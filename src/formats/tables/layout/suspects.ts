@@ -30,6 +30,7 @@ export class Suspects {
   readonly alwaysFilled: number[];
   #watched: Set<number>;
   #names: Set<string>;
+  #longestName: number;
   #nameHasDigit: boolean;
   #rowsSeen = 0;
 
@@ -50,6 +51,7 @@ export class Suspects {
     this.#watched = new Set(isRecords ? [] : [this.first]);
     this.#nameHasDigit = /\d/.test(textOf(header?.fields[this.first]));
     this.#names = new Set(header?.fields.map((name) => textOf(name).toLowerCase().trim()));
+    this.#longestName = Math.max(0, ...this.#names.values().map(({ length }) => length));
   }
 
   /** The rows that deserve a look: those with a label, a column's name, or an empty first field. */
@@ -86,7 +88,9 @@ export class Suspects {
   }
 
   #isName(field: Field): boolean {
-    return typeof field === "string" && this.#names.has(field.toLowerCase().trim());
+    // Lowering the case of text that is not ASCII is slow.
+    const text = typeof field === "string" ? field.trim() : undefined;
+    return text !== undefined && text.length <= this.#longestName && this.#names.has(text.toLowerCase());
   }
 
   /** Whether the row holds only the header's names, in any order. */

@@ -21,6 +21,9 @@ const SPELLINGS: Record<Decimal, RegExp> = {
   ".": /^(\d+|[1-9]\d{0,2}([, '’])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})?(?:\.(\d+))?(?:e(.+))?$/i,
   ",": /^(\d+|[1-9]\d{0,2}([. '’])\d{3}(?:\2\d{3})*)(?:,(\d+))?(?:e(.+))?$/i,
 };
+/** Most amounts: two decimals show which mark is which, and so few digits are exact. */
+const CENTS = /^(?:[1-9]\d{0,2}(?:(?:,\d{3}){1,3}\.|(?:\.\d{3}){1,3},)|\d{1,12}[.,])\d\d$/;
+const UNTIDY = /[^ -~£¥€]|^ | {2}| $/;
 /** Phone numbers, network addresses, and part numbers such as 2310009E13. */
 const NEVER_NUMBER = /^\+[\d ]{7,}$|^\d{1,3}(?:\.(?:1\d\d|2[0-4]\d|25[0-5])){3}$|^\d{2,}e\d+$/i;
 const INFINITY = /^([-−+]?)(?:inf|infinity|9e999)$/i;
@@ -53,7 +56,7 @@ export function readNumber(text: string, loosely = false): NumberReadings | unde
     const value = Number(text), isExact = text.length <= SAFE_DIGITS || String(value) === text;
     if (isExact) return { ".": value, ",": undefined, digits: text, unit: undefined };
   }
-  if (/[^!-~]/.test(text)) {
+  if (UNTIDY.test(text)) {
     // Hebrew and Arabic locales put marks of direction around a number.
     text = text.replace(/\p{Cf}/gu, "").replace(/[\uff01-\uff5e￥]/g, (wide) => wide.normalize("NFKC")).replace(
       /\s+/g,
@@ -69,10 +72,24 @@ export function readNumber(text: string, loosely = false): NumberReadings | unde
   if (!loosely && !unit && (/^0\d/.test(digits) || NEVER_NUMBER.test(text))) return undefined;
   // R100 and CAD-12 are codes.
   if (unit && /[A-Z]-?$/.test(before) && !/(?:USD|EUR|GBP|CHF)$/.test(before) && /^\d+$/.test(digits)) return undefined;
+  if (unit !== "%" && CENTS.test(digits)) {
+    const value = (shape.isNegative ? -1 : 1) * wholeOf(digits) / 100, hasPoint = digits.at(-3) === ".";
+    return { ".": hasPoint ? value : undefined, ",": hasPoint ? undefined : value, digits, unit };
+  }
   const sign = shape.isNegative ? "-" : "";
   const under = (mark: Decimal) => figureOf(sign, SPELLINGS[mark].exec(digits), unit === "%", loosely);
   const point = under("."), comma = /[.,]/.test(digits) ? under(",") : point;
   return point === undefined && comma === undefined ? undefined : { ".": point, ",": comma, digits, unit };
+}
+
+/** The number that its digits make without the marks between them. */
+function wholeOf(text: string): number {
+  let whole = 0;
+  for (let at = 0; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - 48;
+    if (digit >= 0) whole = whole * 10 + digit;
+  }
+  return whole;
 }
 
 /** Infinity, and the `$ -` by which an accountant writes zero. */
