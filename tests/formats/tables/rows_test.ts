@@ -96,6 +96,14 @@ const CERTAIN = {
     "k,m,n / a,1,2 / b,, / c,3,4 / d,5,6 / e,, / f,7,8",
     "a,1,2 / b,, / c,3,4 / d,5,6 / e,, / f,7,8",
   ],
+  "one name at both ends": ["k,m,n / a,x,120 / b,y, / a,z,45", "a,x,120 / b,y, / a,z,45"],
+  "lines of stars": ["k,n / ****,**** / a,1 / b,2 / ****,****", "a,1 / b,2"],
+  "a line above the remarks": ["k,n / a,10 / b,25 / Insgesamt,35 / ______ / Stand: Mai", "a,10 / b,25", /Insgesamt/],
+  "a balance below the days": [
+    "d,k,n,c / 2025-01-02,a,5,EUR / 2025-01-03,b,7,EUR / Kontostand,,912,EUR",
+    "2025-01-02,a,5,EUR / 2025-01-03,b,7,EUR",
+    /Kontostand/,
+  ],
   "a missing key": ["k,n / a,1 / b,2 / ,4", "a,1 / b,2 / ,4"],
   "a missing figure": ["k,n / a,1 / b,2 / c,", "a,1 / b,2 / c,"],
   "a row after a gap": ["k,n / a,1 / b,2 /  / c,2000 / d,4", "a,1 / b,2 / c,2000 / d,4"],
@@ -177,6 +185,25 @@ const DOUBTED = {
     /"North", "South"/,
     [[1, 1], [4, 4]],
     "a,1000 / b,250.5 / c,7 / d,11",
+  ],
+  "a round subtotal with its group's name": ["r,k,n / N,a,100 / N,b,200 / N,,300 / S,c,50", /"N"/, [[3, 3]]],
+  "subtotals that are the same": ["r,n / N,100 / N,200 / N,300 / S,150 / S,150 / S,300", /2 rows/, [[3, 3], [6, 6]]],
+  "subtotals of rounded figures": ["k,n / a,1204 / b,2311 / c,977 / N,4493 / d,733 / e,1150 / S,1883", /2 rows/, [[
+    4,
+    4,
+  ], [7, 7]]],
+  "a quarter that has no total yet": ["k,n / a,120 / b,135 / Q1,255 / c,110 / d,95 / Q2,205 / e,140", /Q2/, [[3, 3], [
+    6,
+    6,
+  ]]],
+  "a compact pivot table": ["k,n / E,350 / a,100 / b,250 / W,400 / a,400 / Grand Total,750", /"E", "W"/, [[1, 1], [
+    4,
+    4,
+  ]], "a,100 / b,250 / a,400"],
+  "a country above its regions and states": [
+    "k,n / US,110025 / E,50010 / W,60015 / a,20005 / b,30005 / c,60015",
+    /"US"/,
+    [[1, 6]],
   ],
   "headings of sections": [
     "k,m,n / Fruit,, / a,1,10 / b,2,15 / Veg,, / c,3,7 / d,4,12",
@@ -267,6 +294,12 @@ Deno.test("subtotals are found far down a file, and past what can be held they p
   assert.equal((await csv(report(4000), { keepFooter: false })).rowCount, 8000);
   const { rowDoubts } = await csv(report(21_000), { keepFooter: false });
   assert.deepEqual(rowDoubts.map(({ rows }) => rows), [[[1, 63_000]]]);
+});
+
+Deno.test("a subtotal may repeat its heading", async () => {
+  const text = "k,n / N, / a,100 / b,200 / N,300 / S, / c,50 / S,50";
+  assert.match((await table(text)).doubted, /only head a section\n.*may hold a total/);
+  assert.equal(shown(await table(text, { keepFooter: false })), "a,100 / b,200 / c,50");
 });
 
 Deno.test("JSON has totals as a sheet has, but no remarks", async () => {

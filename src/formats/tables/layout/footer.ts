@@ -1,11 +1,12 @@
 // The remarks below a table, which are no rows of it.
-import type { Row } from "../fields.ts";
+import { type Row, textOf } from "../fields.ts";
 import { labelKind } from "./labels.ts";
-import { filled, firstText, isLoneText } from "./rows.ts";
+import { filled, firstText, isLoneText, isRule } from "./rows.ts";
 
 const STATISTIC = /^\s*(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|count)\s*:?\s*$/i;
 const CHARGE = /\b(?:tax|vat|gst|hst|tva|mwst|ust|iva|btw|moms|shipping|delivery|freight|postage|discount|tip)\b|税/i;
-const RESULT = /^(?:net|gross|netto|brutto|(?:closing|ending|final|new) balance|(?:end)?saldo|solde)\b/i;
+const BALANCE = /^(?:(?:closing|ending|final|new) balance|(?:end)?saldo|kontostand|solde)\b/i;
+const RESULT = new RegExp(String.raw`^(?:net|gross|netto|brutto)\b|${BALANCE.source}`, "i");
 const FOOTNOTE = new RegExp(
   String.raw`^\s*(?:[*†]+ ?\p{L}|[#©] |(?:sources?|notes?|quelle|fuente|fonte|备注|注) ?[:：]|page \d|seite \d|` +
     String
@@ -36,7 +37,8 @@ export function footerOf(tail: Row[], width: number, startsWithValues: boolean):
   // In a wide table, "Closing balance:" and its figure.
   const isDetail = (row: Row) =>
     width > 2 && filled(row).length === 2 && firstText(row).endsWith(":") && !labelKind(firstText(row));
-  const isText = (row: Row) => isLoneText(row) || isDetail(row);
+  const isBalance = (row: Row) => startsWithValues && BALANCE.test(textOf(row.fields[0]));
+  const isText = (row: Row) => isLoneText(row) || isDetail(row) || isBalance(row) || filled(row).every(isRule);
   const isRemark = (row: Row) => isText(row) || STATISTIC.test(firstText(row));
   const end = tail.findLastIndex((row) => !isRemark(row)) + 1;
   if (end && isTotal(tail[end - 1])) return tail.slice(end);

@@ -1,11 +1,14 @@
 // The headings and subtotals of a report in sections, which no label gives away.
-import type { Row } from "../fields.ts";
+import { isEmpty, type Row, textOf } from "../fields.ts";
 import type { Grid } from "../reading.ts";
 import { numberIn } from "../typing/numbers.ts";
-import { headingsIn } from "./headings.ts";
+import { firstText, isLoneText, isNames } from "./rows.ts";
 import type { Stretch } from "./stretch.ts";
-import { subtotalsIn } from "./subtotals.ts";
+import { plainSubtotals, type Subtotals, subtotalsAmong } from "./subtotals.ts";
 import type { Suspects } from "./suspects.ts";
+
+/** So many columns of figures are tried, and so many of the others. */
+const [MAX_FIGURES, MAX_KEYS] = [4, 8];
 
 export interface Sections {
   headings: Row[];
@@ -17,10 +20,53 @@ export interface Sections {
 export function sectionsIn(stretch: Stretch, { sample, isRecords }: Grid, suspects: Suspects): Sections {
   const { first, valueColumns, alwaysFilled } = suspects;
   const figures = valueColumns.filter((at) => sample.slice(0, 8).some(({ fields }) => numberIn(fields[at])));
-  const width = Math.max(0, ...sample.map(({ fields }) => fields.length));
-  const keys = [...Array(width).keys()].filter((at) => !figures.includes(at));
-  const { rows = [], areAll = true } = subtotalsIn(stretch, figures, keys) ?? {};
+  const keys = [...Array(Math.max(0, ...sample.map(({ fields }) => fields.length))).keys()]
+    .filter((at) => !figures.includes(at));
+
   const filled = isRecords ? undefined : alwaysFilled.findLast((at) => at !== first);
-  const headings = filled === undefined ? [] : headingsIn(stretch, filled, new Set(rows));
+  const blanks = filled === undefined ? [] : stretch.where(filled, isEmpty);
+  const lone = blanks.length * 2 > stretch.length ? [] : blanks.filter((row) => isLoneText(stretch.row(row)));
+  const names = new Set(lone.map((row) => firstText(stretch.row(row))));
+
+  // A subtotal often leaves empty the name of what it adds up, or repeats its heading.
+  const candidates = keys.slice(0, MAX_KEYS).map((at) => stretch.where(at, isEmpty));
+  if (names.size) candidates.push(stretch.where(first, (field) => names.has(textOf(field))));
+  const columns = figures.slice(-MAX_FIGURES).map((at) => stretch.figures(at));
+  const { rows = [], areAll = true } = subtotalsIn(stretch, columns, candidates, names) ?? {};
+  const headings = areHeadings(lone, blanks, stretch, new Set(rows)) ? lone : [];
   return { headings: headings.map(stretch.row), subtotals: rows.map(stretch.row), areAll };
+}
+
+function subtotalsIn(
+  stretch: Stretch,
+  columns: Float64Array[],
+  candidates: number[][],
+  headings: Set<string>,
+): Subtotals | undefined {
+  const { settled, length } = stretch;
+  const nameOf = (row: number) => row >= 0 && row < length ? firstText(stretch.row(row)) : "";
+  const isNamed = (row: number) => headings.has(nameOf(row)) || [row - 1, row + 1].map(nameOf).includes(nameOf(row));
+  const rows = candidates.filter((some) => some.length && some.length * 3 <= length * 2).flatMap((some) =>
+    columns.values().map((values) => subtotalsAmong(new Set(some), values, settled, isNamed)).find(({ length }) =>
+      length
+    ) ?? []
+  );
+  if (rows.length) return { rows: [...new Set(rows)], areAll: true };
+  const found = columns.flatMap((values) => plainSubtotals(values, settled) ?? []);
+  return found.find(({ areAll }) => areAll) ?? found[0];
+}
+
+/** A row of data whose figures are all missing looks like a heading, so where the `lone` ones stand must tell. */
+function areHeadings(lone: number[], blanks: number[], stretch: Stretch, subtotals: Set<number>): boolean {
+  // A heading may have another straight below it.
+  const later = lone.filter((row, at) => row > 0 && lone[at - 1] !== row - 1), next = lone.at(-1)! + 1;
+  if (!later.length || next === stretch.length || isNames(stretch.row(next))) return false;
+  const isSetOff = (row: number) =>
+    stretch.settled.has(row - 1) || subtotals.has(row - 1) || stretch.row(row).line > stretch.row(row - 1).line + 1;
+  if (later.every(isSetOff)) return true;
+  // With nothing to set them off, the first section needs a heading too, and most hold more than a row. Data that lacks
+  // all of one row's figures would lack some of another's.
+  const withRows = lone.filter((row, at) => (lone[at + 1] ?? stretch.length) - row > 2);
+  const areAllBlanks = blanks.filter((row) => !subtotals.has(row)).length === lone.length;
+  return lone[0] === 0 && areAllBlanks && withRows.length * 3 >= lone.length * 2;
 }

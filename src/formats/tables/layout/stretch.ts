@@ -1,6 +1,6 @@
 // The rows of some blocks in a run, numbered from 0 and taken a column at a time.
 import type { Block } from "../block.ts";
-import { isEmpty, type Row } from "../fields.ts";
+import type { Field, Row } from "../fields.ts";
 import type { Decimal } from "../table.ts";
 import { numberIn } from "../typing/numbers.ts";
 
@@ -42,13 +42,13 @@ export class Stretch {
     return all;
   }
 
-  /** The rows that leave this column empty, and are not settled. */
-  blanks(column: number): number[] {
+  /** The rows that are not settled, and whose field passes a test that no number, date or id would. */
+  where(column: number, passes: (field: Field) => boolean): number[] {
     const found: number[] = [];
     this.blocks.forEach((block, at) => {
       if (block.lacksWords(column)) return;
       const { values, codes } = block.coded(column);
-      for (let row = 0; row < codes.length; row++) if (isEmpty(values[codes[row]])) found.push(this.#starts[at] + row);
+      for (let row = 0; row < codes.length; row++) if (passes(values[codes[row]])) found.push(this.#starts[at] + row);
     });
     return found.filter((row) => !this.settled.has(row));
   }

@@ -38,7 +38,7 @@ export class Suspects {
     const top = header ?? sample[0], columns = [...top?.fields.keys() ?? []];
     // The last row may be a total with no label.
     const data = sample.slice(0, sample.length > 2 ? -1 : 2).filter((row) =>
-      filled(row).length > 1 && !row.fields.some((field) => labelKind(field) || isRule(field))
+      filled(row).length > 1 && !row.fields.some(labelKind) && !filled(row).every(isRule)
     );
     // Another table may follow among the first rows.
     const gap = data.findIndex(({ line }, at) => at > 1 && line > data[at - 1].line + 1);

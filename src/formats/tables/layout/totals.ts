@@ -22,7 +22,9 @@ export function judgeTotals(stops: Stop[], columns: Examined): void {
     return;
   }
   const labelOf = ({ suspect }: Stop) => `${suspect!.at} ${textOf(suspect!.fields[suspect!.at]).toLowerCase()}`;
-  for (const group of Map.groupBy(suspects, labelOf).values()) judgeLabel(group, stops, columns);
+  // The first and last row may share a word, and that is no label.
+  const labelled = suspects.filter(({ suspect }) => suspect!.kind !== "edge");
+  for (const group of Map.groupBy(labelled, labelOf).values()) judgeLabel(group, stops, columns);
   keepWanted(stops);
   // The total includes a tax, but the sum of the items may not be meant to.
   for (const stop of suspects) if (stop.suspect!.kind === "charge") stop.verdict = "doubt";

@@ -124,7 +124,9 @@ function survives(digits: string, value: number): boolean {
   const significant = (number: string) => number.replace(/e.*|\D/g, "").replace(/^0+|0+$/g, "");
   const typed = significant(digits);
   if (!typed || !Number.isFinite(value)) return !typed;
-  return typed === significant(String(value)) || typed === significant(value.toPrecision(typed.length));
+  // C rounds a last half to even, where JavaScript rounds it up.
+  return typed === significant(String(value)) || typed === significant(value.toPrecision(typed.length)) ||
+    `${typed}5` === significant(value.toPrecision(100));
 }
 
 /** As `readNumber`, for text and for what its file types as a number. */
