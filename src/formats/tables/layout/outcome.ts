@@ -4,6 +4,7 @@ import { isEmpty, type Row, textOf } from "../fields.ts";
 import { lettersOf } from "../names.ts";
 import type { Grid } from "../reading.ts";
 import type { Fix, Note, ReadOptions, RowDoubt } from "../table.ts";
+import { numberIn } from "../typing/numbers.ts";
 import { firstText } from "./rows.ts";
 import type { Mark } from "./sorter.ts";
 import type { Stop } from "./runs.ts";
@@ -22,7 +23,9 @@ function listed(texts: string[]): string {
 }
 
 function labels(stops: Stop[], { isRecords }: Grid): string {
-  const named = stops.map(({ suspect }) => textOf(suspect!.fields[suspect!.at])).filter(Boolean);
+  const named = stops.map(({ suspect }) => textOf(suspect!.fields[suspect!.at])).filter((text) =>
+    text && !numberIn(text)
+  );
   const [one, first] = isRecords ? ["item", "item"] : ["the row on line", "line"];
   const lines = stops.length > 1 ? `${stops.length} rows from ${first}` : one;
   return `${lines} ${stops[0].suspect!.line}${named.length ? ` (${listed(named)})` : ""}`;

@@ -15,6 +15,7 @@ import { withSites } from "./plan/watch.ts";
 import type { Held } from "./spec.ts";
 
 const MAX_NAMED = 8;
+const MAX_TOP_ROWS = 25;
 const VERBS = { arithmetic: "compute with", cast: "compute with", order: "order or compare", dates: "read dates from" };
 
 interface Objection {
@@ -34,7 +35,8 @@ export interface Objections {
 }
 
 /** Judges by the plan, which must not yet have indexes to hide an ordering in. */
-export function objectionsTo(db: DatabaseSync, { sql, params }: Query, tables: Held[]): Objections {
+export function objectionsTo(db: DatabaseSync, query: Query, tables: Held[]): Objections {
+  const { sql, params } = query;
   const doubtful = tables.flatMap((held) => {
     const { columns = [], rowDoubts = [] } = held.about ?? {};
     const isDoubtful = rowDoubts.length || columns.some(mayMislead);
@@ -52,8 +54,13 @@ export function objectionsTo(db: DatabaseSync, { sql, params }: Query, tables: H
     columns: misuses.filter(({ sites }) => !sites).map(objection),
     cleanings: misuses.filter(({ sites }) => sites),
     watched,
-    summed: aggregates(steps) ? read.filter(({ about }) => about!.rowDoubts.length) : [],
+    summed: aggregates(steps) || topRowsOf(query) ? read.filter(({ about }) => about!.rowDoubts.length) : [],
   };
+}
+
+/** A short page of an ordered query picks its top rows, as LIMIT would. */
+function topRowsOf({ sql, limit = Infinity }: Query): number | undefined {
+  return limit <= MAX_TOP_ROWS && /\border\s+by\b/i.test(sql) ? limit : undefined;
 }
 
 function objection({ table: { held: table }, column, kind }: Misuse<{ held: Held }>): Objection {
@@ -118,7 +125,8 @@ export function refuse(
 }
 
 /** Whether the answer changes when the rows in doubt are left out. It does not once the caller has filtered them. */
-function matters(db: DatabaseSync, { sql, params }: Query, { spec, schema }: Held, { rows }: RowDoubt): boolean {
+function matters(db: DatabaseSync, query: Query, { spec, schema }: Held, { rows }: RowDoubt): boolean {
+  const { sql, params } = query;
   const name = quoteName(spec.name), gaps = JSON.stringify(rows);
   const inDoubt = rows.length > 20
     ? `_rowid_ IN (SELECT t._rowid_ FROM json_each('${gaps}') CROSS JOIN ${schema}.${name} t
@@ -126,7 +134,11 @@ function matters(db: DatabaseSync, { sql, params }: Query, { spec, schema }: Hel
     : rows.map(([first, last]) => `_rowid_ BETWEEN ${first} AND ${last}`).join(" OR ");
   const answer = (filter: string) => {
     const table = `SELECT *, _rowid_ AS rowid FROM ${schema}.${name} WHERE ${filter}`;
-    return answerOf(db, { sql: `WITH ${name} AS (${table}) SELECT * FROM (\n${sql}\n)`, params });
+    return answerOf(db, {
+      sql: `WITH ${name} AS (${table}) SELECT * FROM (\n${sql}\n)`,
+      params,
+      limit: topRowsOf(query),
+    });
   };
   try {
     return new RegExp(`\\b${schema}\\W*\\.`, "i").test(sql) || answer("1") !== answer(`NOT (${inDoubt})`);

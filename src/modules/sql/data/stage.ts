@@ -32,11 +32,11 @@ export class Stage {
   }
 
   /** Runs `work`, which runs the statement, unless that would make a figure of what is in doubt. A write gives `rehearse`. */
-  running<T>({ sql, params }: Query, work: () => T, rehearse?: (sql: string) => undefined): T {
+  running<T>({ sql, params, limit, offset = 0 }: Query, work: () => T, rehearse?: (sql: string) => undefined): T {
     const { db } = this, mentions = mentionsOf(sql), undo: string[] = [];
     const tables = this.tables.filter(({ spec }) => mentions.tables.has(foldCase(spec.name)));
     if (!tables.length) return work();
-    const query = { sql: splitStatements(sql)[0].text, params };
+    const query = { sql: splitStatements(sql)[0].text, params, limit: limit && offset + limit };
     const objections = objectionsTo(db, query, tables);
     try {
       arrangeIndexes(db, query.sql, tables, Boolean(mentions.keys?.length), undo);

@@ -52,6 +52,7 @@ Deno.test("what is in doubt gives no figure", async (t) => {
     await refusal("SELECT count(*) FROM spend");
     assert.deepEqual((await rows("SELECT vendor, count(*) FROM spend GROUP BY 1 ORDER BY 1")).at(-1), ["Total", 1]);
     await refusal("SELECT vendor FROM spend ORDER BY paid DESC LIMIT 1");
+    await refusal("SELECT vendor FROM spend ORDER BY paid DESC", { limit: 1 });
     await refusal("SELECT vendor FROM (SELECT *, row_number() OVER (ORDER BY -paid) AS n FROM spend) WHERE n = 1");
     assert.deepEqual(await rows("SELECT vendor FROM spend ORDER BY paid LIMIT 1"), [["Acme"]]);
     const sums = [];
