@@ -6,7 +6,7 @@ import { changesFigure } from "../../../formats/tables/typing/numbers.ts";
 import type { Query } from "../engine.ts";
 import { tokensOf } from "../engines/sqlite/sql_text.ts";
 import type { Misuse } from "./plan/misuses.ts";
-import { type Site, watching } from "./plan/watch.ts";
+import { type Site, watching, withSites } from "./plan/watch.ts";
 
 /** What SQLite reads of text. */
 const LEADING_NUMBER = /^\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?/i;
@@ -16,7 +16,7 @@ const EXTREMES = ["987654321987.5", "-987654321987.5"];
 /** Runs the statement for a trial. Gives a digest of its answer, where it has one to compare. */
 export type Trial = (sql: string) => string | undefined;
 
-/** The first cleaning that leaves a wrong answer, and a clause that says how. `sql` has its sites watched. */
+/** The first cleaning that leaves a wrong answer, and a clause that says how. */
 export function failedCleaning<Table>(
   db: DatabaseSync,
   query: Query,
@@ -27,6 +27,7 @@ export function failedCleaning<Table>(
     new Map(wanted.flatMap((one) => one.sites!.map((site) => [site, one] as const)));
   const ordered = sitesOf(cleanings.filter(({ kind }) => kind === "order"));
   const counted = sitesOf(cleanings.filter(({ kind }) => kind !== "order"));
+  const sql = withSites(db, query.sql, new Set([...ordered.keys(), ...counted.keys()]));
   const misreads = misreadingIn(query), firsts = new Map<Site, string>();
   let unsorted: [Misuse<Table>, string] | undefined, misread: [Site, string] | undefined;
   const answer = watching(db, (text, site) => {
@@ -36,14 +37,14 @@ export function failedCleaning<Table>(
     // A figure makes a better example than a word, which may do no harm.
     if (counted.has(site) && !/\d/.test(misread?.[1] ?? "") && misreads(text, site)) misread = [site, text];
     return text;
-  }, () => trial(query.sql));
+  }, () => trial(sql));
   if (unsorted || !misread) return unsorted;
 
   const answerWith = (figure: string) =>
     watching(
       db,
       (text, site) => counted.has(site) && misreads(text, site) ? /\d/.test(text) ? figure : null : text,
-      () => trial(query.sql),
+      () => trial(sql),
     );
   if (answer !== undefined && EXTREMES.every((figure) => answerWith(figure) === answer)) return undefined;
   const [site, text] = misread;

@@ -27,9 +27,8 @@ interface Objection {
 
 export interface Objections {
   columns: Objection[];
-  /** The uses of columns that the caller cleans, and the statement in the form that tries them. */
+  /** The uses of columns that the caller cleans, which only a trial can judge. */
   cleanings: Misuse<{ held: Held }>[];
-  watched: string;
   /** The tables with rows in doubt, if the statement makes a figure of many rows. */
   summed: Held[];
 }
@@ -42,18 +41,16 @@ export function objectionsTo(db: DatabaseSync, query: Query, tables: Held[]): Ob
     const isDoubtful = rowDoubts.length || columns.some(mayMislead);
     return isDoubtful ? [{ held, schema: held.schema, name: held.spec.name, columns }] : [];
   });
-  if (!doubtful.length) return { columns: [], cleanings: [], watched: sql, summed: [] };
+  if (!doubtful.length) return { columns: [], cleanings: [], summed: [] };
   const mayClean = doubtful.some(({ columns }) => columns.some(({ doubt }) => doubt?.kind === "number"));
-  const watched = mayClean ? withSites(db, sql) : sql;
-  let steps = programOf(db, watched);
-  if (!steps.length && mayClean) steps = programOf(db, sql);
+  let steps = mayClean ? programOf(db, withSites(db, sql)) : [];
+  if (!steps.length) steps = programOf(db, sql);
   const opened = openedTables(db, steps, doubtful);
   const read = [...new Set(opened.values())].map(({ held }) => held);
   const misuses = misusesIn(steps, opened, Object.values(params ?? {}));
   return {
     columns: misuses.filter(({ sites }) => !sites).map(objection),
     cleanings: misuses.filter(({ sites }) => sites),
-    watched,
     summed: aggregates(steps) || topRowsOf(query) ? read.filter(({ about }) => about!.rowDoubts.length) : [],
   };
 }
@@ -100,14 +97,14 @@ function cleaningObjection([{ table: { held: table }, column, kind }, how]: [Mis
 
 /** `rehearse` is given where the statement writes. It runs another in its place, and undoes it. */
 export function refuse(
-  { columns, cleanings, watched, summed }: Objections,
+  { columns, cleanings, summed }: Objections,
   db: DatabaseSync,
   query: Query,
   rehearse?: (sql: string) => undefined,
 ): void {
   const trial = rehearse ?? ((sql: string) => answerOf(db, { sql, params: query.params }));
   const failed = cleanings.length > 0 && !columns.length &&
-    failedCleaning(db, { ...query, sql: watched }, cleanings, trial);
+    failedCleaning(db, query, cleanings, trial);
   const rows = summed.flatMap((table) =>
     table.about!.rowDoubts.filter((doubt) => rehearse || matters(db, query, table, doubt)).map(({ reason, fixes }) => (
       { table, sentence: `Cannot sum, count or rank the rows of ${quote(table.spec.name)}: ${reason}`, remedy: fixes }

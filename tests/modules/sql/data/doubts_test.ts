@@ -84,6 +84,7 @@ Deno.test("what is in doubt gives no figure", async (t) => {
       [`sum(${plain}) FILTER (WHERE size LIKE '$%')`]: 1230,
       "sum(CAST(fee AS REAL))": 213,
       "avg(CAST(nullif(fee, 'tbd') AS REAL))": 71,
+      "count(*) FILTER (WHERE CAST(fee AS INTEGER) = 0)": 1,
       "sum(CAST(mass AS REAL))": 20,
       "max(substr(mass, -2))": "kg",
     };

@@ -17,34 +17,42 @@ export function isSite(text: unknown): text is Site {
   return typeof text === "string" && /^holdall:\d+$/.test(text);
 }
 
-/** The statement with its sites watched, as `db` can then prepare it. */
-export function withSites(db: DatabaseSync, sql: string): string {
-  if (!watchers.has(db)) {
-    watchers.set(db, undefined);
-    const watch = (value: SqlValue, site: SqlValue) => {
-      const watcher = watchers.get(db);
-      return watcher && typeof value === "string" ? watcher(value, site as Site) : value;
-    };
-    db.function(WATCH, { useBigIntArguments: true }, watch);
-  }
+/**
+ * The statement with its sites watched, as `db` can then prepare it. A watched expression can use no index, so a
+ * statement that is to run has only those that are `tried`, and none that is a side of `=`.
+ */
+export function withSites(db: DatabaseSync, sql: string, tried?: Set<Site>): string {
+  addWatch(db);
   const tokens = [...placedTokens(sql)], spelt = tokens.map(([token]) => token), sites = new Map<string, number>();
-  const wrap = (first: number, last: number) => {
-    const text = sql.slice(tokens[first].index, tokens[last].index + tokens[last][0].length);
-    spelt[first] = ` ${WATCH}(${spelt[first]}`;
-    spelt[last] += `, 'holdall:${sites.getOrInsert(text, sites.size)}') `;
-  };
+  const word = (at: number) => tokens[at]?.[0] ?? "", endOf = (at: number) => tokens[at].index + word(at).length;
   const calls: { start: number; as?: number }[] = [];
-  for (const [at, [token]] of tokens.entries()) {
-    if (token === "(") calls.push({ start: at - 1 });
-    else if (/^as$/i.test(token) && calls.length) calls.at(-1)!.as = at;
-    else if (token === ")" && calls.length) {
-      const { start, as } = calls.pop()!, name = tokens[start]?.[0] ?? "";
-      if (EDITS.test(name)) wrap(start, at);
-      else if (as && /^cast$/i.test(name)) wrap(start + 2, as - 1);
-    }
+  let spans: { first: number; last: number; site: Site }[] = [];
+  for (const at of tokens.keys()) {
+    if (word(at) === "(") calls.push({ start: at - 1 });
+    else if (/^as$/i.test(word(at)) && calls.length) calls.at(-1)!.as = at;
+    if (word(at) !== ")" || !calls.length) continue;
+    const { start, as } = calls.pop()!, isCast = as && /^cast$/i.test(word(start));
+    if (!isCast && !EDITS.test(word(start))) continue;
+    const [first, last] = isCast ? [start + 2, as - 1] : [start, at];
+    const number = sites.getOrInsert(sql.slice(tokens[first].index, endOf(last)), sites.size);
+    spans.push({ first, last, site: `holdall:${number}` });
+    const isMatched = word(at + 1) === "=" || word(start - 2) + word(start - 1) === ")=";
+    if (tried && isMatched) spans = spans.filter(({ first }) => first < start);
   }
-  return spelt.map((text, at) => text + sql.slice(tokens[at].index + tokens[at][0].length, tokens[at + 1]?.index))
-    .join("");
+  for (const { first, last, site } of spans.filter(({ site }) => tried?.has(site) ?? true)) {
+    spelt[first] = ` ${WATCH}(${spelt[first]}`;
+    spelt[last] += `, '${site}') `;
+  }
+  return spelt.map((text, at) => text + sql.slice(endOf(at), tokens[at + 1]?.index)).join("");
+}
+
+function addWatch(db: DatabaseSync): void {
+  if (watchers.has(db)) return;
+  watchers.set(db, undefined);
+  db.function(WATCH, { useBigIntArguments: true }, (value: SqlValue, site: SqlValue) => {
+    const watcher = watchers.get(db);
+    return watcher && typeof value === "string" ? watcher(value, site as Site) : value;
+  });
 }
 
 /** While `work` runs, `watcher` sees the text at each site, and gives what goes on in its place. */
