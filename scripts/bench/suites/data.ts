@@ -88,6 +88,7 @@ async function race(bench: Bench, path: string) {
   const times = (who: "holdall" | "duckdb") => ({
     first: median(rounds.map((round) => round[who][0].ms)),
     later: median(rounds.flatMap((round) => round[who].slice(1).map(({ ms }) => ms))),
+    slowest: median(rounds.map((round) => Math.max(...round[who].slice(1).map(({ ms }) => ms)))),
   });
   return { holdall: times("holdall"), duckdb: times("duckdb") };
 }
@@ -159,6 +160,12 @@ export default async function (bench: Bench): Promise<Figure[]> {
   return [
     ...time("first GROUP BY", "first", 6),
     ...time("later questions", "later", 0.5),
+    {
+      name: "CSV of 1 M rows, the slowest later question",
+      unit: "ms",
+      holdall: text.holdall.slowest,
+      peers: { DuckDB: text.duckdb.slowest },
+    },
     {
       name: "10 M rows over 1 M, first answer",
       unit: "×",
