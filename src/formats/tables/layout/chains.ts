@@ -64,6 +64,9 @@ export function chainOf(values: Float64Array, walk: Walk): Chain {
 
 /** Several terms may each have been rounded, where that is a small part of the whole. */
 export function agrees(total: number, sum: number, terms: number): boolean {
-  const rounding = terms < 2 ? 0 : terms / (Number.isInteger(total) && Number.isInteger(sum) ? 2 : 200);
-  return Math.abs(total - sum) <= Math.min(rounding, Math.abs(total) / 2000) + Math.abs(total) * 1e-12;
+  const size = Math.abs(total), areWhole = Number.isInteger(total) && Number.isInteger(sum);
+  // Such large numbers are ids, whose sums are not exact.
+  if (size > Number.MAX_SAFE_INTEGER) return false;
+  const rounding = terms < 2 ? 0 : Math.min(terms / (areWhole ? 2 : 200), size / 2000);
+  return Math.abs(total - sum) <= rounding + (areWhole ? 0 : size * 1e-12);
 }

@@ -48,7 +48,7 @@ const own = {
       as: "t",
     }];
     const copied = await holdall.value("sqlite_query", { files, sql: "SELECT a, b / 5, c, d FROM t WHERE e" });
-    assert.deepEqual(copied.rows, [[null, 2.4, 0.12345678901234568, { $int: "9007199254740993" }]]);
+    assert.deepEqual(copied.rows, [[null, 2.4, "0.1234567890123456789012", { $int: "9007199254740993" }]]);
     assertFails(
       await holdall.failure("sqlite_query", { files, sql: "SELECT 1 FROM t WHERE e = 'true'" }),
       "invalid_input",
