@@ -3,7 +3,7 @@ import type { Context } from "../../../core/context.ts";
 import { isToolError } from "../../../core/errors.ts";
 import { limitTempFiles } from "../../../core/temp_limit.ts";
 import type { Engine, Outline, Query, Relation } from "../engine.ts";
-import { Database, type Work } from "../engines/sqlite/database.ts";
+import { Database, type SqlWork, type Work } from "../engines/sqlite/database.ts";
 import { explain } from "../engines/sqlite/explain.ts";
 import { columnsOf, listRelations, noSuchRelation, outlineOf } from "../engines/sqlite/schema.ts";
 import { foldCase } from "../engines/sqlite/sql_text.ts";
@@ -80,13 +80,13 @@ export class DataSource {
   }
 
   /** Runs `work` where the tables that the query names are, unless it would make a figure of what is in doubt. */
-  withSql<T>(query: Query, work: Work<T>): Promise<T> {
+  withSql<T>(query: Query, work: SqlWork<T>): Promise<T> {
     const mentions = mentionsOf(query.sql);
     return this.#run(
       this.#named(mentions),
       mentions,
       this.catalog.database,
-      (stage) => stage.running(query, () => work(stage.db, stage.notes(mentions))),
+      (stage) => stage.running(query, () => work(stage.db, stage.notes(mentions), stage.shortcut(query.sql))),
     );
   }
 

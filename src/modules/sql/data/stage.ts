@@ -6,6 +6,7 @@ import { arrangeIndexes } from "./lookups.ts";
 import { type Mentions, mentionsOf } from "./mentions.ts";
 import type { LocatedTable, Locations } from "./locations.ts";
 import { notesOn } from "./remarks.ts";
+import { shortcutFor } from "./shortcut.ts";
 import type { Held } from "./spec.ts";
 
 const MAX_NOTES = 12;
@@ -46,6 +47,12 @@ export class Stage {
       // A write that fails may roll them back itself.
       if (undo.length && (!rehearse || db.isTransaction)) db.exec(undo.join(";"));
     }
+  }
+
+  /** SQL that gives a query's rows sooner, if there is such. */
+  shortcut(sql: string): string | undefined {
+    const { spec, lying } = this.tables.find(({ lying }) => lying?.isIndexed) ?? {};
+    return spec && shortcutFor(this.db, splitStatements(sql)[0].text, spec.name, lying!.keys!);
   }
 
   notes(mentions?: Mentions): string[] {

@@ -85,6 +85,9 @@ Deno.test("a first question loads only its columns, and no later one can tell", 
   const grouped = "SELECT city, sum(amount), substr(group_concat(amount, ''), 1, 4) FROM t GROUP BY city";
   assert.deepEqual(await ask(grouped), [[null, 180_000, "2581"], ["Lima", 180_000, "1470"], ["Oslo", 180_000, "0369"]]);
   assert.match(String(await ask(`EXPLAIN QUERY PLAN ${grouped}`)), /COVERING INDEX/);
+  const figures = { dbPath: ".", sql: "SELECT count(*), avg( amount ) FROM t WHERE city > ?", params: ["A"] };
+  const { columns, rows } = await server.value("sqlite_query", figures);
+  assert.deepEqual([columns, rows], [["count(*)", "avg( amount )"], [[80_000, 4.5]]]);
   assert.deepEqual(await ask("SELECT rowid, city FROM t WHERE city > 'A' LIMIT 2"), [[1, "Oslo"], [2, "Lima"]]);
   assert.deepEqual(await ask("SELECT rowid FROM t WHERE city IN ('Lima', 'Oslo') LIMIT 2"), [[1], [2]]);
   const oneCity = "SELECT rowid, amount FROM t WHERE city = 'Lima' LIMIT 3";

@@ -10,6 +10,9 @@ import { columnNames, listRelations } from "./schema.ts";
 /** `notes` tell of the judgements made in reading the data files that it uses. Work on one such table is told `about` it. */
 export type Work<T> = (db: DatabaseSync, notes: string[], about?: Table) => T;
 
+/** A `shortcut` is SQL that gives the query's rows sooner. */
+export type SqlWork<T> = (db: DatabaseSync, notes: string[], shortcut?: string) => T;
+
 /** A lone database. Like a `DataSource`, it turns SQLite's errors into ones that a caller can act on. */
 export class Database {
   constructor(
@@ -44,8 +47,8 @@ export class Database {
     return this.info ? [this.path] : [];
   }
 
-  withSql<T>(_query: Query, work: Work<T>): T {
-    return this.with(work);
+  withSql<T>(_query: Query, work: SqlWork<T>): T {
+    return this.with((db) => work(db, []));
   }
 
   withTable<T>(_name: string, work: Work<T>): T {

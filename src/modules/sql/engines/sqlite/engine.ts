@@ -55,7 +55,10 @@ export class SqliteEngine implements Engine {
   }
 
   async query<Sink extends RowSink>(query: Query, open: OpenSink<Sink>): Promise<Sink> {
-    return (await this.open()).withSql(query, (db, notes) => select(db, query, (columns) => open(columns, notes)));
+    return (await this.open()).withSql(
+      query,
+      (db, notes, shortcut) => select(db, { ...query, shortcut }, (columns) => open(columns, notes)),
+    );
   }
 
   /** Throws if a data file leaves in doubt what these columns of the query's result add up to, or their order. */

@@ -16,6 +16,8 @@ const WRITES = "INSERT UPDATE DELETE REPLACE CREATE DROP ALTER ATTACH DETACH VAC
 export interface Select extends Query {
   /** In place of `params`, where they are bound already. */
   bindings?: Bindings;
+  /** Runs in place of `sql`, which still names the columns. */
+  shortcut?: string;
 }
 
 interface Prepared {
@@ -65,7 +67,7 @@ function prepare(db: DatabaseSync, query: Select): Prepared {
   if (!QUERIES.includes(verb)) {
     return { columns, placeholders, feed: (bindings, add) => allRows(plain, bindings).slice(offset).every(add) };
   }
-  const sender = prepareSending(db, feeding(text, columns.length, limit, offset));
+  const sender = prepareSending(db, feeding(query.shortcut ?? text, columns.length, limit, offset));
   const feed: Prepared["feed"] = (bindings, add) =>
     stream(db, columns.length, (row) => add(row) || stop(), () => sender.all(...bindings));
   if (kept.holds(db)) repeatable.set(db, { key: keyOf(query), columns, placeholders, feed });

@@ -1,7 +1,7 @@
 // Puts an index's entries in the order of their keys. Each group's place is known from counting, so only keys are sorted.
 import { Buffer } from "node:buffer";
 import type { Value, Vector } from "../../../../formats/tables/table.ts";
-import { release, viewOf } from "./bytes.ts";
+import { viewOf } from "./bytes.ts";
 import { type Chunk, Spill } from "./spill.ts";
 import type { Tree } from "./tree.ts";
 import { entrySize, MAX_ENTRY_BYTES, Windows } from "./windows.ts";
@@ -23,11 +23,31 @@ export class Groups {
     this.#spill = new Spill(path);
   }
 
-  /** Gives false where the keys are too many or too long for an index to be worth its cost. */
-  add(keys: Vector[], entries: Uint8Array, rows: number): boolean {
-    const ids = new Int32Array(rows), bytes = this.#bytes;
+  /** Every id so far is below this. */
+  get count(): number {
+    return this.#parts.length;
+  }
+
+  /** Each row's group. */
+  idsOf(keys: Vector[], rows: number): Int32Array {
+    const ids = new Int32Array(rows);
     for (const key of keys) this.#split(ids, key);
-    if (this.#parts.length > MAX_GROUPS) return false;
+    return ids;
+  }
+
+  /** The keys of each group that has no parts, in the order of their first rows. */
+  keysById(): Map<number, Value[]> {
+    const below = (id: number, keys: Value[]): [number, Value[]][] => {
+      const parts = this.#parts[id];
+      return parts ? [...parts].flatMap(([key, part]) => below(part, [...keys, key])) : id ? [[id, keys]] : [];
+    };
+    return new Map(below(0, []).sort(([a], [b]) => a - b));
+  }
+
+  /** Gives false where the keys are too many or too long for an index to be worth its cost. */
+  add(ids: Int32Array, entries: Uint8Array): boolean {
+    const rows = ids.length, bytes = this.#bytes;
+    if (this.count > MAX_GROUPS) return false;
     for (let row = 0, at = 0; row < rows; row++) {
       const size = entrySize(entries, at);
       if (size > MAX_ENTRY_BYTES) return false;
@@ -35,7 +55,6 @@ export class Groups {
       at += size;
     }
     this.#batches.push({ rows, chunk: this.#spill.write(new Uint8Array(ids.buffer), entries) });
-    release(ids);
     return true;
   }
 

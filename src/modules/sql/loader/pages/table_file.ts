@@ -6,6 +6,7 @@ import { release } from "./bytes.ts";
 import { Groups } from "./groups.ts";
 import { PAGE, PageFile } from "./page_file.ts";
 import { entriesOf, stored } from "./records.ts";
+import { MAX_SUMMED_COLUMNS, MAX_SUMMED_GROUPS, Summary } from "./summary.ts";
 import { Tree } from "./tree.ts";
 
 /** An index cannot name the rowid, but it can name this. After the keys, it keeps each group in the file's order. */
@@ -22,6 +23,7 @@ export interface Layout {
 
 export class TableFile implements Sink {
   #open?: { file: PageFile; table: Tree; columns: Column[]; roots: number[]; keys: number[]; groups?: Groups };
+  #summary?: Summary;
   #rows = 0;
 
   constructor(private layout: Layout) {}
@@ -47,6 +49,7 @@ export class TableFile implements Sink {
     const file = new PageFile(this.layout.path);
     const groups = keys.length ? new Groups(`${this.layout.path}.tmp`, windowBytes) : undefined;
     this.#open = { file, table: new Tree(file, "table"), columns, roots, keys, groups };
+    this.#summary = groups && columns.length <= MAX_SUMMED_COLUMNS ? new Summary(columns, keys) : undefined;
     this.#rows = 0;
   }
 
@@ -59,8 +62,11 @@ export class TableFile implements Sink {
     if (groups) {
       const numbers = counting(this.#rows + 1, length), ids = stored(numbers, false);
       const entries = entriesOf([...indexOrder(values, keys, ids), ids], length);
-      if (!groups.add(keys.map((at) => vectors[at]), entries, length)) this.#dropIndex();
-      release(numbers);
+      const groupIds = groups.idsOf(keys.map((at) => vectors[at]), length);
+      if (groups.count > MAX_SUMMED_GROUPS) this.#summary = undefined;
+      this.#summary?.add(groupIds, vectors);
+      if (!groups.add(groupIds, entries)) this.#dropIndex();
+      [numbers, groupIds].forEach(release);
     }
     this.#rows += length;
   }
@@ -77,10 +83,10 @@ export class TableFile implements Sink {
     }
     file.finish();
     this.close();
-    if (groups || !keys.length) return Boolean(groups);
     using db = this.#connect();
-    db.exec(`DROP INDEX ${INDEX}`);
-    return false;
+    if (groups) this.#summary?.writeTo(db, groups.keysById());
+    else if (keys.length) db.exec(`DROP INDEX ${INDEX}`);
+    return Boolean(groups);
   }
 
   close(): void {
