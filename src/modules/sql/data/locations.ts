@@ -49,8 +49,8 @@ export async function locateTables(
       else if (failure !== undefined || (copy && !deservesIndex(spec, key, copy, need))) located.push({ spec, copy });
       else {
         // The first question gets only its columns. After it, or where all must be parsed anyway, they are all loaded.
-        const isPart = need.names && (copy || !(copies.length || isSlow(spec)));
-        loads.push({ spec, need: isPart ? { names: need.names, keys: need.keys } : {} });
+        const { names, keys, computesKeys } = need, isPart = names && (copy || !(copies.length || isSlow(spec)));
+        loads.push({ spec, need: isPart ? { names, keys, computesKeys } : {} });
       }
     }
   }

@@ -1,5 +1,5 @@
 // What a statement may use, judged from its words. It may name too much, but never too little.
-import { foldCase, tokensOf } from "../engines/sqlite/sql_text.ts";
+import { foldCase, isPlainName, tokensOf } from "../engines/sqlite/sql_text.ts";
 import type { Need } from "./spec.ts";
 
 export interface Mentions extends Need {
@@ -17,6 +17,10 @@ const ENDS_LIST = new Set(["from", "having", "window", "order", "limit", "union"
 
 export function unquoted(token: string): string {
   return /^["'`[]/.test(token) ? token.slice(1, -1).replaceAll(token[0] + token[0], token[0]) : token;
+}
+
+export function isName(token: string): boolean {
+  return /^["`[]../.test(token) || isPlainName(token);
 }
 
 export function mentionsOf(sql: string): Mentions {
@@ -43,27 +47,29 @@ export function mentionsOf(sql: string): Mentions {
   // A PRAGMA takes a table's name as an argument.
   if (says(/^pragma(_|$)/)) return { tables: new Set(tokens.map(unquoted)), listsTables };
   if (usesAll || listsTables) return { tables, listsTables };
-  return { tables, listsTables, names: [...words].map((word) => word.toLowerCase()), keys: groupKeys(tokens) };
+  return { tables, listsTables, names: [...words].map((word) => word.toLowerCase()), ...groupKeys(tokens) };
 }
 
-/** Those of the first GROUP BY, where each is a plain column. A mistake here costs only speed. */
-function groupKeys(tokens: string[]): string[] {
+/** The columns in the first GROUP BY. A mistake here costs only speed. */
+function groupKeys(tokens: string[]): Pick<Need, "keys" | "computesKeys"> {
   const group = tokens.indexOf("group");
-  if (group < 0) return [];
+  if (group < 0) return { keys: [] };
   // The SELECT that it belongs to is the nearest one outside brackets.
   let select = group;
   for (let depth = 0; select > 0 && (depth || tokens[select] !== "select");) {
     depth += Number(tokens[--select] === ")") - Number(tokens[select] === "(");
   }
   const results = listAt(tokens, select + 1);
-  const keys = listAt(tokens, group + 2).map((term) => {
-    const named = results[Number(term[0]) - 1] ??
-      results.find((item) => item.at(-1) === term[0] && item.at(-2) === "as");
-    const item = term.length === 1 && named ? named : term, end = item.indexOf("as");
-    const name = item.slice(item[1] === "." ? 2 : 0, end < 0 ? undefined : end);
-    return name.length === 1 ? unquoted(name[0]).toLowerCase() : "";
+  const isAliased = (item: string[]) => item.at(-2) === "as" || (item.at(-2) === ")" && isName(item.at(-1)!));
+  const terms = listAt(tokens, group + 2).map((term) => {
+    const named = results[Number(term[0]) - 1] ?? results.find((item) => item.at(-1) === term[0] && isAliased(item));
+    const item = term.length === 1 && named ? named : term;
+    return (isAliased(item) ? item.slice(0, -1) : item)
+      .filter((token, at) => token !== "as" && token !== "." && item[at + 1] !== ".");
   });
-  return keys.includes("") ? [] : [...new Set(keys)];
+  const names = terms.flatMap((term) => term.filter((token, at) => isName(token) && term[at + 1] !== "("));
+  const keys = [...new Set(names.map((name) => unquoted(name).toLowerCase()))];
+  return { keys, computesKeys: terms.some((term) => term.length > 1) };
 }
 
 function listAt(tokens: string[], start: number): string[][] {

@@ -1,7 +1,7 @@
 // A copy that is grouped has a summary of each group. A statement that asks only what the summary knows reads that.
 import type { DatabaseSync } from "node:sqlite";
-import { foldCase, isPlainName, placedTokens, quoteName, withBackticks } from "../engines/sqlite/sql_text.ts";
-import { unquoted } from "./mentions.ts";
+import { foldCase, placedTokens, quoteName, withBackticks } from "../engines/sqlite/sql_text.ts";
+import { isName, unquoted } from "./mentions.ts";
 import { explained, type Step } from "./plan/program.ts";
 
 export const SUMMARY = "holdall:summary";
@@ -52,7 +52,6 @@ export function shortcutFor(db: DatabaseSync, text: string, table: string, keys:
 /** One SELECT from `table` alone, in parts: each aggregate of a plain column, and the text around, with the summary as its table. */
 function partsOf(text: string, table: string): (string | Aggregate)[] | undefined {
   const tokens = [...placedTokens(text)], word = (at: number) => foldCase(tokens[at]?.[0] ?? "");
-  const isName = (at: number) => /^["`[]../.test(word(at)) || isPlainName(word(at));
   const from = tokens.findIndex((_, at) => word(at) === "from");
   const alias = AFTER_TABLE.test(word(from + 2)) ? undefined : from + (word(from + 2) === "as" ? 3 : 2);
   if (word(0) !== "select" || unquoted(word(from + 1)) !== foldCase(table)) return undefined;
@@ -71,7 +70,7 @@ function partsOf(text: string, table: string): (string | Aggregate)[] | undefine
     if (!AGGREGATES.has(name) || word(at + 1) !== "(" || word(argument + 1) !== ")") return;
     const isOfRows = name === "count" && /^[*1]$/.test(word(argument));
     if (isOfRows) replace(at, argument + 1, { name, column: ROWS });
-    else if (isName(argument)) replace(at, argument + 1, { name, column: unquoted(word(argument)) });
+    else if (isName(word(argument))) replace(at, argument + 1, { name, column: unquoted(word(argument)) });
   });
   return [...parts, text.slice(done)];
 }

@@ -47,6 +47,8 @@ export interface Need {
   names?: string[];
   /** The columns that it groups by. */
   keys?: string[];
+  /** Whether it groups by what it makes of them, such as a day's month. A summary helps with that, and an index does not. */
+  computesKeys?: boolean;
 }
 
 /** A copy that the loader must make before a call can go on. */

@@ -40,7 +40,7 @@ export class Stage {
     const query = { sql: splitStatements(sql)[0].text, params, limit: limit && offset + limit };
     const objections = objectionsTo(db, query, tables);
     try {
-      arrangeIndexes(db, query.sql, tables, Boolean(mentions.keys?.length), undo);
+      arrangeIndexes(db, query.sql, tables, Boolean(mentions.keys?.length && !mentions.computesKeys), undo);
       refuse(objections, db, query, rehearse);
       return work();
     } finally {

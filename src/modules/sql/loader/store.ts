@@ -50,7 +50,7 @@ export function discard({ policy }: Context, names: string[]): void {
 
 async function fill(path: string, { spec, need }: Load, report: Report): Promise<Label> {
   const keys = need.names && (need.keys ?? []);
-  const file = new TableFile({ path, name: spec.name, keys });
+  const file = new TableFile({ path, name: spec.name, keys, wantsSummary: need.computesKeys });
   let done = 0, reportedAt = performance.now();
   const sink: Sink = {
     start: (columns) => file.start(columns),

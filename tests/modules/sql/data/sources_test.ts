@@ -111,7 +111,7 @@ Deno.test("a statement needs the columns that it names, and all of them where it
   }
   const keys = (sql) => mentionsOf(sql).keys.join();
   assert.equal(keys("SELECT max(a, 1), t.b AS x, (SELECT 1), c FROM t GROUP BY 4, x ORDER BY 1"), "c,b");
-  assert.equal(keys("SELECT lower(a) FROM t GROUP BY 1, b"), "");
+  assert.equal(keys("SELECT strftime('%Y', t.a) y FROM t GROUP BY y, b / 10"), "a,b");
 });
 
 Deno.test("a pattern is one table of the visible files that fit it, as they are now", async () => {

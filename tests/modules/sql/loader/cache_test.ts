@@ -108,6 +108,17 @@ Deno.test("a first question loads only its columns, and no later one can tell", 
   assert.match(String(await ask(again)), /COVERING INDEX/);
 });
 
+Deno.test("grouping by part of a column keeps the file's order within each group", async () => {
+  const line = (n) => `2025-0${n % 2 + 1}-${19 - n % 10},${n % 7},${"x".repeat(80)}\n`;
+  await using server = await start({
+    files: { "t.csv": `day,n,pad\n${Array.from({ length: 28_000 }, (_, n) => line(n)).join("")}` },
+  });
+  const byMonth = (figure) =>
+    rowsOf(server, { dbPath: "t.csv", sql: `SELECT substr(day, 7, 1) m, ${figure} FROM t WHERE day > '2' GROUP BY m` });
+  assert.deepEqual(await byMonth("sum(n)"), [["1", 42_000], ["2", 42_000]]);
+  assert.deepEqual(await byMonth("substr(group_concat(n, ''), 1, 4)"), [["1", "0246"], ["2", "1350"]]);
+});
+
 Deno.test("a large file is still read where the cache cannot be written", async () => {
   await using server = await start({ files: { "big.csv": large(1), "../state/cache": "in the way" } });
   assert.deepEqual(await rowsOf(server, { dbPath: "big.csv", sql: "SELECT sum(n) FROM big" }), [[30_000]]);

@@ -18,6 +18,8 @@ export interface Layout {
   name: string;
   /** Set where the table has only some columns, so that no `*` will meet it. Those that it is grouped by. */
   keys?: string[];
+  /** Whether the groups are worth their cost only with a summary. */
+  wantsSummary?: boolean;
   windowBytes?: number;
 }
 
@@ -65,7 +67,7 @@ export class TableFile implements Sink {
       const groupIds = groups.idsOf(keys.map((at) => vectors[at]), length);
       if (groups.count > MAX_SUMMED_GROUPS) this.#summary = undefined;
       this.#summary?.add(groupIds, vectors);
-      if (!groups.add(groupIds, entries)) this.#dropIndex();
+      if ((this.layout.wantsSummary && !this.#summary) || !groups.add(groupIds, entries)) this.#dropIndex();
       [numbers, groupIds].forEach(release);
     }
     this.#rows += length;
