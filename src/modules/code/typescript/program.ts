@@ -17,8 +17,8 @@ const MAX_GROWN_BYTES = 3 << 20;
 /** Twice what the largest program's syntax trees take. A new checker must work out the common types again. */
 const MAX_HEAP_MB = 600;
 const MIN_CHECKER_MB = 100;
-/** Up to this, most of the heap is the compiler and its standard library, which are slow to load again. */
-const SMALL_HEAP_MB = 150;
+/** Up to this, much of the heap is the compiler, its standard library and the tokenizer, so little is to be freed. */
+const SMALL_HEAP_MB = 300;
 const OPTIONS = { ...BASE_OPTIONS, noLib: true, allowNonTsExtensions: true, skipLibCheck: true };
 const LIB_TEXTS = new Map(Object.entries(LIBS).map(([name, text]) => [`/(lib)/${name}.d.ts`, text]));
 
@@ -57,7 +57,7 @@ export function programFor(asked: Set<string>, project: Project): TypedProgram {
   const paths = new Set(modules.map(({ id }) => project.workspace.pathOf(id)));
   last = undefined;
   for (const path of parsed.keys()) if (!paths.has(path) && !LIB_TEXTS.has(path)) parsed.delete(path);
-  trimHeap(2 * SMALL_HEAP_MB);
+  trimHeap(SMALL_HEAP_MB);
   const program = new TypedProgram(modules, project.linker, project.workspace);
   last = { program, project, files, heap: heapMb() };
   return program;
