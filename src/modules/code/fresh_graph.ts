@@ -4,15 +4,13 @@ import { messageOf } from "../../core/errors.ts";
 import { memory } from "../memory/cells.ts";
 import { code } from "./cells.ts";
 import { notAwaited } from "./long_work.ts";
-import { inTurn } from "./turns.ts";
+import { createTurns, inTurn } from "./turns.ts";
 
 const DURING_SCAN = "A scan is running, so scanned code may be missing or out of date here. Ask again when it ends";
 /** With none of these on, the operator has not asked for source files to be read. */
 const CODE_MODULES = ["scanner", "refactor", "prompt", "code"];
 /** The type checker adds no edge of these kinds. */
 const UNTYPED = ["defines", "exports", "imports", "dynamic_imports", "has_method", "has_effect"];
-
-const createKnown = () => ({ scanned: false });
 
 /** Whether edges of this kind, or of any, may be ones that only the type checker finds. */
 export function needsTypes(relationship?: string): boolean {
@@ -22,7 +20,7 @@ export function needsTypes(relationship?: string): boolean {
 /** Takes in what changed in the scanned folders. Where it cannot, it gives the notes that the reply must carry. */
 export async function freshGraph(call: Call, { typed }: { typed: boolean }): Promise<string[]> {
   if (!call.policy.roots.length || !call.server.modules.some((name) => CODE_MODULES.includes(name))) return [];
-  const known = call.process.keep(createKnown);
+  const known = call.process.keep(createTurns);
   try {
     const isFresh = await inTurn(call, async (announce) => {
       // The memory cell can say this, which saves starting the code cell. Only a yes lasts: another process may scan.

@@ -11,9 +11,15 @@ interface TurnOptions {
   signal?: AbortSignal;
 }
 
-const createTurns = (): { last?: Promise<void>; doing?: LongWork; waiters: Set<() => void> } => ({
-  waiters: new Set(),
-});
+interface Turns {
+  last?: Promise<void>;
+  doing?: LongWork;
+  /** Some code is known to have been scanned. */
+  scanned?: boolean;
+  waiters: Set<() => void>;
+}
+
+export const createTurns = (): Turns => ({ waiters: new Set() });
 
 /** Runs `work` after the calls before it. */
 export async function inTurn<T>(
@@ -34,6 +40,7 @@ export async function inTurn<T>(
     );
   const announce: Announce = (kind) => {
     turns.doing = kind;
+    turns.scanned = true;
     return Promise.resolve(turns.waiters.forEach((waiter) => waiter()));
   };
   turns.waiters.add(reconsider);
