@@ -138,6 +138,14 @@ Deno.test("charts", async (t) => {
     assert.match(await refusal("line", "SELECT day, units FROM days", files), /^invalid_input.*dateOrder/);
     await server.value("sqlite_chart", { ...files, kind: "bar", sql: "SELECT * FROM days", y: "units" });
   });
+  await t.step("a row that may be a total is in no share or bin", async () => {
+    lay(server.root, { "spend.csv": "vendor,paid\nAcme,10\nBorel,20\nCole,35\nTotal,99\n" });
+    const files = { dbPath: "spend.csv" };
+    assert.match(await refusal("pie", "SELECT * FROM spend", files), /^invalid_input.*Total.*keepFooter/);
+    assert.match(await refusal("histogram", "SELECT paid FROM spend", files), /^invalid_input.*Total.*keepFooter/);
+    const sql = "SELECT * FROM spend WHERE vendor <> 'Total'";
+    assert.equal((await server.value("sqlite_chart", { ...files, kind: "pie", sql })).rowCount, 3);
+  });
   await t.step("what cannot be drawn whole is refused", async () => {
     assert.match(await refusal("bar", SALES, { y: "totl" }), /^invalid_input.*Did you mean "total"/);
     assert.match(await refusal("bar", table("a, b, c", "('x', 1, 2), ('y', 2, 'n/a')")), /^invalid_input.*"c".*"n\/a"/);

@@ -26,7 +26,11 @@ export async function drawChart(engine: SqliteEngine, request: Query & ChartRequ
   // A column in doubt is text, and would otherwise be left out of the default y, or become labels.
   const figures = [...y, ...request.y === undefined && kind !== "histogram" ? unused : []];
   const placed = HAS_SCALE_X.includes(kind) ? [x] : [];
-  await engine.refuseDoubt(request, columns.length, figures.map(({ at }) => at), placed.map(({ at }) => at));
+  await engine.refuseDoubt(request, columns.length, {
+    added: figures.map(({ at }) => at),
+    ordered: placed.map(({ at }) => at),
+    joinsRows: kind === "pie" || kind === "histogram",
+  });
   if (request.y === undefined && unused.length) {
     const names = unused.slice(0, 10).map(({ name }) => quote(name, 40));
     note(`Not drawn: ${names.join(", ")}${unused.length > names.length ? ", …" : ""}`);

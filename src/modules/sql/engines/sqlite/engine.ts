@@ -14,6 +14,13 @@ import { QUERIES, select } from "./select.ts";
 import { isPlainName, quoteName, splitStatements } from "./sql_text.ts";
 import type { SqliteWrite } from "./write/execute.ts";
 
+interface ColumnUses {
+  added: number[];
+  ordered: number[];
+  /** Whether a figure is made of several rows, so that a row in doubt counts too. */
+  joinsRows: boolean;
+}
+
 export class SqliteEngine implements Engine {
   #opened?: Promise<Database | DataSource>;
 
@@ -62,13 +69,13 @@ export class SqliteEngine implements Engine {
   }
 
   /** Throws if a data file leaves in doubt what these columns of the query's result add up to, or their order. */
-  async refuseDoubt({ sql, params }: Query, width: number, added: number[], ordered: number[]): Promise<void> {
+  async refuseDoubt({ sql, params }: Query, width: number, { added, ordered, joinsRows }: ColumnUses): Promise<void> {
     const [{ text, verb }] = splitStatements(sql);
     const uses = [...added.map((at) => `sum(c${at})`), ...ordered.map((at) => `max(c${at})`)];
     if (await this.open() instanceof Database || !QUERIES.includes(verb) || !uses.length) return;
     const names = Array.from({ length: width }, (_, at) => `c${at}`);
-    const use = `WITH [holdall:use](${names}) AS (\n${text}\n) SELECT ${uses} FROM [holdall:use] LIMIT 0`;
-    await this.query({ sql: use, params }, () => ({ add: () => false }));
+    const use = `WITH [holdall:use](${names}) AS (\n${text}\n) SELECT ${uses}, count(*) FROM [holdall:use]`;
+    await this.query({ sql: joinsRows ? use : `${use} LIMIT 0`, params }, () => ({ add: () => false }));
   }
 
   async execute<Sink extends RowSink>(write: SqliteWrite, open: OpenSink<Sink>) {
