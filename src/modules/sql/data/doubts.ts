@@ -130,7 +130,9 @@ function matters(db: DatabaseSync, query: Query, { spec, schema }: Held, { rows 
        WHERE t._rowid_ BETWEEN json_each.value ->> 0 AND json_each.value ->> 1)`
     : rows.map(([first, last]) => `_rowid_ BETWEEN ${first} AND ${last}`).join(" OR ");
   const answer = (filter: string) => {
-    const table = `SELECT *, _rowid_ AS rowid FROM ${schema}.${name} WHERE ${filter}`;
+    const table = `SELECT *${
+      /\browid\b/i.test(sql) ? ", _rowid_ AS rowid" : ""
+    } FROM ${schema}.${name} WHERE ${filter}`;
     return answerOf(db, {
       sql: `WITH ${name} AS (${table}) SELECT * FROM (\n${sql}\n)`,
       params,
