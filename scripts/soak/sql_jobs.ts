@@ -79,7 +79,9 @@ export function dataFileJobs(root: string): Workload {
       csv("id,version,note", rows, (id) => `${id},${version},${"wordy ".repeat(5)}end`);
     const versionAt = changingFile(root, `${name}.csv`, every, textOf);
     return (n) => {
-      const least = versionAt(n), sql = `SELECT ?, count(*), min(version), max(version) FROM ${name}`;
+      // A large file that is grouped is answered from its summary.
+      const least = versionAt(n), grouping = n % 2 ? "GROUP BY note" : "";
+      const sql = `SELECT ?, count(*), min(version), max(version) FROM ${name} ${grouping}`;
       return {
         tool: "sqlite_query",
         args: { dbPath: `${name}.csv`, sql, params: [n] },
