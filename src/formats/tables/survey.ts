@@ -75,12 +75,13 @@ export class Survey {
     const fileDecimal = grids.length && marks.size === 1 ? marks.has(".") ? "." : "," : undefined;
     const types = new Map(Object.entries(options.types ?? {}).map(([name, type]) => [this.#placeOf(name), type]));
     const isExport = this.#files.every(({ file }) => file.reading.isExport);
+    const isFromSheets = grids.length > 0 && !delimiters.size && !isExport;
     const kept = [...names.keys()].filter((at) =>
       !isUnnamed[at] || this.#evidence[at]!.count + this.#evidence[at]!.missing.count
     );
     const columns: Plan["columns"] = kept.filter((at) => this.wants(names[at])).map((at) => {
       const name = names[at], evidence = this.#evidence[at] ?? new Evidence(name), told = types.get(at);
-      const column: Case = { name, evidence, options, told, delimiters, fileDecimal };
+      const column: Case = { name, evidence, options, told, delimiters, fileDecimal, isFromSheets };
       return {
         name,
         at,

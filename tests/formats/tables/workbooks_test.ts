@@ -127,6 +127,13 @@ Deno.test("a cell's format tells quantities, times and codes apart", () => {
   }
 });
 
+Deno.test("a column of midnights, as pandas writes days, holds days", async () => {
+  const cells = (...days) => days.map((v) => ({ t: "n", v, z: "yyyy-mm-dd hh:mm:ss" }));
+  const sheet = utils.aoa_to_sheet([["day", "at"], cells(45730, 45730), cells(45741, 45741.5)]);
+  const { rows } = await read({ "t.xlsx": write(utils.book_new(sheet), { type: "buffer" }) });
+  assert.deepEqual(rows, [["2025-03-14", "2025-03-14 00:00:00"], ["2025-03-25", "2025-03-25 12:00:00"]]);
+});
+
 Deno.test("a part reads the same wherever its pieces end", async () => {
   const bytes = strToU8(`<r><f code="[>=100]0" name='a>é'/><t>x&amp;y<![CDATA[<z>]]></t><!-- < --></r>`);
   for (let at = 0; at < bytes.length; at++) {

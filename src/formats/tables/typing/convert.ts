@@ -27,6 +27,7 @@ export interface DateRule {
   knowsCentury: boolean;
   /** Whether the `T` of an ISO time must go, to sort beside times that have a space. */
   spaced?: boolean;
+  dropsMidnight?: boolean;
   toUtc?: boolean;
 }
 
@@ -61,7 +62,7 @@ function toNumber(field: Field, { decimal, unit }: NumberRule): Value | undefine
   return fits ? figure : null;
 }
 
-function toDate(field: Field, { order, knowsCentury, spaced, toUtc }: DateRule): Value | undefined {
+function toDate(field: Field, { order, knowsCentury, spaced, dropsMidnight, toUtc }: DateRule): Value | undefined {
   const text = textOf(field);
   let iso = ISO_DATE.test(text) ? text : undefined;
   if (!iso) {
@@ -70,6 +71,7 @@ function toDate(field: Field, { order, knowsCentury, spaced, toUtc }: DateRule):
     if (!knowsCentury && lacksCentury(readings)) return null;
     iso = order ? readings[order] : only([readings.dmy, readings.mdy, readings.ymd]);
   }
+  if (dropsMidnight) return iso?.slice(0, "2025-01-15".length);
   const moment = iso && toUtc && offsetOf(iso) && Date.parse(iso);
   if (moment) return isoMoment(moment);
   return spaced ? iso?.replace("T", " ") : iso;

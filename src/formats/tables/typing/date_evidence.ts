@@ -19,6 +19,8 @@ export class DateEvidence {
   respelt = false;
   /** What stands between day and time. */
   joints = new Set<string>();
+  /** Whether any has a time other than midnight, or a zone. */
+  hasTimes = false;
   /** Two offsets that summer time does not explain, so that the text does not sort by time. */
   mixedOffsets?: [string, string];
   #offsets = new Set<string>();
@@ -29,6 +31,7 @@ export class DateEvidence {
     this.example ??= iso;
     if (iso.length === "2025-01-15".length) return;
     this.joints.add(iso[10]);
+    this.hasTimes ||= iso.slice(11) !== "00:00:00";
     const offset = offsetOf(iso);
     if (offset && !this.mixedOffsets) this.#addOffset(iso, offset);
   }

@@ -8,7 +8,7 @@ const FIRST = { dmy: "day", mdy: "month", ymd: "year" };
 /** Where 3:45 is likelier to be minutes and seconds, or a score. */
 const NAMED_FOR_SPANS = /duration|length|pace|elapsed|lap\b|score|ratio|result|verse/i;
 
-export function asDates({ name, evidence, told, options: { dateOrder } }: Case): Verdict {
+export function asDates({ name, evidence, told, isFromSheets, options: { dateOrder } }: Case): Verdict {
   const { dates, missing, unreadDates, times } = evidence, { misfit, mixedOffsets } = dates;
   const orders = ordersOf(dates, dateOrder), order = orders.length === 1 ? orders[0] : undefined;
   const choices = orders.map((order): Fix => ({
@@ -21,6 +21,8 @@ export function asDates({ name, evidence, told, options: { dateOrder } }: Case):
     order,
     knowsCentury: Boolean(dateOrder) || order === "ymd",
     spaced: dates.joints.size > 1,
+    // pandas gives days a time, with which none would equal '2025-03-14'.
+    dropsMidnight: isFromSheets && dates.joints.size > 0 && !dates.hasTimes,
     toUtc: Boolean(told && mixedOffsets),
   } as const;
   const either = `${short(dates.twoWays ?? dates.shortYear)} may have the ${
@@ -46,7 +48,7 @@ export function asDates({ name, evidence, told, options: { dateOrder } }: Case):
     const fix = { when: "If the years run from 1969 to 2068", options: { dateOrder: order } };
     return inDoubt("date", `${short(dates.unsureCentury)} does not say its century`, [fix]);
   }
-  const verdict = dates.respelt || missing.count || rule.spaced ? { ...TEXT, rule } : TEXT;
+  const verdict = dates.respelt || missing.count || rule.spaced || rule.dropsMidnight ? { ...TEXT, rule } : TEXT;
   if (!mixedOffsets) return verdict;
   const reason = `it mixes the offsets ${mixedOffsets.join(" and ")}, so it sorts and compares only inside datetime()`;
   return { ...verdict, doubt: inDoubt("date", reason, byTypes(name, "date", "To turn them into UTC"), "dates").doubt };

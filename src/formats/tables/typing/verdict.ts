@@ -14,6 +14,8 @@ export interface Case {
   delimiters: Set<string>;
   /** The decimal mark that the file's columns of numbers agree on. */
   fileDecimal?: Decimal;
+  /** Whether it is from another program's sheets, where only a cell's format tells a day from its midnight. */
+  isFromSheets: boolean;
 }
 
 export interface Verdict extends Omit<Column, "name"> {
