@@ -87,11 +87,24 @@ const CERTAIN = {
   "drawn lines": ["k,v / ---,--- / a,10 / b,25 / ====,==== / Gesamtumsatz,35", "a,10 / b,25", /Gesamtumsatz/],
   "a closing balance": ["d,k,v / 1,a,5 / 2,b,7 / Closing balance:,12.50", "1,a,5 / 2,b,7", /remark/],
   "a supplier": ["k,by,n / a,BP,12 / b,Esso,4 / c,Total,99", "a,BP,12 / b,Esso,4 / c,Total,99"],
+  "a small total after its key": ["r,k,n / N,a,1 / N,b,2 / N,Total,3", "N,a,1 / N,b,2", /line 4/],
+  "total as a kind of loss": [
+    "id,loss,n / 1,part,70 / 2,total,21 / 3,part,86 / 4,part,80 / 5,total,18 / 6,total,36 / 7,part,51 / 8,total,44",
+    "1,part,70 / 2,total,21 / 3,part,86 / 4,part,80 / 5,total,18 / 6,total,36 / 7,part,51 / 8,total,44",
+  ],
   "a sum by chance": ["k,n / a,100 / b,200 / c,300", "a,100 / b,200 / c,300"],
   "a first row that is a sum by chance": ["k,n / a,100 / b,50 / c,30 / d,20", "a,100 / b,50 / c,30 / d,20"],
   "a mean by chance": ["k,n / N,3 / S,7 / All,5", "N,3 / S,7 / All,5"],
   "sums that repeat": ["k,n / a,10 / b,20 / c,30 / d,10 / e,20 / f,30", "a,10 / b,20 / c,30 / d,10 / e,20 / f,30"],
   "a missing note beside a round sum": ["k,m,n / a,x,10 / b,y,20 / c,,30 / d,z,5", "a,x,10 / b,y,20 / c,,30 / d,z,5"],
+  "a roster whose first member has no figure": [
+    "k,n / Ann, / Bo,7 / Cy,9 / Di, / Ed,4 / Flo,8",
+    "Ann, / Bo,7 / Cy,9 / Di, / Ed,4 / Flo,8",
+  ],
+  "ids whose first has no figure": [
+    "k,n / S9, / S4,7 / S12,9 / S3, / S8,4 / S1,8",
+    "S9, / S4,7 / S12,9 / S3, / S8,4 / S1,8",
+  ],
   "rows with no figures": [
     "k,m,n / a,1,2 / b,, / c,3,4 / d,5,6 / e,, / f,7,8",
     "a,1,2 / b,, / c,3,4 / d,5,6 / e,, / f,7,8",
@@ -155,6 +168,7 @@ const DOUBTED = {
   "two named totals": ["k,n / a,10 / b,25 / Total sales,35 / c,4 / d,9 / Total costs,13", /2 rows/, [[3, 3], [6, 6]]],
   "an invoice": ["k,v / a,100 / b,50 / Subtotal,150 / VAT 20%,30 / Total,180", /VAT/, [[3, 3]], "a,100 / b,50"],
   "a count and a sum": ["id,k,v / 1,a,10 / 2,b,25 / 3,c,7 / 3,,42", /line 5/, [[4, 4]], "1,a,10 / 2,b,25 / 3,c,7"],
+  "a firm in third place": ["rank,k,n / 1,BP,297 / 2,Esso,399 / 3,Total,313", /line 4/, [[3, 3]]],
   "a small bare sum": ["k,n / a,1 / b,1 / ,2", /line 4/, [[3, 3]], "a,1 / b,1"],
   "a statement of profit": [
     "k,n / a,10 / b,25 / Total revenue,35 / c,4 / d,9 / Total costs,13 / Profit,22",
@@ -211,6 +225,10 @@ const DOUBTED = {
     [[1, 1], [4, 4]],
     "a,1,10 / b,2,15 / c,3,7 / d,4,12",
   ],
+  "numbered headings": ["k,n / 1 In, / 1a Pay,5 / 1b Rent,7 / 2 Out, / 2a Car,3 / 2b Food,9", /only head/, [[1, 1], [
+    4,
+    4,
+  ]]],
   "a heading after a gap": ["k,n / a,10 / b,15 /  / Extras / c,7", /Extras/, [[3, 3]], "a,10 / b,15 / c,7"],
   "rows below a total": ["k,n / a,100 / b,55 / Total,155 / Budget,200", /Total/, [[3, 3]], "a,100 / b,55"],
   "two tables": ["k,n / a,1 / b,2 /  / Costs / item,cost / c,3 / d,4", /line 5/, [[3, 6]], "a,1 / b,2", "c,3 / d,4"],
@@ -278,6 +296,8 @@ Deno.test("an unquoted 1,200.50 is refused where short rows would hide that it s
       "id,amount,note / 1,500.00 / 2,1,200.50 / 3,20.00,rush",
       "id,amount,note / 1,500.00, / 2,1,200.50, / 3,20.00,rush",
       "k,amount,note / a,$5 / b,$1,200",
+      "k,amount,note / a,50 / b,1,200 / c,75",
+      "k,amount,note / a,2 / b,1,200 / c,3 / d,4,000",
       "k,amount,qty,note,more / a,7.50,3 / b,1,200,000.50,4",
     ]
   ) {
@@ -286,6 +306,16 @@ Deno.test("an unquoted 1,200.50 is refused where short rows would hide that it s
   }
   const twoCells = ["k,qty,price / a,5 / b,3,200.50", "k,m,n / a,5 / b,3,200 / c,4,20", "k,m,n / a,3,200 / b,4,500"];
   for (const text of twoCells) assert.equal((await table(text)).rows[1][1] < 10, true, text);
+});
+
+Deno.test("a last cell that only some rows have may hold three digits", async () => {
+  for (
+    const [text, rows] of [
+      ["k,age,room / a,69 / b,20,449 / c,43,332 / d,31", "a,69, / b,20,449 / c,43,332 / d,31,"],
+      ["id,n,bonus / 1,578,122 / 2,588 / 3,605 / 4,260,14", "1,578,122 / 2,588, / 3,605, / 4,260,14"],
+      ["k,qty,price,off / a,5,442 / b,16,462,15 / c,9,24", "a,5,442, / b,16,462,15 / c,9,24,"],
+    ]
+  ) assert.equal(shown(await table(text)), rows);
 });
 
 Deno.test("subtotals are found far down a file, and past what can be held they put it all in doubt", async () => {

@@ -13,41 +13,74 @@ const MAX_EXAMINED = 2000;
 const MAX_WIDTH = 60;
 const START = /^\D{0,5}[1-9]\d{0,2}$/;
 const GROUP = /^\d{3}(?:\.\d+)?\D{0,5}$/;
+/** The thousands of a number are a far smaller figure than the whole numbers in its column. */
+const MAX_RATIO = 3;
+
+/** A number that neighbouring cells could spell, starting in column `at`, and the row as it is and would then be. */
+interface Cut {
+  number: string;
+  at: number;
+  fields: Field[];
+  whole: Field[];
+}
 
 /** Gives the check for a row of a file that commas separate. `sample` is its first rows of data. */
 export function cutNumberCheck(input: Input, sample: Row[], width: number): (block: Block, row: number) => void {
   const rows = sample.map(({ fields }) => fields).filter(({ length }) => length > 1);
   const narrowest = Math.min(width, ...rows.map(({ length }) => length));
+  const unsure = rows.filter((fields) => fields.length > narrowest && cutsIn(fields).length);
   const shapes: Set<string>[] = [];
-  for (const fields of rows) {
-    if (fields.length > narrowest && rejoinings(fields).length) continue;
+  const learn = (fields: Field[]) =>
     fields.forEach((field, at) => isEmpty(field) || (shapes[at] ??= new Set()).add(shapeOf(field)));
-  }
   const fits = (fields: Field[]) => fields.every((field, at) => isEmpty(field) || shapes[at]?.has(shapeOf(field)));
+  const likelyCuts = (fields: Field[]) => fits(fields) ? [] : cutsIn(fields).filter(({ whole }) => fits(whole));
+  rows.filter((fields) => !unsure.includes(fields)).forEach(learn);
+  // Rows that fill a column which no other does, as a room after an age, may be sound as they stand.
+  const cuts = unsure.flatMap(likelyCuts);
+  if (cuts.every(({ fields }) => fits(fields.slice(0, shapes.length))) && areTwoCells(cuts, rows, unsure)) {
+    for (const { fields } of cuts) learn(fields);
+  }
   let room = MAX_EXAMINED;
   return (block, row) => {
     if (block.width(row) <= narrowest || width > MAX_WIDTH || room-- <= 0) return;
-    const { fields, line } = block.row(row), cut = !fits(fields) && rejoinings(fields).find(([, whole]) => fits(whole));
+    const { fields, line } = block.row(row), [cut] = likelyCuts(fields);
     if (!cut) return;
-    throw unreadable(input, `line ${line} seems to have ${quote(cut[0])} without quotes, which makes two cells of it`, {
+    const fault = `line ${line} seems to have ${quote(cut.number)} without quotes, which makes two cells of it`;
+    throw unreadable(input, fault, {
       hint: `Put such numbers in quotes. If those are two cells: ${setting(input.entry, { quotes: true })}`,
     });
   };
 }
 
-/** Each number that neighbouring cells could spell, and the row as it would then be. */
-function rejoinings(fields: Field[]): [string, Field[]][] {
+function cutsIn(fields: Field[]): Cut[] {
   if (fields.length > MAX_WIDTH) return [];
-  return fields.flatMap((field, from): [string, Field[]][] => {
-    let number = textOf(field), to = from + 1;
+  return fields.flatMap((field, at) => {
+    let number = textOf(field), to = at + 1;
     if (!START.test(number)) return [];
-    const found: [string, Field[]][] = [];
+    const found: Cut[] = [];
     while (GROUP.test(textOf(fields[to])) && numberIn(number += `,${fields[to++]}`)) {
-      found.push([number, fields.toSpliced(from, to - from, number)]);
+      found.push({ number, at, fields, whole: fields.toSpliced(at, to - at, number) });
     }
     return found;
   });
 }
+
+/** Whether each first part is like the other figures of its column, and no later part starts with 0. */
+function areTwoCells(cuts: Cut[], rows: Field[][], unsure: Field[][]): boolean {
+  return !cuts.some(({ number }) => number.includes(",0")) &&
+    new Set(cuts.map(({ at }) => at)).values().every((at) => {
+      const cut = unsure.filter((fields) => cutsIn(fields).some((one) => one.at === at));
+      const others = figuresIn(rows.filter((fields) => !cut.includes(fields)), at);
+      const ratio = meanOf(figuresIn(cut, at)) / meanOf(others);
+      return others.length > 1 && ratio < MAX_RATIO && ratio > 1 / MAX_RATIO;
+    });
+}
+
+function figuresIn(rows: Field[][], at: number): number[] {
+  return rows.map((fields) => Math.abs(Number(numberIn(fields[at])?.["."]))).filter(Boolean);
+}
+
+const meanOf = (figures: number[]) => figures.reduce((sum, figure) => sum + figure, 0) / figures.length;
 
 function shapeOf(field: Field): string {
   const number = numberIn(field);

@@ -1,5 +1,5 @@
 // Tries each likely total against the runs of rows that it might add up.
-import { type Field, isEmpty } from "../fields.ts";
+import { type Field, isEmpty, textOf } from "../fields.ts";
 import { combine, type Examined, Fit, type Sums, sumsOfRow } from "./sums.ts";
 import type { Suspect } from "./suspects.ts";
 
@@ -82,6 +82,9 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
     return isSign && !contrary ? "doubt" : "data";
   }
   const lone = !isAboveRun && !contrary && !fit.count("near") && fit.count("lone sum") > 0;
+  // The third row's number is the sum of the two before it, whatever word follows.
+  const isThird = !isSparse && suspect.fields.slice(0, suspect.at).some((field) => textOf(field) === "3");
+  if (isThird && sums === 1 && fit.count("small sum")) return "doubt";
   if (sums + fit.count("rounded") > contrary || lone) return "total";
   if (isSparse || sums || fit.count("near", "mean")) return "doubt";
   // A full row that is far from any sum may be a firm named Total, but hardly at an end or under a fuller label.

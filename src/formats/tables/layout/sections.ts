@@ -68,5 +68,14 @@ function areHeadings(lone: number[], blanks: number[], stretch: Stretch, subtota
   // all of one row's figures would lack some of another's.
   const withRows = lone.filter((row, at) => (lone[at + 1] ?? stretch.length) - row > 2);
   const areAllBlanks = blanks.filter((row) => !subtotals.has(row)).length === lone.length;
-  return lone[0] === 0 && areAllBlanks && withRows.length * 3 >= lone.length * 2;
+  return lone[0] === 0 && areAllBlanks && withRows.length * 3 >= lone.length * 2 && !isOneList(stretch, lone[1]);
+}
+
+/** Whether the first rows, to well past the `second` lone one, are ids that are spelt alike or names in order. */
+function isOneList(stretch: Stretch, second: number): boolean {
+  const length = Math.min(stretch.length, second + 50);
+  const names = Array.from({ length }, (_, row) => firstText(stretch.row(row)).toLowerCase());
+  if (new Set(names.map((name) => name.replace(/\d+/g, "0"))).size === 1) return true;
+  // Numbered headings are in order too.
+  return !/^\d/.test(names[0]) && names.every((name, row) => !row || names[row - 1] <= name);
 }

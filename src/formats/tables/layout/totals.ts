@@ -43,8 +43,9 @@ function isGrandTotal(stop: Stop, stops: Stop[]): boolean {
 function judgeLabel(group: Stop[], stops: Stop[], columns: Examined): void {
   const { kind } = group[0].suspect!, addUp = group.filter(({ verdict }) => verdict === "total").length;
   const isChance = group.length >= OFTEN && addUp * 2 < group.length;
+  const isValue = (stop: Stop) => !stop.suspect!.isSparse && (hasKey(stop) || (isChance && stop.suspect!.at > 0));
   // "Total" beside "Men" and "Women" is a value to select by, though no sum should hold both.
-  if (group.length > 1 && kind !== "subtotal" && group.every((stop) => !stop.suspect!.isSparse && hasKey(stop))) {
+  if (group.length > 1 && kind !== "subtotal" && group.every(isValue)) {
     const isTotal = (addUp && !isChance) || mirrorsRest(group, stops, columns);
     for (const stop of group) stop.verdict = isTotal ? "doubt" : "data";
   } else if (isChance && (kind === "bare" || kind === "loose")) {
