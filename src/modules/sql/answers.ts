@@ -39,6 +39,8 @@ export async function executeWrite(engine: Engine, write: Write) {
   };
 }
 
+const INDIRECT_HINT = "Those rows count too, as do a full-text index's own. Raise maxChanges if they are meant";
+
 /** An engine calls this after each statement of a write. `total` counts cascades and triggers too. */
 export function refuseExcess(changes: number, total: number, maxChanges = Infinity): void {
   if (total <= maxChanges) return;
@@ -46,6 +48,6 @@ export function refuseExcess(changes: number, total: number, maxChanges = Infini
   throw new ToolError(
     "too_large",
     `The write would change at least ${total} rows${others}, and maxChanges is ${maxChanges}`,
-    { hint: "Narrow its WHERE, or raise maxChanges if that is meant" },
+    { hint: changes > maxChanges ? "Narrow its WHERE, or raise maxChanges if that is meant" : INDIRECT_HINT },
   );
 }

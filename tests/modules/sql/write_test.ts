@@ -141,7 +141,10 @@ Deno.test("sqlite_execute", async (t) => {
       `CREATE TABLE shelf(id INTEGER PRIMARY KEY); CREATE TABLE book(shelf REFERENCES shelf ON DELETE CASCADE);
       INSERT INTO shelf VALUES (1); INSERT INTO book VALUES (1), (1), (1)`;
     await execute(sql);
-    assert.match(await refusal("DELETE FROM shelf", { maxChanges: 1 }), /^too_large.*4 rows \(3 by cascades/);
+    assert.match(
+      await refusal("DELETE FROM shelf", { maxChanges: 1 }),
+      /^too_large.*4 rows \(3 by cascades.*count too/s,
+    );
     assert.equal((await execute("DELETE FROM shelf", { maxChanges: 4 })).totalChanges, 4);
   });
   await t.step("holds a write through a view to maxChanges", async () => {
