@@ -10,8 +10,8 @@ import { type Site, watching, withSites } from "./plan/watch.ts";
 
 /** What SQLite reads of text. */
 const LEADING_NUMBER = /^\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?/i;
-/** If neither changes the answer in place of a misread figure, that figure has no part in it. */
-const EXTREMES = ["987654321987.5", "-987654321987.5"];
+const EXTREME = 987654321987.5;
+const MAX_STAND_INS = 12;
 
 /** Runs the statement for a trial. Gives a digest of its answer, where it has one to compare. */
 export type Trial = (sql: string) => string | undefined;
@@ -40,18 +40,29 @@ export function failedCleaning<Table>(
   }, () => trial(sql));
   if (unsorted || !misread) return unsorted;
 
-  const answerWith = (figure: string) =>
+  const answerWith = (figure: number) =>
     watching(
       db,
-      (text, site) => counted.has(site) && misreads(text, site) ? /\d/.test(text) ? figure : null : text,
+      (text, site) => counted.has(site) && misreads(text, site) ? /\d/.test(text) ? String(figure) : null : text,
       () => trial(sql),
     );
-  if (answer !== undefined && EXTREMES.every((figure) => answerWith(figure) === answer)) return undefined;
-  const [site, text] = misread;
+  const [site, text] = misread, standIns = /\d/.test(text) ? standInsFor(query) : [EXTREME];
+  if (answer !== undefined && standIns.every((figure) => answerWith(figure) === answer)) return undefined;
   return [
     counted.get(site)!,
     `SQLite would take ${quote(text, 40)} for ${Number(LEADING_NUMBER.exec(text)?.[0] ?? 0)}`,
   ];
+}
+
+/**
+ * If none of these changes the answer in place of a misread figure, that figure has no part in it. A range or an
+ * equality lets no extreme through, so the statement's own numbers are tried too, and those halfway between them.
+ */
+function standInsFor({ sql, params = [] }: Query): number[] {
+  const spelt = `${sql} ${Object.values(params)}`.match(/-?\b\d+(?:\.\d+)?/g);
+  const numbers = [...new Set(spelt?.map(Number))].sort((a, b) => b - a);
+  const near = numbers.flatMap((number, at) => at ? [(numbers[at - 1] + number) / 2, number] : [number]);
+  return [EXTREME, -EXTREME, ...near].slice(0, MAX_STAND_INS);
 }
 
 /** Words sort as text, and so do numbers whose digits stand in the same places. */

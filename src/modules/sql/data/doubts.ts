@@ -35,7 +35,10 @@ export interface Objections {
 
 /** Judges by the plan, which must not yet have indexes to hide an ordering in. */
 export function objectionsTo(db: DatabaseSync, query: Query, tables: Held[]): Objections {
-  const { sql, params } = query;
+  // A limit that lets every row through picks none.
+  const rowCount = Math.max(...tables.map(({ about }) => about?.rowCount ?? Infinity));
+  const sql = query.sql.replace(/\blimit\s+(\d+)\s*$/i, (clause, rows) => Number(rows) < rowCount ? clause : "");
+  const picksRows = (topRowsOf(query) ?? Infinity) < rowCount;
   const doubtful = tables.flatMap((held) => {
     const { columns = [], rowDoubts = [] } = held.about ?? {};
     const isDoubtful = rowDoubts.length || columns.some(mayMislead);
@@ -47,11 +50,11 @@ export function objectionsTo(db: DatabaseSync, query: Query, tables: Held[]): Ob
   if (!steps.length) steps = programOf(db, sql);
   const opened = openedTables(db, steps, doubtful);
   const read = [...new Set(opened.values())].map(({ held }) => held);
-  const misuses = misusesIn(steps, opened, Object.values(params ?? {}));
+  const misuses = misusesIn(steps, opened, Object.values(query.params ?? {}));
   return {
     columns: misuses.filter(({ sites }) => !sites).map(objection),
     cleanings: misuses.filter(({ sites }) => sites),
-    summed: aggregates(steps) || topRowsOf(query) ? read.filter(({ about }) => about!.rowDoubts.length) : [],
+    summed: aggregates(steps) || picksRows ? read.filter(({ about }) => about!.rowDoubts.length) : [],
   };
 }
 

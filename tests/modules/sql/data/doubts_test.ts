@@ -55,6 +55,9 @@ Deno.test("what is in doubt gives no figure", async (t) => {
     await refusal("SELECT vendor FROM spend ORDER BY paid DESC", { limit: 1 });
     await refusal("SELECT vendor FROM (SELECT *, row_number() OVER (ORDER BY -paid) AS n FROM spend) WHERE n = 1");
     assert.deepEqual(await rows("SELECT vendor FROM spend ORDER BY paid LIMIT 1"), [["Acme"]]);
+    assert.equal((await rows("SELECT vendor FROM spend ORDER BY paid DESC LIMIT 100;")).length, 4);
+    assert.equal((await rows("SELECT vendor FROM spend ORDER BY paid DESC", { limit: 10 })).length, 4);
+    await refusal("SELECT sum(paid) FROM spend LIMIT 100");
     const sums = [];
     for (const files of offers(await refusal("SELECT sum(paid) FROM spend"))) {
       sums.push((await rows("SELECT sum(paid) FROM spend", { files }))[0][0]);
@@ -70,6 +73,9 @@ Deno.test("what is in doubt gives no figure", async (t) => {
       "sum(CAST(substr(size, 2) AS INTEGER))": /"1,200" for 1/,
       [`sum(CAST(${plain} AS REAL))`]: /"1.5M" for 1.5/,
       [`count(*) FILTER (WHERE ${plain} + 0 > 1000)`]: /"1.5M" for 1.5/,
+      "count(*) FILTER (WHERE CAST(size AS REAL) BETWEEN 1000 AND 2000)": /"\$1,200" for 0/,
+      "count(*) FILTER (WHERE CAST(size AS REAL) > 1000.5 AND CAST(size AS REAL) < 2000)": /"\$1,200" for 0/,
+      "count(*) FILTER (WHERE CAST(size AS REAL) = 1200)": /"\$1,200" for 0/,
       "avg(CAST(fee AS REAL))": /"tbd" for 0/,
       "sum(size || '')": /not a plain number/,
       "max(substr(size, 2))": /would sort as text/,
@@ -82,6 +88,7 @@ Deno.test("what is in doubt gives no figure", async (t) => {
         1503230,
       [`sum(replace(replace(${plain}, 'M', 'e6'), 'K', 'e3'))`]: 1503230,
       [`sum(${plain}) FILTER (WHERE size LIKE '$%')`]: 1230,
+      [`count(*) FILTER (WHERE size LIKE '$%' AND CAST(${plain} AS REAL) BETWEEN 1000 AND 2000)`]: 1,
       "sum(CAST(fee AS REAL))": 213,
       "avg(CAST(nullif(fee, 'tbd') AS REAL))": 71,
       "count(*) FILTER (WHERE CAST(fee AS INTEGER) = 0)": 1,

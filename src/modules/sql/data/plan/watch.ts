@@ -19,7 +19,7 @@ export function isSite(text: unknown): text is Site {
 
 /**
  * The statement with its sites watched, as `db` can then prepare it. A watched expression can use no index, so a
- * statement that is to run has only those that are `tried`, and none that is a side of `=`.
+ * statement that is to run has only those that are `tried`, and none that `=` may join on.
  */
 export function withSites(db: DatabaseSync, sql: string, tried?: Set<Site>): string {
   addWatch(db);
@@ -36,7 +36,9 @@ export function withSites(db: DatabaseSync, sql: string, tried?: Set<Site>): str
     const [first, last] = isCast ? [start + 2, as - 1] : [start, at];
     const number = sites.getOrInsert(sql.slice(tokens[first].index, endOf(last)), sites.size);
     spans.push({ first, last, site: `holdall:${number}` });
-    const isMatched = word(at + 1) === "=" || word(start - 2) + word(start - 1) === ")=";
+    // A test for 0 is how a caller finds what is no number.
+    const isMatched = (word(at + 1) === "=" && !/^[-1-9?:@$]/.test(word(at + 2))) ||
+      word(start - 2) + word(start - 1) === ")=";
     if (tried && isMatched) spans = spans.filter(({ first }) => first < start);
   }
   for (const { first, last, site } of spans.filter(({ site }) => tried?.has(site) ?? true)) {
