@@ -68,7 +68,10 @@ export async function relatedTo(
       reach = undefined;
       await checkNames(run, names);
     }
-  } else if (language === "typescript" && !local) names = await checkExposed(run, symbol, read(name), scope);
+  } else if (language === "typescript" && !local) {
+    const known = read(name), declared = known.filter(({ declares, targets }) => declares && targets.includes(id));
+    names = [...new Set([...await checkExposed(run, symbol, known, scope), ...declared.map(({ token }) => token[2])])];
+  }
   // To the checker, the name in `Pen.prototype.ink = …` is a use too.
   const isOwn = (one: FileMention) =>
     !one.declares && one.file === file && symbol.site.tokens.some((token) => `${token}` === `${one.token}`);

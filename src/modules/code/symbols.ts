@@ -7,6 +7,7 @@ import { isConstructor } from "./constructors.ts";
 import { type Definition, isField, type Site, symbolId } from "./facts.ts";
 import type { Records } from "./index/records.ts";
 import { isReadByName } from "./languages/mod.ts";
+import { isDeclarationFile } from "./link/typings.ts";
 import { missedUses, someOf } from "./unread.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -77,7 +78,7 @@ export function findSymbol(index: Index, given: string): CodeSymbol {
   const matches = exact ? [exact] : line ? idsAt(index, path, Number(line), Number(column)) : idsLike(index, wanted);
   const symbols = matches.slice(0, MAX_WEIGHED).map((id) => symbolOf(index, id)!);
   if (symbols.length === 1) return symbols[0];
-  const apart = symbols.filter((one) => !symbols.some((other) => isPartOf(one, other)));
+  const apart = symbols.filter((one) => !symbols.some((other) => isPartOf(records, one, other)));
   if (apart.length === 1 && matches.length <= MAX_WEIGHED && !line) return apart[0];
   if (matches.length) {
     // Fields and nested functions share names with everything, and are the least likely to be meant.
@@ -100,9 +101,16 @@ export function findSymbol(index: Index, given: string): CodeSymbol {
   );
 }
 
-/** A prototype, as in a C header, is no other symbol than its function, nor a constructor than the class of its name. */
-function isPartOf({ file, definition }: CodeSymbol, { definition: other }: CodeSymbol): boolean {
+/**
+ * A prototype, as in a C header or a declaration file, is no other symbol than its function, nor a setter than its
+ * getter, nor a constructor than the class of its name.
+ */
+function isPartOf(records: Records, { id, file, definition }: CodeSymbol, whole: CodeSymbol): boolean {
+  const other = whole.definition,
+    sql = "SELECT 1 FROM edges WHERE source = ? AND target = ? AND relationship = 'overrides'";
+  if (isDeclarationFile(file)) return !isDeclarationFile(whole.file) && records.column(sql, id, whole.id).length > 0;
   if (other.type === "class") return definition.parent === other.key && isConstructor(definition, file);
+  if (definition.getter) return id !== whole.id && plainKey(id) === whole.id;
   return Boolean(definition.prototype) && !other.prototype && plainKey(definition.key) === plainKey(other.key);
 }
 

@@ -69,11 +69,35 @@ Deno.test("prompt_build", async (test) => {
     });
     const { prompt } = await build({ symbol: "pick" });
     assert.deepEqual(prompt.match(/^## .*/gm).slice(1), [
-      "## caller pick.ts:long (48, 87-93 of 48-94; more uses on 2 lines)",
+      "## caller pick.ts:long (48, 87-93 of 48-94; more uses at 92, 93)",
       "## type pick.ts:Crate (3-4, 45-46 of 3-46, without its methods)",
       "## type pick.ts:Kinds.Near (1)",
     ]);
     assert.match(prompt, /long\(\) \{\n…\n {2}step38[^]*size = 1;\n…\n {2}constructor/);
+  });
+  await test.step("it cuts no list of arguments, joins overloads, and drops a long constructor's body", async () => {
+    const filler = Array(90).fill("        pass");
+    lay(server.root, {
+      "kiln.py": lines(
+        ...["class Kiln:", "    def __init__(", "        self, heat):", ...filler, "        self.heat = heat"],
+        ...[
+          "    def cool(self): pass",
+          "@overload",
+          "def fire(a: int) -> int: ...",
+          "# Or a kiln.",
+          "@typing.overload",
+        ],
+        ...["def fire(a: Kiln) -> Kiln: ...", "def fire(a): return a", "def bake(", "    loaf):", "    if loaf:"],
+        ...[...filler, "    fire(", "        1,", "        2,", "        3,", "    ).cool()", "    pass"],
+      ),
+    });
+    assert.deepEqual((await build({ symbol: "fire" })).prompt.match(/^## .*/gm), [
+      "## focus kiln.py:fire (96-101)",
+      "## caller kiln.py:bake (102-103, 193-199 of 102-200)",
+      "## type kiln.py:Kiln (1-3, 94 of 1-95, only the first lines of its fields and constructor)",
+    ]);
+    assert.equal((await server.renamed("fire", "burn"))["kiln.py"].match(/burn\(/g).length, 4);
+    assert.deepEqual(await server.refs("cool"), ["kiln.py:199"]);
   });
   await test.step("maxDepth and context widen it", async () => {
     assert.match((await build({ callers: false, maxDepth: 2, context: 1 })).prompt, /after[^]*77/);

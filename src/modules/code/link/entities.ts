@@ -30,6 +30,12 @@ export interface Project {
   tagged(tag: string): SymbolEntity[];
 }
 
+/** A declaration file, and the JavaScript file whose exports it describes. */
+export interface Typing {
+  types: string;
+  code: string;
+}
+
 /** How one language finds what an import or a name leads to. */
 export interface Resolver {
   /** The module or package that a specifier names, or nothing if it names a file that is not there. */
@@ -40,6 +46,8 @@ export interface Resolver {
   around?(file: string, name: string, project: Project): Entity[];
   /** The modules in which to look for a name that is not in a file's scope. */
   root?(file: string, project: Project): Entity[];
+  /** For a declaration file: itself with the JavaScript beside it, and its package's two entry points. */
+  typings?(file: string, project: Project): Typing[];
   /** A name that is found nowhere. Left out, it is taken to be external. */
   unknown?(name: string): Entity;
 }

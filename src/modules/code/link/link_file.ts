@@ -16,6 +16,7 @@ import { isComponent } from "../languages/components/script.ts";
 import { guess } from "./guesses.ts";
 import { LEAD, type Linker } from "./linker.ts";
 import { overridden, ownersOf } from "./overrides.ts";
+import { definitionsOf, isDeclarationFile } from "./typings.ts";
 import { Values } from "./values.ts";
 
 export type Edge = [from: string, relationship: string, to: string, guessed?: boolean];
@@ -65,6 +66,7 @@ class FileLinker {
       this.#edge(undefined, "defines", idOf(symbol));
       if (metadata.exported && !definition.parent && !definition.member) this.#edge(undefined, "exports", idOf(symbol));
       if (definition.member || linker.language.byName) this.#member(symbol, tokens[0]);
+      if (isDeclarationFile(file)) this.#declaration(symbol, tokens[0]);
     });
   }
 
@@ -88,6 +90,16 @@ class FileLinker {
     this.#mention(name, { token, owner: key, relationship, targets, guessed, declares: idOf(method) });
   }
 
+  #declaration(symbol: SymbolEntity, token: Token): void {
+    const defined = definitionsOf(symbol, this.linker), { key: owner, name } = symbol.definition;
+    if (!defined.length) return;
+    const targets = [...new Set(defined.map(idOf))];
+    // A default export may have another name on each side.
+    for (const under of new Set([name, ...defined.map(({ definition }) => definition.name)])) {
+      this.#mention(under, { token, owner, relationship: "overrides", targets, declares: idOf(symbol) });
+    }
+  }
+
   #import(path: Import): void {
     const { linker, file } = this;
     const start = path.module === undefined ? [] : linker.locate(path.module, file);
@@ -98,6 +110,11 @@ class FileLinker {
       if (module.file === file) return;
       this.links.imports.add(module.file);
       this.#edge(undefined, relationship, module.file);
+      for (const { types, code } of linker.typings(module.file)) {
+        if (types === module.file && code !== file && !isDeclarationFile(file)) {
+          this.#edge(undefined, relationship, code);
+        }
+      }
       if (path.dynamic) this.#expose(module);
     } else if (steps[0]?.kind === "external") {
       this.#edge(undefined, relationship, `package:${packageOf(steps[0].name, linker)}`);

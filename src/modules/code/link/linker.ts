@@ -8,6 +8,7 @@ import {
   receiverTag,
   type Resolver,
   type SymbolEntity,
+  type Typing,
 } from "./entities.ts";
 import { starIndex, WHOLE } from "./stars.ts";
 import type { Tracker } from "./tracker.ts";
@@ -34,6 +35,10 @@ export class Linker {
       const found = this.resolver.locate(specifier, file, this.project);
       return found ? [found] : [];
     });
+  }
+
+  typings(file: string): Typing[] {
+    return this.project.remember(`typings\0${file}`, () => this.resolver.typings?.(file, this.project) ?? []);
   }
 
   /** What each name of a path leads to. The trail ends early where a name is not found. */

@@ -2,6 +2,7 @@
 import { isConstructor } from "../constructors.ts";
 import type { Lines } from "../lines.ts";
 import type { CodeSymbol } from "../symbols.ts";
+import { someOf } from "../unread.ts";
 
 /** A first and a last line. */
 export type Range = [number, number];
@@ -14,19 +15,31 @@ export interface Excerpt {
 
 export const SHOWN_USES = 3;
 const LINES_AROUND_USE = 2;
+const LONGEST_LIST = 12;
 const LONGEST_WHOLE_CALLER = 12;
 const LONGEST_WHOLE_CLASS = 40;
+const LONGEST_CLASS_EXCERPT = 80;
 
 export function rangeOf(lines: Lines, [start, end]: [number, number]): Range {
   return [lines.lineAt(start), lines.lineAt(end - 1)];
 }
 
+/** The line on which the parentheses that this one opens are closed, so that no argument or parameter is cut off. */
+function endOfList(lines: Lines, first: number): number {
+  let open = 0;
+  for (let line = first; line < first + LONGEST_LIST && line <= lines.count; line++) {
+    for (const [mark] of lines.slice(line, line).matchAll(/[()]/g)) open = Math.max(0, open + (mark === "(" ? 1 : -1));
+    if (!open) return line;
+  }
+  return first;
+}
+
 /** The first few of the lines on which something is used. */
-export function usesOn(lines: number[]): Excerpt {
-  const more = lines.length - SHOWN_USES;
+export function usesOn(lines: Lines, useLines: number[]): Excerpt {
+  const more = useLines.slice(SHOWN_USES).map(String);
   return {
-    ranges: lines.slice(0, SHOWN_USES).map((line) => [line, line]),
-    rest: more > 0 ? `; more uses on ${more} ${more > 1 ? "lines" : "line"}` : undefined,
+    ranges: useLines.slice(0, SHOWN_USES).map((line) => [line, endOfList(lines, line)]),
+    rest: more.length ? `; more uses at ${someOf(more)}` : undefined,
   };
 }
 
@@ -34,20 +47,20 @@ export function usesOn(lines: number[]): Excerpt {
 export function callerExcerpt(lines: Lines, { site }: CodeSymbol, useLines: number[]): Excerpt {
   const [first, last] = rangeOf(lines, site.span), [[named]] = site.tokens.slice(-1);
   if (last - first < LONGEST_WHOLE_CALLER) return { ranges: [[first, last]] };
-  const { ranges, rest = "" } = usesOn(useLines);
-  const around = ranges.map(([line]): Range => [
-    Math.max(first, line - LINES_AROUND_USE),
-    Math.min(last, line + LINES_AROUND_USE),
+  const { ranges, rest = "" } = usesOn(lines, useLines);
+  const around = ranges.map(([line, end]): Range => [
+    Math.max(Math.min(named, line), line - LINES_AROUND_USE),
+    Math.min(last, Math.max(end, line + LINES_AROUND_USE)),
   ]);
-  return { ranges: [[named, named], ...around], rest: ` of ${first}-${last}${rest}` };
+  return { ranges: [[named, Math.min(last, endOfList(lines, named))], ...around], rest: ` of ${first}-${last}${rest}` };
 }
 
-/** Of a long class, all but its methods. Those that the focus calls are parts of their own. */
+/** Of a long class, all but its methods, or less if that is long too. What the focus calls is a part of its own. */
 export function classExcerpt(lines: Lines, { site, definition }: CodeSymbol, inFile: CodeSymbol[]): Excerpt {
   const [first, last] = rangeOf(lines, site.span);
-  const methods = inFile.filter(({ file, definition: one }) =>
-    one.parent === definition.key && one.type === "function" && !isConstructor(one, file)
-  ).map((method) => rangeOf(lines, method.site.span));
+  const members = inFile.filter((one) => one.definition.parent === definition.key);
+  const isMethod = ({ file, definition: one }: CodeSymbol) => one.type === "function" && !isConstructor(one, file);
+  const methods = members.filter(isMethod).map((method) => rangeOf(lines, method.site.span));
   if (last - first < LONGEST_WHOLE_CLASS || !methods.length) return { ranges: [[first, last]] };
   const ranges: Range[] = [];
   let from = first;
@@ -55,6 +68,13 @@ export function classExcerpt(lines: Lines, { site, definition }: CodeSymbol, inF
     // What lies between two methods is most often blank, and after the last one a brace.
     if (from < start && /\w/.test(lines.slice(from, start - 1))) ranges.push([from, start - 1]);
     from = end + 1;
+  }
+  if (ranges.reduce((sum, [start, end]) => sum + end - start + 1, 0) > LONGEST_CLASS_EXCERPT) {
+    const named = [site, ...members.filter((one) => !isMethod(one)).map(({ site }) => site)];
+    return {
+      ranges: named.map(({ tokens: [[line]] }) => [line, endOfList(lines, line)]),
+      rest: ` of ${first}-${last}, only the first lines of its fields and constructor`,
+    };
   }
   return ranges.length ? { ranges, rest: ` of ${first}-${last}, without its methods` } : { ranges: [[first, last]] };
 }

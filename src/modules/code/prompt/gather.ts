@@ -139,7 +139,7 @@ export class Gathering {
   #addLines(id: string, role: Role, uses: FileMention[]): void {
     if (this.#parts.has(id)) return;
     const { file } = uses[0];
-    this.#parts.set(id, { id, role, file, ...this.#widened(file, usesOn(linesOf(uses))) });
+    this.#parts.set(id, { id, role, file, ...this.#widened(file, usesOn(this.run.lines(file), linesOf(uses))) });
   }
 }
 

@@ -3,7 +3,8 @@ import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import ts from "typescript";
 import { isRecord } from "../../../core/json.ts";
-import type { Entity, Project, Resolver, Settings } from "../link/entities.ts";
+import type { Entity, Project, Resolver, Settings, Typing } from "../link/entities.ts";
+import { isDeclarationFile } from "../link/typings.ts";
 import { BASE_OPTIONS, Configs, type Json } from "./configs.ts";
 import { globalTag } from "./read.ts";
 
@@ -50,6 +51,21 @@ export class ModuleResolver implements Resolver {
     if (found) return { kind: "module", file: found };
     if (isRelative || !/^(@\w|\w)/.test(specifier)) return;
     return { kind: "external", name: specifier, undeclared: !this.#isDeclared(specifier, folder) };
+  }
+
+  typings(file: string, project: Project): Typing[] {
+    if (!isDeclarationFile(file)) return [];
+    const codeAt = (stem: string) =>
+      ["", ".js", ".jsx", ".cjs", ".mjs", "/index.js"].map((end) => stem + end)
+        .filter((id) => /\.[cm]?jsx?$/.test(id) && project.has(id));
+    const beside = codeAt(file.replace(/\.d\.ts$/, "").replace(/\.d\.([cm])ts$/, ".$1js"));
+    const [path] = this.#configs.above(posix.dirname(this.settings.pathOf(file)), "package.json");
+    const entries = (path ? entryPoints(this.#configs.json(path)) : []).flatMap((entries) => {
+      const ids = entries.flatMap((entry) => this.settings.idOf(posix.join(path, "..", entry)) ?? []);
+      return ids.filter((id) => isDeclarationFile(id) && project.has(id))
+        .flatMap((types) => ids.flatMap(codeAt).map((code) => ({ types, code })));
+    });
+    return [...beside.map((code) => ({ types: file, code })), ...entries];
   }
 
   /** Frameworks set these aliases in code, or in a generated tsconfig that a fresh clone lacks. */
@@ -99,9 +115,19 @@ export class ModuleResolver implements Resolver {
   }
 }
 
+function subpathsOf({ exports }: Json): Json {
+  return isRecord(exports) && Object.keys(exports)[0]?.startsWith(".") ? exports : { ".": exports };
+}
+
+/** For each way to import a package, the files that it may lead to. */
+function entryPoints(manifest: Json): string[][] {
+  const { types, typings, source, module, main = "index.js" } = manifest;
+  return [[types, typings, source, module, main], ...Object.values(subpathsOf(manifest))].map(leaves);
+}
+
 /** The files that a manifest's `exports` gives for a subpath, under any condition. */
-function exported({ exports }: Json, subpath: string): string[] {
-  const bySubpath = isRecord(exports) && Object.keys(exports)[0]?.startsWith(".") ? exports : { ".": exports };
+function exported(manifest: Json, subpath: string): string[] {
+  const bySubpath = subpathsOf(manifest);
   if (subpath in bySubpath) return leaves(bySubpath[subpath]);
   return Object.entries(bySubpath).flatMap(([pattern, target]) => {
     const [before, after] = pattern.split("*");

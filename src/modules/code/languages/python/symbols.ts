@@ -1,6 +1,6 @@
 // Python's functions, classes, variables and fields.
 import { type Clue, type Definition, Meaning } from "../../facts.ts";
-import { builtin, NOTHING, pathTo, typeFor, UNKNOWN } from "../clues.ts";
+import { builtin, either, NOTHING, pathTo, typeFor, UNKNOWN } from "../clues.ts";
 import { inferred, maybe, namesBoundIn, set, targets, unpack, widen } from "./flow.ts";
 import { listOf, selfOf } from "./values.ts";
 import type { Syntax } from "../syntax.ts";
@@ -72,7 +72,26 @@ export function enterFunction(node: Syntax, walker: Walker, self?: Clue): void {
   walker.deep = deep;
 }
 
+/** The function that an `@overload` is followed by, which has its name. */
+function overloaded(stub: Syntax): Syntax | undefined {
+  const outer = stub.parent!;
+  if (!outer.ofType("decorator").some(({ text }) => /^@\s*([\w.]+\.)?overload\b/.test(text))) return;
+  const siblings = outer.parent!.children;
+  let at = outer.index + 1;
+  while (siblings[at]?.type === "comment") at++;
+  const next = siblings[at]?.field("definition") ?? siblings[at];
+  return next?.type === stub.type && next.field("name")?.text === stub.field("name")?.text ? next : undefined;
+}
+
+/** The overloads before each function. They are one symbol with it. */
+const overloads = new WeakMap<Syntax, Syntax[]>();
+
 export function declareFunction(node: Syntax, walker: Walker): void {
+  const stubs = overloads.get(node) ?? [], next = overloaded(node);
+  if (next) {
+    stubs.push(node);
+    return void overloads.set(next, stubs);
+  }
   const decorators = node.parent!.ofType("decorator").map(({ text }) => /[\w.]+/.exec(text)?.[0] ?? "");
   const has = (pattern: RegExp) => decorators.some((name) => pattern.test(name)) || undefined;
   const own = common(node), params = node.field("parameters")?.parts, returnType = node.field("return_type");
@@ -91,10 +110,14 @@ export function declareFunction(node: Syntax, walker: Walker): void {
       : undefined,
   };
   declare(node, walker, { ...own, ...traits, type: "function" }, (definition) => {
+    const site = walker.out.owner!, types = [...stubs, node].flatMap((one) => one.field("return_type") ?? []);
+    site.tokens.unshift(...stubs.map((stub) => walker.out.token(stub.field("name")!.start, definition.name)));
+    if (stubs.length) site.span[0] = stubs[0].parent!.start;
+    for (const stub of stubs) walker.scoped(() => enterFunction(stub, walker, self));
     // A setter's value is its getter's.
     if (has(/\.(setter|deleter)$/)) {
       definition.holds = walker.symbols.child(walker.holders.at(-2), definition.name)?.holds;
-    } else if (returnType) definition.holds = walker.typeOf(returnType);
+    } else if (types.length) definition.holds = either(...types.map(walker.typeOf));
     else inferred.add(definition);
     enterFunction(node, walker, self);
   });
