@@ -333,6 +333,13 @@ Deno.test("a PDF is read as a person would", async (t) => {
     for (const name of ["Microsoft Word - draft 2", "final.docx"]) assert.equal(await titleWith(name), "The Plot");
     assert.equal(await titleWith("Notes on Node.js"), "Notes on Node.js");
   });
+  await t.step("a title of four lines is not passed over for the banner above it", async () => {
+    const title = ["Growing kale and beans", "on a wet allotment", "in the north of the county", "through ten summers"];
+    const page = text(50, 30, "Open Access", { size: 14 }) +
+      title.map((line, at) => text(50, 90 + 24 * at, line, { size: 20 })).join("") +
+      [250, 330].map((y) => lines(50, y, story("kale"))).join("");
+    assert.equal((await read(pdf([page]))).title, title.join(" "));
+  });
   await t.step("a running head is given once, and a figure that changes every time", async () => {
     const pages = [1, 2, 3, 4].map((n) =>
       text(50, 40, `Plot news, page ${n}`) + [100, 200, 300, 400].map((y) =>

@@ -1,5 +1,5 @@
 // Code listings: their exact text, and their language.
-import { childElements, closest, type Element, isBlock, isText } from "./tree.ts";
+import { childElements, closest, type Element, isBlock, isText, type Node, textOf } from "./tree.ts";
 
 const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s*|sourceCode\s+)([\w+#-]+)/;
 const NO_LANGUAGE = /^(none|default|text|plain|plaintext|undefined|wrap|wrapper|container)$/;
@@ -52,6 +52,15 @@ export function languageOf(pre: Element): string {
   }
   const names = own.flatMap(({ attrs }) => `${attrs.lang ?? ""} ${attrs.class ?? ""}`.toLowerCase().split(/\s+/));
   return names.find((name) => LANGUAGES.has(name)) ?? "";
+}
+
+/** Whether an element only names the language of the listing that follows it, as the fence will. */
+export function isLanguageLabel(node: Element, siblings: Node[], index: number): boolean {
+  if (node.tag !== "span" && node.tag !== "div") return false;
+  const next = siblings[index + 1], pre = next && isText(next) && !next.text.trim() ? siblings[index + 2] : next;
+  if (!pre || isText(pre) || pre.tag !== "pre") return false;
+  const language = languageOf(pre);
+  return language !== "" && textOf(node).trim().toLowerCase() === language;
 }
 
 function fieldAround({ parent }: Element): Element | undefined {

@@ -2,7 +2,7 @@
 import { checkTextLength } from "../document.ts";
 import { absoluteLink, withoutFragment } from "../links.ts";
 import { writeInnerTable, writeTable } from "../markdown/table.ts";
-import { codeOf, isGutter, languageOf } from "./code.ts";
+import { codeOf, isGutter, isLanguageLabel, languageOf } from "./code.ts";
 import { codeSpan, destination, fenced, joinSpans, type Span, type Style } from "../markdown/inline.ts";
 import { iconLabel, marksAround, styleWithin } from "./phrasing.ts";
 import { gridOf, isDataTable } from "./tables.ts";
@@ -54,7 +54,12 @@ export class Renderer {
   }
 
   #children({ children }: Element, style: Style): void {
-    for (const child of children) isText(child) ? this.#text(child, style) : this.#element(child, style);
+    for (const [index, child] of children.entries()) {
+      if (isText(child)) this.#text(child, style);
+      else if (!this.view.markdown || this.#field || !isLanguageLabel(child, children, index)) {
+        this.#element(child, style);
+      }
+    }
   }
 
   #text(node: Text, style: Style): void {

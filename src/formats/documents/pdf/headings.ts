@@ -7,7 +7,9 @@ import type { Block } from "./layout/page.ts";
 
 export type Titles = Map<Block, Omit<Heading, "start">>;
 
-const MAX_CHARS = 200, MAX_LINES = 3, MAX_LEVEL = 4;
+const HEADING = { chars: 200, lines: 3 }, MAX_LEVEL = 4;
+/** A paper's title may be longer than any heading. */
+export const TITLE = { chars: 350, lines: 7 };
 
 const letters = (text: string) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 const firstLine = (text: string) => text.split("\n", 1)[0];
@@ -25,7 +27,7 @@ export function bookmarked(pages: Block[][], bookmarks: Bookmark[]): Titles {
   for (const { level, title, page, x, y } of bookmarks) {
     const blocks = pages[page] ?? [], wanted = [letters(title), unnumbered(title)].filter(Boolean);
     const names = (text: string) =>
-      text.length < 2 * MAX_CHARS && wanted.some((one) => one === letters(text) || one === unnumbered(text));
+      text.length < 2 * HEADING.chars && wanted.some((one) => one === letters(text) || one === unnumbered(text));
     const distance = ({ left = 0, top = Infinity, size = 0 }: Block) =>
       y === undefined ? -size : (top < y - 15 ? 10 : 1) * Math.abs(top - y) + Math.abs(left - (x ?? left)) / 4;
     const free = blocks.filter((block) => block.text && !titles.has(block)).sort((a, b) => distance(a) - distance(b));
@@ -43,10 +45,12 @@ export function bookmarked(pages: Block[][], bookmarks: Bookmark[]): Titles {
   return titles;
 }
 
-export function prominent(pages: Block[][], body: number): Titles {
+export function prominent(pages: Block[][], body: number, longest = HEADING): Titles {
   const found = pages.flat().filter(({ isItem, text, size = 0, bold, lineCount = 1 }) =>
-    !isItem && text.length < MAX_CHARS && /\p{L}{2}/u.test(text) && !/^\p{Ll}|…|[,;]$/u.test(text) &&
-    (size > 1.15 * body ? lineCount <= MAX_LINES : bold && size > 0.95 * body && lineCount === 1 && !/[.:]$/.test(text))
+    !isItem && text.length < longest.chars && /\p{L}{2}/u.test(text) && !/^\p{Ll}|…|[,;]$/u.test(text) &&
+    (size > 1.15 * body
+      ? lineCount <= longest.lines
+      : bold && size > 0.95 * body && lineCount === 1 && !/[.:]$/.test(text))
   );
   const sizes = splitBefore(
     found.toSorted((a, b) => b.size! - a.size!),

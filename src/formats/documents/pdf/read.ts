@@ -2,7 +2,7 @@ import { type Document, documentOf, listOfPages, type Progress } from "../docume
 import { linksIn } from "../links.ts";
 import { Writer } from "../markdown/writer.ts";
 import { PdfFile, type Sheet } from "./file.ts";
-import { bodySize, bookmarked, prominent, type Titles } from "./headings.ts";
+import { bodySize, bookmarked, prominent, TITLE, type Titles } from "./headings.ts";
 import { charsOf } from "./layout/lines.ts";
 import { type Block, blocksOf } from "./layout/page.ts";
 import { mendBrokenWords, repeatHeaders, withoutRunningHeads } from "./tidy.ts";
@@ -42,7 +42,7 @@ export async function readPdf(bytes: Uint8Array, progress?: Progress): Promise<D
   const isOutlined = [...titles.keys()].filter(({ text }) => text).length > 1;
   const out = write(pages, isOutlined ? titles : new Map([...prominent(pages, body), ...titles]));
   // A paper's bookmarks start at "Abstract", below its title.
-  const candidates = [...prominent(pages.slice(0, 1), body).values(), ...out.headings];
+  const candidates = [...prominent(pages.slice(0, 1), body, TITLE).values(), ...out.headings];
   return documentOf(out.text, {
     title: file.title || (candidates.find(({ level }) => level === 1)?.title ?? ""),
     headings: out.headings,

@@ -102,6 +102,10 @@ const MARKDOWN = {
   "asterisks in italics": ["<p><i>(char *a, int *b)</i> <i>c</i>", "(char *a, int *b) *c*"],
   "a table for layout": ["<table><tr><td><h2>Left</h2><td>Right</table>", "## Left\n\nRight"],
   "code that holds a fence": ["<pre class=language-md>```\nx\n```</pre>", "````md\n```\nx\n```\n````"],
+  "code under the name of its language": [
+    "<div class=language-sh><span>sh</span> <pre>ls</pre></div><div class=language-sh><span>run.sh</span><pre>ls</pre></div>",
+    "```sh\nls\n```\n\nrun.sh\n\n```sh\nls\n```",
+  ],
   "code in an element a line": [
     "<pre><code><div>a</div><div></div><div>  b</div></code><button>Copy</button></pre>",
     "```\na\n\n  b\n```",
