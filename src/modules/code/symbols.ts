@@ -93,7 +93,9 @@ export function findSymbol(index: Index, given: string): CodeSymbol {
   // A file's name is near no symbol's.
   const name = wanted.split(/[:.]/).at(-1)!, isName = !line && (problem !== null || wanted.includes(":"));
   const unread = isName && workspace ? missedUses({ records, workspace }, [name]) : [];
-  const hint = [`${isName ? didYouMean(name, names, "") : ""} ${WHAT_IS_INDEXED}`.trim(), ...unread].join(". ");
+  const near = isName ? didYouMean(name, names, "") : "", inFile = isName ? topIds(index, wanted.split(":")[0]) : [];
+  const instead = inFile.length ? `That file declares ${someOf(inFile)}.` : "";
+  const hint = [[near, instead, WHAT_IS_INDEXED].filter(Boolean).join(" "), ...unread].join(". ");
   throw new ToolError(
     "not_found",
     `No symbol ${quote(given)} is in the scanned code${problem ? `. Its file: ${problem}` : ""}`,
@@ -112,6 +114,11 @@ function isPartOf(records: Records, { id, file, definition }: CodeSymbol, whole:
   if (other.type === "class") return definition.parent === other.key && isConstructor(definition, file);
   if (definition.getter) return id !== whole.id && plainKey(id) === whole.id;
   return Boolean(definition.prototype) && !other.prototype && plainKey(definition.key) === plainKey(other.key);
+}
+
+function topIds(index: Index, file: string): string[] {
+  const symbols = index.records.files().includes(file) ? symbolsIn(index, file) : [];
+  return symbols.filter(({ definition }) => !definition.parent).map(({ id }) => id);
 }
 
 const plainKey = (key: string) => key.replace(/#\d+$/, "");

@@ -35,6 +35,17 @@ Deno.test("JavaScript that is imported through a declaration file", async (test)
     lay(server.root, { "package.json": '{ "main": "lib/other.js", "types": "types/index.d.ts" }' });
     assert.deepEqual(await unused(), ["lib/main.js:Pot", "lib/main.js:Pot.boil", "lib/main.js:brew"]);
   });
+  await test.step("has its tests where the declarations only name the package", async () => {
+    lay(server.root, {
+      "urn/package.json": '{ "name": "urn", "types": "types.d.ts" }',
+      "urn/types.d.ts": 'declare module "urn" { export function pour(): void }\n',
+      "urn/index.js": "exports.pour = function () {};\n",
+      "urn/urn.test.js": 'require("./").pour();\n',
+    });
+    assert.deepEqual(await tests({ symbol: "index.js:pour" }), ["urn/urn.test.js"]);
+    const { hint } = await server.failure("code_impact", { symbol: "urn/index.js:urn" });
+    assert.match(hint, /That file declares urn\/index.js:pour\./);
+  });
 });
 
 Deno.test("a Python property's name means its getter", async () => {

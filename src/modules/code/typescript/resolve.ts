@@ -48,7 +48,7 @@ export class ModuleResolver implements Resolver {
       yield* this.#byConvention(specifier, folder).values().map((path) => find(path));
     };
     const found = candidates.call(this).find(Boolean);
-    if (found) return { kind: "module", file: found };
+    if (found) return { kind: "module", file: this.#moduleFor(found, project) };
     if (isRelative || !/^(@\w|\w)/.test(specifier)) return;
     return { kind: "external", name: specifier, undeclared: !this.#isDeclared(specifier, folder) };
   }
@@ -66,6 +66,15 @@ export class ModuleResolver implements Resolver {
         .flatMap((types) => ids.flatMap(codeAt).map((code) => ({ types, code })));
     });
     return [...beside.map((code) => ({ types: file, code })), ...entries];
+  }
+
+  /** A declaration file that only has `declare module "name"` offers nothing itself, so its JavaScript stands in. */
+  #moduleFor(file: string, project: Project): string {
+    if (!isDeclarationFile(file)) return file;
+    const { definitions, bindings, stars } = project.outline(file);
+    const passesOn = stars.length || bindings.some(([, { module }]) => module);
+    if (passesOn || definitions.some(({ local, parent }) => !local && !parent)) return file;
+    return this.typings(file, project).find(({ types }) => types === file)?.code ?? file;
   }
 
   /** Frameworks set these aliases in code, or in a generated tsconfig that a fresh clone lacks. */
