@@ -34,7 +34,8 @@ export async function read(input: Input): Promise<Reading> {
   if (Math.max(unpacked, Number(metadata.num_rows) * 4) > MAX_FILE_BYTES) throw unpacksTooLarge(input);
 
   const trees = await explained(input, () => parquetSchema(metadata).children);
-  const names = trees.map(({ element }) => element.name), readers = trees.map(columnReader);
+  const names = trees.map(({ element }) => element.name);
+  const readers = await explained(input, () => trees.map(columnReader));
   const reals = [...trees.keys()].filter((at) => isReal(trees[at].element));
   async function* blocks(): AsyncGenerator<Block> {
     const options = { file, metadata: withoutLossyTypes(metadata), compressors, parsers: PARSERS, utf8: false };

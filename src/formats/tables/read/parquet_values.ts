@@ -7,6 +7,8 @@ import { rawJSON } from "./json_layouts.ts";
 
 const PER_SECOND = { MILLIS: 1e3, MICROS: 1e6, NANOS: 1e9 };
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+/** As in PostgreSQL, which allows the most. */
+const MAX_SCALE = 16_383;
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** For the times that have no type of their own to take away: INT96, and those inside a variant. */
@@ -93,6 +95,7 @@ function jsonReader({ element, children }: SchemaTree): (value: unknown) => unkn
 
 function leafReader(element: SchemaElement): (value: unknown) => Field {
   const { type, converted_type: converted, logical_type: logical } = element, scale = scaleOf(element);
+  if (scale !== undefined && !(scale >= 0 && scale <= MAX_SCALE)) throw new Error(`a decimal has ${scale} places`);
   if (scale !== undefined) return (value) => decimal(value as number | bigint | Uint8Array, scale);
   if (converted === "INTERVAL") return (value) => interval(value as Uint8Array);
   const perSecond = perSecondOf(element), isClock = logical?.type === "TIME" || converted?.startsWith("TIME_");
