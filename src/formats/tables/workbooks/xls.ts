@@ -1,5 +1,5 @@
 // Excel 97-2003 workbooks, and the HTML and XML that web sites export under their name. SheetJS holds one whole.
-import { type CellObject, read, set_cptable, type WorkBook, type WorkSheet } from "@e965/xlsx";
+import { type CellObject, CFB, read, set_cptable, type WorkBook, type WorkSheet } from "@e965/xlsx";
 import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
 import { messageOf } from "../../../core/errors.ts";
 import { type Field, isEmpty, type Row } from "../fields.ts";
@@ -26,7 +26,7 @@ export function openXls(file: DataFile, textOf?: (bytes: Uint8Array) => string):
   try {
     // `raw` leaves the text of an HTML table for our own rules to read.
     const options = { dense: true, raw: true, cellNF: true, cellText: false, cellHTML: false, cellFormula: false };
-    book = text === undefined ? read(bytes, options) : read(text, { ...options, type: "string" });
+    book = text === undefined ? read(sheetsIn(bytes), options) : read(text, { ...options, type: "string" });
   } catch (error) {
     throw /password|encrypt/i.test(messageOf(error)) ? locked(file) : damaged(file, messageOf(error).slice(0, 100));
   }
@@ -37,6 +37,12 @@ export function openXls(file: DataFile, textOf?: (bytes: Uint8Array) => string):
     sheets: () => Promise.resolve({ all, used: all.filter(isUsed) }),
     rows: (sheet, merges) => rowsOf(book.Sheets[sheet] ?? {}, from1904, merges),
   };
+}
+
+/** Leaves out the properties, such as the author: one damaged count among them keeps SheetJS busy for minutes. */
+function sheetsIn(bytes: Uint8Array): Uint8Array {
+  const parts = bytes.subarray(0, 4).toHex() === "d0cf11e0" && CFB.read(bytes, { type: "buffer" });
+  return (parts && (CFB.find(parts, "/Workbook") ?? CFB.find(parts, "/Book"))?.content) || bytes;
 }
 
 function* rowsOf(sheet: WorkSheet, from1904: boolean, merges: MergeFiller): Generator<Row[]> {
