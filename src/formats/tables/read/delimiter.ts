@@ -41,8 +41,8 @@ function fitOf(delimiter: string, start: Buffer, quotes?: boolean): number {
   }
   const widths = Map.groupBy(divided, (fields) => fields.length);
   const commonest = Math.max(...[...widths.values()].map((group) => group.length));
-  // Rows that are cut short still speak for a separator that the first line has.
-  return commonest + (rows[0].length > 1 ? divided.length : commonest);
+  // Rows that are cut short still speak for a separator that the first line has. One that fits every row wins a tie.
+  return commonest + (rows[0].length > 1 ? divided.length : commonest) + (commonest === rows.length ? 0.5 : 0);
 }
 
 /** Prose has spaces too, but not as many in every line, with a number among them. */
