@@ -8,6 +8,9 @@ import { fuzzing } from "../../support/fuzz.ts";
 import { start } from "../../support/holdall.ts";
 import { read, saved } from "./read.ts";
 
+// On some damage hyparquet also rejects a promise that nobody awaits, which a cell only logs.
+addEventListener("unhandledrejection", (event) => /hyparquet/.test(event.reason?.stack) && event.preventDefault());
+
 async function check(files, options?) {
   const table = await read(files, options).catch((error) => assert.ok(isToolError(error), error));
   if (!table) return;
@@ -91,8 +94,13 @@ for (const [name, part] of [["report.xlsx", "xl/worksheets/sheet1.xml"], ["repor
   });
 }
 
-Deno.test("damage to a decimal's scale is refused, and damage to a workbook's properties does no harm", async () => {
+Deno.test("damage to Parquet's types is refused, and damage to a workbook's properties does no harm", async () => {
   await assert.rejects(read({ "t.parquet": saved("types.parquet").with(1348, 2) }), /damaged.*a decimal has/);
+  await assert.rejects(read({ "t.parquet": saved("types.parquet").with(1335, 35) }), /damaged.*its column's type/);
   const sound = saved("report.xls");
   assert.deepEqual((await read({ "t.xls": sound.with(6399, 39) })).rows, (await read({ "t.xls": sound })).rows);
+});
+
+Deno.test("a separator that fits every row wins over one inside a quoted cell", async () => {
+  assert.deepEqual((await read({ "t.csv": 'id,text\r\n7,";z\n;a"\r\n' })).rows, [[7, ";z\n;a"]]);
 });

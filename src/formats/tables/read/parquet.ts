@@ -52,7 +52,11 @@ export async function read(input: Input): Promise<Reading> {
         input.progress(range.rowStart + from, Number(metadata.num_rows));
         const field = (row: number, at: number): Field => {
           const value = columns[at]?.[from + row];
-          return value === null || value === undefined ? null : readers[at](value);
+          try {
+            return value === null || value === undefined ? null : readers[at](value);
+          } catch {
+            throw damaged(input, "a value does not have its column's type");
+          }
         };
         yield Block.over({ field, width: () => names.length, line: () => 0 }, Math.min(BLOCK_ROWS, count - from));
       }

@@ -1,11 +1,12 @@
 // OpenDocument spreadsheets, whose sheets all lie in one part.
+import { quote } from "../../../core/json.ts";
 import { type Field, isEmpty, type Row } from "../fields.ts";
 import { MAX_COLUMNS, MAX_FILE_BYTES } from "../formats.ts";
 import { type Progress, tooWide, unpacksTooLarge } from "../table.ts";
 import { duration } from "../typing/serial.ts";
 import { unitIn } from "../typing/units.ts";
 import type { MergeFiller } from "./merges.ts";
-import { locked, type Workbook } from "./workbook.ts";
+import { damaged, locked, type Workbook } from "./workbook.ts";
 import { type Attributes, decode, parsePart, parseWhole, piecesOf } from "./xml.ts";
 import type { Zip } from "./zip.ts";
 
@@ -43,6 +44,10 @@ async function* rowsOf(zip: Zip, sheet: string, merges: MergeFiller, progress: P
   let fields: Field[] = [], line = 1, repeats = 1, column = 0, attributes: Attributes = {};
   let paragraphs: string[] = [], inParagraph = false;
   const write = (text: string) => inParagraph && !asides && (paragraphs[paragraphs.length - 1] += text);
+  const count = (written = "1") => {
+    if (!/^\d+$/.test(written)) throw damaged(zip.source, `it repeats something ${quote(written, 20)} times`);
+    return Number(written);
+  };
 
   const open = (name: string, attributesOf: () => Attributes) => {
     if (ASIDES.has(name)) asides++;
@@ -50,10 +55,10 @@ async function* rowsOf(zip: Zip, sheet: string, merges: MergeFiller, progress: P
     if (name === "table" && state === "before" && decode(attributesOf()["table:name"]) === sheet) state = "inside";
     if (state !== "inside") return;
     if (name === "table-row") {
-      [fields, column, repeats] = [[], 0, Number(attributesOf()["table:number-rows-repeated"] ?? 1)];
+      [fields, column, repeats] = [[], 0, count(attributesOf()["table:number-rows-repeated"])];
     } else if (name === "table-cell" || name === "covered-table-cell") [attributes, paragraphs] = [attributesOf(), []];
     else if (name === "p") inParagraph = paragraphs.push("") > 0;
-    else if (name === "s") write(" ".repeat(Math.min(Number(attributesOf()["text:c"] ?? 1), MAX_SPACES)));
+    else if (name === "s") write(" ".repeat(Math.min(count(attributesOf()["text:c"]), MAX_SPACES)));
     else if (name === "tab" || name === "line-break") write(name === "tab" ? "\t" : "\n");
   };
   const close = (name: string) => {
@@ -67,11 +72,11 @@ async function* rowsOf(zip: Zip, sheet: string, merges: MergeFiller, progress: P
       line += repeats;
     } else if (name.endsWith("table-cell")) {
       const from = column, field = name === "table-cell" ? toField(attributes, decode(paragraphs.join("\n"))) : null;
-      column += Number(attributes["table:number-columns-repeated"] ?? 1);
+      column += count(attributes["table:number-columns-repeated"]);
       if (isEmpty(field)) return;
       if (column > MAX_COLUMNS) throw tooWide(zip.source);
       for (let at = from; at < column; at++) fields[at] = field;
-      merges.add(from, line, line + Number(attributes["table:number-rows-spanned"] ?? 1) - 1);
+      merges.add(from, line, line + count(attributes["table:number-rows-spanned"]) - 1);
     }
   };
   for await (const _ of parsePart(zip, CONTENT, { open, close, text: write }, progress)) {
