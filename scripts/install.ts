@@ -5,6 +5,7 @@ import { delimiter, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { BUNDLE_ARGUMENTS } from "../src/sandbox/self.ts";
 import { build } from "./build.ts";
+import { exec } from "./lib/project.ts";
 import { DENO } from "./lib/targets.ts";
 
 const WINDOWS = Deno.build.os === "windows";
@@ -17,6 +18,8 @@ export async function install(prefix: string): Promise<string> {
   Deno.copyFileSync(Deno.execPath(), join(staging, DENO));
   rmSync(home, { recursive: true, force: true });
   Deno.renameSync(staging, home);
+  // Deno analyses each file when it first loads it, which would cost a first scan a second and 130 MB.
+  await exec([join(home, DENO), "cache", "--quiet", "--no-config", join(home, "chunks.js")]);
 
   // cmd reads a script in the console's code page, which may not hold the prefix, so there the paths are relative.
   const quoted = (name: string) =>

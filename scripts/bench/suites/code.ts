@@ -8,7 +8,7 @@ import { codegraph } from "../code/codegraph.ts";
 import { layCorpora } from "../code/corpus.ts";
 import { type Bench, type Figure, median, medianMs, timeMs } from "../harness.ts";
 
-const ROUNDS = Number(Deno.env.get("BENCH_ROUNDS") ?? 2);
+const ROUNDS = Number(Deno.env.get("BENCH_ROUNDS") ?? 3);
 const PATIENCE_MS = 900_000;
 const MAP = { symbol: "rxjs/internal/operators/map.ts:map", limit: 1000 };
 
