@@ -174,7 +174,10 @@ export const reading = {
 
   async "a long decimal that is no quotient keeps every digit in a files entry"(_, { holdall }) {
     const files = [{ database: "reader", sql: "SELECT 1.000000000000000001 AS coins UNION ALL SELECT 1.5", as: "t" }];
-    const { rows } = await holdall.value("sqlite_query", { files, sql: "SELECT coins, coins * 2, coins = 1.5 FROM t" });
+    const { rows } = await holdall.value("sqlite_query", {
+      files,
+      sql: "SELECT coins, coins * 2, coins = 1.5 FROM t ORDER BY 2",
+    });
     assert.deepEqual(rows, [["1.000000000000000001", 2, 0], ["1.5", 3, 1]]);
   },
 
