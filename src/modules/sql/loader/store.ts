@@ -19,10 +19,10 @@ export type Report = (done: number) => Promise<void>;
 const REPORT_MS = 200;
 
 /** Gives false where the cache cannot be written. */
-export async function load(ctx: Context, wanted: Load, report: Report): Promise<boolean> {
+export async function load(ctx: Context, wanted: Load, draftName: string, report: Report): Promise<boolean> {
   const { cacheDir } = ctx.policy, { spec, need } = wanted;
   for (const { path } of spec.source.files) ctx.paths.read(path);
-  const stem = join(cacheDir, await copyName(spec, need)), draft = join(cacheDir, `${crypto.randomUUID()}.tmp`);
+  const stem = join(cacheDir, await copyName(spec, need)), draft = join(cacheDir, basename(draftName));
   try {
     Deno.mkdirSync(cacheDir, { recursive: true, mode: 0o700 });
     Deno.writeTextFileSync(draft, "", { mode: 0o600 });

@@ -21,8 +21,12 @@ export async function sweepCache(call: Call): Promise<void> {
   const spent = isEmpty ? [] : spentFiles(call.policy.cacheDir), isNew = String(spent) !== state.asked;
   state.dueAt = started + (isEmpty ? EMPTY_REST_MS : (performance.now() - started) * REST_FACTOR);
   state.asked = String(spent);
-  if (!spent.length || !isNew) return;
-  await call.in(loader, { alone: true, signal: AbortSignal.timeout(DISCARD_MS) }).discard(spent).catch(() => {});
+  if (spent.length && isNew) await discard(spent, call);
+}
+
+/** Removes files from the cache, whatever has become of this call. */
+export async function discard(names: string[], call: Call): Promise<void> {
+  await call.in(loader, { alone: true, signal: AbortSignal.timeout(DISCARD_MS) }).discard(names).catch(() => {});
 }
 
 export function isSweepDue(call: Call): boolean {

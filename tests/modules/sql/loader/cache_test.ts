@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { descendants } from "../../../../scripts/lib/processes.ts";
 import { spentFiles } from "../../../../src/modules/sql/loader/spent.ts";
 import { ENDLESS, eventually, lay, PETS, scratch, start } from "../../../support/holdall.ts";
 
@@ -74,6 +75,16 @@ Deno.test("a load reports rising progress, rests when it is cancelled, and then 
   assert.deepEqual(rows, [[3_000_000, 4_500_000]]);
   assert.ok(reports.every((progress, at) => !at || progress > reports[at - 1]));
   assert.deepEqual(cached(place, ".db").map((name) => Deno.statSync(join(cacheOf(place), name)).ino), [ino]);
+});
+
+Deno.test("a load whose cell is killed leaves no draft", { ignore: Deno.build.os !== "linux" }, async () => {
+  using place = scratch({ "big.csv": `a,b\n${"x,1\n".repeat(8_000_000)}` });
+  await using server = await start({ place });
+  const failure = server.failure("sqlite_query", { dbPath: "big.csv", sql: "SELECT a, sum(b) FROM big GROUP BY a" });
+  await eventually(() => cached(place, ".tmp").length, "the load has begun");
+  for (const pid of descendants(server.pid)) Deno.kill(pid, "SIGKILL");
+  assert.equal((await failure).code, "internal_error");
+  assert.deepEqual(cached(place, ".tmp"), []);
 });
 
 Deno.test("a first question loads only its columns, and no later one can tell", async () => {
