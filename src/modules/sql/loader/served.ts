@@ -10,6 +10,7 @@ import { type DatabaseSpec, usable } from "../data/spec.ts";
 import type { ServedColumn } from "../database/column_kind.ts";
 import { queryRows } from "../database/query_rows.ts";
 import { loader } from "./cell.ts";
+import { discard } from "./sweep.ts";
 
 const CLEAN_UP_MS = 5000;
 
@@ -24,7 +25,10 @@ export async function withServed<T>(
     for (const [at, query] of queries.entries()) served.push(await fetchTable(query, files[at], call));
     return await work(served);
   } finally {
-    await call.in(loader, { signal: AbortSignal.timeout(CLEAN_UP_MS) }).discard(files).catch(() => {});
+    // A running cell is quicker, but it may have been killed.
+    await call.in(loader, { signal: AbortSignal.timeout(CLEAN_UP_MS) }).discard(files).catch(() =>
+      discard(files, call)
+    );
   }
 }
 
@@ -34,7 +38,7 @@ async function fetchTable(
   call: Call,
 ): Promise<DatabaseSpec> {
   const name = usable(as);
-  let columns: Column[] = [], notes: Note[] = [], rowCount = 0;
+  let columns: Column[] = [], notes: Note[] = [], rowCount = 0, appending: Promise<unknown> | undefined;
   await queryRows(call, query, async (batch) => {
     if (!batch.columns.length) throw invalid(`The query for ${quote(name)} gives no columns`, "Select at least one");
     const names = distinctNames(batch.columns.map(({ name }) => name));
@@ -45,9 +49,10 @@ async function fetchTable(
         batch.columns[at].notes.map((text) => ({ column, text: `In ${quote(column)}, ${text}` }))
       ),
     ];
-    await call.in(loader).append(file, name, { columns, rows: batch.rows });
+    await (appending = call.in(loader).append(file, name, { columns, rows: batch.rows }));
     rowCount += batch.rows.length;
-  });
+    // A query that is stopped waits for no batch, which could then make the file again after its removal.
+  }).finally(() => appending?.catch(() => {}));
   const about = { names: columns.map(({ name }) => name), columns, rowCount, notes, rowDoubts: [] };
   const path = join(call.policy.cacheDir, file), shown = `the query of ${query.database ?? "the server"}`;
   return { name, table: name, shown, path, about, versions: {}, once: file, bytes: rowCount * columns.length * 8 };
