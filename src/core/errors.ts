@@ -84,6 +84,11 @@ export function toFailure(error: unknown): Failure {
   return { code: "internal_error", message };
 }
 
+/** A crash or a limit may end a cell. Any other failure came from a live one, which has cleaned up. */
+export function mayHaveKilled(error: unknown): boolean {
+  return ["internal_error", "too_large"].includes(toFailure(error).code);
+}
+
 export function fromFailure({ code, message, hint }: Failure): ToolError {
   return new ToolError(code, message, { hint });
 }

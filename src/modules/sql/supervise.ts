@@ -1,7 +1,7 @@
 // The host's part in a write. The cell commits only with the host's leave, and the host kills none that has it. So the
 // host always knows whether a stopped write was committed.
 import type { Call } from "../../core/call.ts";
-import { toFailure, ToolError } from "../../core/errors.ts";
+import { mayHaveKilled, toFailure, ToolError } from "../../core/errors.ts";
 import { writer } from "./cells.ts";
 import type { SqliteWrite, Step } from "./engines/sqlite/write/execute.ts";
 import { rollBack } from "./selection.ts";
@@ -38,9 +38,4 @@ export async function superviseWrite(source: Source, write: Omit<SqliteWrite, "r
     clearTimeout(timer);
     call.signal.removeEventListener("abort", stop);
   }
-}
-
-/** A crash or a limit may end a cell. Any other failure came from a live one, which has cleaned up. */
-export function mayHaveKilled(error: unknown): boolean {
-  return ["internal_error", "too_large"].includes(toFailure(error).code);
 }

@@ -1,9 +1,10 @@
 // The loads of one process. One runs only while a call waits for it, and a retry goes on from where it paused.
 import type { Call } from "../../../core/call.ts";
 import { untilAborted } from "../../../core/channel.ts";
-import { CellFailed, OutOfMemory, ToolError } from "../../../core/errors.ts";
+import { mayHaveKilled, ToolError } from "../../../core/errors.ts";
 import type { Load } from "../data/spec.ts";
 import { loader } from "./cell.ts";
+import { draftName, spillOf } from "./drafts.ts";
 import { discard } from "./sweep.ts";
 
 /** These bound memory. */
@@ -45,13 +46,12 @@ export class Loads {
       while (!running().some((one) => one === job)) await untilAborted(this.#changed.promise, signal);
     };
     await report(0);
-    const draft = `${crypto.randomUUID()}.tmp`;
+    const draft = draftName();
     try {
       // A cell of its own gives its memory back as soon as it is done.
       return await call.in(loader, { alone: true, signal }).load(load, draft, report);
     } catch (error) {
-      // A cell that was killed leaves its draft, and the spill beside that.
-      if (error instanceof CellFailed || error instanceof OutOfMemory) await discard([draft, `${draft}.tmp`], call);
+      if (signal.aborted || mayHaveKilled(error)) await discard([draft, spillOf(draft)], call);
       throw error;
     }
   }

@@ -10,6 +10,7 @@ import { type DatabaseSpec, usable } from "../data/spec.ts";
 import type { ServedColumn } from "../database/column_kind.ts";
 import { queryRows } from "../database/query_rows.ts";
 import { loader } from "./cell.ts";
+import { draftName } from "./drafts.ts";
 import { discard } from "./sweep.ts";
 
 const CLEAN_UP_MS = 5000;
@@ -19,7 +20,7 @@ export async function withServed<T>(
   call: Call,
   work: (served: DatabaseSpec[]) => Promise<T>,
 ): Promise<T> {
-  const queries = entries.map(parseQueryEntry), files = queries.map(() => `${crypto.randomUUID()}.tmp`);
+  const queries = entries.map(parseQueryEntry), files = queries.map(draftName);
   try {
     const served = [];
     for (const [at, query] of queries.entries()) served.push(await fetchTable(query, files[at], call));

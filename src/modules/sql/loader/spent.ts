@@ -1,6 +1,7 @@
 // What may leave the cache.
 import { attempt, namesIn, readLabel } from "../data/labels.ts";
 import { versionOf } from "../data/version.ts";
+import { isDraft } from "./drafts.ts";
 
 const MAX_CACHE_BYTES = 4 * 1024 ** 3;
 /** The cache holds copies of the user's data, which should not long outlive their use. */
@@ -26,7 +27,7 @@ export function spentFiles(cacheDir: string, maxBytes = MAX_CACHE_BYTES): string
   }));
   let bytes = 0;
   return entries.sort((a, b) => a.idleMs - b.idleMs).flatMap(({ stem, names, size, idleMs }) => {
-    if (names[0].endsWith(".tmp")) return idleMs > MAX_DRAFT_IDLE_MS ? names : [];
+    if (isDraft(names[0])) return idleMs > MAX_DRAFT_IDLE_MS ? names : [];
     const isCrowded = bytes > 0 && bytes + size > maxBytes;
     if (idleMs > MAX_IDLE_MS || isCrowded || isOrphan(`${cacheDir}/${stem}.json`)) return names;
     bytes += size;

@@ -1,12 +1,11 @@
 import * as z from "zod";
 import type { Call } from "../../../core/call.ts";
-import { invalid } from "../../../core/errors.ts";
+import { invalid, mayHaveKilled } from "../../../core/errors.ts";
 import { defineTool } from "../../../core/module.ts";
 import { painter, writer } from "../cells.ts";
 import type { Target } from "../export/draft.ts";
 import { chartInput, sourceInput, sqlInput } from "../inputs.ts";
 import { onSource } from "../selection.ts";
-import { mayHaveKilled } from "../supervise.ts";
 
 const CLEAN_UP_MS = 5000;
 

@@ -2,6 +2,7 @@
 import { DatabaseSync } from "node:sqlite";
 import type { Batch, Column, Sink } from "../../../../formats/tables/table.ts";
 import { quoteName } from "../../engines/sqlite/sql_text.ts";
+import { spillOf } from "../drafts.ts";
 import { release } from "./bytes.ts";
 import { Groups } from "./groups.ts";
 import { PAGE, PageFile } from "./page_file.ts";
@@ -49,7 +50,7 @@ export class TableFile implements Sink {
     if (keys.length) db.prepare(`CREATE INDEX ${INDEX} ON ${quoteName(name)} (${indexOrder(names, keys, ROW)})`).run();
     const roots = db.prepare("SELECT rootpage FROM sqlite_master").all().map(({ rootpage }) => Number(rootpage));
     const file = new PageFile(this.layout.path);
-    const groups = keys.length ? new Groups(`${this.layout.path}.tmp`, windowBytes) : undefined;
+    const groups = keys.length ? new Groups(spillOf(this.layout.path), windowBytes) : undefined;
     this.#open = { file, table: new Tree(file, "table"), columns, roots, keys, groups };
     this.#summary = groups && columns.length <= MAX_SUMMED_COLUMNS ? new Summary(columns, keys) : undefined;
     this.#rows = 0;
