@@ -1,4 +1,4 @@
-import { toolEntry } from "../src/core/registry.ts";
+import { ToolEntry } from "../src/core/registry.ts";
 import { type Listed, shapeOf } from "../src/modules/listing.ts";
 import { BUILT_IN_NAMES, loadBuiltIns } from "../src/modules/mod.ts";
 import { createPolicy } from "../src/sandbox/policy.ts";
@@ -16,7 +16,7 @@ export async function listing(): Promise<Listed[]> {
       module: module.name,
       cell: module.cells?.[0].name,
       shapes: policies.filter((policy) => tool.when?.(policy) ?? true).map(shapeOf),
-      tool: toolEntry(module, tool).listing,
+      tool: new ToolEntry(module, tool).listing,
     }))
   );
 }

@@ -53,8 +53,8 @@ export class Startup {
   }
 
   /** Lets a built-in cell start while the modules load. */
-  startCell(name: string): void {
-    this.#cells.start(CELLS.find((cell) => cell.name === name)!);
+  startCell(name: string | undefined): void {
+    for (const cell of CELLS) if (cell.name === name) this.#cells.start(cell);
   }
 
   /** `only` names the built-in modules to load, where one call is all that will be made. */
@@ -81,10 +81,13 @@ export class Startup {
     const { modules: added = [], instructions = [], names = [] } = this.#users ?? {};
     const twice = added.find(({ name }) => builtIn.includes(name));
     if (twice) throw new StartupError(`Two modules are named "${twice.name}"`);
+    const registry = new Registry([...modules, ...added], policy);
+    // So that a fault in a user's tool stops start-up.
+    if (added.length) registry.listTools();
     const host = new Host({
       server: { ...this.serverInfo, modules: [...builtIn, ...added.map(({ name }) => name)] },
       instructions: [this.instructions, ...instructions].filter(Boolean).join("\n"),
-      registry: new Registry([...modules, ...added], policy),
+      registry,
       events,
       base,
       rebase: withRoots && ((folders) => {

@@ -14,7 +14,7 @@ export function run({ operands: [name, ...pairs], options }: CommandLine): Promi
   const out = options.out && absolutePath(options.out);
   return withStartup({ logLevel: "warn", ...options }, async (startup) => {
     const owner = knownTools(startup)?.find(({ tool }) => tool.name === name);
-    if (owner?.cell) startup.startCell(owner.cell);
+    startup.startCell(owner?.cell);
     const host = await startup.load(owner && [owner.module]);
     const entry = findTool(host, name);
     const args = Object.fromEntries(pairs.map((pair) => readPair(pair, entry)));

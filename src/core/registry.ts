@@ -11,11 +11,24 @@ export interface ToolListing {
   annotations: { readOnlyHint: boolean; destructiveHint?: boolean; openWorldHint: boolean };
 }
 
-export interface ToolEntry {
-  owner: Module;
-  tool: Tool;
+interface Prepared {
   listing: ToolListing;
   parse: ArgumentParser;
+}
+
+/** A tool is checked and its schema converted on first use, since doing all of them would delay the first answer. */
+export class ToolEntry {
+  #prepared?: Prepared;
+
+  constructor(readonly owner: Module, readonly tool: Tool) {}
+
+  get listing(): ToolListing {
+    return (this.#prepared ??= prepare(this.owner, this.tool)).listing;
+  }
+
+  get parse(): ArgumentParser {
+    return (this.#prepared ??= prepare(this.owner, this.tool)).parse;
+  }
 }
 
 /** Everything that the listed modules offer, by name. */
@@ -28,7 +41,7 @@ export class Registry {
     for (const owner of modules) {
       const { tools = [], resources = [], prompts = [] } = owner;
       for (const tool of tools) {
-        if (tool.when?.(policy) ?? true) add(this.tools, "tool", tool.name, toolEntry(owner, tool));
+        if (tool.when?.(policy) ?? true) add(this.tools, "tool", tool.name, new ToolEntry(owner, tool));
       }
       for (const resource of resources) add(this.resources, "resource", resource.uri, { owner, resource });
       for (const prompt of prompts) add(this.prompts, "prompt", prompt.name, { owner, prompt });
@@ -48,7 +61,7 @@ function add<T extends { owner: Module }>(known: Map<string, T>, kind: string, n
   known.set(name, item);
 }
 
-export function toolEntry(owner: Module, tool: Tool): ToolEntry {
+function prepare(owner: Module, tool: Tool): Prepared {
   const { name, description, effect } = tool;
   const refuse = (reason: string) => {
     throw new StartupError(`Cannot register tool "${name}" of module "${owner.name}": ${reason}`);
@@ -64,5 +77,5 @@ export function toolEntry(owner: Module, tool: Tool): ToolEntry {
     openWorldHint: (owner.cells ?? []).some(({ needs }) => needs.net || needs.databases),
   };
   const parse = tool.checksInCell ? (args: unknown) => args : argumentParser(tool.input, inputSchema);
-  return { owner, tool, parse, listing: { name, description, inputSchema, annotations } };
+  return { parse, listing: { name, description, inputSchema, annotations } };
 }

@@ -26,7 +26,8 @@ export interface ShortcutParts {
   greeting: Greeting;
   session: State;
   send(message: object): void;
-  host(): Promise<Host>;
+  /** A tool that is named can have its cell start while the host loads. */
+  host(forTool?: string): Promise<Host>;
   sdk(): Promise<SdkPart>;
 }
 
@@ -89,7 +90,7 @@ export class Shortcut {
     this.#running.set(id, abort);
     const token = (_meta as Params | undefined)?.progressToken;
     const progress = new ProgressSender(token, (report) => send({ jsonrpc: "2.0", ...report }));
-    const host = await this.parts.host();
+    const host = await this.parts.host(name as string);
     if (host.useRoots && (this.opening!.capabilities as Params).roots) await (await sdk()).rooted();
     const result = await host.callTool(host.findTool(name as string), args, {
       signal,

@@ -1,8 +1,7 @@
 import { State } from "../core/call.ts";
-import type { Host } from "../core/host.ts";
 import { lazy } from "../core/module.ts";
 import { LineTransport } from "./line_transport.ts";
-import { type Greeting, Shortcut } from "./shortcut.ts";
+import { type Greeting, Shortcut, type ShortcutParts } from "./shortcut.ts";
 
 const DRAIN_MS = 3000;
 
@@ -11,7 +10,7 @@ const DRAIN_MS = 3000;
  * host is not asked for until a client has had its first answers.
  */
 export async function serveOnStdio(
-  host: () => Promise<Host>,
+  host: ShortcutParts["host"],
   greeting: Greeting | undefined,
   stopped: Promise<unknown>,
 ): Promise<void> {
