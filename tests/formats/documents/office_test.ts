@@ -132,7 +132,7 @@ const FILES = {
           `<w:tr><w:trPr><w:del/></w:trPr><w:tc>${paragraph(run("South"))}</w:tc></w:tr></w:tbl>`,
         ),
     ),
-    "Give thirty ~~working~~ days\n\n| Bed | Rent |\n| --- | --- |\n| North | 4 |",
+    "Give thirty ~~working~~ days\n\n|Bed|Rent|\n|-|-|\n|North|4|",
   ],
   "docx: a comment follows its paragraph, and the header comes once": [
     docx(paragraph(run("Pay"), '<w:r><w:commentReference w:id="4"/></w:r>', run(" now")), {
@@ -147,7 +147,7 @@ const FILES = {
   ],
   "docx: a table within a table": [
     docx(table(["Tent", "Size|s"], ["Dome", table(["Length", "225"], ["Width", "180"])])),
-    "| Tent | Size\\|s |\n| --- | --- |\n| Dome | Length / 225<br>Width / 180 |",
+    "|Tent|Size\\|s|\n|-|-|\n|Dome|Length / 225<br>Width / 180|",
   ],
   "odt: raised and hidden text, and a comment": [
     zip({

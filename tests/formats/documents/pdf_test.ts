@@ -8,7 +8,8 @@ import { start } from "../../support/holdall.ts";
 import { annotated, grid, lines, pdf, rect, rows, rule, text } from "../../../scripts/lib/pdf_files.ts";
 
 const gfm = (...all) =>
-  all.toSpliced(1, 0, all[0].map(() => "---")).map((row) => `| ${row.join(" | ").replaceAll("\n", " ")} |`).join("\n");
+  all.toSpliced(1, 0, all[0].map(() => "-"))
+    .map((row) => `|${row.map((field) => field.replaceAll("\n", " ") || " ").join("|")}|`).join("\n");
 const story = (
   topic,
 ) => [

@@ -3,11 +3,14 @@ export function writeTable(grid: string[][], markdown = true): string {
   if (!grid.length) return "";
   if (!markdown) return grid.map((row) => row.map((field) => field.replace(/\n+/g, " ")).join("\t")).join("\n");
   const width = grid.reduce((most, row) => Math.max(most, row.length), 0);
-  const line = (fields: string[]) => `| ${fields.join(" | ")} |${"  |".repeat(width - fields.length)}`;
-  const [head, ...rest] = grid.map((row) =>
-    line(row.map((field) => field.replaceAll("|", "\\|").replace(/\n+/g, "<br>")))
-  );
-  return [head, line(Array(width).fill("---")), ...rest].join("\n");
+  const [head, ...rest] = grid.map((row) => `|${row.map(asField).join("|")}|${" |".repeat(width - row.length)}`);
+  return [head, `|${"-|".repeat(width)}`, ...rest].join("\n");
+}
+
+/** Padding would add a fifth to a table's tokens. Empty fields keep a space, since a run of bars is hard to count. */
+function asField(text: string): string {
+  // A last backslash would escape the bar.
+  return text.replaceAll("|", "\\|").replace(/\n+/g, "<br>").replace(/\\$/, "\\ ") || " ";
 }
 
 /** A table within another's field, where Markdown allows only lines. */

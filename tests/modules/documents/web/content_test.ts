@@ -29,7 +29,7 @@ const MARKDOWN = {
   ],
   "a table whose foot is written before its body": [
     "<table><thead><tr><th>Bed<th>Kg<tfoot><tr><td>All<td>3<tbody><tr><td>N<td>3</table>",
-    "| Bed | Kg |\n| --- | --- |\n| N | 3 |\n| All | 3 |",
+    "|Bed|Kg|\n|-|-|\n|N|3|\n|All|3|",
   ],
   "exponents of several parts": [
     "<p>2<sup>n+1</sup> 2<sup>1/2</sup> 10<sup>–3</sup> 2<sup><i>k</i> − 1</sup> Acme<sup>TM</sup>",
@@ -37,29 +37,29 @@ const MARKDOWN = {
   ],
   "icons in cells": [
     "<table><tr><th>Plan<th>Backup<tr><td>Free<td><svg aria-label=no></svg><tr><td>Paid<td><svg aria-label=yes></svg></table>",
-    "| Plan | Backup |\n| --- | --- |\n| Free | no |\n| Paid | yes |",
+    "|Plan|Backup|\n|-|-|\n|Free|no|\n|Paid|yes|",
   ],
   "icons of other kinds, and boxes, in cells": [
     `<table><tr><th>Bed<th>Dug<th>Fed<tr><td>N <i title=Help></i><td><i aria-label=No></i><td><p><b title=Yes></b>
     <tr><td>S<td><input type=checkbox aria-label=Pick><td><input type=checkbox checked>
     <tr><td>E<td><svg><title>Half</title></svg><td title=Soon>
     <tr><td>W<td><a href=//a.test/ title=Plan><svg></svg></a><td><i hidden title=No></i></table>`,
-    "| Bed | Dug | Fed |\n| --- | --- | --- |\n| N | No | Yes |\n| S | [ ] | [x] |\n| E | Half | Soon |\n" +
-    "| W | [Plan](http://a.test/) |  |",
+    "|Bed|Dug|Fed|\n|-|-|-|\n|N|No|Yes|\n|S|[ ]|[x]|\n|E|Half|Soon|\n" +
+    "|W|[Plan](http://a.test/)| |",
   ],
   "a value across columns, and a heading across the table": [
     "<table><tr><th>Plot<th>May<th>June<tr><td colspan=3>Rents<tr><td>Half<td colspan=9>Free</table>",
-    "| Plot | May | June |\n| --- | --- | --- |\n| Rents |  |  |\n| Half | Free | Free |",
+    "|Plot|May|June|\n|-|-|-|\n|Rents| | |\n|Half|Free|Free|",
   ],
   "a table made of roles": [
     `<div role=table><div>Seeds</div><div role=rowgroup><div role=row><span role=columnheader>Packs</span><span
     role=columnheader>Pence</span></div></div><a role=row href=//a.test/><span><span role=cell>12</span><span
     role=cell>50</span></span></a><div role=row><span role=rowheader>3</span>9</div></div>`,
-    "Seeds\n\n| Packs | Pence |\n| --- | --- |\n| [12](http://a.test/) | 50 |\n| 3 | 9 |",
+    "Seeds\n\n|Packs|Pence|\n|-|-|\n|[12](http://a.test/)|50|\n|3|9|",
   ],
   "short and long listings in cells": [
     `<table><tr><td>beds<td><pre>beds:\n  - n</pre><tr><td>rows<td><pre lang=go>${"a\n".repeat(9)}</pre></table>`,
-    "| beds | `beds:`<br>`  - n` |\n| --- | --- |\n| rows | (listing 1) |\n\nListing 1:\n```go\n" +
+    "|beds|`beds:`<br>`  - n`|\n|-|-|\n|rows|(listing 1)|\n\nListing 1:\n```go\n" +
     "a\n".repeat(9) + "```",
   ],
   "code whose language is named outside its table of line numbers": [
@@ -76,11 +76,11 @@ const MARKDOWN = {
     `<p>One</p><!--$?--><template id="B:0"></template><!--$--><p>Wait</p><!--/$--><p>Wait</p><!--/$--><p>Four</p>
     <div hidden id="S:0"><p>Two</p><table><tr><th>Bed<th>Kg</tr><template id="P:1"></template></table></div>
     <table hidden><tbody id="S:1"><tr><td>N<td>3</table><script>$RS("S:1","P:1");$RC("B:0","S:0")</script>`,
-    "One\n\nTwo\n\n| Bed | Kg |\n| --- | --- |\n| N | 3 |\n\nFour",
+    "One\n\nTwo\n\n|Bed|Kg|\n|-|-|\n|N|3|\n\nFour",
   ],
   "a table within a table that has no header": [
     "<table><tr><td>Dome<td><table><tr><td>Length<td>225</table><tr><td>Tarp<td>Any</table>",
-    "| Dome | Length / 225 |\n| --- | --- |\n| Tarp | Any |",
+    "|Dome|Length / 225|\n|-|-|\n|Tarp|Any|",
   ],
   "frames, but for one that counts visitors": [
     "<p>See</p><iframe src=//a.test/map title=Map>No frames</iframe><iframe src=//b.test/ width=1></iframe>",
@@ -89,11 +89,20 @@ const MARKDOWN = {
   "a quotation": ["<blockquote><p>One<p>Two</blockquote>", "> One\n>\n> Two"],
   "spanning cells": [
     "<table><caption>Beds</caption><tr><th>Bed<th colspan=2>Crop<tr><td rowspan=2>N<td>Kale<td>4<tr><td>Pea<br>Bean<td>2</table>",
-    "Beds\n\n| Bed | Crop | Crop |\n| --- | --- | --- |\n| N | Kale | 4 |\n| N | Pea<br>Bean | 2 |",
+    "Beds\n\n|Bed|Crop|Crop|\n|-|-|-|\n|N|Kale|4|\n|N|Pea<br>Bean|2|",
   ],
   "one line of code in a cell": [
     "<table><tr><th>Job<th>Command<tr><td>Count<td><pre>ls | wc\n</pre></table>",
-    "| Job | Command |\n| --- | --- |\n| Count | `ls \\| wc` |",
+    "|Job|Command|\n|-|-|\n|Count|`ls \\| wc`|",
+  ],
+  "a field that ends in a backslash": [
+    "<table><tr><th>Path<th>Use<tr><td>C:\\<td>Root</table>",
+    "|Path|Use|\n|-|-|\n|C:\\ |Root|",
+  ],
+  "scripts and styles that hold what looks like their end": [
+    "<p>a<script></script>b<script>x<y</s</scripts></SCRIPT >c<script><!--<script></script>no--></script>d" +
+    "<style>p{}</p><!--</style>e<svg><style>p{}</style></svg>f<script>never closed",
+    "abcdef",
   ],
   "a warning laid out as a table": [
     "<table><tr><td rowspan=2><img src=w.png><th>Warning<tr><td>Hot</table>",
@@ -173,7 +182,7 @@ const MAIN = {
       <div id=comments>${prose("gossip", 1)}</div>`,
       `<meta property=og:type content=article>`,
     ),
-    ["# Spring meeting", "leeks", "beans", "slugs", "| Crop | Votes |"],
+    ["# Spring meeting", "leeks", "beans", "slugs", "|Crop|Votes|"],
     ["Photo by", "Read next", "gossip"],
   ],
   "a story with a summary outside its text": [
