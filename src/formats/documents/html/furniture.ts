@@ -31,8 +31,9 @@ function isSection({ tag, attrs }: Element): boolean {
 /** Classes alone say what a section is: its id is often just its heading, such as "cookies". */
 function labelOf(element: Element): string {
   if (!element.attrs.class && !element.attrs.id) return "";
+  if (element.label !== undefined) return element.label;
   const isTitled = isSection(element) || /^(h\d|dt|dl|p|li|tr|td|pre)$/.test(element.tag);
-  return (isTitled ? element.attrs.class ?? "" : namesOf(element))
+  return element.label = (isTitled ? element.attrs.class ?? "" : namesOf(element))
     // A post's own tags and utility classes with variants name no part of the page.
     .replace(/(?<!\S)((tag|category|has|with|no)-\S*|\S*[:[]\S*)/g, "")
     .replace(/[a-z\d]{5,}/gi, (token) => HASH.test(token) ? "" : token)

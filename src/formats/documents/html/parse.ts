@@ -12,6 +12,8 @@ import { ToolError } from "../../../core/errors.ts";
 /** The standard's algorithm searches the open elements at most tags, so its time grows with depth times size. */
 const MAX_DEPTH = 2_000;
 const CHUNK_CHARS = 1 << 19;
+/** From here the parser must decide. A chunk may end within a tag. */
+const MAY_END_CODE = /<(!|\/s|\/?$)|$/gi;
 
 interface OpenTokens {
   currentAttr: { name: string; value: string };
@@ -19,8 +21,21 @@ interface OpenTokens {
   currentToken: { data?: string; tagName?: string } | null;
 }
 
+/** Most of a page is often scripts and styles, which nothing reads, and which parse5 would take a character at a time. */
+class HtmlParser extends Parser<DefaultTreeAdapterMap> {
+  override onStartTag(token: Token.TagToken): void {
+    super.onStartTag(token);
+    const { state, preprocessor } = this.tokenizer;
+    const isCode = state === TokenizerMode.SCRIPT_DATA ||
+      (state === TokenizerMode.RAWTEXT && token.tagName === "style");
+    if (!isCode || token.selfClosing || Token.getTokenAttr(token, "type")?.includes("ld+json")) return;
+    MAY_END_CODE.lastIndex = preprocessor.pos + 1;
+    preprocessor.pos = MAY_END_CODE.exec(preprocessor.html)!.index - 1;
+  }
+}
+
 /** In XHTML any tag may close itself, and CDATA is text. As HTML, <script/> would swallow the rest of the page. */
-class XhtmlParser extends Parser<DefaultTreeAdapterMap> {
+class XhtmlParser extends HtmlParser {
   override onStartTag(token: Token.TagToken): void {
     super.onStartTag(token);
     if (token.selfClosing && !token.ackSelfClosing) {
@@ -63,7 +78,7 @@ export function parseBounded(source: string, isXhtml: boolean): Parsed.Document 
     },
   };
   // No script will run, so what a page offers in <noscript> is read as markup.
-  const parser = new (isXhtml ? XhtmlParser : Parser<DefaultTreeAdapterMap>)({ treeAdapter, scriptingEnabled: false });
+  const parser = new (isXhtml ? XhtmlParser : HtmlParser)({ treeAdapter, scriptingEnabled: false });
   let at = 0;
   do {
     parser.tokenizer.write(source.slice(at, at += CHUNK_CHARS), at >= source.length);

@@ -5,6 +5,8 @@ export interface Element {
   attrs: Record<string, string | undefined>;
   children: Node[];
   parent?: Element;
+  /** Its names as plain words, kept once they are worked out. */
+  label?: string;
 }
 
 export interface Text {
