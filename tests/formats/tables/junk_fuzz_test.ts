@@ -1,11 +1,9 @@
 // Whatever a file holds, it gives a table that agrees with itself, or an error meant for the caller.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate/browser";
 import fc from "fast-check";
 import { isToolError } from "../../../src/core/errors.ts";
 import { fuzzing } from "../../support/fuzz.ts";
-import { start } from "../../support/holdall.ts";
 import { read, saved } from "./read.ts";
 
 // On some damage hyparquet also rejects a promise that nobody awaits, which a cell only logs.
@@ -63,26 +61,12 @@ Deno.test("text of titles, totals, gaps and odd values", async () => {
   await fc.assert(fc.asyncProperty(text, options, (text, options) => check({ "t.csv": text }, options)), fuzzing(200));
 });
 
-Deno.test("types.parquet with a byte changed", async () => {
-  const bytes = saved("types.parquet"), changed = (at, byte) => check({ "types.parquet": bytes.with(at, byte) });
-  await fc.assert(fc.asyncProperty(fc.nat(bytes.length - 1), fc.nat(255), changed), fuzzing(30));
-});
-
-// Some damage sends SheetJS round in circles, which only a cell's limits can end.
-Deno.test("report.xls with a byte changed", async () => {
-  await using server = await start({ options: ["--timeout", "2"] });
-  const bytes = saved("report.xls");
-  const ask = (file) => {
-    Deno.writeFileSync(join(server.root, "report.xls"), file);
-    return server.call("sqlite_query", { dbPath: "report.xls", sql: "SELECT * FROM report" });
-  };
-  assert.ok((await ask(bytes)).structuredContent.rowCount > 0);
-  const changed = async (at, byte) => {
-    const { isError, content } = await ask(bytes.with(at, byte));
-    if (isError) assert.notEqual(JSON.parse(content[0].text).code, "internal_error", content[0].text);
-  };
-  await fc.assert(fc.asyncProperty(fc.nat(bytes.length - 1), fc.nat(255), changed), fuzzing(30));
-});
+for (const name of ["types.parquet", "report.xls"]) {
+  Deno.test(`${name} with a byte changed`, async () => {
+    const bytes = saved(name), changed = (at, byte) => check({ [name]: bytes.with(at, byte) });
+    await fc.assert(fc.asyncProperty(fc.nat(bytes.length - 1), fc.nat(255), changed), fuzzing(30));
+  });
+}
 
 for (const [name, part] of [["report.xlsx", "xl/worksheets/sheet1.xml"], ["report.ods", "content.xml"]]) {
   Deno.test(`${name} with a number changed`, async () => {

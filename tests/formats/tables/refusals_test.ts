@@ -14,6 +14,13 @@ function stating(size) {
   return bytes;
 }
 
+/** The report, with the first sector of its directory linked to itself. */
+function withCircle() {
+  const bytes = Buffer.from(saved("report.xls")), directory = bytes.readInt32LE(48);
+  bytes.writeInt32LE(directory, (bytes.readInt32LE(76) + 1) * 512 + directory * 4);
+  return bytes;
+}
+
 const lockedOds = zipSync({
   ...unzipSync(saved("report.ods")),
   "META-INF/manifest.xml": strToU8("<m:manifest><m:file-entry><m:encryption-data/></m:file-entry></m:manifest>"),
@@ -38,6 +45,8 @@ const REFUSED = {
     "cut.xlsx": [saved("ledger.xlsx").subarray(0, 3000), /cut short/],
     "lying.xlsx": [stating(100), /past the size/],
     "cut.xls": [saved("ledger.xls").subarray(0, 3000), /not a sound workbook/],
+    "circle.xls": [withCircle(), /linked in a circle/],
+    "formula.xls": [saved("report.xls").with(3469, 6), /a cell ends early/],
     "cut.ods": [saved("report.ods").subarray(0, 3000), /cut short/],
     "cut.parquet": [PARQUET.subarray(0, -20), /cut short/],
     "empty.parquet": ["", /not a sound Parquet/],

@@ -1,17 +1,31 @@
 // Excel 97-2003 workbooks, and the HTML and XML that web sites export under their name. SheetJS holds one whole.
-import { type CellObject, CFB, read, set_cptable, type WorkBook, type WorkSheet } from "@e965/xlsx";
+import type { Buffer } from "node:buffer";
+import { type CellObject, read, set_cptable, type WorkBook, type WorkSheet } from "@e965/xlsx";
 import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
 import { messageOf } from "../../../core/errors.ts";
 import { type Field, isEmpty, type Row } from "../fields.ts";
 import { SAVE_AGAIN } from "../formats.ts";
 import { readAt } from "../read/bytes.ts";
 import { type DataFile, tooLarge } from "../table.ts";
+import { streamsOf } from "./compound.ts";
 import type { MergeFiller } from "./merges.ts";
 import { type Look, lookOf, numberField } from "./number_formats.ts";
 import { damaged, locked, type Workbook } from "./workbook.ts";
 
 /** Reading one takes some forty times its size in memory. */
 const MAX_BYTES = 12 << 20;
+/** Types of record, from MS-XLS. Names, arrays and shared formulas hold a formula and no value. */
+const RECORDS = {
+  start: 0x809,
+  end: 0xa,
+  oldText: 0x4,
+  computedCells: [0x6, 0x206, 0x406],
+  formulas: [0x18, 0x218, 0x21, 0x221, 0x4bc],
+  ignored: 0x5b,
+};
+/** Where a cell gives its formula's length, and the length for which SheetJS reads none. */
+const [FORMULA_AT, NO_FORMULA] = [20, 0xffff];
+const TEXT_AT = 8;
 
 // Before Excel 97, text was in the code page of the system that saved it.
 set_cptable(codePages);
@@ -40,9 +54,28 @@ export function openXls(file: DataFile, textOf?: (bytes: Uint8Array) => string):
 }
 
 /** Leaves out the properties, such as the author: one damaged count among them keeps SheetJS busy for minutes. */
-function sheetsIn(bytes: Uint8Array): Uint8Array {
-  const parts = bytes.subarray(0, 4).toHex() === "d0cf11e0" && CFB.read(bytes, { type: "buffer" });
-  return (parts && (CFB.find(parts, "/Workbook") ?? CFB.find(parts, "/Book"))?.content) || bytes;
+function sheetsIn(bytes: Buffer): Buffer {
+  if (bytes.toString("hex", 0, 4) !== "d0cf11e0") return bytes;
+  const streams = streamsOf(bytes), sheets = streams.get("workbook") ?? streams.get("book");
+  if (!sheets) throw new Error(streams.has("encryptedpackage") ? "it is encrypted" : "it holds no sheets");
+  return withoutFormulas(sheets());
+}
+
+/** Only a formula's saved value is wanted, and SheetJS never finds the end of one that is damaged. */
+function withoutFormulas(records: Buffer): Buffer {
+  let depth = 0;
+  for (let at = 0; at + 4 <= records.length; at += 4 + records.readUInt16LE(at + 2)) {
+    const type = records.readUInt16LE(at);
+    if (!type && !depth) break;
+    depth += type === RECORDS.start ? 1 : type === RECORDS.end ? -1 : 0;
+    if (RECORDS.formulas.includes(type)) records.writeUInt16LE(RECORDS.ignored, at);
+    const isComputed = RECORDS.computedCells.includes(type);
+    const least = isComputed ? FORMULA_AT + 2 : type === RECORDS.oldText ? TEXT_AT : 0;
+    if (records.readUInt16LE(at + 2) < least) throw new Error("a cell ends early");
+    if (isComputed) records.writeUInt16LE(NO_FORMULA, at + 4 + FORMULA_AT);
+  }
+  if (depth > 0) throw new Error("a sheet has no end");
+  return records;
 }
 
 function* rowsOf(sheet: WorkSheet, from1904: boolean, merges: MergeFiller): Generator<Row[]> {
