@@ -72,10 +72,12 @@ export class SqliteEngine implements Engine {
   async refuseDoubt({ sql, params }: Query, width: number, { added, ordered, joinsRows }: ColumnUses): Promise<void> {
     const [{ text, verb }] = splitStatements(sql);
     const uses = [...added.map((at) => `sum(c${at})`), ...ordered.map((at) => `max(c${at})`)];
-    if (await this.open() instanceof Database || !QUERIES.includes(verb) || !uses.length) return;
+    const source = await this.open();
+    if (source instanceof Database || !QUERIES.includes(verb) || !uses.length) return;
     const names = Array.from({ length: width }, (_, at) => `c${at}`);
     const use = `WITH [holdall:use](${names}) AS (\n${text}\n) SELECT ${uses}, count(*) FROM [holdall:use]`;
-    await this.query({ sql: joinsRows ? use : `${use} LIMIT 0`, params }, () => ({ add: () => false }));
+    // The statement is only judged, and is tried only where something in doubt calls for that.
+    await source.withSql({ sql: joinsRows ? use : `${use} LIMIT 0`, params }, () => {});
   }
 
   async execute<Sink extends RowSink>(write: SqliteWrite, open: OpenSink<Sink>) {
