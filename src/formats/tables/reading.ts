@@ -26,6 +26,8 @@ export interface Reading extends Remarks {
   blocks: AsyncIterable<Block>;
   /** Set for text and sheets, which are laid out for people. In other files, quotes make a value text. */
   grid?: Grid;
+  /** Set for rows that have no layout, but may have totals among them. Their lines count them. */
+  mayHaveTotals?: boolean;
   /** The columns that the file declares as REAL. */
   reals?: number[];
   /** Whether Holdall wrote the file, so that what it holds as text was text. */
@@ -42,7 +44,7 @@ export interface Grid {
   top: Row[];
   /** The first rows of data. */
   sample: Row[];
-  /** Set for JSON, which may have totals but no titles or remarks. Its lines count its rows. */
+  /** Set for JSON and Parquet, which may have totals but no titles or remarks. */
   isRecords?: boolean;
 }
 

@@ -55,11 +55,11 @@ export async function* openFiles(
 
 export async function* scan(source: TableSource, needs: Input["needs"], report?: Progress): AsyncGenerator<Piece> {
   for await (const file of openFiles(source, needs, report)) {
-    const { grid, names, blocks } = file.reading;
+    const { grid, mayHaveTotals, names, blocks } = file.reading;
     let sorter = file.sorter = grid && new RowSorter(grid, names, source.options);
     for await (const block of blocks) {
       if (names.length > MAX_COLUMNS) throw tooWide(file.input);
-      if (!sorter && file.input.format.startsWith("json")) {
+      if (!sorter && mayHaveTotals) {
         const records = { top: [], sample: block.rows(SAMPLE_ROWS), isRecords: true };
         sorter = file.sorter = new RowSorter(records, names, source.options);
       }

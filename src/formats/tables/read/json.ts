@@ -45,7 +45,7 @@ export async function read(input: Input): Promise<Reading> {
     for await (const items of rest) yield parseAll(input, items);
   }
   const marked = markedInJson(start), isMarked = (at: number) => marked.has(JSON.stringify(names[at]));
-  return { ...remarks, names, isMarked, blocks: blocksOf(values(), names, remarks.notes) };
+  return { ...remarks, names, isMarked, mayHaveTotals: true, blocks: blocksOf(values(), names, remarks.notes) };
 }
 
 /** One pass over many items is quicker than one over each. Those that need more care are then parsed alone. */

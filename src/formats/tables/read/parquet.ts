@@ -14,6 +14,8 @@ const BLOCK_ROWS = 16_384;
 /** The rows that are decoded at once. Fewer would decode the same page many times. */
 const RUN_ROWS = 131_072;
 const MAX_RUN_VALUES = 20_000_000;
+/** A total shows only beside every column, so it is sought in a file that is small enough to be a saved report. */
+const MAX_REPORT_VALUES = 250_000;
 const HINT = "Export it again with no encryption, or as .csv";
 
 export async function read(input: Input): Promise<Reading> {
@@ -37,6 +39,8 @@ export async function read(input: Input): Promise<Reading> {
   const names = trees.map(({ element }) => element.name);
   const readers = await explained(input, () => trees.map(columnReader));
   const reals = [...trees.keys()].filter((at) => isReal(trees[at].element));
+  const mayHaveTotals =
+    chunks.reduce((sum, { meta_data }) => sum + Number(meta_data?.num_values), 0) <= MAX_REPORT_VALUES;
   async function* blocks(): AsyncGenerator<Block> {
     const options = { file, metadata: withoutLossyTypes(metadata), compressors, parsers: PARSERS, utf8: false };
     refuseWideRuns(input, metadata);
@@ -44,7 +48,7 @@ export async function read(input: Input): Promise<Reading> {
     for (const range of scan.ranges.flatMap(runsOf)) {
       const columns: ArrayLike<unknown>[] = [], count = range.rowEnd - range.rowStart;
       for (const [at, column] of names.entries()) {
-        if (!input.needs(column)) continue;
+        if (!mayHaveTotals && !input.needs(column)) continue;
         columns[at] = await explained(input, () => scan.readColumn({ column, ...range }));
         if (columns[at].length !== count) throw damaged(input, "a column has fewer values than there are rows");
       }
@@ -58,12 +62,13 @@ export async function read(input: Input): Promise<Reading> {
             throw damaged(input, "a value does not have its column's type");
           }
         };
-        yield Block.over({ field, width: () => names.length, line: () => 0 }, Math.min(BLOCK_ROWS, count - from));
+        const line = (row: number) => range.rowStart + from + row + 1;
+        yield Block.over({ field, width: () => names.length, line }, Math.min(BLOCK_ROWS, count - from));
       }
     }
   }
   const isExport = metadata.key_value_metadata?.some(({ key, value }) => key === "writer" && value === EXPORTER);
-  return { names, reals, isExport, blocks: blocks(), notes: [], doubts: [] };
+  return { names, reals, isExport, mayHaveTotals, blocks: blocks(), notes: [], doubts: [] };
 }
 
 function refuseWideRuns(input: Input, { row_groups }: FileMetaData): void {

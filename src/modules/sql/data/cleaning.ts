@@ -5,11 +5,10 @@ import { quote } from "../../../core/json.ts";
 import { changesFigure } from "../../../formats/tables/typing/numbers.ts";
 import type { Query } from "../engine.ts";
 import { tokensOf } from "../engines/sqlite/sql_text.ts";
+import { LEADING_NUMBER, Losses } from "./losses.ts";
 import type { Misuse } from "./plan/misuses.ts";
 import { type Site, watching, withSites } from "./plan/watch.ts";
 
-/** What SQLite reads of text. */
-const LEADING_NUMBER = /^\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?/i;
 const EXTREME = 987654321987.5;
 const MAX_STAND_INS = 12;
 
@@ -28,26 +27,35 @@ export function failedCleaning<Table>(
   const ordered = sitesOf(cleanings.filter(({ kind }) => kind === "order"));
   const counted = sitesOf(cleanings.filter(({ kind }) => kind !== "order"));
   const sql = withSites(db, query.sql, new Set([...ordered.keys(), ...counted.keys()]));
-  const misreads = misreadingIn(query), firsts = new Map<Site, string>();
+  const misreads = misreadingIn(query), losses = new Losses(query), firsts = new Map<Site, string>();
   let unsorted: [Misuse<Table>, string] | undefined, misread: [Site, string] | undefined;
-  const answer = watching(db, (text, site) => {
+  const answer = watching(db, (text, site, source) => {
     if (ordered.has(site) && !unsorted && !sortAlike(firsts.getOrInsert(site, text), text)) {
       unsorted = [ordered.get(site)!, `${quote(firsts.get(site)!, 40)} and ${quote(text, 40)} would sort as text`];
     }
+    if (!counted.has(site)) return text;
     // A figure makes a better example than a word, which may do no harm.
-    if (counted.has(site) && !/\d/.test(misread?.[1] ?? "") && misreads(text, site)) misread = [site, text];
+    if (!/\d/.test(misread?.[1] ?? "") && misreads(text, site)) misread = [site, text];
+    losses.add(site, text, source);
     return text;
   }, () => trial(sql));
-  if (unsorted || !misread) return unsorted;
+  const lost = losses.first();
+  if (unsorted || !(misread || lost)) return unsorted;
 
+  const isWrong = (text: string, site: Site, source?: string) =>
+    counted.has(site) && (misreads(text, site) || losses.has(site, text, source));
   const answerWith = (figure: number) =>
     watching(
       db,
-      (text, site) => counted.has(site) && misreads(text, site) ? /\d/.test(text) ? String(figure) : null : text,
+      (text, site, source) => isWrong(text, site, source) ? /\d/.test(text) ? String(figure) : null : text,
       () => trial(sql),
     );
-  const [site, text] = misread, standIns = /\d/.test(text) ? standInsFor(query) : [EXTREME];
+  const hasFigure = /\d/.test(misread?.[1] ?? ""), standIns = hasFigure || lost ? standInsFor(query) : [EXTREME];
   if (answer !== undefined && standIns.every((figure) => answerWith(figure) === answer)) return undefined;
+  if (lost && !hasFigure) {
+    return [counted.get(lost.site)!, `${quote(lost.source, 40)} would become ${quote(lost.text, 40)}`];
+  }
+  const [site, text] = misread!;
   return [
     counted.get(site)!,
     `SQLite would take ${quote(text, 40)} for ${Number(LEADING_NUMBER.exec(text)?.[0] ?? 0)}`,

@@ -94,7 +94,8 @@ function cleaningObjection([{ table: { held: table }, column, kind }, how]: [Mis
   } as it is cleaned: ${how}`;
   const remedy = kind === "order"
     ? "CAST the cleaned text AS REAL"
-    : "Leave only the digits, sign and point, with replace or CASE. Make NULL of what is no number, or filter it out";
+    : "Leave the digits, sign and point with replace, and apply any scale, bracket or unit with CASE and LIKE. " +
+      "Make NULL of what is no number, or filter it out";
   return { table, sentence, remedy };
 }
 

@@ -6,6 +6,8 @@ const files = {
     "bill,due,paid,open\nB1,03/04/2025,10,TRUE\nB2,11/02/2025,**,FALSE\nB3,01/12/2025,200,TRUE\nB4,06/07/2025,3,TRUE\n",
   "spend.csv": "vendor,paid\nAcme,10\nBorel,20\nCole,35\nTotal,99\n",
   "deals.csv": 'deal,size,fee,mass\nA,"$1,200",10,12 kg\nB,1.5M,tbd,3 kg\nC,$30,200,4 kg\nD,2K,3,1 kg\n',
+  "ledger.csv": 'k,signed,owed,scaled,millions,comma,money,span,mass\nA,-50,(20),2K,1.5M,"1.234,50",$5,10-20,2 kg\n' +
+    'B,tbd,tbd,1.5K,2M,"12,5",€6,5,500 g\nC,"$1,200",100,30,4M,tbd,$7,7,1 kg\n',
   "marks.csv": "k;mark\na;1.200\nb;2.500\n",
   "cities.csv": "city\nÉVORA\n",
   "pets.db": PETS,
@@ -102,6 +104,60 @@ Deno.test("what is in doubt gives no figure", async (t) => {
     assert.deepEqual(await rows("SELECT sum(replace(mark, '.', '')) FROM marks"), [[3700]]);
     const later = "WITH c AS MATERIALIZED (SELECT deal, CAST(fee AS REAL) AS n FROM deals) SELECT avg(n) FROM c";
     assert.deepEqual(await rows(`${later} WHERE deal <> 'B'`), [[71]]);
+  });
+
+  await t.step("nor does it count where it leaves another number", async () => {
+    const digits = (column) => `regexp_replace(${column}, '[^0-9.]', '')`;
+    const wrong = {
+      [`sum(${digits("signed")})`]: /"-50" would become "50"/,
+      [`sum(CAST(${digits("trim(ledger.owed)")} AS REAL))`]: /"\(20\)" would become "20"/,
+      [`sum(${digits("scaled")})`]: /"2K" would become "2"/,
+      [`sum(${digits("millions")})`]: /"1.5M" would become "1.5"/,
+      [`sum(${digits("comma")})`]: /"1.234,50" would become "1.23450"/,
+      [`sum(${digits("money")})`]: /"\$5" would become "5"/,
+      [`sum(${digits("span")})`]: /"10-20" would become "1020"/,
+      [`sum(${digits("mass")})`]: /"2 kg" would become "2"/,
+      "sum(replace(scaled, 'K', ''))": /"2K" would become "2"/,
+      "sum(replace(scaled, 'K', '000'))": /"1.5K" would become "1.5000"/,
+      "sum(regexp_extract(signed, '-?[0-9]+'))": /"\$1,200" would become "1"/,
+      "sum(printf('%.2f', signed))": /"\$1,200" for 0/,
+      "group_concat(format('%s: 100%% of %d', k, scaled))": /"2K" for 2/,
+      "sum(printf('%s', signed))": /text among its numbers/,
+    };
+    for (const [figure, reason] of Object.entries(wrong)) {
+      assert.match((await refusal(`SELECT ${figure} FROM ledger`)).message, reason, figure);
+    }
+    const right = {
+      "sum(regexp_replace(signed, '[^-0-9.]', ''))": 1150,
+      [`sum(${digits("signed")}) FILTER (WHERE k <> 'A')`]: 1200,
+      [`sum(${digits("owed")} * iif(owed LIKE '(%', -1, 1))`]: 80,
+      "sum(replace(replace(owed, ')', ''), '(', '-'))": 80,
+      [`sum(${digits("scaled")} * CASE WHEN scaled GLOB '*[kK]' THEN 1000 ELSE 1 END)`]: 3530,
+      "sum(replace(millions, 'M', '')) * 1e6": 7.5e6,
+      "sum(replace(replace(comma, '.', ''), ',', '.'))": 1247,
+      [`sum(${digits("money")}) FILTER (WHERE money LIKE '$%')`]: 12,
+      "sum(regexp_extract(span, '[0-9]+'))": 22,
+      "sum(replace(replace(mass, ' kg', 'e3'), ' g', ''))": 3500,
+      "sum(split_part(millions, '.', 1)) FILTER (WHERE k = 'A')": 1,
+      "max(printf('%05.1f', replace(scaled, 'K', 'e3'))) FILTER (WHERE k = 'A')": "2000.0",
+      "group_concat(printf('%s=%s', k, owed), ' ')": "A=(20) B=tbd C=100",
+    };
+    for (const [figure, value] of Object.entries(right)) {
+      assert.deepEqual(await rows(`SELECT ${figure} FROM ledger`), [[value]], figure);
+    }
+  });
+
+  await t.step("a Parquet file's total is no more summed than a sheet's", async () => {
+    const save = (path, total) =>
+      server.value("sqlite_export", {
+        dbPath: ":memory:",
+        sql: `WITH t(k, n) AS (VALUES ('a', 10), ('b', 25), ('Total', ${total})) SELECT * FROM t`,
+        path,
+      });
+    await save("adds.parquet", 35);
+    await save("odd.parquet", 99);
+    assert.deepEqual(await rows("SELECT sum(n), count(*) FROM adds"), [[35, 2]]);
+    assert.match((await refusal("SELECT sum(n) FROM odd")).message, /item 3 \("Total"\)/);
   });
 
   await t.step("a write is held to the same, and is made once", async () => {

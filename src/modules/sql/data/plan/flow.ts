@@ -1,7 +1,7 @@
 // Follows the values of chosen columns through a program: its registers, sorters, subqueries and temporary tables.
 import { isMissing } from "../../../../formats/tables/typing/words.ts";
 import { functionOf, GROUPING, makesNumber, type Step, successors } from "./program.ts";
-import { EDITS, WATCH } from "./watch.ts";
+import { EDITS, FORMATS, WATCH } from "./watch.ts";
 
 /** Where a value came from. */
 export interface Trace<Origin> {
@@ -116,6 +116,7 @@ export class Flow<Origin> {
       if (name === GROUPING) set(p3, [this.#make(step, () => ({ isGrouping: true }))]);
       // A watched value takes the constant that names its site along.
       else if (name === WATCH) set(p3, this.at(p2, 2));
+      else if (FORMATS.test(name)) set(p3, [...get(p2 + 1)].map(edited));
       else if (KEEPS.test(p4!) || (p4 === "nullif(2)" && this.at(p2 + 1).some(({ isMissing }) => isMissing))) {
         set(p3, get(p2));
       } else set(p3, EDITS.test(name) ? [...get(p2)].map(edited) : []);
