@@ -177,6 +177,20 @@ const own = {
     const { changes, rows } = await write("INSERT INTO note VALUES (1, 'a'), (2, 'b') RETURNING id", { dryRun: true });
     assert.deepEqual([changes, rows], [2, [[1], [2]]]);
   },
+
+  async "no trigger that updates or deletes gets past maxChanges"({ admin }, { write, failedWrite }) {
+    await admin(`CREATE TABLE crate (id int, name varchar(9)); CREATE TABLE pear (crate int); CREATE TABLE log (n int);
+      INSERT INTO pear VALUES (1), (1), (1);
+      CREATE TRIGGER empties AFTER DELETE ON crate FOR EACH ROW DELETE FROM pear WHERE crate = OLD.id;
+      CREATE TRIGGER logs AFTER INSERT ON crate FOR EACH ROW INSERT INTO log VALUES (NEW.id);
+      CREATE TRIGGER tidies BEFORE UPDATE ON crate FOR EACH ROW SET NEW.name = REPLACE(NEW.name, 'delete', '')`);
+    for (const sql of ["INSERT INTO crate VALUES (1, 'a')", "UPDATE crate SET name = 'b'"]) {
+      assert.deepEqual(await write(sql, { maxChanges: 1 }), { changes: 1 });
+    }
+    assert.match((await failedWrite("DELETE FROM crate", { maxChanges: 1 })).message, /trigger empties.*maxChanges/);
+    assert.deepEqual(await admin("SELECT count(*) FROM pear"), [["3"]]);
+    await admin("DROP TABLE crate, pear, log");
+  },
 };
 
 export default { ...reading, ...stopping, ...connecting, ...writing, ...own, ...logins };

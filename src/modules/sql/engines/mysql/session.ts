@@ -4,7 +4,7 @@ import type { Value } from "../../engine.ts";
 import { readOnly } from "../server/faults.ts";
 import { STOP_MS } from "../server/link.ts";
 import { isQuery } from "../server/rules.ts";
-import type { Bound, Connect, Server, Session, Sink, Transaction } from "../server/session.ts";
+import type { Bound, Connect, Dialect, Server, Session, Sink, Transaction } from "../server/session.ts";
 import { wordsOf } from "../server/statements.ts";
 import { cascadeOf } from "./cascades.ts";
 import { catalog } from "./catalog.ts";
@@ -44,7 +44,7 @@ export const connect: Connect = async (server, signal) => {
     async begin(timeoutMs) {
       await setUp(timeoutMs);
       await wire.ask("START TRANSACTION");
-      return transaction(wire);
+      return transaction(wire, dialect);
     },
     runAlone: (statement, sink, timeoutMs) =>
       setUp(timeoutMs).then(() => change(wire, statement, sink)).finally(() => wire.reset()),
@@ -89,10 +89,10 @@ async function passWarnings(wire: Wire, sink: Sink): Promise<void> {
   }
 }
 
-function transaction(wire: Wire): Transaction {
+function transaction(wire: Wire, dialect: Dialect): Transaction {
   return {
     run: (statement, sink) => change(wire, statement, sink),
-    cascadeOf: (statement) => cascadeOf(wire, statement),
+    cascadeOf: (statement) => cascadeOf(wire, statement, dialect),
     commit: async () => void await wire.ask("COMMIT AND NO CHAIN NO RELEASE").finally(() => wire.reset()),
     async rollBack() {
       const warnings = await wire.ask("ROLLBACK").then(() => wire.ask("SHOW WARNINGS")).catch(() => []);

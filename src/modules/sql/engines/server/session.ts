@@ -44,7 +44,7 @@ export interface Transaction {
   run(statement: Bound, sink: Sink): Promise<number>;
   /** Where the server has one, a running count of the rows changed, with those of cascades and triggers. */
   touched?(): Promise<number>;
-  /** Where it has none, a table that the statement may cascade to. */
+  /** Where it has none, words for what else the statement may change, to follow "the rows that". */
   cascadeOf?(statement: Statement): Promise<string | undefined>;
   /** Raises what only the commit would raise otherwise. */
   check?(): Promise<void>;

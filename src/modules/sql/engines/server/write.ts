@@ -102,10 +102,10 @@ async function guarding(transaction: Transaction, script: Bound[], maxChanges: n
     if (statement.verb === "TRUNCATE") {
       throw invalid("TRUNCATE counts no rows, so it cannot be held to maxChanges", "Use DELETE");
     }
-    const table = await transaction.cascadeOf?.(statement);
-    if (!table) continue;
+    const cascade = await transaction.cascadeOf?.(statement);
+    if (!cascade) continue;
     throw invalid(
-      `This server does not count the rows that a change cascades to in ${table}, so it cannot be held to maxChanges`,
+      `This server does not count the rows that ${cascade}, so it cannot be held to maxChanges`,
       "Count them with database_query, and leave maxChanges out",
     );
   }
