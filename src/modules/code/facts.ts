@@ -188,6 +188,8 @@ export interface Facts {
   imports: Import[];
   /** The import statements, with the names that each brings in. */
   importLines: { span: [start: number, end: number]; names: string[] }[];
+  /** The lines of Python's `if __name__ == "__main__"`, which no import runs. */
+  scriptLines?: [first: number, last: number];
   /** Effects that show in the text alone, with their owner's key. */
   effects: [owner: string | undefined, effect: string][];
   /** Member names that only the type checker can resolve. */

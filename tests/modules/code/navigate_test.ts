@@ -219,3 +219,16 @@ Deno.test("a diff's changed lines are those that differ, whatever they hold", ()
   });
   fc.assert(property, { seed: 19, numRuns: 200 });
 });
+
+Deno.test("code_impact does not follow imports of a Python file that uses the symbol only as a script", async () => {
+  const script = ['if __name__ == "__main__":', "    salt()"];
+  await using server = await codeServer({
+    "spice.py": lines("def salt(): pass", "def mix(): salt()"),
+    "demo.py": lines("from spice import salt", ...script),
+    "both.py": lines("from spice import mix, salt", ...script, "else:", "    mix()"),
+    "test_demo.py": "import demo\n",
+    "test_both.py": "import both\n",
+  });
+  const { callers, tests } = await server.value("code_impact", { symbol: "salt" });
+  assert.deepEqual([callers, tests], [[["both.py", "demo.py", "spice.py:mix"]], ["test_both.py"]]);
+});

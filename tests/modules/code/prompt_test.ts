@@ -99,6 +99,25 @@ Deno.test("prompt_build", async (test) => {
     assert.equal((await server.renamed("fire", "burn"))["kiln.py"].match(/burn\(/g).length, 4);
     assert.deepEqual(await server.refs("cool"), ["kiln.py:199"]);
   });
+  await test.step("long comments give way to code, and tests to other callers", async () => {
+    const comment = (name) => ["/**", ` * About ${name}.`, " *", ...Array(40).fill(` * ${name} example`), " */"];
+    lay(server.root, {
+      "mill.ts": lines(
+        ...[...comment("grind"), "export function grind() { return sift(); }"],
+        ...[...comment("sift"), "function sift() {}", "export const flour = grind();"],
+      ),
+      "a.test.ts": lines('import { grind } from "./mill";', "grind(1);", "grind(2);", "grind(3);"),
+    });
+    const { prompt } = await build({ symbol: "grind" }), tight = await build({ symbol: "grind", maxTokens: 150 });
+    assert.deepEqual(prompt.match(/^## .*/gm), [
+      "## focus mill.ts:grind (1-45)",
+      "## dependency mill.ts:sift (46-47, 90)",
+      "## caller mill.ts:flour (91)",
+      "## caller a.test.ts (2; more uses at 3, 4)",
+    ]);
+    assert.match(tight.prompt, /^## focus mill.ts:grind \(45, without its comment\)\n```\nexport .* sift\(\); \}/);
+    assert.equal(tight.omitted[0], "comment of mill.ts:grind");
+  });
   await test.step("maxDepth and context widen it", async () => {
     assert.match((await build({ callers: false, maxDepth: 2, context: 1 })).prompt, /after[^]*77/);
   });

@@ -21,7 +21,7 @@ export interface Changes {
 }
 
 /** Raise it when reading or linking gives something new, so that what an older version stored is read again. */
-const INDEX_VERSION = 8;
+const INDEX_VERSION = 9;
 
 /** `force` names a folder whose files are read even if they seem unchanged. */
 export async function readChanged(run: Run, { sources }: Listing, force?: string): Promise<Changes> {
@@ -100,8 +100,9 @@ async function parse(file: string, text: string): Promise<Facts | string> {
 }
 
 function keep(run: Run, row: Pick<FileRow, "id" | "stamp" | "hash" | "size">, facts: Facts, text: string): void {
-  const { outline, sites, importLines, shape, ambient = null, error = null, ...rest } = facts, file = row.id;
-  const stored = [outline, { sites, importLines }, { ...rest, uses: rest.uses.map(packUse) }].map((part) =>
+  const { outline, sites, importLines, scriptLines, shape, ambient = null, error = null, ...rest } = facts,
+    file = row.id;
+  const stored = [outline, { sites, importLines, scriptLines }, { ...rest, uses: rest.uses.map(packUse) }].map((part) =>
     JSON.stringify(part)
   );
   const [outlineHash, shapeHash] = [hashOf(stored[0]), shape === undefined ? null : hashOf(shape)];

@@ -67,7 +67,7 @@ export class Records implements Shelf {
   }
 
   /** Where a file's symbols and imports are written. */
-  sites(file: string): Pick<Facts, "sites" | "importLines"> {
+  sites(file: string): Pick<Facts, "sites" | "importLines" | "scriptLines"> {
     return JSON.parse(this.column("SELECT sites FROM code_facts WHERE file = ?", file)[0]);
   }
 

@@ -1,7 +1,8 @@
 // Follows uses outward from changed symbols, one level at a time.
 import type { Db } from "../../../store/db.ts";
-import { OUTSIDE, symbolId } from "../facts.ts";
+import { type Facts, OUTSIDE, symbolId } from "../facts.ts";
 import { NOWHERE, type Scope } from "../index/check_step.ts";
+import type { FileMention } from "../index/records.ts";
 import type { Run } from "../index/run.ts";
 import { languageNameOf } from "../languages/mod.ts";
 import { relatedTo, resolveMembers } from "../related.ts";
@@ -27,6 +28,10 @@ const IMPORTERS = `SELECT source FROM edges
 /** With more JavaScript and TypeScript than this, members past the asked depth are followed by name. */
 const CHECKED_THROUGHOUT_BYTES = 300 << 10;
 const NOT_USES = ["imports", "exports", "overrides"];
+/** Ends the id of a file's code that runs only as a script. Nothing imports that id, so the search stops there. */
+const AS_SCRIPT = "/__main__";
+
+const withoutScript = (id: string) => id.endsWith(AS_SCRIPT) ? id.slice(0, -AS_SCRIPT.length) : id;
 
 /** The last search on each connection. A reply that was cut is asked for again with more room. */
 const searched = new WeakMap<Db, { key: string; sure: Reach; all: Reach }>();
@@ -53,6 +58,7 @@ export async function reachOf(run: Run, changes: Changes, depth: number): Promis
 class Callers {
   #callers = new Map<string, Caller[]>();
   #importers = new Map<string, string[]>();
+  #scriptLines = new Map<string, Facts["scriptLines"]>();
   #isSmall: boolean;
 
   constructor(private run: Run, private changes: Changes, private depth: number) {
@@ -83,11 +89,19 @@ class Callers {
       level = level.flatMap((id) => this.#callers.get(id) ?? [])
         .filter(({ id, guessed }) => (withGuesses || !guessed) && !seen.has(id) && seen.add(id)).map(({ id }) => id);
     }
-    return { levels: levels.slice(0, this.depth + 1), reached: seen, tests };
+    const reached = new Set<string>();
+    const listed = levels.map((level) => level.map(withoutScript).filter((id) => !reached.has(id) && reached.add(id)));
+    return { levels: listed.slice(0, this.depth + 1), reached, tests };
   }
 
   #fileOf(id: string): string {
-    return fileOf(this.run, id) ?? id;
+    return fileOf(this.run, id) ?? withoutScript(id);
+  }
+
+  #ownerOf({ file, owner, token: [line] }: FileMention): string {
+    if (owner !== undefined || languageNameOf(file) !== "python") return symbolId(file, owner);
+    const lines = this.#scriptLines.getOrInsertComputed(file, () => this.run.records.sites(file).scriptLines);
+    return lines && lines[0] <= line && line <= lines[1] ? file + AS_SCRIPT : file;
   }
 
   #importersOf(file: string): string[] {
@@ -107,7 +121,7 @@ class Callers {
     const { mentions, unresolved, family } = await relatedTo(this.run, symbol, { kin: "callable", ...scope });
     const uses = mentions.filter(({ relationship, literal }) => literal || !NOT_USES.includes(relationship));
     const found = [...uses, ...this.changes.ids.has(id) ? unresolved : []].map((use) => (
-      { id: symbolId(use.file, use.owner), guessed: Boolean(use.guessed) || !(use.targets.length || use.declares) }
+      { id: this.#ownerOf(use), guessed: Boolean(use.guessed) || !(use.targets.length || use.declares) }
     ));
     const { file, definition: { parent, member, pinned, overrides } } = symbol, holder = symbolId(file, parent);
     // The language or a library calls it, on whatever its holder made.

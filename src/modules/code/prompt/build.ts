@@ -54,15 +54,18 @@ function fit(parts: Part[], layout: Layout, room: Room, notes?: string[]): Promp
     if (part.role === "note" && (forNotes -= cost(part, "whole")) >= 0) forms.set(part, "whole");
   }
   if (!fits()) named = 0;
+  // The code counts for more than the comment above it.
+  const { ranges: [[, last]], comment } = focus;
+  if (!fits() && comment) Object.assign(focus, { ranges: [[comment[1] + 1, last]], rest: ", without its comment" });
   if (!fits()) {
     named = 1;
     const lines = largest(layout.lineCount(focus) - 1, (count) => (forms.set(focus, count), fits()));
     forms.set(focus, lines || "brief");
     if (!fits()) forms.delete(focus);
     if (!fits()) named = 0;
-    const last = reply(forms, named);
-    if (room.fits(last)) return counted(last);
-    throw room.refusal(last);
+    const least = reply(forms, named);
+    if (room.fits(least)) return counted(least);
+    throw room.refusal(least);
   }
 
   // Every part gets its signature before any gets its body. The costs are estimates, so the last steps may be undone.

@@ -13,7 +13,8 @@ export interface Excerpt {
   rest?: string;
 }
 
-export const SHOWN_USES = 3;
+const LONGEST_WHOLE_COMMENT = 8;
+const COMMENT_LINE = /^\s*(\/\/|\/?\*|#(?!\[))/;
 const LINES_AROUND_USE = 2;
 const LONGEST_LIST = 12;
 const LONGEST_WHOLE_CALLER = 12;
@@ -34,20 +35,39 @@ function endOfList(lines: Lines, first: number): number {
   return first;
 }
 
-/** The first few of the lines on which something is used. */
-export function usesOn(lines: Lines, useLines: number[]): Excerpt {
-  const more = useLines.slice(SHOWN_USES).map(String);
+/** The comment above a symbol. It ends at the first decorator or attribute, which is code. */
+export function commentOf(lines: Lines, { site }: CodeSymbol): Range | undefined {
+  const [first] = rangeOf(lines, site.span);
+  let code = first;
+  while (code < site.metadata.line && COMMENT_LINE.test(lines.slice(code, code))) code++;
+  return code > first ? [first, code - 1] : undefined;
+}
+
+/** Of a long comment, which is mostly examples and tags, only the first paragraph stays. */
+export function withShortComment(lines: Lines, comment: Range | undefined, excerpt: Excerpt): Excerpt {
+  const [[first, last], ...others] = excerpt.ranges;
+  if (!comment || comment[1] - first < LONGEST_WHOLE_COMMENT || last <= comment[1]) return excerpt;
+  const isProse = (line: number) => /^[^@]*\p{L}/u.test(lines.slice(line, line));
+  let end = first;
+  while (end < comment[1] && isProse(end + 1)) end++;
+  return { ...excerpt, ranges: [[first, end], [comment[1] + 1, last], ...others] };
+}
+
+/** The lines on which something is used: those that are shown, and the rest. */
+export type Uses = [shown: number[], more: number[]];
+
+export function usesOn(lines: Lines, [shown, more]: Uses): Excerpt {
   return {
-    ranges: useLines.slice(0, SHOWN_USES).map((line) => [line, endOfList(lines, line)]),
-    rest: more.length ? `; more uses at ${someOf(more)}` : undefined,
+    ranges: shown.map((line) => [line, endOfList(lines, line)]),
+    rest: more.length ? `; more uses at ${someOf(more.map(String))}` : undefined,
   };
 }
 
 /** A short caller whole, and of a long one its name and what surrounds the first few uses. */
-export function callerExcerpt(lines: Lines, { site }: CodeSymbol, useLines: number[]): Excerpt {
+export function callerExcerpt(lines: Lines, { site }: CodeSymbol, uses: Uses): Excerpt {
   const [first, last] = rangeOf(lines, site.span), [[named]] = site.tokens.slice(-1);
   if (last - first < LONGEST_WHOLE_CALLER) return { ranges: [[first, last]] };
-  const { ranges, rest = "" } = usesOn(lines, useLines);
+  const { ranges, rest = "" } = usesOn(lines, uses);
   const around = ranges.map(([line, end]): Range => [
     Math.max(Math.min(named, line), line - LINES_AROUND_USE),
     Math.min(last, Math.max(end, line + LINES_AROUND_USE)),

@@ -4,9 +4,21 @@ import { checkNames, symbolNameTest } from "../index/check_step.ts";
 import type { FileMention } from "../index/records.ts";
 import type { Run } from "../index/run.ts";
 import { languageNameOf } from "../languages/mod.ts";
+import { isInlineTest, isTestCode } from "../navigate/tests.ts";
 import { relatedTo } from "../related.ts";
 import { type CodeSymbol, symbolOf, symbolsIn } from "../symbols.ts";
-import { callerExcerpt, classExcerpt, type Excerpt, merged, rangeOf, SHOWN_USES, usesOn } from "./excerpts.ts";
+import {
+  callerExcerpt,
+  classExcerpt,
+  commentOf,
+  type Excerpt,
+  merged,
+  type Range,
+  rangeOf,
+  type Uses,
+  usesOn,
+  withShortComment,
+} from "./excerpts.ts";
 import type { PromptOptions } from "./options.ts";
 
 export type Role = "focus" | "note" | "imports" | "dependency" | "caller" | "possible caller" | "type";
@@ -17,11 +29,13 @@ export interface Part extends Excerpt {
   file: string;
   /** What stands in for the source where that does not fit, or a note's text. */
   brief?: string;
+  comment?: Range;
 }
 
 /** Past this many parts no deeper level is followed: that is slow, and few budgets would hold them. */
 const ENOUGH_PARTS = 300;
 const MAX_BRIEF_LINE = 160;
+const SHOWN_USES = 3;
 
 export class Gathering {
   /** The last level that was followed, if that is short of `maxDepth`. */
@@ -68,11 +82,11 @@ export class Gathering {
     };
   }
 
-  #add(symbol: CodeSymbol, role: Role, useLines: number[] = []): boolean {
+  #add(symbol: CodeSymbol, role: Role, useLines: Uses = [[], []]): boolean {
     const { id, file, site, definition } = symbol;
     if (this.#parts.has(id)) return false;
     const lines = this.run.lines(file);
-    const uses = useLines.filter((line) => line !== site.metadata.line).slice(0, SHOWN_USES)
+    const uses = useLines[0].filter((line) => line !== site.metadata.line)
       .map((line) => `\n  ${lines.slice(line, line).trim().slice(0, MAX_BRIEF_LINE).toWellFormed()}`);
     const excerpt = role === "caller"
       ? callerExcerpt(lines, symbol, useLines)
@@ -80,7 +94,9 @@ export class Gathering {
       ? classExcerpt(lines, symbol, symbolsIn(this.run, file))
       : { ranges: [rangeOf(lines, site.span)] };
     const brief = site.metadata.signature + uses.join("");
-    this.#parts.set(id, { id, role, file, brief, ...this.#widened(file, excerpt) });
+    const comment = commentOf(lines, symbol);
+    const shown = this.#widened(file, role === "focus" ? excerpt : withShortComment(lines, comment, excerpt));
+    this.#parts.set(id, { id, role, file, brief, comment, ...shown });
     return true;
   }
 
@@ -143,8 +159,12 @@ export class Gathering {
   }
 }
 
-function linesOf(uses: FileMention[]): number[] {
-  return [...new Set(uses.map(({ token: [line] }) => line))];
+const isInTest = ({ file, owner }: FileMention) => isTestCode(file) || isInlineTest(symbolId(file, owner));
+
+/** A test's uses differ only in their values, so one stands for them. */
+function linesOf(uses: FileMention[]): Uses {
+  const lines = [...new Set(uses.map(({ token: [line] }) => line))];
+  return [lines.splice(0, isInTest(uses[0]) ? 1 : SHOWN_USES), lines];
 }
 
 /** A namespace is named only on the way to something in it. */
@@ -161,6 +181,7 @@ function byOwner(mentions: FileMention[]): Map<string, FileMention[]> {
 }
 
 function callsFirst(mentions: FileMention[]): FileMention[] {
-  const rank = ({ relationship, guessed }: FileMention) => (guessed ? 2 : 0) + (relationship === "calls" ? 0 : 1);
+  const rank = (use: FileMention) =>
+    (use.guessed ? 4 : 0) + (isInTest(use) ? 2 : 0) + (use.relationship === "calls" ? 0 : 1);
   return mentions.toSorted((a, b) => rank(a) - rank(b));
 }

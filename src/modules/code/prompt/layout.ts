@@ -39,6 +39,7 @@ export class Layout {
       if (form === "whole") earlier.push(...part.ranges);
       else if (typeof form === "number") omitted.push(`${part.id} from line ${part.ranges[0][0] + form}`);
       else omitted.push(`${form ? "body of" : part.role} ${part.id}`);
+      if (form && part.role === "focus" && part.rest) omitted.push(`comment of ${part.id}`);
     }
     if (this.stoppedAt) omitted.push(`whatever lies past depth ${this.stoppedAt}`);
     const rest = omitted.splice(named).length;

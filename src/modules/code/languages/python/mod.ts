@@ -10,6 +10,8 @@ import type { Syntax } from "../syntax.ts";
 import { walked } from "../walked.ts";
 import { each, type Rules, type Walker } from "../walker.ts";
 
+const IS_SCRIPT = /^\(?__name__\s*==\s*["']__main__["']\)?$/;
+
 function importNames(node: Syntax, walker: Walker): void {
   const from = node.field("module_name")?.text.replace(/\s/g, ""), { facts } = walker.out;
   if (node.ofType("wildcard_import").length) {
@@ -44,6 +46,9 @@ function comprehension(node: Syntax, walker: Walker): void {
 
 function conditional(node: Syntax, walker: Walker): void {
   const condition = node.field("condition"), body = node.field("consequence");
+  if (body && node.parent!.type === "module" && IS_SCRIPT.test(condition!.text)) {
+    walker.out.facts.scriptLines = [walker.out.lines.lineAt(body.start), walker.out.lines.lineAt(body.end - 1)];
+  }
   walker.visit(condition);
   knowing(shownBy(condition, walker), () => walker.visit(body));
   const otherwise = shownBy(condition, walker, false);
