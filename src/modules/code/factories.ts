@@ -39,5 +39,5 @@ export function besideHolder(
     targets.includes(holder.id)
   );
   const files = new Set(users.map(({ file }) => file));
-  return unknown.filter((one) => files.has(one.file)).map((one) => Object.assign(one, { guessed: true }));
+  return unknown.filter((one) => files.has(one.file));
 }

@@ -88,11 +88,14 @@ export async function relatedTo(
   const family = familyOf(id, [...all, ...kin, ...loose], extent);
   const doubles = alike.map(({ declares, targets }) => [declares!, ...targets])
     .filter((pair) => pair.some((one) => family.has(one))).flat().filter((one) => !family.has(one));
-  for (const one of all) {
-    const members = one.declares ? [one.declares] : one.targets;
-    if (members.length && !members.some((member) => certain.has(member))) one.guessed = true;
-  }
   const isFamily = (other?: string) => family.has(other!);
+  const near = all.filter(({ declares, targets, open }) =>
+    declares || open || !targets.length || targets.some(isFamily)
+  )
+    .map((one) => {
+      const members = one.declares ? [one.declares] : one.targets;
+      return members.length && !members.some((member) => certain.has(member)) ? { ...one, guessed: true } : one;
+    });
   // An embedded Go type is a field as well.
   const { byName } = await languageOf(file), { member, meaning: own } = symbol.definition;
   const wanted = ({ open, meaning }: FileMention) =>
@@ -100,7 +103,7 @@ export async function relatedTo(
   const isUnknown = (one: FileMention) =>
     (!one.targets.length || one.open) && !one.declares &&
     Boolean((one.meaning ?? Meaning.any) & wanted(one));
-  const mentions = all.filter((one) =>
+  const mentions = near.filter((one) =>
     one.declares
       ? one.declares !== id && isFamily(one.declares)
       : one.dispatched
@@ -108,12 +111,11 @@ export async function relatedTo(
       : one.targets.some(isFamily) || (one.guessed && !one.targets.length && isUnknown(one))
   );
   if (isConstructor(symbol.definition, file)) mentions.push(...constructions(run, symbol));
-  if (language === "typescript" && local && !whole) mentions.push(...await usesOnceReturned(run, symbol, all, scope));
-  if (needsChecker(symbol)) {
-    mentions.push(...besideHolder(run, symbol, all.filter((one) => !one.guessed && isUnknown(one))));
-  }
-  const listed = new Set(mentions);
-  const unresolved = all.filter((one) =>
+  if (language === "typescript" && local && !whole) mentions.push(...await usesOnceReturned(run, symbol, near, scope));
+  const unknown = needsChecker(symbol) ? near.filter((one) => !one.guessed && isUnknown(one)) : [];
+  const likely = besideHolder(run, symbol, unknown), listed = new Set([...mentions, ...likely]);
+  mentions.push(...likely.map((one) => ({ ...one, guessed: true })));
+  const unresolved = near.filter((one) =>
     !listed.has(one) && (whole && one.dispatched ? one.targets.some(isFamily) : isUnknown(one))
   );
   return { family, certain, doubles, mentions, unresolved };
@@ -126,7 +128,7 @@ async function checkExposed(
   known: FileMention[],
   scope: Scope,
 ): Promise<string[]> {
-  const exposers = run.imports.where(({ exposes }) => exposes.includes(file));
+  const exposers = run.imports.exposersOf(file);
   if (!exposers.length) return [definition.name];
   const aliases = known.filter((one) => one.relationship === "exports" && one.targets.includes(id)).map(({ token }) =>
     token[2]

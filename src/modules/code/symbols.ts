@@ -63,7 +63,7 @@ export function symbolOf(index: Index, id: string): CodeSymbol | undefined {
 export function fileOf({ records }: Index, id: string): string | undefined {
   const sql =
     `SELECT origin FROM (SELECT origin FROM nodes WHERE id = ?1 UNION SELECT origin FROM covered_nodes WHERE id = ?1)
-    WHERE origin <> ?1 AND origin IN (SELECT file FROM code_facts)`;
+    WHERE origin <> ?1 AND EXISTS (SELECT 1 FROM code_facts WHERE file = origin)`;
   return knownTo(records).files.getOrInsertComputed(id, () => records.column(sql, id)[0]);
 }
 

@@ -9,14 +9,8 @@ import { batchesOf } from "./batches.ts";
 import { SMALL_PROJECT_BYTES } from "./import_graph.ts";
 import { distinct, edgesOf } from "./link_step.ts";
 import { packMentions, unpackMentions } from "./packing.ts";
-import { Settled } from "./records.ts";
+import { type Pending, Settled } from "./records.ts";
 import type { Run } from "./run.ts";
-
-interface Pending {
-  file: string;
-  name: string;
-  typed: number;
-}
 
 export interface Scope {
   /** The files to search. */
@@ -30,8 +24,7 @@ export const NOWHERE = () => false;
 export async function checkNames(run: Run, names: string[], { where, withKeys = true }: Scope = {}): Promise<void> {
   forgetStaleTypes(run);
   if (where === NOWHERE) return;
-  const sql = "SELECT file, name, typed FROM code_mentions WHERE name = ? AND mentions IS NULL";
-  const pending = [...new Set(names)].flatMap((name) => run.records.all<Pending>(sql, name));
+  const pending = [...new Set(names)].flatMap((name) => run.records.pending(name));
   await check(
     run,
     pending.filter(({ file, typed }) => (withKeys || typed !== Settled.asKey) && (where?.(file) ?? true)),
@@ -89,13 +82,14 @@ function forgetStaleTypes(run: Run): void {
   if (!run.records.column("SELECT 1 FROM code_files WHERE reshaped LIMIT 1").length) return;
   const graph = run.imports, reshaped = graph.where((module) => module.reshaped);
   const everywhere = graph.withImporters(reshaped).values().some((file) => graph.modules.get(file)!.ambient);
-  run.store.writeDerived((db) => {
+  run.write((db) => {
     for (const file of everywhere ? graph.modules.keys() : graph.withImporters(reshaped)) {
       db.run("UPDATE code_mentions SET mentions = NULL WHERE file = ? AND typed AND mentions IS NOT NULL", file);
       db.run("UPDATE code_files SET checked = 0 WHERE id = ?", file);
     }
     db.run("UPDATE code_files SET reshaped = 0 WHERE reshaped");
   });
+  run.flush();
 }
 
 async function check(run: Run, pending: Pending[]): Promise<void> {

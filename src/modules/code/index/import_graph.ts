@@ -11,6 +11,7 @@ export const SMALL_PROJECT_BYTES = 1 << 20;
 export class ImportGraph {
   readonly modules = new Map<string, Module>();
   #importers = new Map<string, string[]>();
+  #exposers = new Map<string, string[]>();
   #reaches = new Map<string, Set<string>>();
 
   constructor(records: Records) {
@@ -20,11 +21,17 @@ export class ImportGraph {
       const module = { ...row, imports: JSON.parse(row.imports), exposes: JSON.parse(row.exposes) };
       this.modules.set(row.id, module);
       for (const imported of module.imports) this.#importers.getOrInsert(imported, []).push(row.id);
+      for (const exposed of module.exposes) this.#exposers.getOrInsert(exposed, []).push(row.id);
     }
   }
 
   where(test: (module: Module) => unknown): string[] {
     return this.modules.values().filter(test).map(({ id }) => id).toArray();
+  }
+
+  /** The files that pass this one's exports around as one object. */
+  exposersOf(file: string): string[] {
+    return this.#exposers.get(file) ?? [];
   }
 
   withImporters(files: Iterable<string>): Set<string> {

@@ -30,8 +30,16 @@ export const Settled = { byName: 0, asMember: 1, asKey: 2, never: 3 } as const;
 
 export type FileMention = Mention & { file: string };
 
+export interface Pending {
+  file: string;
+  name: string;
+  typed: number;
+}
+
 export class Records implements Shelf {
   #outlines = new Map<string, Outline>();
+  #mentions = new Map<string, readonly Readonly<FileMention>[]>();
+  #pending = new Map<string, Pending[]>();
 
   constructor(private store: Pick<Store, "read">) {}
 
@@ -79,7 +87,24 @@ export class Records implements Shelf {
   }
 
   /** The mentions of a name, or in a file. A token that names alone resolve is not repeated from the type checker. */
-  mentions(by: "name" | "file", value: string, withKeys = true): FileMention[] {
+  mentions(by: "name" | "file", value: string, withKeys = true): readonly Readonly<FileMention>[] {
+    // A search for callers meets hundreds of symbols of one common name.
+    return this.#mentions.getOrInsertComputed(`${by} ${withKeys} ${value}`, () => this.#read(by, value, withKeys));
+  }
+
+  /** Where a name is written that the type checker was not asked about. */
+  pending(name: string): Pending[] {
+    const sql = "SELECT file, name, typed FROM code_mentions WHERE name = ? AND mentions IS NULL";
+    return this.#pending.getOrInsertComputed(name, () => this.all(sql, name));
+  }
+
+  /** Call it after each write to the mentions. */
+  forgetMentions(): void {
+    this.#mentions.clear();
+    this.#pending.clear();
+  }
+
+  #read(by: "name" | "file", value: string, withKeys: boolean): FileMention[] {
     const rows = this.all<Record<string, string>>(
       `SELECT file, mentions FROM code_mentions WHERE ${by} = ? AND typed <= ? AND mentions IS NOT NULL ORDER BY typed DESC`,
       value,

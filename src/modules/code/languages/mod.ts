@@ -31,8 +31,14 @@ const LANGUAGES: Record<string, { files: RegExp; load(): Promise<Language> }> = 
   php: { files: /\.(php|phtml)$/, load: lazy(async () => (await import("./tagged/php.ts")).load()) },
 };
 
+/** Every mention that is read asks. */
+const namesByFile = new Map<string, string | undefined>();
+
 export function languageNameOf(file: string): string | undefined {
-  return Object.keys(LANGUAGES).find((name) => LANGUAGES[name].files.test(file));
+  return namesByFile.getOrInsertComputed(
+    file,
+    () => Object.keys(LANGUAGES).find((name) => LANGUAGES[name].files.test(file)),
+  );
 }
 
 export function isReadByName(file: string): boolean {
@@ -41,7 +47,8 @@ export function isReadByName(file: string): boolean {
 
 /** Whether code in one file can name what the other declares. */
 export function areAkin(a: string, b: string): boolean {
-  return languageNameOf(a)?.replace("cpp", "c") === languageNameOf(b)?.replace("cpp", "c");
+  const one = languageNameOf(a), other = languageNameOf(b);
+  return one === other || one?.replace("cpp", "c") === other?.replace("cpp", "c");
 }
 
 export function languageOf(file: string): Promise<Language> {

@@ -11,11 +11,11 @@ const SUPERTYPES = `WITH RECURSIVE types(id) AS (
 /** The code that writes a symbol's name as a member, unchecked so far, and whose imports could give it the type. */
 export function mayUse(run: Run, { file, definition }: CodeSymbol, where: (file: string) => boolean): string[] {
   const { records, imports } = run, { name, parent, local } = definition;
-  const sql = "SELECT file FROM code_mentions WHERE name = ? AND typed = ? AND mentions IS NULL";
-  const files = local ? [] : records.column(sql, name, Settled.asMember).filter(where);
+  const files = (local ? [] : records.pending(name)).filter(({ typed }) => typed === Settled.asMember)
+    .map(({ file }) => file).filter(where);
   if (!files.length) return [];
   const homes = parent === undefined
-    ? imports.where(({ exposes }) => exposes.includes(file))
+    ? imports.exposersOf(file)
     : records.column(SUPERTYPES, symbolId(file, parent)).flatMap((id) => fileOf(run, id) ?? []);
   const inSight = imports.withImporters(homes), word = RegExp.escape(name);
   // With the name first, the search skips ahead to it, and does not stop at every dot and comma.

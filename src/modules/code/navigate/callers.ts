@@ -6,7 +6,7 @@ import type { FileMention } from "../index/records.ts";
 import type { Run } from "../index/run.ts";
 import { languageNameOf } from "../languages/mod.ts";
 import { relatedTo, resolveMembers } from "../related.ts";
-import { type CodeSymbol, fileOf, symbolOf } from "../symbols.ts";
+import { type CodeSymbol, symbolOf } from "../symbols.ts";
 import { mayUse } from "./by_name.ts";
 import type { Changes } from "./changes.ts";
 import { isInlineTest, isTestFile } from "./tests.ts";
@@ -95,7 +95,7 @@ class Callers {
   }
 
   #fileOf(id: string): string {
-    return fileOf(this.run, id) ?? withoutScript(id);
+    return symbolOf(this.run, id)?.file ?? withoutScript(id);
   }
 
   #ownerOf({ file, owner, token: [line] }: FileMention): string {
