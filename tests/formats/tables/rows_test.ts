@@ -109,6 +109,17 @@ const CERTAIN = {
     "k,m,n / a,1,2 / b,, / c,3,4 / d,5,6 / e,, / f,7,8",
     "a,1,2 / b,, / c,3,4 / d,5,6 / e,, / f,7,8",
   ],
+  "a category whose rows may have no figure": [
+    "k,n / rain, / rain,20 / sun,21 / sun, / sun,26 / fog,27",
+    "rain, / rain,20 / sun,21 / sun, / sun,26 / fog,27",
+  ],
+  "a missing figure below a missing name": ["k,n / a,20 / ,14 / b, / c,10 / d,23", "a,20 / ,14 / b, / c,10 / d,23"],
+  "a last row of a category that is a sum by chance": ["k,n / x,10 / x,16 / x,14 / x,40", "x,10 / x,16 / x,14 / x,40"],
+  "tiny figures": ["k,p / a,4e-5 / b,3e-5 / c,9e-5 / d,2e-5", "a,0.00004 / b,0.00003 / c,0.00009 / d,0.00002"],
+  "a missing name beside a figure that is near a sum": [
+    "k,m,n / a,30,7 / b,71,9 / ,100,7 / c,5,6",
+    "a,30,7 / b,71,9 / ,100,7 / c,5,6",
+  ],
   "one name at both ends": ["k,m,n / a,x,120 / b,y, / a,z,45", "a,x,120 / b,y, / a,z,45"],
   "lines of stars": ["k,n / ****,**** / a,1 / b,2 / ****,****", "a,1 / b,2"],
   "a line above the remarks": ["k,n / a,10 / b,25 / Insgesamt,35 / ______ / Stand: Mai", "a,10 / b,25", /Insgesamt/],
@@ -225,6 +236,7 @@ const DOUBTED = {
     [[1, 1], [4, 4]],
     "a,1,10 / b,2,15 / c,3,7 / d,4,12",
   ],
+  "headings that their rows repeat": ["k,n / S, / S,5 / S,7 / N, / N,3 / N,9", /only head/, [[1, 1], [4, 4]]],
   "numbered headings": ["k,n / 1 In, / 1a Pay,5 / 1b Rent,7 / 2 Out, / 2a Car,3 / 2b Food,9", /only head/, [[1, 1], [
     4,
     4,
@@ -312,6 +324,9 @@ Deno.test("a last cell that only some rows have may hold three digits", async ()
   for (
     const [text, rows] of [
       ["k,age,room / a,69 / b,20,449 / c,43,332 / d,31", "a,69, / b,20,449 / c,43,332 / d,31,"],
+      ["k,kg,cm / a,56,165 / b,50 / c,54,160", "a,56,165 / b,50, / c,54,160"],
+      ["k,qty,price,off / a,1,202,6 / b,14,128 / c,11,271", "a,1,202,6 / b,14,128, / c,11,271,"],
+      ["k,n,y / a,11 / b,12,77.3 / c,18,124", "a,11, / b,12,77.3 / c,18,124"],
       ["id,n,bonus / 1,578,122 / 2,588 / 3,605 / 4,260,14", "1,578,122 / 2,588, / 3,605, / 4,260,14"],
       ["k,qty,price,off / a,5,442 / b,16,462,15 / c,9,24", "a,5,442, / b,16,462,15 / c,9,24,"],
     ]

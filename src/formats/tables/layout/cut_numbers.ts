@@ -14,7 +14,7 @@ const MAX_WIDTH = 60;
 const START = /^\D{0,5}[1-9]\d{0,2}$/;
 const GROUP = /^\d{3}(?:\.\d+)?\D{0,5}$/;
 /** The thousands of a number are a far smaller figure than the whole numbers in its column. */
-const MAX_RATIO = 3;
+const MIN_RATIO = 1 / 3;
 
 /** A number that neighbouring cells could spell, starting in column `at`, and the row as it is and would then be. */
 interface Cut {
@@ -65,14 +65,14 @@ function cutsIn(fields: Field[]): Cut[] {
   });
 }
 
-/** Whether each first part is like the other figures of its column, and no later part starts with 0. */
+/** Whether no later part starts with 0, and each first part is like the figures of its column, or short rows look cut too. */
 function areTwoCells(cuts: Cut[], rows: Field[][], unsure: Field[][]): boolean {
   return !cuts.some(({ number }) => number.includes(",0")) &&
     new Set(cuts.map(({ at }) => at)).values().every((at) => {
-      const cut = unsure.filter((fields) => cutsIn(fields).some((one) => one.at === at));
+      const isCut = (fields: Field[]) => cutsIn(fields).some((one) => one.at === at), cut = unsure.filter(isCut);
       const others = figuresIn(rows.filter((fields) => !cut.includes(fields)), at);
-      const ratio = meanOf(figuresIn(cut, at)) / meanOf(others);
-      return others.length > 1 && ratio < MAX_RATIO && ratio > 1 / MAX_RATIO;
+      return meanOf(figuresIn(cut, at)) / meanOf(others) > MIN_RATIO ||
+        rows.some((fields) => !unsure.includes(fields) && isCut(fields));
     });
 }
 
@@ -84,5 +84,5 @@ const meanOf = (figures: number[]) => figures.reduce((sum, figure) => sum + figu
 
 function shapeOf(field: Field): string {
   const number = numberIn(field);
-  return number ? `${number.unit ?? ""}${number.digits.includes(".") ? "0.0" : "0"}` : "text";
+  return number ? `${number.unit ?? ""}${/\.\d\d$/.test(number.digits) ? "0.00" : "0"}` : "text";
 }

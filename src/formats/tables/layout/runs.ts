@@ -78,7 +78,9 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
   if (kind === "loose" || kind === "bare") {
     const isProof = allAgree ? fit.count("sum") > 0 || sums > 1 : fit.count("sum") > 1 && !contrary;
     if (isProof && (!isAboveRun || fit.digits > 2)) return "total";
-    const isSign = fit.count("sum") || (allAgree && sums) || (isSparse && fit.count("rounded", "near"));
+    // Among many runs and columns, some figure is near some sum.
+    const isNear = isSparse && fit.count("rounded", "near") && (isEnd || !(isAboveRun || fit.count("possible")));
+    const isSign = fit.count("sum") || (allAgree && sums) || isNear;
     return isSign && !contrary ? "doubt" : "data";
   }
   const lone = !isAboveRun && !contrary && !fit.count("near") && fit.count("lone sum") > 0;

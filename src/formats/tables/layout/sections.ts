@@ -2,7 +2,7 @@
 import { isEmpty, type Row, textOf } from "../fields.ts";
 import type { Grid } from "../reading.ts";
 import { numberIn } from "../typing/numbers.ts";
-import { firstText, isLoneText, isNames } from "./rows.ts";
+import { filled, firstText, isLoneText, isNames, isValue } from "./rows.ts";
 import type { Stretch } from "./stretch.ts";
 import { plainSubtotals, type Subtotals, subtotalsAmong } from "./subtotals.ts";
 import type { Suspects } from "./suspects.ts";
@@ -23,17 +23,18 @@ export function sectionsIn(stretch: Stretch, { sample, isRecords }: Grid, suspec
   const keys = [...Array(Math.max(0, ...sample.map(({ fields }) => fields.length))).keys()]
     .filter((at) => !figures.includes(at));
 
-  const filled = isRecords ? undefined : alwaysFilled.findLast((at) => at !== first);
-  const blanks = filled === undefined ? [] : stretch.where(filled, isEmpty);
+  const full = isRecords ? undefined : alwaysFilled.findLast((at) => at !== first);
+  const blanks = full === undefined ? [] : stretch.where(full, isEmpty);
   const lone = blanks.length * 2 > stretch.length ? [] : blanks.filter((row) => isLoneText(stretch.row(row)));
   const names = new Set(lone.map((row) => firstText(stretch.row(row))));
 
   // A subtotal often leaves empty the name of what it adds up, or repeats its heading.
   const candidates = keys.slice(0, MAX_KEYS).map((at) => stretch.where(at, isEmpty));
-  if (names.size) candidates.push(stretch.where(first, (field) => names.has(textOf(field))));
+  const namesakes = names.size ? stretch.where(first, (field) => names.has(textOf(field))) : [];
+  candidates.push(namesakes);
   const columns = figures.slice(-MAX_FIGURES).map((at) => stretch.figures(at));
   const { rows = [], areAll = true } = subtotalsIn(stretch, columns, candidates, names) ?? {};
-  const headings = areHeadings(lone, blanks, stretch, new Set(rows)) ? lone : [];
+  const headings = areHeadings(lone, blanks, namesakes, stretch, new Set(rows)) ? lone : [];
   return { headings: headings.map(stretch.row), subtotals: rows.map(stretch.row), areAll };
 }
 
@@ -57,18 +58,35 @@ function subtotalsIn(
 }
 
 /** A row of data whose figures are all missing looks like a heading, so where the `lone` ones stand must tell. */
-function areHeadings(lone: number[], blanks: number[], stretch: Stretch, subtotals: Set<number>): boolean {
+function areHeadings(
+  lone: number[],
+  blanks: number[],
+  namesakes: number[],
+  stretch: Stretch,
+  subtotals: Set<number>,
+): boolean {
   // A heading may have another straight below it.
   const later = lone.filter((row, at) => row > 0 && lone[at - 1] !== row - 1), next = lone.at(-1)! + 1;
   if (!later.length || next === stretch.length || isNames(stretch.row(next))) return false;
+  // A row with no name may be a subtotal, or data that lacks one.
+  const isTotal = (row: number) => stretch.settled.has(row) && (lone[0] === 0 || !isValue(filled(stretch.row(row))[0]));
   const isSetOff = (row: number) =>
-    stretch.settled.has(row - 1) || subtotals.has(row - 1) || stretch.row(row).line > stretch.row(row - 1).line + 1;
+    isTotal(row - 1) || subtotals.has(row - 1) || stretch.row(row).line > stretch.row(row - 1).line + 1;
   if (later.every(isSetOff)) return true;
   // With nothing to set them off, the first section needs a heading too, and most hold more than a row. Data that lacks
   // all of one row's figures would lack some of another's.
   const withRows = lone.filter((row, at) => (lone[at + 1] ?? stretch.length) - row > 2);
   const areAllBlanks = blanks.filter((row) => !subtotals.has(row)).length === lone.length;
-  return lone[0] === 0 && areAllBlanks && withRows.length * 3 >= lone.length * 2 && !isOneList(stretch, lone[1]);
+  if (lone[0] !== 0 || !areAllBlanks || withRows.length * 3 < lone.length * 2) return false;
+  return !isOneList(stretch, lone[1]) && !areValues(lone, namesakes.filter((row) => !subtotals.has(row)), stretch);
+}
+
+/** Whether rows of data bear the `lone` ones' names too, other than each section's rows its own. */
+function areValues(lone: number[], namesakes: number[], stretch: Stretch): boolean {
+  if (namesakes.length === lone.length) return false;
+  const names = namesakes.map((row) => firstText(stretch.row(row)));
+  const starts = namesakes.filter((_, at) => names[at] !== names[at - 1]);
+  return namesakes.length + stretch.settled.size < stretch.length || String(starts) !== String(lone);
 }
 
 /** Whether the first rows, to well past the `second` lone one, are ids that are spelt alike or names in order. */

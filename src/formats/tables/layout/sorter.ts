@@ -192,7 +192,8 @@ export class RowSorter {
   #markEdge(row: Row): void {
     if (this.options.keepFooter || this.grid.isRecords || !this.#isFree(row)) return;
     const edge = this.#labelled(row, "edge"), label = row.fields[edge.at];
-    const isLabel = !isValue(label) && !YEAR.test(textOf(label));
+    const isShared = this.grid.sample.some(({ fields, line }) => line !== row.line && fields[edge.at] === label);
+    const isLabel = !isValue(label) && !YEAR.test(textOf(label)) && !isShared;
     if (edge.isSparse || isLabel || isResult(row)) this.#mark({ is: "edge", row: edge });
   }
 

@@ -97,9 +97,9 @@ function kindOf(
 ): Kind | undefined {
   // Such large numbers are ids, whose sums are not exact.
   if (Math.abs(claimed) > Number.MAX_SAFE_INTEGER) return "possible";
-  // A figure may be rounded to the places that it shows.
+  // A figure may be rounded to the places that it shows, but hardly by much of itself.
   const step = places || real[mark] ? 10 ** -(places || 2) : 1, off = Math.abs(sum - claimed);
-  if (off <= Math.max(real[mark] ? step : 0, Math.abs(sum) * 1e-13)) {
+  if (off <= Math.max(real[mark] ? Math.min(step, Math.abs(claimed) / 20 || step) : 0, Math.abs(sum) * 1e-13)) {
     if (!claimed) return undefined;
     return terms < 2
       ? "lone sum"
