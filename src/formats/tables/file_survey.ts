@@ -1,15 +1,7 @@
 // What one file adds to a table: its rows go into the evidence, and those that may be totals wait for a verdict.
 import type { Block } from "./block.ts";
 import type { Row } from "./fields.ts";
-import {
-  headingsDoubt,
-  isHeading,
-  leftOutNotes,
-  sideBySideDoubt,
-  stackedDoubt,
-  subtotalsDoubt,
-  totalsDoubt,
-} from "./layout/outcome.ts";
+import { guessOf, leftOutNotes, rowsDoubt, sideBySideDoubt, stackedDoubt, subtotalsDoubt } from "./layout/outcome.ts";
 import type { Stop } from "./layout/runs.ts";
 import type { Mark, Sorted } from "./layout/sorter.ts";
 import { type Examined, sumsSoFar } from "./layout/sums.ts";
@@ -123,9 +115,9 @@ export class FileSurvey {
       rowDoubts.push({ ...doubt, rows: [[rowsBefore + rowsAbove + held + 1, rowsBefore + rowCount]] });
     }
     if (sorter?.untold) rowDoubts.push({ ...subtotalsDoubt(sorter.untold), rows: all });
-    for (const [areHeadings, stops] of Map.groupBy(unsure.keys(), isHeading)) {
+    for (const stops of Map.groupBy(unsure.keys(), guessOf).values()) {
       const rows = stops.map((stop): [number, number] => [unsure.get(stop)!, unsure.get(stop)!]);
-      const doubt = (areHeadings ? headingsDoubt : totalsDoubt)(stops, sorter!.grid);
+      const doubt = rowsDoubt(stops, sorter!.grid);
       rowDoubts.push({ ...doubt, rows: sorter!.overflowed ? all : rows });
     }
     const leftOut = sorter ? leftOutNotes(totals, this.#remarks, sorter.grid) : [];

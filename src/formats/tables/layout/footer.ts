@@ -1,12 +1,12 @@
 // The remarks below a table, which are no rows of it.
 import { type Row, textOf } from "../fields.ts";
 import { labelKind } from "./labels.ts";
-import { filled, firstText, isLoneText, isRule } from "./rows.ts";
+import { filled, firstText, isLoneText, isRule, isValue } from "./rows.ts";
 
-const STATISTIC = /^\s*(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|count)\s*:?\s*$/i;
+const STATISTIC =
+  /^\s*(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|variance|sd|st(?:d|andard)?\.? ?dev(?:iation)?|std|mittelwert|durchschnitt|moyenne|promedio)\.?\s*:?\s*$/i;
 const CHARGE = /\b(?:tax|vat|gst|hst|tva|mwst|ust|iva|btw|moms|shipping|delivery|freight|postage|discount|tip)\b|税/i;
-const BALANCE = /^(?:(?:closing|ending|final|new) balance|(?:end)?saldo|kontostand|solde)\b/i;
-const RESULT = new RegExp(String.raw`^(?:net|gross|netto|brutto)\b|${BALANCE.source}`, "i");
+const RESULT = /^(?:net|gross|netto|brutto|(?:new )?balance|saldo|solde)\b/i;
 const FOOTNOTE = new RegExp(
   String.raw`^\s*(?:[*†]+ ?\p{L}|[#©] |(?:sources?|notes?|quelle|fuente|fonte|备注|注) ?[:：]|page \d|seite \d|` +
     String
@@ -19,16 +19,26 @@ export function isFootnote(row: Row): boolean {
   return isLoneText(row) && FOOTNOTE.test(firstText(row));
 }
 
-/** A row such as "Net" or "Closing balance" is wanted in its own right, but may be the sum of those above. */
+/** A row such as "Net" or "Balance" is wanted in its own right, but may be the sum of those above. */
 export function isResult(row: Row): boolean {
   return row.fields.some((field) => typeof field === "string" && RESULT.test(field));
 }
 
-/** The rows such as "VAT 20%" between the last two totals. */
-export function chargesIn(tail: Row[]): Row[] {
-  const isTotal = (row?: Row) => row && labelKind(firstText(row));
-  const start = tail.slice(0, -1).findLastIndex((row) => !CHARGE.test(firstText(row)) || isTotal(row));
-  return isTotal(tail.at(-1)) && isTotal(tail[start]) ? tail.slice(start + 1, -1) : [];
+/** The rows such as "VAT 20%" below an invoice's subtotal. Any label that stands in a column of values is one. */
+export function chargesIn(tail: Row[], valueColumns: number[]): Row[] {
+  const isTotal = (row: Row) => labelKind(firstText(row));
+  const isCharge = (row: Row) =>
+    CHARGE.test(firstText(row)) || (filled(row).length === 2 && !isValue(filled(row)[0]) &&
+      valueColumns.includes(row.fields.indexOf(filled(row)[0])));
+  const summary = tail.slice(tail.findLastIndex((row) => !isTotal(row) && !isCharge(row)) + 1);
+  const start = summary.findIndex(isTotal);
+  return start < 0 ? [] : summary.slice(start).filter((row) => !isTotal(row));
+}
+
+/** The last rows, where several are such as "Average" and "Max". One alone may be a grade or a name. */
+export function statisticsIn(tail: Row[]): Row[] {
+  const start = tail.findLastIndex((row) => !STATISTIC.test(firstText(row))) + 1;
+  return start > 1 && new Set(tail.slice(start).map(firstText)).size > 1 ? tail.slice(start) : [];
 }
 
 /** Those of a table's last rows that are remarks. `startsWithValues` is true where its first column has no words. */
@@ -36,8 +46,11 @@ export function footerOf(tail: Row[], width: number, startsWithValues: boolean):
   const isTotal = (row: Row) => ["total", "named"].includes(labelKind(filled(row)[0])!);
   // In a wide table, "Closing balance:" and its figure.
   const isDetail = (row: Row) =>
-    width > 2 && filled(row).length === 2 && firstText(row).endsWith(":") && !labelKind(firstText(row));
-  const isBalance = (row: Row) => startsWithValues && BALANCE.test(textOf(row.fields[0]));
+    width > 2 && filled(row).length === 2 && firstText(row).endsWith(":") &&
+    (labelKind(firstText(row)) ?? "balance") === "balance";
+  const isBalance = (row: Row) =>
+    startsWithValues &&
+    (labelKind(row.fields[0]) === "balance" || /^(?:solde|new balance)\b/i.test(textOf(row.fields[0])));
   const isText = (row: Row) => isLoneText(row) || isDetail(row) || isBalance(row) || filled(row).every(isRule);
   const isRemark = (row: Row) => isText(row) || STATISTIC.test(firstText(row));
   const end = tail.findLastIndex((row) => !isRemark(row)) + 1;

@@ -6,6 +6,7 @@ import { type Input, joined, type Reading, type Remarks, takeFirst } from "../re
 import { tooWide, unreadable } from "../table.ts";
 import { cutNumberCheck } from "./cut_numbers.ts";
 import { findHeader } from "./header.ts";
+import { labelKind } from "./labels.ts";
 import { within } from "./range.ts";
 import { SAMPLE_ROWS } from "./rows.ts";
 
@@ -69,6 +70,8 @@ async function* body(
       if (isStrict && width < named && width > 1 && !shortRows++) firstShort = block.line(row);
       check?.(block, row);
       while (width > names.length && isEmpty(block.field(row, width - 1))) width--;
+      // Google Analytics puts the label of its total after the last column.
+      if (isStrict && width > names.length && labelKind(block.field(row, width - 1)) === "total") width--;
       if (width <= names.length) continue;
       if (width > MAX_COLUMNS) throw tooWide(input);
       if (isStrict) {

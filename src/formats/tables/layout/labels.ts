@@ -17,12 +17,20 @@ const SUBJECT =
   "orders|quantity|price|credits|debits|deposits|charges|budget|incl|excl|ht|ttc|netto|brutto|q[1-4]|fy|ytd|year|month|" +
   "week|period";
 const MEAN = "average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|média|平均";
+const BALANCE =
+  "(?:opening|beginning|starting|previous|closing|ending|final) balance|balance (?:forward|[bc]/[fd]|due)|" +
+  "(?:balance )?(?:brought|carried) (?:forward|down)|(?:anfangs|eröffnungs|end|schluss|tages)saldo|saldovortrag|übertrag|" +
+  "(?:alter |neuer )?(?:kontostand|s ?a ?l ?d ?o)(?: (?:anterior|inicial|iniziale|final|finale|atual|actual|do dia))?|" +
+  "(?:ancien|nouveau) solde|solde (?:initial|final|précédent)|(?:begin|eind)saldo|期[初末][余餘]额|[前次][月期]繰越";
+const PART = "of which|thereof|davon|darunter|di cui|waarvan|varav|в том числе";
 const AROUND = String.raw`[\s*=:：.\-–—()[\]]*`;
 
 const whole = (words: string) => new RegExp(`^${AROUND}(?:${words})${AROUND}$`, "iu");
 const KINDS = [
   ["subtotal", whole(SUBTOTAL)],
   ["total", whole(TOTAL)],
+  ["balance", whole(String.raw`(?:${BALANCE})(?: (?:as (?:of|at)|at|on|[av]o?m|per|a[lu]|em) .*|[\d ./-]*)`)],
+  ["part", new RegExp(`^${AROUND}(?:(?:${PART})[ :,]|其中[:：])`, "iu")],
   [
     "named",
     new RegExp(
@@ -37,17 +45,27 @@ const KINDS = [
       "iu",
     ),
   ],
-  ["loose", new RegExp(`^(?:${TOTAL})\\s|^(?:all|alle|overall|both|all \\p{L}+s|gesamt\\p{L}+|\\p{L}+summe)$`, "iu")],
+  [
+    "loose",
+    new RegExp(
+      `^(?:${TOTAL})\\s|^(?:all|alle|overall|both|ytd|all \\p{L}+s|gesamt\\p{L}+|\\p{L}+(?:summe|total))$`,
+      "iu",
+    ),
+  ],
   ["mean", whole(MEAN)],
 ] as const;
 /** Any label has a start such as these, or else such an end. Two quick tests spare most values the others. */
-const START = new RegExp(`^${AROUND}(?:${SUBTOTAL}|${TOTAL}|${MEAN}|all|overall|both|[合总總小])`, "iu");
+const START = new RegExp(
+  `^${AROUND}(?:${SUBTOTAL}|${TOTAL}|${MEAN}|${BALANCE}|${PART}|all|overall|both|ytd|[合总總小其])`,
+  "iu",
+);
 const END = /(?:al|ls|me|mt|is|ог|[计計总]):?$/i;
 const MAX_LENGTH = 80;
 
 /**
  * "named" is a total of something, as "Total sales" is. "group" may be one, as "East Total" is and "Colgate Total" is
- * not. "loose" is as likely a value, as "Total Recall" and "All" are.
+ * not. "loose" is as likely a value, as "Total Recall" and "All" are. A "balance" stands among a statement's entries,
+ * and a "part" is counted in another row already.
  */
 export type LabelKind = typeof KINDS[number][0];
 

@@ -8,12 +8,17 @@ import { numberIn } from "../typing/numbers.ts";
 import { firstText } from "./rows.ts";
 import type { Mark } from "./sorter.ts";
 import type { Stop } from "./runs.ts";
+import type { Suspect } from "./suspects.ts";
 
 const MAX_SHOWN = 3;
-const TOTAL_FIXES: Fix[] = [
-  { when: "To leave out the totals", options: { keepFooter: false } },
-  { when: "If every row is data", options: { keepFooter: true } },
-];
+const TOTAL = { noun: "total", claim: "hold a total of the others" };
+const GUESSES: Partial<Record<Suspect["kind"], typeof TOTAL>> = {
+  heading: { noun: "heading", claim: "only head a section" },
+  charge: { noun: "charge", claim: "be a charge on the others" },
+  balance: { noun: "balance", claim: "be a balance, and no entry" },
+  part: { noun: "part", claim: "be counted in another row too" },
+  statistic: { noun: "statistic", claim: "only describe the others" },
+};
 
 type Doubt = Omit<RowDoubt, "rows">;
 
@@ -34,26 +39,17 @@ function labels(stops: Stop[], { isRecords }: Grid): string {
 export function leftOutNotes(totals: Stop[], remarks: Row[], grid: Grid): Note[] {
   const options = { keepFooter: true };
   return [
-    ...totals.length
-      ? [{
-        text: `Left out as ${totals.every(isHeading) ? "a heading" : "a total"}: ${
-          labels(totals, grid)
-        }. If that is data`,
-        options,
-      }]
-      : [],
+    ...Array.from(Map.groupBy(totals, guessOf), ([{ noun }, stops]) => (
+      { text: `Left out as a ${noun}: ${labels(stops, grid)}. If that is data`, options }
+    )),
     ...remarks.length
       ? [{ text: `Left out as a remark: ${listed(remarks.map(firstText))}. If that is data`, options }]
       : [],
   ];
 }
 
-export const isHeading = ({ suspect }: Stop) => suspect!.kind === "heading";
-
-export function headingsDoubt(stops: Stop[], grid: Grid): Doubt {
-  const fixes = [{ ...TOTAL_FIXES[0], when: "To leave out the headings" }, TOTAL_FIXES[1]];
-  return { reason: `${labels(stops, grid)} may only head a section`, fixes };
-}
+/** What the row would be, if it is no data. */
+export const guessOf = ({ suspect }: Stop) => GUESSES[suspect!.kind] ?? TOTAL;
 
 /** For subtotals of which only some could be found. */
 export function subtotalsDoubt(first: Row): Doubt {
@@ -63,14 +59,17 @@ export function subtotalsDoubt(first: Row): Doubt {
   };
 }
 
-export function totalsDoubt(stops: Stop[], grid: Grid): Doubt {
-  const reason = `${labels(stops, grid)} ${
-    stops[0].suspect!.kind === "charge" ? "may be a charge on" : "may hold a total of"
-  } the others`;
+/** The `stops` have one guess. */
+export function rowsDoubt(stops: Stop[], grid: Grid): Doubt {
+  const { noun, claim } = guessOf(stops[0]), reason = `${labels(stops, grid)} may ${claim}`;
+  const fixes: Fix[] = [
+    { when: `To leave out the ${noun}s`, options: { keepFooter: false } },
+    { when: "If every row is data", options: { keepFooter: true } },
+  ];
   const { kind, line } = stops[0].suspect!, addsUp = stops[0].fit!.count("sum") && stops[0].covers === 0;
-  if (stops.length > 1 || kind !== "total" || !addsUp || grid.isRecords) return { reason, fixes: TOTAL_FIXES };
+  if (stops.length > 1 || kind !== "total" || !addsUp || grid.isRecords) return { reason, fixes };
   const cut = { when: "If the table ends there", options: { range: `${grid.header?.line ?? 1}:${line}` } };
-  return { reason, fixes: [cut, ...TOTAL_FIXES] };
+  return { reason, fixes: [cut, ...fixes] };
 }
 
 /** `starts` are the tables after the first. */

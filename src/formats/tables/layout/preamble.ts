@@ -2,7 +2,7 @@
 import { isEmpty, type Row, textOf } from "../fields.ts";
 import { namedFor } from "../typing/named.ts";
 import { isMissing, isPlaceholder } from "../typing/words.ts";
-import { filled, firstText, isNames, isValue } from "./rows.ts";
+import { filled, firstText, isNames, isRule, isValue } from "./rows.ts";
 
 const MAX_DETAILS = 12;
 const DETAIL =
@@ -18,6 +18,7 @@ export function skipPreamble(sample: Row[]): number {
   );
   const isPreamble = (row: Row, at: number) => {
     const count = filled(row).length;
+    if (filled(row).every(isRule)) return true;
     // Tables of row labels leave the corner empty.
     if (count === width - 1 && isEmpty(row.fields[columns[0]])) return false;
     if (count > 2 && isPairs(row)) return true;

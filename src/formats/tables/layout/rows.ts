@@ -27,7 +27,7 @@ export function isNames(row: Row): boolean {
 
 /** A line drawn with dashes or the like, as under the header of a printed table. */
 export function isRule(field: Field): boolean {
-  return typeof field === "string" && field.length < 200 && /^:?[-=_*]{3,}:?$/.test(field);
+  return typeof field === "string" && field.length < 200 && /^[:+]?[-=_*]{3}[-=_*+]*:?$/.test(field);
 }
 
 /** A title, a heading or a remark. */

@@ -1,7 +1,8 @@
 // Tries each likely total against the runs of rows that it might add up.
 import { type Field, isEmpty, textOf } from "../fields.ts";
+import { isResult } from "./footer.ts";
 import { combine, type Examined, Fit, type Sums, sumsOfRow } from "./sums.ts";
-import type { Suspect } from "./suspects.ts";
+import { ALWAYS_DOUBTED, type Suspect } from "./suspects.ts";
 
 /** A total is compared with the runs that start at so many earlier totals. */
 const MAX_RUNS = 32;
@@ -35,7 +36,7 @@ export function tryRuns(stops: Stop[], columns: Examined): void {
   for (const [index, stop] of stops.entries()) {
     const sums = combine(stop.sums, carried, 1);
     if (stop.suspect) {
-      const isEnd = [stops[0], stops.at(-1)!].some(({ rowsAbove }) => rowsAbove === stop.rowsAbove);
+      const isEnd = !stop.rowsAbove || stop.rowsAbove + (stop.isCounted ? 1 : 0) === stops.at(-1)!.rowsAbove;
       for (const [covers, run] of runsAround(stops, { index, sums }, starts)) {
         const fit = new Fit(stop.figures!, columns, run), verdict = verdictOn(stop.suspect, fit, isEnd, covers > index);
         if (!stop.verdict || verdict === "total" || (verdict === "doubt" && stop.verdict === "data")) {
@@ -66,14 +67,18 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
   const { kind, isSparse } = suspect, isLead = suspect.fields.slice(0, suspect.at).every(isEmpty);
   const sums = fit.count("sum", "small sum"), contrary = fit.count("contrary");
   const allAgree = !fit.count("possible", "contrary", "near");
+  // A count of different people is no sum, though the figures beside it are.
+  const mayAddUp = !contrary || fit.count("sum") > contrary;
   if (kind === "charge") return "data";
-  if (kind === "sum" || kind === "heading") return "doubt";
+  if (ALWAYS_DOUBTED.includes(kind)) return "doubt";
   if (kind === "mean") return fit.count("mean") && !contrary ? "total" : "data";
   if (kind === "edge") {
     // 10, 20 and 30 add up by chance, and so do 100, 50, 30 and 20. A sum below three figures seldom does.
-    const isUnlikelyChance = (fit.digits >= (isSparse ? 2 : fit.terms > 2 ? 3 : 4) && fit.terms > 1) ||
-      (!isAboveRun && fit.terms > 2 && fit.count("sum") > 0);
-    return isUnlikelyChance && !contrary && fit.count("possible") <= sums * 3 ? "doubt" : "data";
+    const isUnlikelyChance = isEnd || isResult(suspect)
+      ? (fit.digits >= (isSparse ? 2 : fit.terms > 2 ? 3 : 4) && fit.terms > 1) ||
+        (!isAboveRun && fit.terms > 2 && fit.count("sum") > 0)
+      : !isAboveRun && fit.terms > 2 && fit.digits >= 4;
+    return isUnlikelyChance && mayAddUp && fit.count("possible") <= sums * 3 ? "doubt" : "data";
   }
   if (kind === "loose" || kind === "bare") {
     const isProof = allAgree ? fit.count("sum") > 0 || sums > 1 : fit.count("sum") > 1 && !contrary;
@@ -81,7 +86,7 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
     // Among many runs and columns, some figure is near some sum.
     const isNear = isSparse && fit.count("rounded", "near") && (isEnd || !(isAboveRun || fit.count("possible")));
     const isSign = fit.count("sum") || (allAgree && sums) || isNear;
-    return isSign && !contrary ? "doubt" : "data";
+    return isSign && mayAddUp ? "doubt" : "data";
   }
   const lone = !isAboveRun && !contrary && !fit.count("near") && fit.count("lone sum") > 0;
   // The third row's number is the sum of the two before it, whatever word follows.

@@ -3,7 +3,7 @@ import type { Block } from "../block.ts";
 import { isEmpty, type Row, textOf } from "../fields.ts";
 import type { Grid } from "../reading.ts";
 import type { ReadOptions } from "../table.ts";
-import { chargesIn, footerOf, isFootnote, isResult } from "./footer.ts";
+import { chargesIn, footerOf, isFootnote, isResult, statisticsIn } from "./footer.ts";
 import { headerAfterGap } from "./other_table.ts";
 import { filled, isLoneText, isRule, isSame, isValue, rowKey, YEAR } from "./rows.ts";
 import { sectionsIn } from "./sections.ts";
@@ -135,7 +135,7 @@ export class RowSorter {
       for (let below = 1; topAt + below < top.length && at + below < block.length; below++) {
         if (isSame(block.row(at + below), top[topAt + below])) this.#mark({ is: "header", row: block.row(at + below) });
       }
-    } else if (filled(row).length > 1 && filled(row).every(isRule)) this.#mark({ is: "title", row });
+    } else if (this.names.length > 1 && filled(row).every(isRule)) this.#mark({ is: "title", row });
     else if (header && this.#suspects.isHeader(row)) this.#startTable(row, row);
     else this.#suspect(row, false);
   }
@@ -183,9 +183,10 @@ export class RowSorter {
     const rows = tail.slice(0, tail.length - remarks.length);
     if (rows.length < 2) return;
     for (const row of rows.slice(-4)) this.#suspect(row, row === rows.at(-1));
-    for (const row of chargesIn(rows)) this.#mark({ is: "suspect", row: this.#labelled(row, "charge") });
+    for (const row of chargesIn(rows, valueColumns)) this.#mark({ is: "suspect", row: this.#labelled(row, "charge") });
+    for (const row of statisticsIn(rows)) this.#mark({ is: "suspect", row: this.#labelled(row, "statistic") });
     if (line < Infinity) return;
-    for (const row of rows.slice(-4)) if (row === rows.at(-1) || isResult(row)) this.#markEdge(row);
+    for (const row of rows.slice(-4)) this.#markEdge(row);
   }
 
   /** A total in a language that has no label here shows only by its figures. */

@@ -3,6 +3,7 @@
 import type { Block } from "../block.ts";
 import { type Field, isEmpty, type Row, textOf } from "../fields.ts";
 import type { Grid } from "../reading.ts";
+import { numberIn } from "../typing/numbers.ts";
 import { type LabelKind, labelKind } from "./labels.ts";
 import { filled, isRule, isValue, kindOf } from "./rows.ts";
 
@@ -11,16 +12,19 @@ export const HEAD_ROWS = 3000;
 
 export interface Suspect extends Row {
   /**
-   * A "bare" row has numbers and no label. An "edge" is a first or last row that looks like any other. A "charge", such
+   * A "bare" row has numbers and no label. An "edge" is the first row or one of the last, and looks like any other. A "charge", such
    * as a tax, stands between an invoice's subtotal and its total. A "sum" is one of several that add up the rows
    * beside them, and a "heading" names those below it.
    */
-  kind: LabelKind | "bare" | "edge" | "charge" | "sum" | "heading";
+  kind: LabelKind | "bare" | "edge" | "charge" | "sum" | "heading" | "statistic";
   /** The label's column. */
   at: number;
   /** Whether it leaves a field empty that the rows of data always fill. */
   isSparse: boolean;
 }
+
+/** The kinds that no sum could prove to be data, or to be unwanted. */
+export const ALWAYS_DOUBTED: Suspect["kind"][] = ["sum", "heading", "balance", "part", "statistic"];
 
 export class Suspects {
   /** The table's first column, which a sheet may have a margin before. */
@@ -67,7 +71,7 @@ export class Suspects {
       }
       const { values, codes } = block.coded(at);
       const isOdd = values.map((field) =>
-        labelKind(field) || (isFirst && (isEmpty(field) || this.#isName(field) || isRule(field)))
+        labelKind(field) || (at <= this.first && isRule(field)) || (isFirst && (isEmpty(field) || this.#isName(field)))
       );
       for (let row = 0; row < codes.length; row++) if (isOdd[codes[row]]) rows.add(row);
       if (values.some((field, code) => isOdd[code] && !isEmpty(field))) this.#watched.add(at);
@@ -78,6 +82,7 @@ export class Suspects {
 
   /** A row with an empty first field and then plain words is data, and a table may have a million of them. */
   #deservesLook(block: Block, row: number): boolean {
+    if (isRule(block.field(row, 0))) return true;
     for (let at = this.first, width = block.width(row); at < width; at++) {
       const field = block.field(row, at);
       if (isEmpty(field)) continue;
@@ -109,6 +114,7 @@ export class Suspects {
     const isSparse = this.isSparse(row);
     const at = fields.findIndex((field, at) => {
       const kind = labelKind(field);
+      if (kind === "balance" || kind === "part") return fields.some((field) => numberIn(field));
       // In a full row, "Paid in total" is a remark about that row.
       return kind && (kind === "mean" ? isLast && at === lead : at === lead || isSparse || /total$/.test(kind));
     });

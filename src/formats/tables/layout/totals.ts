@@ -6,13 +6,14 @@ import { isNumeric } from "../typing/plan.ts";
 import { YEAR } from "./rows.ts";
 import { type Stop, tryRuns } from "./runs.ts";
 import { combine, type Examined, Fit, SLOTS, type Sums, sumsOfRow } from "./sums.ts";
+import { ALWAYS_DOUBTED } from "./suspects.ts";
 
 /** A label that comes this often and seldom adds up is a value. */
 const OFTEN = 4;
 
 /** Gives each suspect its verdict. The first and last stop are the file's ends. */
 export function judgeTotals(stops: Stop[], columns: Examined): void {
-  const suspects = stops.filter(({ suspect }) => suspect && suspect.kind !== "sum" && suspect.kind !== "heading");
+  const suspects = stops.filter(({ suspect }) => suspect && !ALWAYS_DOUBTED.includes(suspect.kind));
   tryRuns(stops, columns);
   if (!columns.some((evidence) => evidence && isNumeric(evidence))) {
     // Nothing can be added up here, but a timesheet's hours may still end in a total.

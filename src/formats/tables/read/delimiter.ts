@@ -1,5 +1,6 @@
 import type { Buffer } from "node:buffer";
 import type { Field } from "../fields.ts";
+import { isRule } from "../layout/rows.ts";
 import type { Input } from "../reading.ts";
 import { readNumber } from "../typing/numbers.ts";
 import { RowSplitter } from "./csv_splitter.ts";
@@ -24,7 +25,9 @@ export function chooseDelimiter(start: Buffer, { format, options: { quotes } }: 
 
 function sampleOf(delimiter: string, start: Buffer, quotes?: boolean): { rows: Field[][]; isBroken: boolean } {
   const splitter = new RowSplitter(delimiter, quotes);
-  const rows = splitter.split(start).rows(SAMPLE_ROWS).map(({ fields }) => fields);
+  const rows = splitter.split(start).rows(SAMPLE_ROWS).map(({ fields }) => fields).filter((fields) =>
+    fields.length > 1 || !isRule(fields[0])
+  );
   return { rows, isBroken: splitter.isBroken };
 }
 
