@@ -72,7 +72,28 @@ const gridAt = (y) =>
   rows([255, 305, 355], y + 14, SMALL) + grid([250, 300, 350, 400], [0, 20, 40, 60].map((drop) => y + drop));
 
 /** Each is a page, and the Markdown that it must give. */
+const KEYS = [["Key", "Gives"], ["\\n", "a new line"], ["\\t", "a tab"], ["> x", "a quote"], ["\\0", "nothing"]];
+const QUOTED = ["first", "second", "third", "fourth"].map((word, at) => [
+  `The ${word} of the laws`,
+  ...[3, 5, 8].map((count) => `${count + at}`),
+  "It is forbidden to fell the oaks of the\ncommon forest in the early spring.",
+]);
+
 const PAGES = {
+  "a grid that rules its columns but not its rows, and fields that start with a backslash": [
+    text(55, 94, "Escapes") + rows([55, 155], 114, KEYS.slice(0, 1)) +
+    rows([55, 155], 132, KEYS.slice(1), { step: 12 }) +
+    grid([50, 150, 350], [80, 100, 120, 174]),
+    gfm(["Escapes", ""], ...KEYS),
+  ],
+  "figures between columns of sentences, with no header": [
+    rule(50, 85, 520, 85) + rows([55, 200, 240, 280, 330], 100, QUOTED, { step: 30 }) + rule(50, 210, 520, 210),
+    gfm(...QUOTED),
+  ],
+  "short lines that start in lower case stay apart": [
+    lines(50, 100, ["preinst install new-version", "preinst upgrade old-version new-version and all the others"]),
+    "preinst install new-version\npreinst upgrade old-version new-version and all the others",
+  ],
   "values printed over the blanks of a form": [
     lines(50, 100, ["Name: ____________", "Town: ........................", "Sign: ______"], { step: 30 }) +
     text(90, 98, "Ada") + text(90, 128, "Leeds"),

@@ -18,7 +18,7 @@ export interface Line extends Run {
 
 /** An amount, a share, a date or a range, in any dress. */
 export const NUMBER = /^[^\p{L}\d]*\d[^\p{L}]*$/u;
-export const BULLET = /^[•●○◦▪■□‣⁃∙·➢►✓\ue000-\uf8ff\ufffd]$/;
+export const BULLET = /^[•●○◦▪■□‣⁃∙·➢►▶▸✓\ue000-\uf8ff\ufffd]$/;
 /** What starts an item of a list, or a numbered clause. */
 export const MARKER = /^(?:[-–*]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|\[\d+\]|\d+(?:\.\d+)+\.?)$/;
 /** The dots that lead the eye from a label to its number. */

@@ -57,23 +57,24 @@ function startsParagraph(line: Line, above: Line[], leading: number, column: Box
 }
 
 /** Whether the next line's first word would not have fitted, so that the break between them means nothing. */
-function isFull(line: Line, next: Line, column: Box): boolean {
+function isFull(line: Line, next: Line, column: Box, leastEms = 12): boolean {
   const room = RIGHT_TO_LEFT.test(line.text) ? line.left - column.left : column.right - line.right;
-  return room < Math.min(widthOf(next.words[0]), 8 * line.size) + 2.5 * line.size && widthOf(line) > 12 * line.size;
+  return room < Math.min(widthOf(next.words[0]), 8 * line.size) + 2.5 * line.size &&
+    widthOf(line) > leastEms * line.size;
 }
 
 function paragraphOf(lines: Line[], column: Box): Paragraph {
-  const spans = spansOf(lines[0]);
+  const spans = spansOf(lines[0]), box = around(lines);
   lines.slice(1).forEach((line, at) => {
     const last = lines[at],
-      isCut = goesOn(last.text, line.text) && (widthOf(last) > 8 * last.size || last.text.endsWith("-"));
+      isCut = goesOn(last.text, line.text) && (isFull(last, line, box, 8) || last.text.endsWith("-"));
     const isEntry = LEADER.test(last.text) || last.runs.length > (MARKER.test(last.runs[0].text) ? 2 : 1);
     if (isCut || (isFull(last, line, column) && !isEntry)) wrapOnto(spans, spansOf(line));
     else spans.push({ text: "\n", style: {} }, ...spansOf(line));
   });
   const isItem = BULLET.test(lines[0].words[0].text) && lines[0].words.length > 1;
   if (isItem) spans[0].text = spans[0].text.replace(lines[0].words[0].text, "");
-  return { ...around(lines), spans, size: lines[0].size, bold: lines.every(isBold), lineCount: lines.length, isItem };
+  return { ...box, spans, size: lines[0].size, bold: lines.every(isBold), lineCount: lines.length, isItem };
 }
 
 /** A PDF holds no spaces to speak of, only where each word starts. */

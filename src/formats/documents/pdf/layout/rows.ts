@@ -1,6 +1,6 @@
 // Tells a table's next row from the next line of a wrapped field.
 import { type Box, isLevel, overlapX, type Rule, share, splitBefore, widthOf } from "../geometry.ts";
-import { type Line, NUMBER, type Run } from "./lines.ts";
+import { BULLET, type Line, NUMBER, type Run } from "./lines.ts";
 
 interface Placed extends Line {
   /** With a hole for each column in which the line has nothing. */
@@ -31,7 +31,8 @@ export function rowsOf(lines: Placed[], columns: Box[], rules: Rule[]): Run[][][
     if (at < bands.length - 1 && lines.indexOf(band.at(-1)!) < headerEnd) {
       return splitBefore(band, (line, row) => !isGrid && row.at(-1)!.straddles && !line.straddles);
     }
-    const holdsGroups = band.length > lines.length / 3 && stepsOf(band).some((step) => step > 1.3 * leading);
+    const holdsGroups = band.length > lines.length / 3 &&
+      (stepsOf(band).some((step) => step > 1.3 * leading) || isListOfRows(band, columns));
     return bands.length > (isGrid ? 2 : 3) && !holdsGroups ? [band] : unruledRows(band, columns, leading);
   });
 
@@ -53,6 +54,16 @@ export function rowsOf(lines: Placed[], columns: Box[], rules: Rule[]): Run[][][
     )
   );
   return rows;
+}
+
+/** Whether most lines have a label, and a field whose first word would have fitted on the line above. */
+function isListOfRows(lines: Placed[], columns: Box[]): boolean {
+  const isNew = (run: Run, above: Run | undefined, column: Box) =>
+    above && !BULLET.test(run.words[0].text) && widthOf(above) + widthOf(run.words[0]) + 2 * run.size < widthOf(column);
+  const rows = lines.slice(1).filter(({ fields, runs }, y) =>
+    fields[0] && runs.length > 1 && fields.some((run, x) => isNew(run, lines[y].fields[x], columns[x]))
+  );
+  return rows.length > Math.max(2, lines.length / 2);
 }
 
 function unruledRows(lines: Placed[], columns: Box[], leading: number): Placed[][] {

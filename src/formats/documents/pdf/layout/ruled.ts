@@ -12,7 +12,7 @@ import {
   splitBefore,
   widthOf,
 } from "../geometry.ts";
-import { charsOf, isProse, type Line, linesOf, type Run } from "./lines.ts";
+import { charsOf, isProse, type Line, linesOf, NUMBER, type Run } from "./lines.ts";
 import { type Table, tableOf } from "./table.ts";
 
 /** What lies between two level rules. */
@@ -25,6 +25,7 @@ const CAPTION = /^(table|tab\.|figure|fig\.|exhibit) ?[A-Z]?[\dIVX]/i;
 
 const meet = (a: Box, b: Box) => overlapX(a, b) > -SLACK && overlapY(a, b) > -SLACK;
 const isParted = ({ runs }: Line) => runs.length > 1;
+const hasFigures = ({ runs }: Line) => runs.filter(({ text }) => NUMBER.test(text)).length > 2;
 
 /** Takes their runs out of `runs`. `sideways` is text that runs another way, as a header in a grid may. */
 export function takeRuledTables(runs: Set<Run>, sideways: Set<Run>, rules: Rule[]): Table[] {
@@ -103,8 +104,8 @@ function isTabular(band: Band, above?: Band): boolean {
     charsOf(runs.filter((run) => widthOf(run) > part * widthOf(band) && isProse(run))) / charsOf(runs);
   if (lines.length < 2) return true;
   if (proseWiderThan(0.8) > 0.3 || (lines.length > 6 && share(lines, isParted) < 0.2)) return false;
-  // Columns of sentences are a table only under a header, or a row like them.
-  return proseWiderThan(0.28) < 0.5 ||
+  // Columns of sentences are a table only beside figures, or under a header or a row like them.
+  return proseWiderThan(0.28) < 0.5 || share(lines, hasFigures) > 0.25 ||
     (above !== undefined && above.lines.length < 12 && above.lines.some(isParted) && lines.some(isParted));
 }
 

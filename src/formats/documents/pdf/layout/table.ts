@@ -62,7 +62,9 @@ function partedUnder(header: Line, lines: Line[]): Line[] {
 }
 
 function textOf(lines: Run[]): string {
-  return joinSpans(lines.map(spansOf).reduce<Span[]>(wrapOnto, []), true).replace(/^\\| ?…$/g, "");
+  const text = joinSpans(lines.map(spansOf).reduce<Span[]>(wrapOnto, []), true).replace(/ ?…$/, "");
+  // A field starts no line, so a > or # there needs no escape.
+  return lines[0]?.text.startsWith("\\") ? text : text.replace(/^\\/, "");
 }
 
 function nearest<T extends Box>(columns: T[], box: Box): T {
