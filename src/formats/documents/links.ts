@@ -1,3 +1,5 @@
+import { unescape } from "node:querystring";
+
 export const MAX_URL_CHARS = 8_000;
 const MAX_FOUND = 20_000;
 /** An address that this cuts short is too long to count as a link. */
@@ -12,6 +14,13 @@ export function isWeb({ protocol }: URL): boolean {
 export function absoluteLink(href: string | undefined, base?: URL): string | undefined {
   const url = href === undefined ? null : URL.parse(href, base);
   return url && isWeb(url) && url.href.length <= MAX_URL_CHARS ? url.href : undefined;
+}
+
+/** What to add to a link's words where it leads to a mailbox or a telephone that they do not give. */
+export function contactAfter(words: string, href = ""): string {
+  const [, scheme, address] = /^(mailto|tel):([^?]{1,200})/i.exec(href) ?? [];
+  if (!address || (/tel/i.test(scheme) ? /\d/ : /@/).test(words)) return "";
+  return ` (${unescape(address).trim()})`;
 }
 
 /** An address as a server sees it, since a fragment is never sent. */

@@ -60,9 +60,35 @@ const said = (text, format = "") => `<a:r><a:rPr${format}/><a:t>${text}</a:t></a
 
 const ODF = spaces(
   Object.fromEntries(
-    ["office", "text", "style"].map((name) => [name, `urn:oasis:names:tc:opendocument:xmlns:${name}:1.0`]),
+    ["office", "text", "style", "draw"].map((
+      name,
+    ) => [name, `urn:oasis:names:tc:opendocument:xmlns:${name.replace("draw", "drawing")}:1.0`]),
   ),
 );
+const odt = (body) =>
+  zip({
+    "mimetype": "application/vnd.oasis.opendocument.text",
+    "content.xml":
+      `<office:document-content${ODF}><office:body><office:text>${body}</office:text></office:body></office:document-content>`,
+  });
+const formField = (data) =>
+  `<w:r><w:fldChar w:fldCharType="begin"><w:ffData>${data}</w:ffData></w:fldChar></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>`;
+const points = (tag, values, format = "General") =>
+  `<c:${tag}><c:numRef><c:numCache><c:formatCode>${format}</c:formatCode>${
+    values.map((value, at) => value === null ? "" : `<c:pt idx="${at}"><c:v>${value}</c:v></c:pt>`).join("")
+  }</c:numCache></c:numRef></c:${tag}>`;
+const C = spaces({ c: `${OFFICE}/drawingml/2006/chart` });
+const charted = (...series) =>
+  deck([
+    slideOf(
+      `<p:graphicFrame><a:graphic><a:graphicData><c:chart${C} r:id="r0"/></a:graphicData></a:graphic></p:graphicFrame>`,
+    ),
+  ], {
+    "ppt/slides/_rels/slide9.xml.rels": relations(["chart", "../charts/chart1.xml"]),
+    "ppt/charts/chart1.xml": `<c:chartSpace${C}><c:chart><c:plotArea><c:lineChart>${
+      series.map(([name, ...axes]) => `<c:ser><c:tx><c:v>${name}</c:v></c:tx>${axes.join("")}</c:ser>`).join("")
+    }</c:lineChart></c:plotArea></c:chart></c:chartSpace>`,
+  });
 const epub = (body, more) =>
   zip({
     "mimetype": "application/epub+zip",
@@ -76,6 +102,94 @@ const epub = (body, more) =>
 
 /** Each is a file, and the Markdown that it must give. */
 const FILES = {
+  "docx: a form's answers, and rows in a content control": [
+    docx(
+      paragraph(
+        formField('<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>'),
+        formField('<w:checkBox><w:default w:val="1"/><w:checked w:val="0"/></w:checkBox>'),
+        formField('<w:ddList><w:result w:val="1"/><w:listEntry w:val="Half"/><w:listEntry w:val="Whole"/></w:ddList>'),
+      ) + table(["Bed", "Rent"], ["North", "4"])
+        .replace(/(?<=<\/w:tr>).*<\/w:tr>/, "<w:sdt><w:sdtPr><w:id/></w:sdtPr><w:sdtContent>$&</w:sdtContent></w:sdt>"),
+    ),
+    "☒☐Whole\n\n|Bed|Rent|\n|-|-|\n|North|4|",
+  ],
+  "docx: the Symbol font, a word with its reading, and a paragraph that its style hides": [
+    docx(
+      paragraph(
+        run("5 "),
+        run("m", '<w:rFonts w:ascii="Symbol"/>'),
+        run("g "),
+        `<w:r><w:ruby><w:rt>${run("にわ")}</w:rt><w:rubyBase>${run("庭")}</w:rubyBase></w:ruby></w:r>`,
+      ) + paragraph('<w:pPr><w:pStyle w:val="Off"/></w:pPr>', run("secret")),
+      { "word/styles.xml": `<w:styles${W}><w:style w:styleId="Off"><w:rPr><w:vanish/></w:rPr></w:style></w:styles>` },
+    ),
+    "5 μg 庭(にわ)",
+  ],
+  "docx: pages that were left in it for Word to convert": [
+    docx(["r0", "r1", "r2"].map((id) => `<w:altChunk r:id="${id}"/>`).join(""), {
+      "word/_rels/document.xml.rels": relations(["aFChunk", "a.htm"], ["aFChunk", "/word/b.mht"], ["aFChunk", "c.rtf"]),
+      "word/a.htm": "<h1>Rents</h1>",
+      "word/b.mht": "MIME-Version: 1.0\r\n\r\n--x\r\nContent-Type: text/html\r\n" +
+        "Content-Transfer-Encoding: quoted-printable\r\n\r\n<p class=3Da>Caf=C3=A9 ren=\r\nts</p>\r\n--x--",
+      "word/c.rtf": "{\\rtf1 Hello}",
+    }),
+    "# Rents\n\nCafé rents\n\n[A document that is embedded here cannot be read]",
+  ],
+  "pptx: comments, symbols, a footer where it is new, and no hidden shape": [
+    deck([
+      slideOf(
+        shape('<a:r><a:rPr><a:sym typeface="Symbol"/></a:rPr><a:t>5 \uf06dg</a:t></a:r>') +
+          shape(said("secret"), '<p:nvSpPr><p:cNvPr id="1" hidden="1"/></p:nvSpPr>'),
+      ),
+      ...Array(2).fill(
+        slideOf(shape(said("Source: rent book"), '<p:nvSpPr><p:nvPr><p:ph type="ftr"/></p:nvPr></p:nvSpPr>')),
+      ),
+    ], {
+      "ppt/slides/_rels/slide9.xml.rels": relations(["comments", "../comments/a.xml"]),
+      "ppt/comments/a.xml": `<p:cmLst${P}><p:cm><p:text>Check</p:text></p:cm></p:cmLst>`,
+    }),
+    "<!-- page 1 -->\n5 μg\n\nComment: Check\n\n<!-- page 2 -->\nSource: rent book\n\n<!-- page 3 -->",
+  ],
+  "pptx: a scatter chart whose series have their own x values": [
+    charted(["A", points("xVal", [2]), points("yVal", [5])], ["B", points("xVal", [3, 4]), points("yVal", [6, 7])]),
+    "<!-- page 1 -->\n| |A (x)|A (y)|B (x)|B (y)|\n|-|-|-|-|-|\n|1|2|5|3|6|\n|2| | |4|7|",
+  ],
+  "pptx: a chart by dates": [
+    charted(["Rain", points("cat", [45658, 45659.5], "m/d/yyyy"), points("val", [3, 4])]),
+    "<!-- page 1 -->\n| |Rain|\n|-|-|\n|2025-01-01|3|\n|2025-01-02T12:00|4|",
+  ],
+  "pptx: a chart with a gap, and with two levels of categories": [
+    charted([
+      "Rain",
+      `<c:cat>${[["May", "June", "May"], [2025, null, 2026]].map((level) => points("lvl", level)).join("")}</c:cat>`,
+      points("val", [3, null, 5]),
+    ]),
+    "<!-- page 1 -->\n| |Rain|\n|-|-|\n|2025 May|3|\n|2025 June| |\n|2026 May|5|",
+  ],
+  "epub: text that a style sheet raises, strikes or hides, and the number of a printed page": [
+    epub(
+      '<link href="a.css"/><p><span class="old">9</span> 10<span class="x up">6</span><span class="off">secret</span>' +
+        '<span epub:type="pagebreak">12</span></p><p class="off" role="doc-footnote">Net</p>',
+      {
+        "a.css":
+          "@import 'b'; .old{text-decoration:line-through} @media print{.x{display:none}} b, span.up{vertical-align: super} /* c */ .off{display:none}",
+      },
+    ),
+    "~~9~~ 10^6\n\nNet",
+  ],
+  "odt: drawings, a list that starts deep, and a mailbox": [
+    odt(
+      '<draw:frame text:anchor-type="page"><draw:text-box><text:p>The Plot</text:p></draw:text-box></draw:frame>' +
+        "<text:p><draw:rect><text:p>12</text:p></draw:rect><draw:ellipse><text:p>34</text:p></draw:ellipse></text:p>" +
+        "<text:list><text:list-item><text:list><text:list-item><text:p>Dig</text:p></text:list-item></text:list></text:list-item></text:list>" +
+        '<text:p><text:a xmlns:xlink="http://www.w3.org/1999/xlink" xlink:href="mailto:ann@a.test">Ann</text:a></text:p>',
+    ),
+    "The Plot\n\n12\n\n34\n\n  - Dig\n\nAnn (ann@a.test)",
+  ],
+  "epub: a chapter that is not sound XML keeps its text and tables": [
+    epub("<p>a<br>b <odd></p><table><tr><td>1</td><td>2</td></tr><tr><td>3</td><td>4</td></tr></table>"),
+    "a\nb\n\n|1|2|\n|-|-|\n|3|4|",
+  ],
   "docx: hyphens, symbols and lowered digits keep numbers apart": [
     docx(paragraph(
       run("10"),
@@ -233,6 +347,12 @@ Deno.test("office files and books", async (t) => {
       }),
     );
     assert.equal(text.match(/[A-Z]/g).join(""), "ABCDEFGHIJKLM");
+  });
+  await t.step("epub: only a chapter that is absent is called missing", async () => {
+    const hrefs = ["a.xhtml", "a.xhtml#b", "cover.svg", "gone.xhtml"];
+    const book = hrefs.map((href, id) => `<item id="${id}" href="${href}"/><itemref idref="${id}"/>`).join("");
+    const { text, notes } = await call("value", epub("<p>Dig</p>", { "a.opf": book, "cover.svg": "<svg/>" }));
+    assert.deepEqual([text, notes], ["Dig", ["Missing from the book: gone.xhtml"]]);
   });
   await t.step("a docx whose markup breaks off says so", async () => {
     const broken = zip({ "word/document.xml": `<w:document${W}><w:body>${paragraph(run("One"))}<w:p><w:r><w:t>Tw` });

@@ -24,7 +24,7 @@ const UNREADABLE = new Set(
   "style canvas noembed noframes audio video select datalist textarea link source rp".split(" "),
 );
 const KEPT_ATTRIBUTE =
-  /^(id|class|name|href|src|alt|title|role|rel|style|hidden|type|checked|start|reversed|value|lang|itemprop|itemtype|(col|row)span|aria-(hidden|modal|label|controls|(col|row)span)|data-(lang|language|src))$/;
+  /^(id|class|name|href|src|alt|title|role|rel|style|hidden|type|checked|start|reversed|value|lang|itemprop|itemtype|epub:type|(col|row)span|aria-(hidden|modal|label|controls|(col|row)span)|data-(lang|language|src))$/;
 /** The drawn twin of a formula, and the numbers beside a listing. */
 const DECORATION = /(^|\s)(katex-html|mwe-math-fallback-image-\w+|linenos?|linenodiv|line-numbers-rows|lnt)(\s|$)/;
 

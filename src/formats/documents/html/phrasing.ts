@@ -1,6 +1,6 @@
 // What the elements within a paragraph mean for its text.
 import { lowered, type Style } from "../markdown/inline.ts";
-import { contains, type Element, isHidden, squeeze, textOf } from "./tree.ts";
+import { contains, type Element, isHidden, isText, squeeze, textOf } from "./tree.ts";
 
 const STYLES = new Map<string, Style>([
   ...["b", "strong"].map((tag) => [tag, { bold: true }] as const),
@@ -33,6 +33,7 @@ export function marksAround(element: Element, textBefore = ""): [before?: string
   const { tag } = element;
   if (tag === "button" || tag === "label") return [" ", " "];
   if (tag === "rt") return ["(", ")"];
+  if (isBareNoteMark(element)) return ["[", "]"];
   const position = /vertical-align: *(su[bp])/.exec(element.attrs.style ?? "")?.[1] ?? tag;
   if (position !== "sub" && position !== "sup") return [];
   const text = textOf(element).trim();
@@ -44,4 +45,10 @@ export function marksAround(element: Element, textBefore = ""): [before?: string
   // A link up there leads to a footnote, which needs a mark only after a number.
   if (contains(element, ({ tag }) => tag === "a") && !/\d$/.test(textBefore)) return [];
   return EXPONENT.test(text) ? ["^"] : COMPOUND_EXPONENT.test(text) ? ["^(", ")"] : [];
+}
+
+/** One that only a style sheet raises. */
+function isBareNoteMark({ attrs, children, parent }: Element): boolean {
+  return (attrs.role ?? attrs["epub:type"] ?? "").includes("noteref") && parent?.tag !== "sup" &&
+    children.every((child) => isText(child) && /^\d+$/.test(child.text));
 }

@@ -1,6 +1,7 @@
 // Writes a tree as Markdown or plain text, in one pass that also gathers its headings, links and anchors.
 import { checkTextLength } from "../document.ts";
-import { absoluteLink, withoutFragment } from "../links.ts";
+import { absoluteLink, contactAfter, withoutFragment } from "../links.ts";
+import { ordinal } from "../markdown/ordinal.ts";
 import { writeInnerTable, writeTable } from "../markdown/table.ts";
 import { codeOf, isGutter, isLanguageLabel, languageOf } from "./code.ts";
 import { codeSpan, destination, fenced, joinSpans, type Span, type Style } from "../markdown/inline.ts";
@@ -32,9 +33,14 @@ export interface View {
 /** A longer listing follows its table, since a field is one line. */
 const MAX_FIELD_LINES = 8;
 
+/** Adds all of a page that a file holds, where a relative link leads nowhere. */
+export function writeHtml(body: Element, out: Writer): void {
+  const url = new URL("file:///");
+  new Renderer({ url, base: url, markdown: true, dropped: new Set() }, out).write(body);
+}
+
 export class Renderer {
   readonly links = new Set<string>();
-  out = new Writer();
   #spans: Span[] = [];
   #listDepth = 0;
   /** Set within a table of data: whether the field has no text, and the listings that wait for the table's end. */
@@ -43,7 +49,7 @@ export class Renderer {
   /** Whether the last text was dropped. Pictures have no text, so they go with what comes before them. */
   #skipping: boolean;
 
-  constructor(private view: View) {
+  constructor(private view: View, public out = new Writer()) {
     this.#skipping = view.dropped.size > 0;
   }
 
@@ -101,6 +107,8 @@ export class Renderer {
       if (before && !this.#skipping) this.#put(before, style);
       this.#children(element, styleWithin(element, style));
       if (after && !this.#skipping) this.#put(after, style);
+      const contact = attrs.href && this.view.markdown && !this.#skipping && contactAfter(textOf(element), attrs.href);
+      if (contact) this.#put(contact, style);
     }
   }
 
@@ -189,7 +197,7 @@ export class Renderer {
       else {
         this.#endParagraph();
         number = integerOr(number, child.attrs.value);
-        const marker = list.tag === "ol" ? `${number}. ` : this.view.markdown ? "- " : "";
+        const marker = list.tag === "ol" ? `${ordinal(list.attrs.type, number)}. ` : this.view.markdown ? "- " : "";
         number += step;
         this.out.indented(marker, " ".repeat(marker.length), () => this.#element(child, style));
       }

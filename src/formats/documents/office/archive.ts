@@ -16,7 +16,7 @@ const MAX_UNPACKED_MB = 300, MAX_TEXT_MB = 50, MAX_PARTS = 50_000;
 /** The converter holds a tree of each part. */
 const MAX_TAGS = 1_500_000;
 /** A book's chapters may have any name, so this tells what holds no text. */
-const BINARY =
+export const BINARY =
   /\.(png|jpe?g|gif|bmp|tiff?|[ew]m[fz]|svg|sv[mz]|webp|wdp|bin|xls[xmb]?|pdf|[ot]tf|odttf|fntdata|woff2?|mp[34]|m4[av]|mov|wav|wmv|avi)$|\/(media|embeddings)\/|^ObjectReplacements\//i;
 const OPTIONS = { useWebWorkers: false, checkCrc32: true, strictness: "tolerant" } as const;
 

@@ -1,29 +1,34 @@
 // Writes the converter's tree of a document as Markdown.
 import type { Block, Inline, List, Note, Table } from "@firecrawl/anydoc-wasm";
 import { checkTextLength } from "../document.ts";
-import { absoluteLink } from "../links.ts";
+import { readPage } from "../html/page.ts";
+import { writeHtml } from "../html/render.ts";
+import { absoluteLink, contactAfter } from "../links.ts";
 import { fenced, joinSpans, lowered, raised, type Span, type Style } from "../markdown/inline.ts";
+import { ordinal } from "../markdown/ordinal.ts";
 import { writeInnerTable, writeTable } from "../markdown/table.ts";
 import { Writer } from "../markdown/writer.ts";
-import { COMMENT, END, type Extras, LOWERED, RAISED, SLIDE } from "./prepare.ts";
+import { COMMENT, END, type Extras, INSERT, LOWERED, RAISED, SLIDE } from "./marks.ts";
 
 /** Between two runs that are both raised, or both lowered. */
 const SAME_SHIFT = new RegExp(`${END}([${RAISED}${LOWERED}])(?<=\\1[^${RAISED}-${END}]*..)`, "g");
 const RAISED_TEXT = new RegExp(`${RAISED}([^${END}]*)${END}(?=(\\d)?)`, "g");
 const LOWERED_TEXT = new RegExp(`(?<=(\\d)?)${LOWERED}([^${END}]*)${END}(?=(\\d)?)`, "g");
 const COMMENTS = new RegExp(`${COMMENT}([^${END}]*)${END}`, "g");
-const SLIDE_START = new RegExp(`^${SLIDE}(\\d+)${END}$`);
+const NUMBERED_MARK = new RegExp(`^([${SLIDE}${INSERT}])(\\d+)${END}$`);
 const MARKS = new RegExp(`[${RAISED}-${END}]`, "g");
+const NUMERALS = { decimal: "1", lowerAlpha: "a", upperAlpha: "A", lowerRoman: "i", upperRoman: "I" };
 
 export class Renderer {
-  out = new Writer();
   /** The slides whose start was met. */
   readonly shown = new Set<number>();
-  #page = this.out;
+  #page: Writer;
   #comments: string[] = [];
   #depth = 0;
 
-  constructor(private notes: Note[], private slides: Extras["slides"]) {}
+  constructor(private out: Writer, private notes: Note[], private extras: Extras) {
+    this.#page = out;
+  }
 
   write(blocks: Block[]): void {
     for (const block of blocks) {
@@ -43,11 +48,13 @@ export class Renderer {
   }
 
   #block({ kind, content = [], level = 1, list, table, blocks = [], text = "", lang }: Block): void {
-    const slide = Number(SLIDE_START.exec(content[0]?.text ?? "")?.[1]);
-    if (slide) {
-      this.turnTo(slide);
-      this.shown.add(slide);
-      if (this.slides?.[slide - 1]?.hidden) this.out.add("(This slide is hidden in the show.)");
+    const [, mark, digits] = NUMBERED_MARK.exec(content[0]?.text ?? "") ?? [], number = Number(digits);
+    const { slides, inserts } = this.extras;
+    if (mark === INSERT) writeHtml(readPage(inserts?.[number - 1] ?? "", false).body, this.out);
+    else if (mark) {
+      this.turnTo(number);
+      this.shown.add(number);
+      if (slides?.[number - 1]?.hidden) this.out.add("(This slide is hidden in the show.)");
     } else if (kind === "heading") {
       const spans = this.#spans(content, {}).map((span) => ({ ...span, style: { ...span.style, bold: false } }));
       const written = this.#text(spans).replaceAll("\n", " ");
@@ -57,16 +64,18 @@ export class Renderer {
     else if (list) this.#list(list);
     else if (table) this.#table(table);
     else if (kind === "codeBlock") this.out.add(fenced(text.replace(MARKS, "").trimEnd(), lang));
-    else if (kind === "math") this.out.add(`$$${text}$$`);
+    else if (kind === "math") this.out.add(`$$${tidyTex(text)}$$`);
     // In a deck, only the speaker's notes come as a quotation.
-    else if (kind === "blockQuote") this.out.indented(this.slides ? "> Notes: " : "> ", "> ", () => this.write(blocks));
+    else if (kind === "blockQuote") this.out.indented(slides ? "> Notes: " : "> ", "> ", () => this.write(blocks));
   }
 
   #list({ marker, start, items }: List): void {
     if (!this.#depth++) this.out.endList();
     items.forEach(({ blocks, markerLabel }, at) => {
-      const label = `${markerLabel ?? (marker === "bullet" ? "-" : `${ordinal(marker, start + at)}.`)} `;
-      this.out.indented(label, " ".repeat(label.length), () => this.write(blocks));
+      const label = `${markerLabel ?? (marker === "bullet" ? "-" : `${ordinal(NUMERALS[marker], start + at)}.`)} `;
+      // An item that only holds a deeper list shows no label.
+      const indent = " ".repeat(label.length);
+      this.out.indented(blocks[0]?.list ? indent : label, indent, () => this.write(blocks));
     });
     this.#depth--;
   }
@@ -102,14 +111,15 @@ export class Renderer {
     return content.flatMap(({ kind, text = "", style, content = [], target, alt, noteId, checked }): Span[] => {
       const verbatim = (text: string) => [{ text, style: {}, verbatim: true }];
       if (kind === "link") {
-        const href = absoluteLink(target?.value);
-        return this.#spans(content, href ? { link: { href } } : outer);
+        const href = absoluteLink(target?.value), spans = this.#spans(content, href ? { link: { href } } : outer);
+        const contact = contactAfter(spans.map(({ text }) => text).join(""), target?.value);
+        return contact ? [...spans, { text: contact, style: outer }] : spans;
       }
       if (kind === "noteRef") return verbatim(`[^${this.notes.findIndex(({ id }) => id === noteId) + 1}]`);
       if (kind === "image") {
         return alt?.trim() ? [{ text: ` [Picture: ${alt.replace(/\s+/g, " ")}] `, style: outer }] : [];
       }
-      if (kind === "math") return verbatim(`$${text}$`);
+      if (kind === "math") return verbatim(`$${tidyTex(text)}$`);
       if (kind === "checkbox") return verbatim(checked ? "[x] " : "[ ] ");
       const { bold, italic, strike: struck, code } = style ?? {};
       return [{ text: kind === "lineBreak" ? "\n" : text, style: { ...outer, bold, italic, struck, code } }];
@@ -127,13 +137,7 @@ export class Renderer {
   }
 }
 
-function ordinal(marker: List["marker"], number: number): string {
-  if (marker === "decimal" || number < 1 || number > 3999) return String(number);
-  const digit = (value: number, [one, five, ten]: string) =>
-    value % 5 === 4 ? one + (value > 5 ? ten : five) : (value > 4 ? five : "") + one.repeat(value % 5);
-  const text = marker.endsWith("Alpha")
-    ? String.fromCharCode(97 + (number - 1) % 26).repeat(Math.ceil(number / 26))
-    : [...String(number).padStart(4, "0")].map((value, at) => digit(Number(value), ["m", "cdm", "xlc", "ivx"][at]))
-      .join("");
-  return marker.startsWith("upper") ? text.toUpperCase() : text;
+/** Word sets each operator upright, which TeX does unasked. */
+function tidyTex(formula: string): string {
+  return formula.replace(/(?<![_^])\\mathrm\{([^\p{L}{}\\]+)\}/gu, "$1");
 }

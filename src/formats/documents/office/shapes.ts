@@ -29,9 +29,7 @@ export function withShapesInOrder(parts: Parts, name: string): string {
 function ordered(group: string, templates: string[][], depth = 0): string {
   const start = group.indexOf(">") + 1, end = group.lastIndexOf("<"), inner = group.slice(start, end);
   const elements = elementsIn(inner);
-  // Markup that is not sound must reach the converter as it is, and be reported.
-  const isWhole = elements.join("").replace(/\s/g, "") === inner.replace(/\s/g, "");
-  if (!isWhole || elements.length > MAX_SHAPES || depth > MAX_GROUP_DEPTH) return group;
+  if (!elements || elements.length > MAX_SHAPES || depth > MAX_GROUP_DEPTH) return group;
   const { silent = [], titles = [], others = [] } = Object.groupBy(
     elements.map((xml) => /^<p:grpSp[\s>]/.test(xml) ? ordered(xml, templates, depth + 1) : xml),
     (xml) => !HAS_WORDS.test(xml) ? "silent" : TITLE.test(xml) ? "titles" : "others",

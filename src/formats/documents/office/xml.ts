@@ -12,8 +12,8 @@ export const all = (xml: string | undefined, name: string): string[] => xml?.mat
 export const wordsIn = (xml: string): string =>
   xml.replace(/<(\/\w+:p|\w+:(tab|br|s))\b[^>]*>/g, " ").replace(/<[^>]*>/g, "").replace(/\s+/g, " ").trim();
 
-/** The outermost elements of a run of them. */
-export function elementsIn(xml: string): string[] {
+/** The outermost elements of a run of them. Markup that is not sound has none, and must reach the converter as it is. */
+export function elementsIn(xml: string): string[] | undefined {
   const found: string[] = [];
   let depth = 0, start = 0;
   for (const { 0: tag, index } of xml.matchAll(/<[^<>!?]([^<>"]|"[^"<]*")*>/g)) {
@@ -21,7 +21,7 @@ export function elementsIn(xml: string): string[] {
     depth += tag[1] === "/" ? -1 : Number(!tag.endsWith("/>"));
     if (!depth) found.push(xml.slice(start, index + tag.length));
   }
-  return found;
+  return found.join("").replace(/\s/g, "") === xml.replace(/\s/g, "") ? found : undefined;
 }
 
 /** The names of the parts that a part refers to, by their ids. */

@@ -104,6 +104,11 @@ const MARKDOWN = {
     "<style>p{}</p><!--</style>e<svg><style>p{}</style></svg>f<script>never closed",
     "abcdef",
   ],
+  "lists with letters, and links to a mailbox or a telephone": [
+    `<ol type=a start=2><li><a href="mailto:ann%40a.test?subject=x">Ann</a><li><a href=mailto:bo@a.test>bo@a.test</a></ol>
+    <ol type=I start=4><li><a href=tel:+4412>Ring</a> or <a href="mailto:?body=x">share</a></ol>`,
+    "b. Ann (ann@a.test)\nc. bo@a.test\n\nIV. Ring (+4412) or share",
+  ],
   "a warning laid out as a table": [
     "<table><tr><td rowspan=2><img src=w.png><th>Warning<tr><td>Hot</table>",
     "Warning\n\nHot",
