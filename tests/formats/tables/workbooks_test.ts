@@ -127,6 +127,12 @@ Deno.test("a cell's format tells quantities, times and codes apart", () => {
   }
 });
 
+Deno.test("debits and credits that only a format tells apart are not added", async () => {
+  const rows = ["Dr", "Cr"].map((side) => [side, { t: "n", v: 250, z: `""0.00" ${side}"` }]);
+  const sheet = utils.aoa_to_sheet([["k", "n"], ...rows]);
+  assert.match((await read({ "t.xlsx": write(utils.book_new(sheet), { type: "buffer" }) })).doubted, /Dr 250.*Cr 250/);
+});
+
 Deno.test("a column of midnights, as pandas writes days, holds days", async () => {
   const cells = (...days) => days.map((v) => ({ t: "n", v, z: "yyyy-mm-dd hh:mm:ss" }));
   const sheet = utils.aoa_to_sheet([["day", "at"], cells(45730, 45730), cells(45741, 45741.5)]);

@@ -4,8 +4,6 @@
 const MAX_RUNS = 64;
 /** The walk ends once so many more runs have had no total than have had one. */
 const MAX_MISSES = 8;
-/** Figures are rounded to whole numbers, to cents or to four places. Any with more were not rounded. */
-const SCALES = [1, 100, 10_000];
 
 export interface Walk {
   isUpward: boolean;
@@ -69,10 +67,6 @@ export function agrees(total: number, sum: number, terms: number): boolean {
   const size = Math.abs(total), areWhole = Number.isInteger(total) && Number.isInteger(sum);
   // Such large numbers are ids, whose sums are not exact.
   if (size > Number.MAX_SAFE_INTEGER) return false;
-  const off = Math.abs(total - sum) - (areWhole ? 0 : size * 1e-12);
-  if (off <= 0 || terms < 2 || off > size / 2000) return off <= 0;
-  const scale = SCALES.find((scale) =>
-    [total, sum].every((one) => Math.abs(one - Math.round(one * scale) / scale) < 1e-7)
-  );
-  return scale !== undefined && off <= terms / scale / 2;
+  const rounding = terms < 2 ? 0 : Math.min(terms / (areWhole ? 2 : 200), size / 2000);
+  return Math.abs(total - sum) <= rounding + (areWhole ? 0 : size * 1e-12);
 }

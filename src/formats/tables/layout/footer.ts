@@ -1,5 +1,5 @@
 // The remarks below a table, which are no rows of it.
-import { type Row, textOf } from "../fields.ts";
+import { isEmpty, type Row, textOf } from "../fields.ts";
 import { labelKind } from "./labels.ts";
 import { filled, firstText, isLoneText, isRule, isValue } from "./rows.ts";
 
@@ -39,6 +39,23 @@ export function chargesIn(tail: Row[], valueColumns: number[]): Row[] {
 export function statisticsIn(tail: Row[]): Row[] {
   const start = tail.findLastIndex((row) => !STATISTIC.test(firstText(row))) + 1;
   return start > 1 && new Set(tail.slice(start).map(firstText)).size > 1 ? tail.slice(start) : [];
+}
+
+/** The last rows, where a gap sets them off and they leave empty a column that the `first` rows and the others fill. */
+export function summaryIn(tail: Row[], first: Row[]): Row[] {
+  const followsGap = (at: number) => at > 0 && tail[at].line > tail[at - 1].line + 1;
+  const start = tail.findIndex((row, at) => {
+    if (at < 2 || !followsGap(at) || followsGap(at - 1)) return false;
+    const above = [...first.filter(({ line }) => line < row.line), ...tail.slice(0, at)].filter((row) =>
+      !isLoneText(row) && !row.fields.some(labelKind)
+    );
+    return above.length > 1 &&
+      above[0].fields.some((_, column) =>
+        above.every(({ fields }) => !isEmpty(fields[column])) &&
+        tail.slice(at).every(({ fields }) => isEmpty(fields[column]))
+      );
+  });
+  return start < 0 ? [] : tail.slice(start);
 }
 
 /** Those of a table's last rows that are remarks. `startsWithValues` is true where its first column has no words. */

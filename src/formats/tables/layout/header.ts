@@ -9,7 +9,7 @@ import { isMissing } from "../typing/words.ts";
 import { tableAbove } from "./other_table.ts";
 import { skipPreamble } from "./preamble.ts";
 import { filled, firstText, isValue, kindOf } from "./rows.ts";
-import { isUnitsRow, joinedHeader, surveyRows, wordyRows } from "./subheader.ts";
+import { isNumbering, isUnitsRow, joinedHeader, surveyRows, wordyRows } from "./subheader.ts";
 
 export interface Start {
   header?: Row;
@@ -102,8 +102,8 @@ function subheaderRows({ options }: Input, below: Row[], { notes, doubts }: Rema
     note(`The units below the header, ${shown()}, were skipped. To keep them as a row`);
     return 1;
   }
-  const wordy = wordyRows(below);
-  if (wordy && !options.types) {
+  const wordy = isNumbering(below) ? 1 : options.types ? 0 : wordyRows(below);
+  if (wordy) {
     const fixes = [
       { when: "If so", options: { dataRow: below[wordy].line } },
       { when: "If that is data", options: { dataRow: below[0].line } },

@@ -52,14 +52,14 @@ const KINDS = [
       "iu",
     ),
   ],
-  ["mean", whole(MEAN)],
+  ["mean", whole(String.raw`(?:(?!above|below)\p{L}+ )?(?:${MEAN})(?: \p{L}+)?`)],
 ] as const;
 /** Any label has a start such as these, or else such an end. Two quick tests spare most values the others. */
 const START = new RegExp(
   `^${AROUND}(?:${SUBTOTAL}|${TOTAL}|${MEAN}|${BALANCE}|${PART}|all|overall|both|ytd|[合总總小其])`,
   "iu",
 );
-const END = /(?:al|ls|me|mt|is|ог|[计計总]):?$/i;
+const END = /(?:al|ls|age|me|mt|is|ог|[计計总]):?$/i;
 const MAX_LENGTH = 80;
 
 /**

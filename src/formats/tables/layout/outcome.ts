@@ -18,6 +18,7 @@ const GUESSES: Partial<Record<Suspect["kind"], typeof TOTAL>> = {
   balance: { noun: "balance", claim: "be a balance, and no entry" },
   part: { noun: "part", claim: "be counted in another row too" },
   statistic: { noun: "statistic", claim: "only describe the others" },
+  summary: { noun: "summary row", claim: "stand apart from the table" },
 };
 
 type Doubt = Omit<RowDoubt, "rows">;

@@ -71,7 +71,11 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
   const mayAddUp = !contrary || fit.count("sum") > contrary;
   if (kind === "charge") return "data";
   if (ALWAYS_DOUBTED.includes(kind)) return "doubt";
-  if (kind === "mean") return fit.count("mean") && !contrary ? "total" : "data";
+  if (kind === "mean") {
+    // "Class average" is one, but "Mean Girls" may have the mean figure by chance.
+    const isPlain = !textOf(suspect.fields[suspect.at]).includes(" ");
+    return !fit.count("mean") || contrary ? "data" : isPlain ? "total" : "doubt";
+  }
   if (kind === "edge") {
     // 10, 20 and 30 add up by chance, and so do 100, 50, 30 and 20. A sum below three figures seldom does.
     const isUnlikelyChance = isEnd || isResult(suspect)
@@ -85,7 +89,7 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
     if (isProof && (!isAboveRun || fit.digits > 2)) return "total";
     // Among many runs and columns, some figure is near some sum.
     const isNear = isSparse && fit.count("rounded", "near") && (isEnd || !(isAboveRun || fit.count("possible")));
-    const isSign = fit.count("sum") || (allAgree && sums) || isNear;
+    const isSign = fit.count("sum") || (allAgree && sums) || isNear || (isEnd && allAgree && fit.count("mean") > 1);
     return isSign && mayAddUp ? "doubt" : "data";
   }
   const lone = !isAboveRun && !contrary && !fit.count("near") && fit.count("lone sum") > 0;

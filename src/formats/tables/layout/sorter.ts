@@ -3,7 +3,7 @@ import type { Block } from "../block.ts";
 import { isEmpty, type Row, textOf } from "../fields.ts";
 import type { Grid } from "../reading.ts";
 import type { ReadOptions } from "../table.ts";
-import { chargesIn, footerOf, isFootnote, isResult, statisticsIn } from "./footer.ts";
+import { chargesIn, footerOf, isFootnote, isResult, statisticsIn, summaryIn } from "./footer.ts";
 import { headerAfterGap } from "./other_table.ts";
 import { filled, isLoneText, isRule, isSame, isValue, rowKey, YEAR } from "./rows.ts";
 import { sectionsIn } from "./sections.ts";
@@ -186,6 +186,10 @@ export class RowSorter {
     for (const row of chargesIn(rows, valueColumns)) this.#mark({ is: "suspect", row: this.#labelled(row, "charge") });
     for (const row of statisticsIn(rows)) this.#mark({ is: "suspect", row: this.#labelled(row, "statistic") });
     if (line < Infinity) return;
+    for (const row of summaryIn(rows, this.grid.sample)) {
+      const mark = this.#marksAt(row.line).get(row.line) ?? { is: "suspect", row: this.#labelled(row, "summary") };
+      if (mark.is === "suspect") this.#mark({ is: "suspect", row: { ...mark.row, isApart: true } });
+    }
     for (const row of rows.slice(-4)) this.#markEdge(row);
   }
 

@@ -1,11 +1,11 @@
 // The rows that may stand between a header's first row and the data.
 import { type Field, isEmpty, type Row, textOf } from "../fields.ts";
 import { isMissing, isPlaceholder } from "../typing/words.ts";
-import { filled, isValue, YEAR } from "./rows.ts";
+import { filled, firstText, isValue, kindOf, YEAR } from "./rows.ts";
 
 const MAX_WORDY_ROWS = 4;
 const UNIT =
-  /^(?:[[(][^\d\])][^\])]{0,14}[\])]|\p{Sc}|%|°[CF]?|USD|EUR|GBP|[kcmµ]?[gmlsVAW]|kWh|h|min|pcs|km\/h|m\/s)$/u;
+  /^(?:[[(][^\d\])][^\])]{0,14}[\])]|\p{Sc}(?:[km]|bn)?|(?:\p{Sc} ?['’]?|['’])000s?|%|°[CF]?|USD|EUR|GBP|[kcmµ]?[gmlsVAW]|kWh|h|min|pcs|km\/h|m\/s)$/u;
 
 /** Whether the row under the header only gives units, which would turn every column of numbers into text. */
 export function isUnitsRow([row, ...below]: Row[]): boolean {
@@ -37,19 +37,36 @@ export function wordyRows(rows: Row[]): number {
   return columns.length > 1 && above.every(({ fields }) => columns.every((at) => isWord(fields[at]))) ? count : 0;
 }
 
+/** Whether the row under the header numbers the columns, as official tables do. Its first field is unlike the names below. */
+export function isNumbering([row, ...below]: Row[]): boolean {
+  if (below.length < 2 || below.some(({ fields }) => isEmpty(fields[0]) || isValue(fields[0]))) return false;
+  const [label, ...others] = Array.from(row.fields, (field) => textOf(field).replace(/^\((\d+)\)$/, "$1"));
+  const start = label === "1" ? 2 : 1;
+  const isLabel = /^1?$/.test(label) || (/^[AАa]$/.test(label) && firstText(below[0]).length > 1);
+  return isLabel && others.length + start > 3 && others.every((text, at) => text === String(start + at));
+}
+
 /** The names of a header in two rows, such as "Q1" across "Target" and "Actual", if that is what these rows start with. */
 export function joinedHeader([upper, lower, ...below]: Row[]): string[] | undefined {
-  if (!below.length || lower.line !== upper.line + 1 || filled(lower).some(isValue)) return undefined;
+  if (!below.length || lower.line !== upper.line + 1) return undefined;
   const [groups, parts] = [upper, lower].map(({ fields }) => Array.from(fields, (field) => textOf(field).trim()));
-  const isOverValues = (at: number) =>
-    parts[at] && !isMissing(parts[at]) && !YEAR.test(parts[at]) &&
-    below.filter(({ fields }) => isValue(fields[at])).length * 2 > below.length;
+  const isOver = (at: number, test: (field: Field) => boolean) =>
+    below.filter(({ fields }) => test(fields[at])).length * 2 > below.length;
+  const isOverValues = (at: number) => !isMissing(parts[at]) && !YEAR.test(parts[at]) && isOver(at, isValue);
+  const figures = [...parts.keys()].filter((at) => parts[at] && isOver(at, (field) => kindOf(field) === "number"));
+  // Years or days below "Actual" and "Plan" would be added to the figures.
+  const arePeriods = figures.length > 1 && figures.every((at) => YEAR.test(parts[at]) || kindOf(parts[at]) === "date");
+  const spans = !filled(lower).some(isValue) &&
+    groups.some((group, at) => group && !groups[at + 1] && isOverValues(at) && isOverValues(at + 1));
   // One field alone is a title.
-  const spans = groups.some((group, at) => group && !groups[at + 1] && isOverValues(at) && isOverValues(at + 1));
-  if (!spans || filled(upper).length < 2 || groups.some((group) => group.endsWith(":"))) return undefined;
+  if (!(spans || arePeriods) || filled(upper).length < 2 || groups.some((group) => group.endsWith(":"))) {
+    return undefined;
+  }
   // Groups repeat their parts, or else the upper row names some columns by itself.
   const repeats = new Set(filled(lower)).size < filled(lower).length;
   if (!repeats && !groups.some((group, at) => group && (!parts[at] || parts[at] === group))) return undefined;
+  // Two details such as "Sales, 2025" are no groups, where the lower row names every column by itself.
+  if (!spans && figures.some((at) => !groups.slice(1, at + 1).some(Boolean))) return undefined;
 
   let group = "";
   const names = Array.from({ length: Math.max(groups.length, parts.length) }, (_, at) => {

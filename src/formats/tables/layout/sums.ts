@@ -66,7 +66,8 @@ export class Fit {
       const readings = isNumeric(evidence) && numberIn(field);
       if (!readings) return this.#kinds.push("possible");
       const [point = 0, comma = 0, count = 0, terms = 0] = run.subarray(at * SLOTS), sums = { ".": point, ",": comma };
-      const places = (/[.,](\d+)$/.exec(readings.digits)?.[1].length ?? 0) + (readings.unit === "%" ? 2 : 0);
+      const [, fraction = "", power = 0] = /(?:[.,](\d+))?(?:e-(\d+))?$/i.exec(readings.digits)!;
+      const places = fraction.length + Number(power) + (readings.unit === "%" ? 2 : 0);
       const marks = MARKS.filter((mark) => readings[mark] !== undefined);
       const kinds = marks.map((mark) =>
         kindOf(Number(readings[mark]), sums[mark], count, terms, places, evidence, mark)
@@ -97,9 +98,9 @@ function kindOf(
 ): Kind | undefined {
   // Such large numbers are ids, whose sums are not exact.
   if (Math.abs(claimed) > Number.MAX_SAFE_INTEGER) return "possible";
-  // A figure may be rounded to the places that it shows, but hardly by much of itself.
+  // A figure may be rounded to the places that it shows.
   const step = places || real[mark] ? 10 ** -(places || 2) : 1, off = Math.abs(sum - claimed);
-  if (off <= Math.max(real[mark] ? Math.min(step, Math.abs(claimed) / 20 || step) : 0, Math.abs(sum) * 1e-13)) {
+  if (off <= Math.max(real[mark] ? step : 0, Math.abs(sum) * 1e-13)) {
     if (!claimed) return undefined;
     return terms < 2
       ? "lone sum"

@@ -16,15 +16,17 @@ export interface Suspect extends Row {
    * as a tax, stands between an invoice's subtotal and its total. A "sum" is one of several that add up the rows
    * beside them, and a "heading" names those below it.
    */
-  kind: LabelKind | "bare" | "edge" | "charge" | "sum" | "heading" | "statistic";
+  kind: LabelKind | "bare" | "edge" | "charge" | "sum" | "heading" | "statistic" | "summary";
   /** The label's column. */
   at: number;
   /** Whether it leaves a field empty that the rows of data always fill. */
   isSparse: boolean;
+  /** Whether it is in a summary below the table, and so is no data even if it does not add up. */
+  isApart?: boolean;
 }
 
 /** The kinds that no sum could prove to be data, or to be unwanted. */
-export const ALWAYS_DOUBTED: Suspect["kind"][] = ["sum", "heading", "balance", "part", "statistic"];
+export const ALWAYS_DOUBTED: Suspect["kind"][] = ["sum", "heading", "balance", "part", "statistic", "summary"];
 
 export class Suspects {
   /** The table's first column, which a sheet may have a margin before. */

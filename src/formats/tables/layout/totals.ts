@@ -27,8 +27,12 @@ export function judgeTotals(stops: Stop[], columns: Examined): void {
   const labelled = suspects.filter(({ suspect }) => suspect!.kind !== "edge");
   for (const group of Map.groupBy(labelled, labelOf).values()) judgeLabel(group, stops, columns);
   keepWanted(stops);
-  // The total includes a tax, but the sum of the items may not be meant to.
-  for (const stop of suspects) if (stop.suspect!.kind === "charge") stop.verdict = "doubt";
+  const end = suspects.findIndex((stop) => isGrandTotal(stop, stops) && isLast(stop, stops));
+  for (const [at, stop] of suspects.entries()) {
+    const { kind, isApart } = stop.suspect!, isBelowTable = isApart || (end >= 0 && at > end);
+    // The total includes a tax, but the sum of the items may not be meant to.
+    if (kind === "charge" || (isBelowTable && stop.verdict === "data")) stop.verdict = "doubt";
+  }
 }
 
 const isLast = (stop: Stop, stops: Stop[]) => stop.rowsAbove === stops.at(-1)!.rowsAbove;

@@ -36,7 +36,9 @@ function amountLook(section: string): Look {
   // A percent sign in quotes is only text, and does not scale the number.
   const bare = section.replace(/"[^"]*"|[\\_*].|\[[^\]]*\]/g, "");
   if (bare.includes("%")) return { unit: "%" };
-  const unit = unitIn(section.replace(/\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|["\\%]/g, "$1"));
+  // Ledgers such as Tally's tell a debit from a credit by the format alone.
+  const unit = /" ?([CD]r)"/.exec(section)?.[1] ??
+    unitIn(section.replace(/\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|["\\%]/g, "$1"));
   return unit || /\.[0#]|E[-+]/.test(bare) ? { unit } : "number";
 }
 
