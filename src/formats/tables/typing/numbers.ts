@@ -42,7 +42,7 @@ const QUANTITY = new RegExp(
     String.raw`(?: ?(?:${SCALE}|${MEASURE})\.?| (?:[\p{Ll}/²³]{1,7}|[A-Z]{3}))? ?[\p{Sc}%]?\)?[+*†]*$`,
   "u",
 );
-const SCALE_OR_SIGN = new RegExp(String.raw`^(?:(?:${SCALE}|[CD]R)s?(?![a-z])|[-−)])`, "iu");
+const SCALE_OR_SIGN = new RegExp(String.raw`^(?!ms)(?:(?:${SCALE}|[CD]R)s?(?![a-z])|[-−)])`, "iu");
 /** `$5/mo`, `$10-$20`. */
 const PRICE = /^\p{Sc} ?\d[\d.,]*[kKM]? ?(?:\/|[-–] ?\p{Sc}?\d|per |each)/u;
 const VERSION = /^\d+(?:\.\d+){2,}$/;

@@ -27,7 +27,8 @@ export function failedCleaning<Table>(
   const ordered = sitesOf(cleanings.filter(({ kind }) => kind === "order"));
   const counted = sitesOf(cleanings.filter(({ kind }) => kind !== "order"));
   const sql = withSites(db, query.sql, new Set([...ordered.keys(), ...counted.keys()]));
-  const misreads = misreadingIn(query), losses = new Losses(query), firsts = new Map<Site, string>();
+  const misreads = misreadingIn(query), firsts = new Map<Site, string>();
+  const losses = new Losses(query, (site) => counted.get(site)!.column.name);
   let unsorted: [Misuse<Table>, string] | undefined, misread: [Site, string] | undefined;
   const answer = watching(db, (text, site, source) => {
     if (ordered.has(site) && !unsorted && !sortAlike(firsts.getOrInsert(site, text), text)) {

@@ -2,8 +2,10 @@
 // "1.5M", or 125 of "12,5".
 import { changesFigure, readNumber } from "../../../formats/tables/typing/numbers.ts";
 import { unitIn } from "../../../formats/tables/typing/units.ts";
+import { isMissing } from "../../../formats/tables/typing/words.ts";
 import type { Query } from "../engine.ts";
-import { tokensOf } from "../engines/sqlite/sql_text.ts";
+import { foldCase, tokensOf } from "../engines/sqlite/sql_text.ts";
+import { unquoted } from "./mentions.ts";
 import { EDITS, type Site } from "./plan/watch.ts";
 
 /** What SQLite reads of text. */
@@ -30,21 +32,23 @@ export class Losses {
   /** The statement's texts, and those of them that are no argument of an edit. */
   #texts: string[];
   #tests: string[];
+  #tokens: string[];
+  #looks = new Map<Site, boolean>();
 
-  constructor({ sql, params = [] }: Query) {
-    const calls: string[] = [];
+  constructor({ sql, params = [] }: Query, private columnAt: (site: Site) => string) {
+    const calls: string[] = [], tokens = this.#tokens = [...tokensOf(foldCase(sql))];
     this.#texts = Object.values(params).map(String);
     this.#tests = [...this.#texts];
-    let before = "";
-    for (const token of tokensOf(sql)) {
-      if (token === "(") calls.push(before);
+    tokens.forEach((token, at) => {
+      if (token === "(") calls.push(tokens[at - 1]);
       else if (token === ")") calls.pop();
-      else if (token[0] === "'") {
-        this.#texts.push(token.slice(1, -1));
-        if (!EDITS.test(calls.at(-1) ?? "")) this.#tests.push(token.slice(1, -1));
-      }
-      before = token;
-    }
+      if (token[0] !== "'") return;
+      const text = token.slice(1, -1), call = calls.at(-1) ?? "";
+      // `x <> '-'` looks for a missing value, and `substr(x, 1, 1) = '-'` for a sign.
+      const isOfPart = call === "instr" || /^\)=$|when$/.test(tokens[at - 2] + tokens[at - 1]);
+      this.#texts.push(text);
+      if (!EDITS.test(call) && (isOfPart || !isMissing(text))) this.#tests.push(text);
+    });
   }
 
   add(site: Site, text: string, source?: string): void {
@@ -67,10 +71,21 @@ export class Losses {
     if (kind === "sign") return !this.#tests.some((text) => SIGNS[Number(mark)].test.test(text));
     if (kind !== "scale" && kind !== "unit") return kind === "figure";
     const isSpelt = this.#texts.some((text) => spells(text, mark));
-    if (kind === "unit") return !isSpelt && Boolean(others?.some((one) => one.startsWith("unit")));
+    if (kind === "unit") {
+      return !isSpelt && Boolean(others?.some((one) => one.startsWith("unit"))) && !this.#looksAt(site);
+    }
     // Where every value is in millions, so is the answer.
     const isUsual = isSpelt && !others?.some((one) => one === "nothing" || one.startsWith("scale"));
     return !isUsual && !this.#tests.some((text) => spells(text, mark));
+  }
+
+  /** Whether the statement makes another use of the site's column, as it must to group by the unit or convert it. */
+  #looksAt(site: Site): boolean {
+    return this.#looks.getOrInsertComputed(site, () => {
+      const tokens = this.#tokens, column = foldCase(this.columnAt(site));
+      const uses = tokens.flatMap((token, at) => unquoted(token) === column ? [tokens.slice(at, at + 4).join()] : []);
+      return new Set(uses).size > 1;
+    });
   }
 }
 

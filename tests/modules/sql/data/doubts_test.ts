@@ -117,6 +117,7 @@ Deno.test("what is in doubt gives no figure", async (t) => {
       [`sum(${digits("money")})`]: /"\$5" would become "5"/,
       [`sum(${digits("span")})`]: /"10-20" would become "1020"/,
       [`sum(${digits("mass")})`]: /"2 kg" would become "2"/,
+      [`sum(${digits("CAST(signed AS TEXT)")}) FILTER (WHERE signed <> '-')`]: /"-50" would become "50"/,
       "sum(replace(scaled, 'K', ''))": /"2K" would become "2"/,
       "sum(replace(scaled, 'K', '000'))": /"1.5K" would become "1.5000"/,
       "sum(regexp_extract(signed, '-?[0-9]+'))": /"\$1,200" would become "1"/,
@@ -136,6 +137,8 @@ Deno.test("what is in doubt gives no figure", async (t) => {
       "sum(replace(millions, 'M', '')) * 1e6": 7.5e6,
       "sum(replace(replace(comma, '.', ''), ',', '.'))": 1247,
       [`sum(${digits("money")}) FILTER (WHERE money LIKE '$%')`]: 12,
+      [`sum(${digits("signed")} * iif(substr(signed, 1, 1) = '-', -1, 1))`]: 1150,
+      "sum(substr(money, 2) * iif(money LIKE '€%', 2, 1))": 24,
       "sum(regexp_extract(span, '[0-9]+'))": 22,
       "sum(replace(replace(mass, ' kg', 'e3'), ' g', ''))": 3500,
       "sum(split_part(millions, '.', 1)) FILTER (WHERE k = 'A')": 1,
@@ -145,6 +148,8 @@ Deno.test("what is in doubt gives no figure", async (t) => {
     for (const [figure, value] of Object.entries(right)) {
       assert.deepEqual(await rows(`SELECT ${figure} FROM ledger`), [[value]], figure);
     }
+    const byCurrency = "SELECT substr(money, 1, 1), sum(substr(money, 2)) FROM ledger GROUP BY 1";
+    assert.deepEqual(await rows(byCurrency), [["$", 12], ["€", 6]]);
   });
 
   await t.step("a Parquet file's total is no more summed than a sheet's", async () => {

@@ -7,7 +7,7 @@ export const WATCH = "holdall_watch";
 /** The functions that make other text of their first argument. */
 export const EDITS = /^(replace|regexp_(replace|extract)|nullif|[lr]?trim|substr(ing)?|split_part|concat)$/i;
 export const FORMATS = /^(printf|format)$/i;
-const PASSES = /^(lower|upper|coalesce|ifnull)$/i;
+const PASSES = /^(cast|lower|upper|coalesce|ifnull)$/i;
 
 /** The place of an expression in a statement. Expressions that are spelt alike share one, so that they stay alike. */
 export type Site = `holdall:${number}`;
@@ -84,7 +84,9 @@ function sourceOf(start: number, end: number, word: (at: number) => string): str
   if (/split_part|substr\w*\([^()]*,-?\d+,\d+\)/i.test(words.join(""))) return undefined;
   while (words[1] === "(" && (EDITS.test(words[0]) || PASSES.test(words[0]))) words.splice(0, 2);
   const length = words[1] === "." ? 3 : 1;
-  return /^[\p{L}_"`[]/u.test(words[0]) && /^[,)]$/.test(words[length]) ? words.slice(0, length).join("") : undefined;
+  return /^[\p{L}_"`[]/u.test(words[0]) && /^([,)]|as)$/i.test(words[length])
+    ? words.slice(0, length).join("")
+    : undefined;
 }
 
 function addWatch(db: DatabaseSync): void {
