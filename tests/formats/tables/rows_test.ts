@@ -146,6 +146,10 @@ const CERTAIN = {
     "k,n / Balance transfer,5 / Opening Balance Equity,7 / New Balance 574,90 / New Balance,4",
     "Balance transfer,5 / Opening Balance Equity,7 / New Balance 574,90 / New Balance,4",
   ],
+  "a status and a transfer": [
+    "k,m,n / a,Balance due,5 / b,Übertrag,7 / c,Paid,4",
+    "a,Balance due,5 / b,Übertrag,7 / c,Paid,4",
+  ],
   "a last row named Max": ["k,n / Ann,5 / Bo,7 / Max,7", "Ann,5 / Bo,7 / Max,7"],
   "nothing but statistics": ["k,n / mean,5 / min,2 / max,7", "mean,5 / min,2 / max,7"],
   "a label past the last column": ["k,n / ,45,Grand total / a,30 / b,15", "a,30 / b,15", /Grand total/],

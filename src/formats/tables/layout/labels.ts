@@ -17,9 +17,8 @@ const SUBJECT =
   "orders|quantity|price|credits|debits|deposits|charges|budget|incl|excl|ht|ttc|netto|brutto|q[1-4]|fy|ytd|year|month|" +
   "week|period";
 const MEAN = "average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|média|平均";
-const BALANCE =
-  "(?:opening|beginning|starting|previous|closing|ending|final) balance|balance (?:forward|[bc]/[fd]|due)|" +
-  "(?:balance )?(?:brought|carried) (?:forward|down)|(?:anfangs|eröffnungs|end|schluss|tages)saldo|saldovortrag|übertrag|" +
+const BALANCE = "(?:opening|beginning|starting|previous|closing|ending|final) balance|balance (?:forward|[bc]/[fd])|" +
+  "(?:balance )?(?:brought|carried) (?:forward|down)|(?:anfangs|eröffnungs|end|schluss|tages)saldo|saldovortrag|" +
   "(?:alter |neuer )?(?:kontostand|s ?a ?l ?d ?o)(?: (?:anterior|inicial|iniziale|final|finale|atual|actual|do dia))?|" +
   "(?:ancien|nouveau) solde|solde (?:initial|final|précédent)|(?:begin|eind)saldo|期[初末][余餘]额|[前次][月期]繰越";
 const PART = "of which|thereof|davon|darunter|di cui|waarvan|varav|в том числе";
