@@ -61,6 +61,8 @@ export interface Definition {
   receiver?: Path;
   /** A class's supertypes, or the trait that a Rust method implements. */
   bases?: Path[];
+  /** Other packages' interfaces that a Go type's file gives it for, as in `var _ fs.StatFS = Disk{}`. */
+  asserts?: Path[];
   /** What a variable holds, what a function returns, or what a type is made of. */
   holds?: Clue;
   /** It is a function that is read like a field. */
@@ -147,6 +149,8 @@ export interface Use extends Path {
   inside?: number;
   /** It may not be a name at all. */
   guessed?: boolean;
+  /** A macro's text, whose first name may be one in scope wherever that text ends up. */
+  open?: boolean;
   /** It is the `f` of `f[x]()`, which is a call only if `f` is a function. */
   indexed?: boolean;
 }

@@ -8,7 +8,7 @@ import type { Run } from "./index/run.ts";
 import { kinOf } from "./kin.ts";
 import { areAkin, languageNameOf, languageOf } from "./languages/mod.ts";
 import { type Kinship, lookalikes } from "./lookalikes.ts";
-import { looseKeys } from "./loose_keys.ts";
+import { standIns } from "./stand_ins.ts";
 import type { CodeSymbol } from "./symbols.ts";
 
 export interface Related {
@@ -80,10 +80,10 @@ export async function relatedTo(
   const alike = whole && language === "typescript" ? lookalikes(run.records, all) : [];
   const hasKin = language !== "typescript" && symbol.definition.member && !isConstructor(symbol.definition, file);
   const kin = hasKin ? kinOf(run, await run.linker(file), name) : alike.filter(({ slight }) => !slight);
-  const sure = language === "typescript" ? all : [...all, ...kin].filter(({ guessed }) => !guessed);
+  const sure = (language === "typescript" ? all : [...all, ...kin]).filter(({ guessed }) => !guessed);
   const certain = familyOf(id, sure, extent);
   const loose = whole && needsChecker(symbol) && symbol.definition.member
-    ? looseKeys(id, certain, all, run.imports.where(({ imports }) => imports.includes(file)))
+    ? await standIns(run, symbol, certain, all)
     : [];
   const family = familyOf(id, [...all, ...kin, ...loose], extent);
   const doubles = alike.map(({ declares, targets }) => [declares!, ...targets])

@@ -8,6 +8,7 @@ import { type Definition, isField, type Site, symbolId } from "./facts.ts";
 import type { Records } from "./index/records.ts";
 import { isReadByName } from "./languages/mod.ts";
 import { isDeclarationFile } from "./link/typings.ts";
+import { isTestCode } from "./navigate/tests.ts";
 import { missedUses, someOf } from "./unread.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -70,9 +71,9 @@ export function fileOf({ records }: Index, id: string): string | undefined {
 /** Takes an id, a name, `Class.method`, either of those after a file, or `file:line`. */
 export function findSymbol(index: Index, given: string): CodeSymbol {
   const { records, workspace } = index;
-  // `Door#open` is a method, but `parse#2` a repeat and `r#type` a raw name in Rust.
-  const wanted = given.trim().replace(/\(\)$/, "").replaceAll("::", ".").replaceAll("\\", "/").replace(/^\.\//, "")
-    .replace(/\.prototype\.|\b(?<!\br)#(?!\d)/, ".");
+  // `Door#open` is a method, as is Go's `(*Door).open`, but `parse#2` a repeat and `r#type` a raw name in Rust.
+  const wanted = given.trim().replace(/(\(\)|!)$/, "").replaceAll("::", ".").replaceAll("\\", "/").replace(/^\.\//, "")
+    .replace(/\.prototype\.|\b(?<!\br)#(?!\d)/, ".").replace(/\(\*?(\w+)\)\./, "$1.");
   const [, path, line, column] = /^(.+?):(\d+)(?::(\d+))?$/.exec(wanted) ?? [];
   const exact = [given, wanted].find((id) => fileOf(index, id));
   const matches = exact ? [exact] : line ? idsAt(index, path, Number(line), Number(column)) : idsLike(index, wanted);
@@ -82,7 +83,8 @@ export function findSymbol(index: Index, given: string): CodeSymbol {
   if (apart.length === 1 && matches.length <= MAX_WEIGHED && !line) return apart[0];
   if (matches.length) {
     // Fields and nested functions share names with everything, and are the least likely to be meant.
-    const rank = ({ definition }: CodeSymbol) => Number(Boolean(definition.local) || isField(definition));
+    const rank = ({ definition, file }: CodeSymbol) =>
+      Number(definition.local || isField(definition)) * 2 + Number(isTestCode(file));
     const ids = [...symbols.sort((a, b) => rank(a) - rank(b)).map(({ id }) => id), ...matches.slice(MAX_WEIGHED)];
     throw new ToolError("invalid_input", `${quote(given)} names several symbols: ${someOf(ids, MAX_LISTED)}`, {
       hint: "Pass one of these ids",
@@ -150,14 +152,18 @@ function idsLike({ records, workspace }: Index, wanted: string): string[] {
   const named = rows.filter(({ origin }) => !file || `/${origin}`.endsWith(`/${file}`))
     .map(({ id, origin }) => ({ id, origin, own: plainKey(id.slice(origin.length + 1)) }));
   const plain = named.filter(({ own }) => `.${own}`.endsWith(`.${key}`));
-  return (plain.length ? plain : named.filter(({ origin, own }) => isQualified(key, origin, own))).map(({ id }) => id);
+  return (plain.length ? plain : named.filter(({ origin, own }) => isQualified(records, key, origin, own))).map((
+    { id },
+  ) => id);
 }
 
 /** Whether a name is a symbol's key after its module, package or namespace, as code would write it. */
-function isQualified(name: string, file: string, key: string): boolean {
+function isQualified(records: Records, name: string, file: string, key: string): boolean {
   if (!name.endsWith(`.${key}`)) return false;
   // Namespaces are not recorded, so only a class's name vouches for the rest.
   if (isReadByName(file)) return key.includes(".");
   const qualifier = `/${name.slice(0, -key.length - 1).replaceAll(".", "/")}`.replace(/^\/crate\b/, "/src");
-  return [file.replace(/\.\w+$/, ""), posix.dirname(file)].some((path) => `/${path}`.endsWith(qualifier));
+  return [file.replace(/\.\w+$/, ""), posix.dirname(file), records.outline(file).package ?? ""].some((path) =>
+    `/${path}`.endsWith(qualifier)
+  );
 }

@@ -212,6 +212,104 @@ renames(
 );
 
 renames(
+  "a rename in Rust finds macros that need no import, and a function of its module's name",
+  {
+    "Cargo.toml": '[package]\nname = "pot"\nedition = "2021"\n',
+    "src/lib.rs": lines(
+      "#[macro_use] mod macros;",
+      "mod user; mod empty; pub use self::empty::«empty»;",
+      "#[cfg(big)] use big::*; #[cfg(small)] use small::*; mod big; mod small;",
+      "#[cfg(own)] mod imp; #[cfg(std)] use std::io as imp;",
+      "fn all(_: imp::Sink) { «LIMB» }",
+    ),
+    "src/macros.rs": lines(
+      "macro_rules! «tri» { ($e:expr) => { $e } }",
+      "#[macro_export]",
+      "macro_rules! «shout» { () => { «tri»!(louder()) } }",
+    ),
+    "src/imp.rs": "pub struct Sink;\n",
+    "src/empty.rs": "pub fn «empty»() {}\n",
+    "src/big.rs": "pub const «LIMB»: u8 = 64;\n",
+    "src/small.rs": "pub const «LIMB»: u8 = 32;\n",
+    "src/user.rs": lines(
+      "fn go(tri: u8) { «tri»!(tri); vec![«tri»!(1)]; crate::«shout»!(); crate::«empty»(); }",
+      "fn own() { macro_rules! tri { () => {} } tri!(); }",
+      "fn louder() {}",
+      "fn vec() {}",
+    ),
+    "tests/out.rs": "use pot::«shout»;\nfn main() { «shout»!(); }\n",
+  },
+  ["tri", "shout", "empty", "small.rs:LIMB"],
+  async (server) => {
+    assert.deepEqual((await server.value("refactor_refs", { symbol: "louder" })).unresolvedAt, ["src/macros.rs:3:35"]);
+    assert.deepEqual(await server.refs("vec"), []);
+    assert.deepEqual(await server.refs("Sink"), ["src/lib.rs:5?"]);
+    assert.equal((await server.value("refactor_refs", { symbol: "tri!" })).total, 3);
+  },
+);
+
+renames(
+  "a rename in Go minds the libraries' types that a struct embeds or stands for",
+  {
+    "disk.go": lines(
+      'package store\nimport ("io"; "io/fs"; "sync")',
+      "type File interface { «List»(); Sync(); Stat() }",
+      "type wrapped struct { fs.File }",
+      "func (wrapped) «List»() {}\nfunc (wrapped) Sync() {}",
+      "type other struct { sync.Mutex }\nfunc (other) List() {}",
+      "type Disk struct{}\nvar _ fs.GlobFS = (*Disk)(nil)\nfunc (*Disk) Glob() {}",
+      "type entry struct{}\nfunc (entry) Size() int64 { return 0 }",
+      "func stat() (fs.FileInfo, error) { return &entry{}, nil }",
+      "type pipe struct{}\nvar _ io.Reader = pipe{}\nfunc (pipe) «Drain»() {}",
+    ),
+  },
+  ["File.List", "Drain"],
+  async (server) => {
+    assert.match(await server.conflicts("store.(*Disk).Glob", "Zz"), /implements fs.GlobFS/);
+    assert.match(await server.conflicts("Size", "Zz"), /implements fs.FileInfo/);
+  },
+);
+
+renames(
+  "a rename in TypeScript follows a value to the types that it is passed for",
+  {
+    "options.ts": lines(
+      "export interface Given { «retries»?: number; «delay»: number }",
+      "interface Apart { retries?: number }",
+      'type Sure = { [K in "«delay»"]: NonNullable<Given[K]> };',
+    ),
+    "send.ts": lines(
+      'import type { Given } from "./options";',
+      "interface Wanted { «retries»?: number }",
+      "function send(wanted: Wanted) { return wanted.«retries»; }",
+      "export const pass = (given: Given) => send(given);",
+      "const traps = { ownKeys() { return []; } };\nnew Proxy({}, traps);",
+      "interface Shelf { clear(): void }\nconst shelf: Shelf = new Map();",
+      'const widths: Record<"int8", number> = { int8: 1 };',
+      "class Note { toJSON() {} }",
+    ),
+  },
+  ["Given.retries", "delay"],
+  async (server) => {
+    assert.match(await server.conflicts("ownKeys", "zz"), /member in .*proxy/i);
+    assert.match(await server.conflicts("Shelf.clear", "zz"), /member in .*collection/i);
+    assert.match(await server.conflicts("int8", "zz"), /made from strings/);
+    assert.match(await server.conflicts("toJSON", "zz"), /looks for the name/);
+  },
+);
+
+Deno.test("a rename of a Java class edits module-info, and asks for its file's name", async () => {
+  await using server = await codeServer({
+    "module-info.java": "module shop { uses shop.Till; provides shop.Till with shop.Cash; }\n",
+    "shop/Till.java": "package shop;\npublic interface Till {}\n",
+    "shop/Cash.java": "package shop;\npublic class Cash implements Till {}\n",
+  });
+  const renamed = await server.renamed("Till", "Desk");
+  assert.equal(renamed["module-info.java"], "module shop { uses shop.Desk; provides shop.Desk with shop.Cash; }\n");
+  assert.deepEqual(renamed.conflicts.map(({ message }) => message), ["Rename its file too, to Desk.java"]);
+});
+
+renames(
   "a rename in Java takes interfaces, fields of unknown receivers and enum labels along",
   {
     "Lib.java": lines(

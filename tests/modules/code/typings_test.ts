@@ -33,7 +33,7 @@ Deno.test("JavaScript that is imported through a declaration file", async (test)
     const unused = async () => (await server.value("query_find", { unused: true })).results.map(({ id }) => id);
     assert.deepEqual(await unused(), ["lib/other.js:brew"]);
     lay(server.root, { "package.json": '{ "main": "lib/other.js", "types": "types/index.d.ts" }' });
-    assert.deepEqual(await unused(), ["lib/main.js:Pot", "lib/main.js:Pot.boil", "lib/main.js:brew"]);
+    assert.deepEqual(await unused(), ["lib/main.js:Pot", "lib/main.js:brew"]);
   });
   await test.step("has its tests where the declarations only name the package", async () => {
     lay(server.root, {
@@ -53,4 +53,32 @@ Deno.test("a Python property's name means its getter", async () => {
     "a.py": lines("class A:", "  @property", "  def b(self): pass", "  @b.setter", "  def b(self, to): pass"),
   });
   assert.equal((await server.value("refactor_refs", { symbol: "A.b" })).symbol, "a.py:A.b");
+});
+
+Deno.test("an interface that describes JavaScript of another name leads to it by a guess", async () => {
+  await using server = await codeServer({
+    "package.json": '{ "main": "index.js", "types": "index.d.ts" }',
+    "index.js": lines("class Hooks { eject() {} }", "exports.hooks = new Hooks();"),
+    "index.d.ts": lines("interface HookList { eject(): void }", "export const hooks: HookList;"),
+    "hooks.test.ts": lines('import { hooks } from "./";', "hooks.eject();"),
+  });
+  assert.deepEqual(await server.refs("Hooks.eject"), ["hooks.test.ts:2?"]);
+  assert.deepEqual((await server.value("code_impact", { symbol: "Hooks.eject" })).tests, ["hooks.test.ts"]);
+});
+
+Deno.test("a Python method that a library's base or a protocol may call is not unused", async () => {
+  await using server = await codeServer({
+    "a.py": lines(
+      "import logging\nfrom typing import Protocol",
+      "class Quiet(logging.Filter): pass",
+      "class Quieter(Quiet):\n  def filter(self): pass\n  def _spare(self): pass",
+      "class Closes(Protocol):\n  def on_close(self): pass",
+      "class Door:\n  def on_close(self): pass\n  def spare(self): pass",
+      "def shut(one: Closes): one.on_close()",
+      "shut(Door()), Quieter()",
+    ),
+  });
+  await server.value("scanner_scan");
+  const { results } = await server.value("query_find", { unused: true });
+  assert.deepEqual(results.map(({ id }) => id), ["a.py:Door.spare", "a.py:Quieter._spare"]);
 });

@@ -4,6 +4,8 @@ import { replaceFile } from "../../memory/graph/scanned.ts";
 import { typedOrigin } from "../../memory/graph/withdrawn.ts";
 import { isSymbolId, type Mention } from "../facts.ts";
 import { memberTag } from "../link/entities.ts";
+import type { Kinship } from "../lookalikes.ts";
+import type { TypedProgram } from "../typescript/program.ts";
 import { causeOf } from "../walk.ts";
 import { batchesOf } from "./batches.ts";
 import { SMALL_PROJECT_BYTES } from "./import_graph.ts";
@@ -92,21 +94,42 @@ function forgetStaleTypes(run: Run): void {
   run.flush();
 }
 
-async function check(run: Run, pending: Pending[]): Promise<void> {
+function check(run: Run, pending: Pending[]): Promise<void> {
   const wanted = Map.groupBy(pending, ({ file }) => file);
+  return withChecker(run, new Set(wanted.keys()), (file, program) => {
+    for (const [typed, rows] of Map.groupBy(wanted.get(file)!, ({ typed }) => typed)) {
+      const names = new Set(rows.map(({ name }) => name));
+      keep(run, rows, () => program().mentions(file, names, typed === Settled.asKey));
+    }
+  });
+}
+
+/** Types need not name each other for one to pass for the other. Only a rename asks, so nothing is kept. */
+export async function flowsOf(run: Run, name: string, files: Set<string>): Promise<Kinship[]> {
+  const flows: Kinship[][] = [];
+  await withChecker(run, files, (file, program) => {
+    try {
+      flows.push(program().flows(file, name));
+    } catch {
+      // The checker can overflow the stack or trip on broken code.
+    }
+  });
+  return flows.flat();
+}
+
+async function withChecker(
+  run: Run,
+  wanted: Set<string>,
+  step: (file: string, program: () => TypedProgram) => void,
+): Promise<void> {
   if (!wanted.size) return;
-  const linker = await run.linker(wanted.keys().next().value!);
+  const linker = await run.linker(wanted.values().next().value!);
   const { programFor } = await import("../typescript/program.ts");
   const graph = run.imports;
   const settings = run.records.column("SELECT hash FROM code_settings ORDER BY path").join();
   const project = { modules: graph.modules, settings, linker, workspace: run.workspace };
-  for (const { asked, files } of batchesOf(graph, new Set(wanted.keys()))) {
-    await run.each("Resolving members", asked, (file) => {
-      for (const [typed, rows] of Map.groupBy(wanted.get(file)!, ({ typed }) => typed)) {
-        const names = new Set(rows.map(({ name }) => name));
-        keep(run, rows, () => programFor(files, project).mentions(file, names, typed === Settled.asKey));
-      }
-    });
+  for (const { asked, files } of batchesOf(graph, new Set(wanted))) {
+    await run.each("Resolving members", asked, (file) => step(file, () => programFor(files, project)));
   }
 }
 

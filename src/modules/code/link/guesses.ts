@@ -38,7 +38,7 @@ export function guess(file: string, use: Use, token: Token, step: Step, linker: 
     `guess\0${linker.language.name}\0${name}\0${meaning}\0${isCall}\0${arity}\0${reach}`,
     () => candidates(name, meaning, isCall, arity, reach, linker),
   );
-  const isSeen = (one: SymbolEntity) => one.file === file || file.startsWith(one.definition.seenIn ?? "");
+  const isSeen = (one: SymbolEntity) => use.open || one.file === file || file.startsWith(one.definition.seenIn ?? "");
   let targets = likely.filter(isSeen);
   const most = isCall ? MAX_TARGETS : MAX_FIELDS;
   if (targets.length > most) targets = targets.filter((one) => roots.has(one));

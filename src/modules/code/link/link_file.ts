@@ -16,7 +16,7 @@ import { isComponent } from "../languages/components/script.ts";
 import { guess } from "./guesses.ts";
 import { LEAD, type Linker } from "./linker.ts";
 import { overridden, ownersOf } from "./overrides.ts";
-import { definitionsOf, isDeclarationFile } from "./typings.ts";
+import { definitionsOf, isDeclarationFile, likelyDefinitionsOf } from "./typings.ts";
 import { Values } from "./values.ts";
 
 export type Edge = [from: string, relationship: string, to: string, guessed?: boolean];
@@ -92,7 +92,13 @@ class FileLinker {
 
   #declaration(symbol: SymbolEntity, token: Token): void {
     const defined = definitionsOf(symbol, this.linker), { key: owner, name } = symbol.definition;
-    if (!defined.length) return;
+    if (!defined.length) {
+      const targets = likelyDefinitionsOf(symbol, this.linker).map(idOf), declares = idOf(symbol);
+      if (targets.length) {
+        this.#mention(name, { token, owner, relationship: "overrides", targets, declares, guessed: true });
+      }
+      return;
+    }
     const targets = [...new Set(defined.map(idOf))];
     // A default export may have another name on each side.
     for (const under of new Set([name, ...defined.map(({ definition }) => definition.name)])) {
@@ -160,12 +166,18 @@ class FileLinker {
   /** A use in any other language. */
   #follow(use: Use, values: Values): void {
     const steps = values.steps(use), hidden = use.names.length - use.tokens.length;
+    if (use.open && use.on === undefined && !hidden && steps[0].found.every(isOutside)) {
+      const { tokens: [token], owner, relationship } = use;
+      this.#mention(token[2], { token, owner, relationship, targets: [], open: true });
+    }
     for (let index = Math.max(hidden, 0); index < steps.length; index++) {
       const step = steps[index], token = use.tokens[index - hidden], isLast = index === steps.length - 1;
       const doubtful = step.missed.length && !passesOn(use.relationship) &&
         guess(this.file, isLast ? use : { ...use, ...LEADING }, token, step, this.linker);
+      // Under one `cfg` a Rust path leads to the project, and under another to a library.
+      const guessed = this.linker.language.extendsLibraries && use.on === undefined && step.found.some(isOutside);
       if (doubtful) this.#mention(token[2], doubtful);
-      else this.#found(use, token, step.found.filter(isSymbol), isLast, step.ambiguous);
+      else this.#found(guessed ? { ...use, guessed } : use, token, step.found.filter(isSymbol), isLast, step.ambiguous);
     }
     if (use.on === undefined && !passesOn(use.relationship)) this.#importByUse(steps.flatMap(({ found }) => found));
     this.#effect(use, steps.at(-1)?.found ?? []);

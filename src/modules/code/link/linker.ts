@@ -3,6 +3,7 @@ import { type Definition, Meaning, type Path } from "../facts.ts";
 import {
   embedTag,
   type Entity,
+  isOutside,
   isSymbol,
   type Language,
   receiverTag,
@@ -149,13 +150,15 @@ export class Linker {
   }
 
   #bound(file: string, name: string, meaning: number, owner?: string): Entity[] {
-    const bindings = this.project.contents(file).bindings.get(name);
-    const key = `${file}\0${name}`;
-    if (!bindings || this.#open.has(key)) return [];
-    this.#open.add(key);
-    const found = bindings.flatMap(([, path]) => this.resolve(file, { ...path, meaning, owner }));
-    this.#open.delete(key);
-    return found;
+    // One binding may lead through another of its name, as in Rust's `mod empty; pub use empty::empty`.
+    return this.project.contents(file).bindings.get(name)?.flatMap(([, path], index) => {
+      const key = `${file}\0${name}\0#${this.language.extendsLibraries ? index : ""}`;
+      if (this.#open.has(key)) return [];
+      this.#open.add(key);
+      const found = this.resolve(file, { ...path, meaning, owner });
+      this.#open.delete(key);
+      return found;
+    }) ?? [];
   }
 
   /** A star from outside the project might offer any name, so it is taken to offer none. */
@@ -163,14 +166,13 @@ export class Linker {
     const key = `${file}\0*${within?.key}\0${name}`;
     if (this.#open.has(key)) return [];
     this.#open.add(key);
-    let found: Entity[] = [];
+    const found: Entity[] = [];
     for (const star of within?.stars ?? this.#starsFor(file, name)) {
       if (star.module === undefined && star.names[0] === name) continue;
-      found = this.resolve(file, { ...star, owner: within?.parent }).flatMap((holder) =>
-        this.member(holder, name, meaning)
-      )
-        .filter((entity) => entity.kind === "module" || isSymbol(entity));
-      if (found.length) break;
+      const holders = this.resolve(file, { ...star, owner: within?.parent });
+      found.push(...holders.flatMap((holder) => this.member(holder, name, meaning)).filter((one) => !isOutside(one)));
+      // In Rust two stars offer one name only under different `cfg`s, so either may be meant.
+      if (found.length && !this.language.extendsLibraries) break;
     }
     this.#open.delete(key);
     return found;

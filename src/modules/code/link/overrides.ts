@@ -4,6 +4,10 @@ import { aliasTag, idOf, isSymbol, receiverTag, type SymbolEntity, wantedTag } f
 import type { Linker } from "./linker.ts";
 import { overriddenByName } from "./namesakes.ts";
 
+/** Supertypes from libraries that ask for no member by an ordinary name. */
+export const ASKS_NOTHING =
+  /^(object|ABC|Protocol|Generic|\w*Enum|NamedTuple|TypedDict|BaseModel|\w*(Exception|Error)|Serializable|Cloneable)$/;
+
 /** The types that a method belongs to. */
 export function ownersOf(method: SymbolEntity, linker: Linker): SymbolEntity[] {
   const { file, definition: { parent, receiver } } = method;
@@ -50,14 +54,21 @@ export function overridden(method: SymbolEntity, linker: Linker): { bases: Symbo
 export function fits(type: SymbolEntity, method: SymbolEntity, wanted: SymbolEntity, linker: Linker): boolean {
   const [face] = ownersOf(wanted, linker);
   if (!face || !isAlike(method, wanted, linker)) return false;
-  return linker.project.remember(`fits\0${idOf(type)}\0${idOf(face)}`, () =>
+  return linker.project.remember(`fits\0${idOf(type)}\0${idOf(face)}`, () => {
     // A Python protocol asks only for what it declares itself.
-    (linker.language.structural ? lineageOf(face, linker) : [face]).every(({ file, definition: { key } }) =>
-      linker.project.outline(file).definitions.every((definition) =>
-        definition.parent !== key || definition.type !== "function" ||
-        linker.member(type, definition.name).some((own) => isSymbol(own) && isAlike(own, { file, definition }, linker))
-      )
-    ));
+    const asked = (linker.language.structural ? lineageOf(face, linker) : [face]).flatMap((
+      { file, definition: { key } },
+    ) =>
+      linker.project.outline(file).definitions.filter(({ parent, type }) => parent === key && type === "function")
+        .map((definition) => ({ file, definition }))
+    );
+    // A library's type that a Go struct embeds is not read, and may bring the lesser part.
+    let spare = linker.language.structural && hasLibraryBase(type, linker) ? Math.ceil(asked.length / 2) - 1 : 0;
+    return asked.every((one) => {
+      const own = linker.member(type, one.definition.name).filter(isSymbol);
+      return own.length ? own.some((member) => isAlike(member, one, linker)) : spare-- > 0;
+    });
+  });
 }
 
 export function hasLibraryBase(type: SymbolEntity, linker: Linker): boolean {

@@ -44,7 +44,7 @@ function* atDeclarations(run: Run, linker: Linker, plan: Plan): Generator<Confli
     const { site, definition: { key } } = symbolsIn(run, file).find((one) => one.id === id)!;
     const definition = linker.project.contents(file).byKey.get(key)!;
     const entity = { kind: "symbol" as const, file, definition }, [[line]] = site.tokens;
-    const kept = whyKept(entity, linker, plan);
+    const kept = whyKept(run, entity, linker, plan);
     if (kept) yield { file, line, message: kept };
     const holders = ownersOf(entity, linker)
       .flatMap((owner) => linker.language.checked ? [owner] : withSubtypes(run, linker, owner));

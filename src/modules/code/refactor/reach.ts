@@ -2,26 +2,36 @@
 import { posix } from "node:path";
 import { isSymbolId } from "../facts.ts";
 import type { Run } from "../index/run.ts";
+import { withSubtypes } from "../kin.ts";
 import { prefixTag, type SymbolEntity } from "../link/entities.ts";
 import type { Linker } from "../link/linker.ts";
-import { lineageOf, overridden, ownersOf } from "../link/overrides.ts";
+import { ASKS_NOTHING, lineageOf, overridden, ownersOf } from "../link/overrides.ts";
+import { someOf } from "../unread.ts";
 import type { Conflict, Plan } from "./plan.ts";
 
-/** Supertypes from libraries that ask for no member by an ordinary name. */
-const ASKS_NOTHING =
-  /^(object|ABC|Protocol|Generic|\w*Enum|NamedTuple|TypedDict|BaseModel|\w*(Exception|Error)|Serializable|Cloneable)$/;
+/** Go's interfaces whose methods are pinned already. */
+const METHODS_KNOWN =
+  /^(error|io\.(Read|Writ|Seek|Clos)\w*er(At)?|fmt\.Stringer|sort\.Interface|http\.Handler|\w+\.(Unm|M)arshaler)$/;
 const OFTEN_ASKED_FOR = /^(run|call|close|compare|compareTo|iterator|hasNext|next)$/;
 
 /** Why something outside the project may need this symbol to keep its name. */
-export function whyKept(symbol: SymbolEntity, linker: Linker, { related }: Plan): string | undefined {
-  const { name, member, pinned, overrides } = symbol.definition;
+export function whyKept(
+  run: Run,
+  symbol: SymbolEntity,
+  linker: Linker,
+  { related, newName }: Plan,
+): string | undefined {
+  const { name, parent, member, pinned, overrides } = symbol.definition;
   if (pinned) return `The language or its library looks for the name "${name}"`;
+  if (!parent && posix.basename(symbol.file) === `${name}.java`) return `Rename its file too, to ${newName}.java`;
   const prefix = [...name.matchAll(/_/g)].map(({ index }) => name.slice(0, index + 1))
     .find((start) => linker.project.tagged(prefixTag(linker.language.name, start)).length);
   if (prefix) return `Code looks up names that start with "${prefix}" as it runs`;
   if (related.unresolved.some(({ dispatched }) => dispatched)) {
     return "It may implement a library's interface, through which it is called";
   }
+  const asserted = linker.language.structural ? assertedFor(run, symbol, linker) : [];
+  if (asserted.length) return `Its type implements ${someOf(asserted)}, which may ask for this name`;
   if (!member || linker.language.checked || overridden(symbol, linker).bases.length) return;
   if (overrides) return "It must keep the name of the library's member that it overrides";
   if (linker.language.structural) {
@@ -39,6 +49,15 @@ export function whyKept(symbol: SymbolEntity, linker: Linker, { related }: Plan)
     );
     if (base) return `It may override a member of ${base.names.join(".")}, which cannot be renamed`;
   }
+}
+
+/** The libraries' interfaces that a Go method's type, or one that embeds it, is checked against. */
+function assertedFor(run: Run, method: SymbolEntity, linker: Linker): string[] {
+  const { type, name } = method.definition;
+  if (type !== "function" || !/^\p{Lu}/u.test(name)) return [];
+  return ownersOf(method, linker).flatMap((owner) => withSubtypes(run, linker, owner))
+    .flatMap((type) => type.definition.asserts?.filter((path) => !linker.related(type, [path]).length) ?? [])
+    .map(({ names }) => names.join(".")).filter((face) => !METHODS_KNOWN.test(face));
 }
 
 /** Edits that may not reach far enough. Guesses and unresolved uses have fields of their own in the reply. */

@@ -71,6 +71,9 @@ function inType(literal: ts.Node, checker: ts.TypeChecker): Keyed {
   while (ts.isUnionTypeNode(node.parent) || ts.isParenthesizedTypeNode(node.parent)) node = node.parent;
   const { parent } = node;
   if (ts.isIndexedAccessTypeNode(parent)) return { types: [checker.getTypeAtLocation(parent.objectType)] };
+  if (ts.isTypeParameterDeclaration(parent) && ts.isMappedTypeNode(parent.parent)) {
+    return { types: indexedBy(parent.name.text, parent.parent).map((type) => checker.getTypeAtLocation(type)) };
+  }
   const { typeArguments, typeName, expression } = parent as
     & ts.NodeWithTypeArguments
     & Partial<Record<"typeName" | "expression", ts.Node>>;
@@ -89,6 +92,15 @@ function inType(literal: ts.Node, checker: ts.TypeChecker): Keyed {
   if (types.length) return { types };
   // `Omit` takes any key at all.
   return { types: earlier.map((one) => checker.getTypeAtLocation(one)), doubtful: symbol?.name !== "Omit" };
+}
+
+/** The `T` of each `T[K]` in a type. */
+function indexedBy(key: string, node: ts.Node): ts.Node[] {
+  const found: ts.Node[] = ts.isIndexedAccessTypeNode(node) && node.indexType.getText() === key
+    ? [node.objectType]
+    : [];
+  ts.forEachChild(node, (child) => void found.push(...indexedBy(key, child)));
+  return found;
 }
 
 function inCall(item: ts.Node, call: ts.CallExpression | ts.NewExpression, known: ts.Type[], checker: ts.TypeChecker) {

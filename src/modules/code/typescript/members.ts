@@ -30,6 +30,18 @@ function assignedBeside(receiver: ts.Node, name: string): ts.Node[] {
     .flatMap(([node, { definition }]) => definition.name === name && ownerOf(node) === owner ? [node] : []);
 }
 
+/** A value that is passed, assigned or returned. An object literal counts for what is spread into it. */
+function mayFlow(node: ts.Node): node is ts.Expression {
+  const isValue = ts.isIdentifier(node) || ts.isPropertyAccessExpression(node) || ts.isCallOrNewExpression(node) ||
+    ts.isObjectLiteralExpression(node) || ts.isAwaitExpression(node) || node.kind === Kind.ThisKeyword;
+  if (!isValue) return false;
+  const { parent } = node, { initializer, body, right } = parent as unknown as Record<string, ts.Node>;
+  if (ts.isCallOrNewExpression(parent)) return parent.expression !== node;
+  return initializer === node || body === node || (right === node && isAssignment(parent)) ||
+    ts.isReturnStatement(parent) || ts.isArrayLiteralExpression(parent) || ts.isShorthandPropertyAssignment(parent) ||
+    ts.isJsxExpression(parent);
+}
+
 export class MemberResolver {
   #ids = new Map<ts.Node, string>();
 
@@ -50,6 +62,22 @@ export class MemberResolver {
     };
     visit(source);
     return found;
+  }
+
+  /** Each pair of members of this name where the file gives a value with the first for a type with the second. */
+  flowsIn(source: ts.SourceFile, name: string): Pick<Mention, "declares" | "targets">[] {
+    const flows: Pick<Mention, "declares" | "targets">[] = [], { checker } = this;
+    const visit = (node: ts.Node): void => {
+      ts.forEachChild(node, visit);
+      const expected = mayFlow(node) ? checker.getContextualType(node) : undefined;
+      const targets = expected ? this.#properties(checker.getNonNullableType(expected), name) : [];
+      if (!targets.length) return;
+      for (const declares of this.#properties(checker.getNonNullableType(checker.getTypeAtLocation(node)), name)) {
+        if (!targets.includes(declares)) flows.push({ declares, targets });
+      }
+    };
+    visit(source);
+    return flows;
   }
 
   #resolve(name: Name): Meant | undefined {
@@ -134,9 +162,14 @@ export class MemberResolver {
       return use && { ...use, shorthand };
     }
     if (left && commonJsTarget(left)) return;
-    const targets = this.#expected(literal, name);
+    const targets = this.#expected(literal, name), declares = this.#idOf(member);
+    // The key of a `Record<"a" | "b", …>` has no declaration, and still cannot change.
+    const expected = targets.length ? undefined : this.checker.getContextualType(literal);
+    if (expected && this.checker.getPropertyOfType(this.checker.getNonNullableType(expected), name)) {
+      targets.push(`${OUTSIDE}a type that is made from strings:${declares.replaceAll(":", "/")}`);
+    }
     return {
-      declares: this.#idOf(member),
+      declares,
       literal: true,
       targets,
       shorthand,

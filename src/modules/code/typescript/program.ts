@@ -5,6 +5,7 @@ import type { Module } from "../index/import_graph.ts";
 import type { Mention } from "../facts.ts";
 import { isComponent } from "../languages/components/script.ts";
 import type { Linker } from "../link/linker.ts";
+import type { Kinship } from "../lookalikes.ts";
 import { hashOf, type Workspace } from "../workspace.ts";
 import { BASE_OPTIONS } from "./configs.ts";
 import { LIBS } from "./libs.ts";
@@ -71,7 +72,7 @@ export function releaseProgram(): void {
   trimHeap(0);
 }
 
-class TypedProgram {
+export class TypedProgram {
   #program: ts.Program;
   #members: MemberResolver;
   #modules: Map<string, Module>;
@@ -89,6 +90,12 @@ class TypedProgram {
   mentions(file: string, names: Set<string>, asKeys: boolean): Map<string, Mention[]> {
     const source = this.#program.getSourceFile(this.workspace.pathOf(file));
     return source ? this.#members.mentionsIn(source, names, asKeys) : new Map();
+  }
+
+  /** The members of this name that stand for others where the file passes a value on. */
+  flows(file: string, name: string): Kinship[] {
+    const source = this.#program.getSourceFile(this.workspace.pathOf(file));
+    return source ? this.#members.flowsIn(source, name) : [];
   }
 
   #host(): ts.CompilerHost {

@@ -54,6 +54,9 @@ export function readTypeScript(file: string, text: string): Facts {
     }
     if (definition.parent && definition.meaning & Meaning.value) {
       definition.tags = [memberTag("typescript", definition.name)];
+      if (definition.type === "function" && /^(toJSON|toString|valueOf)$/.test(definition.name)) {
+        definition.pinned = true;
+      }
     }
     const hidden = ts.getCombinedModifierFlags(nodes[0] as ts.Declaration) & ts.ModifierFlags.Private;
     const isSeen = !hidden && !definition.local && !definition.name.startsWith("#");

@@ -5,7 +5,14 @@ import { UNKNOWN } from "../clues.ts";
 import { library } from "./library.ts";
 import { goResolver } from "./modules.ts";
 import { types, values } from "./values.ts";
-import { declareFunction, declareParameters, declareShort, declareType, declareValues } from "./symbols.ts";
+import {
+  declareFunction,
+  declareParameters,
+  declareShort,
+  declareType,
+  declareValues,
+  visitReturn,
+} from "./symbols.ts";
 import type { Syntax } from "../syntax.ts";
 import { walked } from "../walked.ts";
 import { each, type Rules, type Walker, words } from "../walker.ts";
@@ -36,6 +43,7 @@ const rules: Rules = {
   scopes: words(`block func_literal function_type if_statement for_statement expression_switch_statement
     type_switch_statement expression_case type_case communication_case default_case`),
   visitors: {
+    return_statement: visitReturn,
     package_clause: (node, walker) => walker.out.facts.outline.package = node.parts[0].text,
     import_spec(node, walker) {
       const path = { module: node.field("path")!.text.slice(1, -1), names: [] };

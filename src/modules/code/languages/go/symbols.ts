@@ -1,6 +1,6 @@
 // Go's functions, types, fields and variables.
 import { posix } from "node:path";
-import { type Clue, type Definition, Meaning } from "../../facts.ts";
+import { type Clue, type Definition, Meaning, type Path } from "../../facts.ts";
 import { aliasTag, embedTag, wantedTag } from "../../link/entities.ts";
 import { part, pathTo, typeFor, UNKNOWN } from "../clues.ts";
 import { isAskedFor } from "./library.ts";
@@ -102,8 +102,31 @@ export function declareValues(node: Syntax, walker: Walker): void {
       if (!index) walker.visitExcept(node, "name");
       return type ? walker.typeOf(type) : given(values, index, names.length, walker);
     };
+    if (name.text === "_" && values[index]) noteAssertion(walker.typePath(type), values[index], walker);
     if (walker.inCode || name.text === "_") return walker.variable(name.text, walk());
     walker.declare(node, { ...common(name, walker), type: "variable" }, (definition) => definition!.holds = walk());
+  });
+}
+
+/** `var _ fs.StatFS = Disk{}`, with `&Disk{}`, `(*Disk)(nil)` or `new(Disk)` as well. */
+function noteAssertion(face: Path | undefined, value: Syntax, walker: Walker): void {
+  const [name] = /(?!new\b)\b[\p{L}_][\p{L}\w]*/u.exec(value.text) ?? [];
+  if (face?.names.length !== 2 || !name) return;
+  walker.last.push(() => {
+    const type = walker.symbols.child(undefined, name);
+    if (type && !type.asserts?.some(({ names }) => `${names}` === `${face.names}`)) (type.asserts ??= []).push(face);
+  });
+}
+
+/** `return &Entry{…}` where the result is an `fs.FileInfo` says as much. */
+export function visitReturn(node: Syntax, walker: Walker): void {
+  node.children.forEach(walker.visit);
+  let holder = node.parent;
+  while (holder && !holder.field("parameters")) holder = holder.parent;
+  node.parts[0]?.parts.forEach((value, index) => {
+    const literal = value.field("operand") ?? value;
+    if (literal.type !== "composite_literal" || literal.field("type")?.type !== "type_identifier") return;
+    noteAssertion(walker.typePath(slotsOf(holder?.field("result"))[index]), literal.field("type")!, walker);
   });
 }
 

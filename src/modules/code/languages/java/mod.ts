@@ -48,7 +48,11 @@ const rules: Rules = {
       "identifier type_identifier field_access scoped_type_identifier",
       (node, walker) => walker.refer(node, "references", { meaning: NOT_A_METHOD }),
     ),
-    module_declaration() {},
+    module_declaration(node, walker) {
+      for (const directive of node.field("body")?.ofType("uses_module_directive", "provides_module_directive") ?? []) {
+        for (const type of directive.parts) walker.refer(type, "references", { meaning: NOT_A_METHOD });
+      }
+    },
     break_statement() {},
     continue_statement() {},
     labeled_statement: (node, walker) => node.parts.slice(1).forEach(walker.visit),

@@ -1,6 +1,8 @@
 // A macro's arguments are only tokens, so paths and calls are told by what stands between them.
 import { type Clue, Meaning } from "../../facts.ts";
 import { called, instance, member, part, through, UNKNOWN } from "../clues.ts";
+import { commentAbove } from "../comments.ts";
+import { exportedMacroTag, macroTag } from "./modules.ts";
 import type { Syntax } from "../syntax.ts";
 import { type Walker, words } from "../walker.ts";
 
@@ -9,6 +11,31 @@ export const NAMES = words("identifier type_identifier self super crate");
 const FORMATS =
   /^(e?print(ln)?|write(ln)?|format(_args)?|panic|todo|unimplemented|unreachable|(debug_)?assert(_eq|_ne)?|trace|debug|info|warn|error|log|anyhow|bail|ensure)$/;
 const TAKES_PLAIN_TEXT = /^(vec|concat|matches|stringify|dbg|env|include\w*|json|cfg)$/;
+
+export function declareMacro(node: Syntax, walker: Walker): void {
+  const name = node.field("name")!, walk = () => walker.visitExcept(node, "name");
+  if (walker.inCode) return walker.variable(`${name.text}!`), walker.scoped(walk);
+  const { start } = commentAbove(node, walker.out.lines);
+  const exported = /^\s*#\[macro_export/m.test(walker.out.text.slice(start, node.start));
+  const tags = [macroTag(name.text), ...exported ? [exportedMacroTag(name.text)] : []];
+  walker.declare(node, { name, exported, tags, type: "function" }, walk);
+}
+
+/** A variable or a function of a macro's name does not hide it, so it is looked up with its `!`, unless imported. */
+export function callMacro(name: Syntax, walker: Walker): void {
+  const names = [`${name.text}!`], { bindings } = walker.out.facts.outline;
+  if (walker.lookUp(names[0])) return;
+  const local = walker.lookUp(name.text), imported = local?.path ?? bindings.find(([one]) => one === name.text)?.[1];
+  const isImported = imported && imported.module === undefined && imported.names.length > 1;
+  walker.referTo([name], "calls", isImported ? {} : { names }, { locals: Boolean(local?.path && isImported) });
+}
+
+/** Whether these tokens end up elsewhere: they define a macro, or go to one that is not known. */
+function isMoved(node?: Syntax): boolean {
+  const macro = node?.type === "macro_invocation" && node.field("macro")?.text;
+  if (macro && !FORMATS.test(macro) && !TAKES_PLAIN_TEXT.test(macro)) return true;
+  return node !== undefined && (node.type === "macro_definition" || isMoved(node.parent));
+}
 
 /** The text before a node's part of this index. */
 function gapsOf(node: Syntax, parts: Syntax[], { out }: Walker): (index: number) => string {
@@ -41,6 +68,7 @@ export function tokenTree(node: Syntax, walker: Walker, head: Clue = UNKNOWN): v
   if (lead?.startsWith("!")) formatArguments(node, (opener.field("name") ?? opener).text, walker);
   const isStruct = lead === "{" && NAMES.includes(opener.type) && /^\p{Lu}(?!\P{Ll}+$)/u.test(opener.text);
   const struct = isStruct ? instance(head) : UNKNOWN;
+  const open = isMoved(node);
   /** What the tokens so far give. */
   let value: Clue = UNKNOWN;
   for (let index = 0; index < parts.length; index++) {
@@ -77,6 +105,10 @@ export function tokenTree(node: Syntax, walker: Walker, head: Clue = UNKNOWN): v
       walker.referToKey(chain[0], struct, isShort ? { shorthand: "key" } : {});
     }
     if (/^(:(?!:)|=(?![=>]))/.test(after) && isAlone) continue;
+    if (isAlone && after === "!") {
+      callMacro(chain[0], walker);
+      continue;
+    }
     const isMember = /(?<!\.)\.$/.test(before(index));
     const calls = (parts[index + 1]?.text.startsWith("(") && /^!?$/.test(after)) ||
       (isMember && after.startsWith("::"));
@@ -84,6 +116,7 @@ export function tokenTree(node: Syntax, walker: Walker, head: Clue = UNKNOWN): v
       // Without a call, `a.b` is a field.
       meaning: calls ? Meaning.value : isMember ? Meaning.field : Meaning.any,
       ...follows && { on: holder },
+      ...open && { open },
       ...isShort && { shorthand: "value" },
     });
   }

@@ -1,7 +1,7 @@
 import wasm from "tree-sitter-rust/tree-sitter-rust.wasm" with { type: "bytes" };
 import { Meaning } from "../../facts.ts";
 import { instance, through, typeFor, UNKNOWN } from "../clues.ts";
-import { attribute, NAMES, tokenTree } from "./macros.ts";
+import { attribute, callMacro, declareMacro, NAMES, tokenTree } from "./macros.ts";
 import { rustResolver } from "./modules.ts";
 import { bindPattern } from "./patterns.ts";
 import { closureParameter, library, POINTER, typeArguments, types, values } from "./values.ts";
@@ -68,7 +68,7 @@ const rules: Rules = {
     ...each("struct_item enum_item union_item", declareAs("class")),
     ...each("const_item static_item enum_variant", declareAs("variable")),
     ...each("type_item associated_type", declareAs("type")),
-    ...{ trait_item: declareAs("interface"), macro_definition: declareAs("function") },
+    ...{ trait_item: declareAs("interface"), macro_definition: declareMacro },
     ...each("let_declaration let_condition for_expression parameter", bindAfter),
     ...{ token_tree: tokenTree, token_repetition: tokenTree, attribute_item: attribute },
     ...each("inner_attribute_item lifetime label visibility_modifier token_tree_pattern", () => {}),
@@ -140,7 +140,12 @@ const rules: Rules = {
       walker.call(head, args, { meaning: Meaning.value, arity });
       if (isGeneric) walker.visit(callee.field("type_arguments"));
     },
-    macro_invocation: (node, walker) => walker.call(node.field("macro"), node.ofType("token_tree")[0]),
+    macro_invocation(node, walker) {
+      const name = node.field("macro"), [args] = node.ofType("token_tree");
+      if (name?.type !== "identifier") return walker.call(name, args);
+      callMacro(name, walker);
+      walker.withArguments(name, args);
+    },
   },
 };
 

@@ -1,6 +1,13 @@
 // Which file a Rust module is.
 import { posix } from "node:path";
-import { type Entity, moduleAt, type Project, type Resolver, type Settings } from "../../link/entities.ts";
+import {
+  type Entity,
+  moduleAt,
+  type Project,
+  type Resolver,
+  type Settings,
+  type SymbolEntity,
+} from "../../link/entities.ts";
 import { foldersAbove } from "../../link/tracker.ts";
 
 const CRATE_ROOT = /(^|\/)((lib|main|build)|(bin|tests|examples|benches)\/[^/]+)\.rs$/;
@@ -31,6 +38,28 @@ function crateOf(file: string, project: Project): Entity[] {
   return foldersAbove(file).values().map(rootsIn).find((roots) => roots.length) ?? [];
 }
 
+export const macroTag = (name: string): string => `rust macro ${name}`;
+/** `#[macro_export]` puts a macro in its crate's root, wherever it is written. */
+export const exportedMacroTag = (name: string): string => `rust exported macro ${name}`;
+
+const rootOf = (file: string, project: Project) => (crateOf(file, project)[0] as { file: string } | undefined)?.file;
+
+/** Macros need no import: `#[macro_use]` and the order of `mod` lines spread them. So the nearest are meant. */
+function macrosFor(file: string, name: string, project: Project): Entity[] {
+  const all = project.tagged(macroTag(name)), root = all.length && rootOf(file, project);
+  const isInCrate = (one: SymbolEntity) => {
+    const other = rootOf(one.file, project);
+    // Helpers that tests share lie under no root.
+    return other === undefined ? one.file.startsWith(`${posix.dirname(file)}/`) : other === root;
+  };
+  const choices = [
+    all.filter((one) => one.file === file),
+    all.filter(isInCrate),
+    project.tagged(exportedMacroTag(name)),
+  ];
+  return choices.find(({ length }) => length) ?? [{ kind: "external", name }];
+}
+
 export function rustResolver(settings: Settings): Resolver {
   const libraries = new Map(
     settings.named("Cargo.toml").map((id) => {
@@ -56,13 +85,17 @@ export function rustResolver(settings: Settings): Resolver {
       return moduleAt(paths.flatMap((path) => [`${path}.rs`, `${path}/mod.rs`]), project);
     },
     inside(holder, name, project) {
-      if (name !== "super") return [];
+      if (name !== "super") {
+        if (holder.kind !== "module" || !CRATE_ROOT.test(holder.file)) return [];
+        return project.tagged(exportedMacroTag(name)).filter(({ file }) => rootOf(file, project) === holder.file);
+      }
       if (holder.kind !== "symbol") return holder.kind === "module" ? parentOf(holder.file, project) : [];
       const { file, definition: { parent } } = holder;
       const definition = project.outline(file).definitions.find(({ key }) => key === parent);
       return [definition ? { kind: "symbol", file, definition } : { kind: "module", file }];
     },
     around(file, name, project) {
+      if (name.endsWith("!")) return macrosFor(file, name.slice(0, -1), project);
       if (name === "crate") return crateOf(file, project);
       if (name === "super") return parentOf(file, project);
       if (name === "self") return [{ kind: "module", file }];
