@@ -247,6 +247,12 @@ const DOUBTED = {
     [[1, 3]],
     "a,10,20 / b,41,52",
   ],
+  "counts by group": [
+    "r,k,n / E,a,10 / E,b,25 / E Count,,2 / W,c,20 / W,d,45 / W Count,,2 / Grand Count,,4",
+    /3 rows/,
+    [[3, 3], [6, 6], [7, 7]],
+    "E,a,10 / E,b,25 / W,c,20 / W,d,45",
+  ],
   "a narrow table above a wider one": [
     "k,Amount / a,100 / b,250 /  / who,m,n,o / c,1,2,3 / d,4,5,6",
     /above it, on line 1/,
@@ -425,6 +431,19 @@ Deno.test("subtotals are found far down a file, and past what can be held they p
   assert.equal((await csv(report(4000), { keepFooter: false })).rowCount, 8000);
   const { rowDoubts } = await csv(report(21_000), { keepFooter: false });
   assert.deepEqual(rowDoubts.map(({ rows }) => rows), [[[1, 63_000]]]);
+});
+
+Deno.test("all that follows an invoice's items can be left out", async () => {
+  for (
+    const end of [
+      "Total HT;;61,50 / TVA 20 %;;12,30 / Total TTC;;73,80 / Acompte;;20,00 / Net à payer;;53,80",
+      "Nettobetrag;;61,50 / zzgl. 19% USt.;;11,69 / Rechnungsbetrag;;73,19",
+    ]
+  ) {
+    const text = `k;q;n / a;1;10,50 / b;2;20,00 / c;1;31,00 / ${end}`;
+    assert.match((await table(text)).doubted, /charge|apart/);
+    assert.equal(shown(await table(text, { keepFooter: false })), "a,1,10.5 / b,2,20 / c,1,31");
+  }
 });
 
 Deno.test("a subtotal may repeat its heading", async () => {

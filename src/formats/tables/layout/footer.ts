@@ -1,7 +1,7 @@
 // The remarks below a table, which are no rows of it.
 import { isEmpty, type Row, textOf } from "../fields.ts";
 import { labelKind } from "./labels.ts";
-import { filled, firstText, isLoneText, isRule, isValue } from "./rows.ts";
+import { filled, firstText, isLoneText, isRule } from "./rows.ts";
 
 const STATISTIC =
   /^\s*(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|variance|sd|st(?:d|andard)?\.? ?dev(?:iation)?|std|mittelwert|durchschnitt|moyenne|promedio)\.?\s*:?\s*$/i;
@@ -24,13 +24,10 @@ export function isResult(row: Row): boolean {
   return row.fields.some((field) => typeof field === "string" && RESULT.test(field));
 }
 
-/** The rows such as "VAT 20%" below an invoice's subtotal. Any label that stands in a column of values is one. */
-export function chargesIn(tail: Row[], valueColumns: number[]): Row[] {
+/** The rows such as "VAT 20%" below an invoice's subtotal. */
+export function chargesIn(tail: Row[]): Row[] {
   const isTotal = (row: Row) => labelKind(firstText(row));
-  const isCharge = (row: Row) =>
-    CHARGE.test(firstText(row)) || (filled(row).length === 2 && !isValue(filled(row)[0]) &&
-      valueColumns.includes(row.fields.indexOf(filled(row)[0])));
-  const summary = tail.slice(tail.findLastIndex((row) => !isTotal(row) && !isCharge(row)) + 1);
+  const summary = tail.slice(tail.findLastIndex((row) => !isTotal(row) && !CHARGE.test(firstText(row))) + 1);
   const start = summary.findIndex(isTotal);
   return start < 0 ? [] : summary.slice(start).filter((row) => !isTotal(row));
 }
@@ -41,11 +38,12 @@ export function statisticsIn(tail: Row[]): Row[] {
   return start > 1 && new Set(tail.slice(start).map(firstText)).size > 1 ? tail.slice(start) : [];
 }
 
-/** The last rows, where a gap sets them off and they leave empty a column that the `first` rows and the others fill. */
+/** The last rows, where a gap or a total sets them off and they leave empty a column that the `first` rows and the others fill. */
 export function summaryIn(tail: Row[], first: Row[]): Row[] {
   const followsGap = (at: number) => at > 0 && tail[at].line > tail[at - 1].line + 1;
   const start = tail.findIndex((row, at) => {
-    if (at < 2 || !followsGap(at) || followsGap(at - 1)) return false;
+    const followsTotal = at > 2 && /total|named/.test(labelKind(firstText(tail[at - 1])) ?? "");
+    if (!followsTotal && (at < 2 || !followsGap(at) || followsGap(at - 1))) return false;
     const above = [...first.filter(({ line }) => line < row.line), ...tail.slice(0, at)].filter((row) =>
       !isLoneText(row) && !row.fields.some(labelKind)
     );

@@ -6,7 +6,7 @@ const SUBTOTAL = "sub-? ?total[es]?|subtotaal|zwischen(?:summe|total)|teilsumme|
 const TOTAL =
   "(?:grand |gran |overall |report |running )?total(?:s|e|es|i|t|aal)?(?: (?:général|general|geral|generale|complessivo))?|" +
   "sum|sums|summen?|summa|suma(?: total)?|somme|somma|soma|totaux|totaal|eindtotaal|gesamt(?:summe|betrag|ergebnis)?|" +
-  "end(?:summe|betrag)|insgesamt|(?:importe|montant|valor|importo) total[e]?|i alt|yhteensä|kokku|iš viso|kopā|razem|" +
+  "(?:end|netto|brutto|rechnungs)(?:summe|betrag)|insgesamt|(?:importe|montant|valor|importo) total[e]?|i alt|yhteensä|kokku|iš viso|kopā|razem|" +
   "ogółem|łącznie|celkem|celkom|spolu|součet|összesen|végösszeg|ukupno|skupaj|(?:genel )?toplam|jumlah|tổng(?: cộng)?|" +
   'σύνολο|итого|всего|общий итог|сумма|разом|всього|усього|общо|סה"כ|סה״כ|المجموع|الإجمالي|कुल|รวม|' +
   "[合总總総][计計]|共[计計]|[总總]额|总和|計|합계|총계|σ|∑";
@@ -16,7 +16,7 @@ const SUBJECT =
   "paid|payable|payments?|value|balance|net|gross|assets|liabilities|equity|current|operating|other|hours|units|items|" +
   "orders|quantity|price|credits|debits|deposits|charges|budget|incl|excl|ht|ttc|netto|brutto|q[1-4]|fy|ytd|year|month|" +
   "week|period";
-const MEAN = "average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|média|平均";
+const MEAN = "count|average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|média|平均";
 const BALANCE = "(?:opening|beginning|starting|previous|closing|ending|final) balance|balance (?:forward|[bc]/[fd])|" +
   "(?:balance )?(?:brought|carried) (?:forward|down)|(?:anfangs|eröffnungs|end|schluss|tages)saldo|saldovortrag|" +
   "(?:alter |neuer )?(?:kontostand|s ?a ?l ?d ?o)(?: (?:anterior|inicial|iniziale|final|finale|atual|actual|do dia))?|" +
@@ -58,7 +58,7 @@ const START = new RegExp(
   `^${AROUND}(?:${SUBTOTAL}|${TOTAL}|${MEAN}|${BALANCE}|${PART}|all|overall|both|ytd|[合总總小其])`,
   "iu",
 );
-const END = /(?:al|ls|age|me|mt|is|ог|[计計总]):?$/i;
+const END = /(?:al|ls|age|unt|me|mt|is|ог|[计計总]):?$/i;
 const MAX_LENGTH = 80;
 
 /**

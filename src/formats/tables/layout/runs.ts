@@ -72,7 +72,7 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
   if (kind === "charge") return "data";
   if (ALWAYS_DOUBTED.includes(kind)) return "doubt";
   if (kind === "mean") {
-    // "Class average" is one, but "Mean Girls" may have the mean figure by chance.
+    // "Class average" and "East Count" are such, but "Mean Girls" may have the mean figure by chance.
     const isPlain = !textOf(suspect.fields[suspect.at]).includes(" ");
     return !fit.count("mean") || contrary ? "data" : isPlain ? "total" : "doubt";
   }

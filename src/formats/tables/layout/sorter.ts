@@ -183,7 +183,7 @@ export class RowSorter {
     const rows = tail.slice(0, tail.length - remarks.length);
     if (rows.length < 2) return;
     for (const row of rows.slice(-4)) this.#suspect(row, row === rows.at(-1));
-    for (const row of chargesIn(rows, valueColumns)) this.#mark({ is: "suspect", row: this.#labelled(row, "charge") });
+    for (const row of chargesIn(rows)) this.#mark({ is: "suspect", row: this.#labelled(row, "charge") });
     for (const row of statisticsIn(rows)) this.#mark({ is: "suspect", row: this.#labelled(row, "statistic") });
     if (line < Infinity) return;
     for (const row of summaryIn(rows, this.grid.sample)) {

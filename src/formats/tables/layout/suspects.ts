@@ -118,7 +118,8 @@ export class Suspects {
       const kind = labelKind(field);
       if (kind === "balance" || kind === "part") return fields.some((field) => numberIn(field));
       // In a full row, "Paid in total" is a remark about that row.
-      return kind && (kind === "mean" ? isLast && at === lead : at === lead || isSparse || /total$/.test(kind));
+      return kind &&
+        (kind === "mean" ? (isLast || isSparse) && at === lead : at === lead || isSparse || /total$/.test(kind));
     });
     if (at >= 0) return { ...row, kind: labelKind(fields[at])!, at, isSparse };
     const [label, ...others] = filled(row),

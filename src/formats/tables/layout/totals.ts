@@ -31,7 +31,10 @@ export function judgeTotals(stops: Stop[], columns: Examined): void {
   for (const [at, stop] of suspects.entries()) {
     const { kind, isApart } = stop.suspect!, isBelowTable = isApart || (end >= 0 && at > end);
     // The total includes a tax, but the sum of the items may not be meant to.
-    if (kind === "charge" || (isBelowTable && stop.verdict === "data")) stop.verdict = "doubt";
+    if (kind === "charge") stop.verdict = "doubt";
+    else if (isBelowTable && stop.verdict === "data") {
+      [stop.verdict, stop.suspect] = ["doubt", { ...stop.suspect!, kind: "summary" }];
+    }
   }
 }
 
