@@ -77,6 +77,12 @@ export function getMemory(ctx: StoreContext, namespace: Namespace, key: string):
   return json === undefined ? undefined : JSON.parse(json);
 }
 
+/** Where a key that was not found may be meant: in another namespace, or in another case. */
+export function similarKeys(ctx: StoreContext, key: string): Address[] {
+  const sql = "SELECT namespace, key FROM memories WHERE key = ? COLLATE NOCASE LIMIT 3";
+  return storeFor(ctx.policy).read((db) => db.all<Address>(sql, key));
+}
+
 /** The key's values, newest first: the present one, and up to ten before it. */
 export function memoryHistory(
   ctx: StoreContext,

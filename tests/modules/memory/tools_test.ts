@@ -24,6 +24,31 @@ test("recall refuses what it could not give back as it was sent", async (server,
   assert.deepEqual(await server.value("recall_get", { key: "k" }), { found: true, value });
 });
 
+test("a key that is only in another namespace or case is pointed to", async (server) => {
+  await server.value("recall_save", { key: "Rent", value: 4, namespace: "plot" });
+  for (const history of [false, true]) {
+    const { found, similar } = await server.value("recall_get", { key: "rent", history });
+    assert.deepEqual([found, similar], [false, [{ namespace: "plot", key: "Rent" }]]);
+  }
+  assert.deepEqual(await server.value("recall_get", { key: "water" }), { found: false, value: null });
+});
+
+test("a misspelt relationship is not taken for the lack of an edge", async (server) => {
+  for (const id of "abc") await server.value("patterns_add_node", { id, type: "bed", name: id });
+  await server.value("patterns_add_edge", { from: "a", to: "b", relationship: "waters" });
+  const calls = {
+    patterns_query: {},
+    patterns_neighbors: { id: "c" },
+    patterns_traverse: { startId: "c" },
+    patterns_shortest_path: { fromId: "a", toId: "c" },
+    graph_export: { format: "dot" },
+  };
+  for (const [tool, args] of Object.entries(calls)) {
+    assert.match((await server.value(tool, { ...args, relationship: "water" })).notes[0], /Did you mean "waters"/);
+    assert.equal((await server.value(tool, { ...args, relationship: "waters" })).notes, undefined);
+  }
+});
+
 test("recall_query ends a page of large values early, and names other namespaces", async (server) => {
   for (const key of "abc") await server.value("recall_save", { key, value: key.repeat(30_000) });
   await server.value("recall_save", { key: "d", value: 1, namespace: "work" });

@@ -6,6 +6,7 @@ import { pageOfGraph } from "./graph_page.ts";
 import { findNode } from "./rows.ts";
 import { selectIds, type Selection } from "./select.ts";
 import type { Graph, Node } from "./types.ts";
+import { whyNone } from "./why_none.ts";
 
 export interface ExportOptions extends Selection, Partial<PageRequest> {
   format: "dot" | "json" | "mermaid";
@@ -28,14 +29,14 @@ export function exportGraph(db: Db, options: ExportOptions): Counts & (Graph | {
   const { format, relationship, includeMetadata = format === "json" } = options;
   const trim = <Item extends object>(item: Item) => includeMetadata ? item : { ...item, metadata: undefined };
   const ids = selectIds(db, options);
-  const paging = pagingOf(options);
-  if (format === "json") return { format, ...pageOfGraph(db, ids, paging, { relationship, trim }) };
+  const paging = pagingOf(options), why = ids.length > 1 ? {} : whyNone(db, options);
+  if (format === "json") return { format, ...pageOfGraph(db, ids, paging, { relationship, trim }), ...why };
   // A drawing's size is known only once it is drawn.
   for (let budget = paging.budget;; budget *= 0.7) {
     const { nodes, edges, ...cut } = pageOfGraph(db, ids, { ...paging, budget }, { relationship, trim });
     const drawing = draw(format, { nodes, edges }, (id) => trim(findNode(db, id)!));
     const isLeast = budget === Infinity || (nodes.length <= 1 && edges.length <= 1);
-    if (isLeast || roomFor(paging)(drawing)) return { format, ...drawing, ...cut };
+    if (isLeast || roomFor(paging)(drawing)) return { format, ...drawing, ...cut, ...why };
   }
 }
 

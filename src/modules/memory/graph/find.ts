@@ -8,6 +8,7 @@ import { findNode } from "./rows.ts";
 import { selectIds, type Selection } from "./select.ts";
 import type { Node } from "./types.ts";
 import { compareValues, compileWhere, fieldOf } from "./where.ts";
+import { whyNone } from "./why_none.ts";
 
 export interface Search extends Selection, Partial<PageRequest> {
   where?: Record<string, unknown>;
@@ -29,7 +30,7 @@ export interface Matches extends Page<Node> {
 export function findNodes(db: Db, search: Search = {}): Matches {
   const paging = pagingOf(search);
   let ids = selectIds(db, search);
-  const notes = ids.length ? [] : whyNone(db, search);
+  const notes = ids.length ? [] : whyNone(db, search).notes ?? [];
   if (search.unused) {
     const unused = new Set(unusedIds(db));
     ids = ids.filter((id) => unused.has(id));
@@ -77,17 +78,4 @@ function sift(db: Db, ids: string[], { where = {}, sort, fields = [] }: Search, 
   }
   if (sortField) kept.sort((a, b) => compareValues(a.value, b.value, sort !== sortField));
   return kept.map(({ id }) => id);
-}
-
-function whyNone(db: Db, { type, relationship }: Selection): string[] {
-  if (!db.get("SELECT 1 FROM nodes LIMIT 1")) return ["The graph is empty: nothing has been scanned or added yet"];
-  return [...unknown(db, "node", "type", type), ...unknown(db, "edge", "relationship", relationship)];
-}
-
-function unknown(db: Db, item: "node" | "edge", column: string, wanted: string | undefined): string[] {
-  if (wanted === undefined) return [];
-  const known = db.column(`SELECT DISTINCT ${column} FROM ${item}s`);
-  if (known.includes(wanted)) return [];
-  const some = known.length ? `Some that exist: ${known.slice(0, 12).join(", ")}` : "";
-  return [`No ${item} has the ${column} ${quote(wanted)}. ${didYouMean(wanted, known, some)}`.trim()];
 }

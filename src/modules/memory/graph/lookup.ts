@@ -5,6 +5,7 @@ import { beside, fill, limitParams, type Page, type PageRequest, pagingOf } from
 import { EDGE_COLUMNS, type EdgeRow, findNode, requireNode, toEdge } from "./rows.ts";
 import type { Edge, Node, Note, Way } from "./types.ts";
 import { stepsFrom } from "./walk.ts";
+import { whyNone } from "./why_none.ts";
 
 export interface Lookup extends Partial<PageRequest> {
   nodeId?: string;
@@ -27,6 +28,11 @@ export type Found = Page<Node | Edge | Details> & {
 };
 
 export function lookUp(db: Db, lookup: Lookup = {}): Found {
+  const found = pageOf(db, lookup);
+  return found.count ? found : { ...found, ...whyNone(db, lookup) };
+}
+
+function pageOf(db: Db, lookup: Lookup): Found {
   const { nodeId, type, relationship } = lookup;
   const paging = pagingOf(lookup);
   if (nodeId !== undefined) return details(db, nodeId, lookup, paging);
@@ -55,7 +61,7 @@ export function neighbors(
   const ids = [...new Set(stepsFrom(db, id, options).map(({ next }) => next))];
   const paging = pagingOf(options);
   const { results, ...cut } = fill(ids.slice(paging.offset), paging, (next) => findNode(db, next)!);
-  return { nodes: results, ...cut };
+  return { nodes: results, ...cut, ...ids.length ? {} : whyNone(db, options) };
 }
 
 /** Pages through the node's edges and notes as one list. They take turns, so that neither crowds the other out. */

@@ -3,6 +3,7 @@ import { type PageRequest, pagingOf } from "../../../store/pages.ts";
 import { type GraphPage, pageOfGraph } from "./graph_page.ts";
 import type { Edge, Way } from "./types.ts";
 import { reach } from "./walk.ts";
+import { whyNone } from "./why_none.ts";
 
 export interface TraverseOptions extends Way, Partial<PageRequest> {
   maxDepth?: number;
@@ -25,7 +26,7 @@ export function traverse(db: Db, start: string, options: TraverseOptions): Trave
   const wasFollowed = ({ from, to }: Edge) =>
     (direction !== "incoming" && followed.has(from)) || (direction !== "outgoing" && followed.has(to));
   const page = pageOfGraph(db, order, pagingOf(options), { relationship, keep: wasFollowed });
-  return { ...page, depth: [...distances.values()].at(-1)! };
+  return { ...page, depth: [...distances.values()].at(-1)!, ...order.length > 1 ? {} : whyNone(db, options) };
 }
 
 function depthFirst(start: string, followed: Map<string, string[]>): string[] {

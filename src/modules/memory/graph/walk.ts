@@ -3,6 +3,7 @@ import { invalid } from "../../../core/errors.ts";
 import type { Db } from "../../../store/db.ts";
 import { EDGE_COLUMNS, type EdgeRow, findNode, requireNode, toEdge } from "./rows.ts";
 import { DIRECTIONS, type Graph, type Way } from "./types.ts";
+import { whyNone } from "./why_none.ts";
 
 export interface Step {
   edge: EdgeRow;
@@ -64,7 +65,7 @@ export function shortestPath(db: Db, from: string, to: string, way: Way): Graph 
   while (meeting === undefined && ahead.frontier.length && behind.frontier.length) {
     meeting = ahead.frontier.length <= behind.frontier.length ? widen(db, ahead, behind) : widen(db, behind, ahead);
   }
-  if (meeting === undefined) return { nodes: [], edges: [], length: -1 };
+  if (meeting === undefined) return { nodes: [], edges: [], length: -1, ...whyNone(db, way) };
   const [before, after] = [stepsBack(ahead, meeting).reverse(), stepsBack(behind, meeting)];
   const ids = [...before.map(({ next }) => next), meeting, ...after.map(({ next }) => next)];
   const edges = [...before, ...after].map(({ edge }) => toEdge(edge));

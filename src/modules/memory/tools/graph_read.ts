@@ -77,7 +77,7 @@ export const shortestPath = defineTool({
   }),
   run: ({ fromId, toId, offset, ...way }, call) =>
     onGraph(call, { typed: needsTypes(way.relationship) }, async (graph) => {
-      const { nodes, edges, length } = await graph.shortestPath(fromId, toId, way);
-      return { nodes: nodes.slice(offset), edges: edges.slice(offset), length };
+      const { nodes, edges, ...rest } = await graph.shortestPath(fromId, toId, way);
+      return { nodes: nodes.slice(offset), edges: edges.slice(offset), ...rest };
     }),
 });

@@ -33,9 +33,13 @@ export const get = defineTool({
     offset: pagingInput(1).offset,
   }),
   async run({ namespace, key, history, offset }, call) {
+    const missing = async () => {
+      const similar = await call.in(memory).similarKeys(key);
+      return { found: false, value: null, ...similar.length ? { similar } : {} };
+    };
     if (!history) {
       const value = await call.in(memory).getMemory(namespace, key);
-      return { found: value !== undefined, value: value ?? null };
+      return value === undefined ? missing() : { found: true, value };
     }
     const { results, count, ...cut } = await call.in(memory).memoryHistory(namespace, key, {
       limit: 11,
@@ -43,7 +47,7 @@ export const get = defineTool({
       budget: call.budget,
     });
     if (offset) return { history: results, ...cut };
-    return { found: count > 0, value: results[0]?.value ?? null, history: results.slice(1), ...cut };
+    return { ...count ? { found: true, value: results[0].value } : await missing(), history: results.slice(1), ...cut };
   },
 });
 
