@@ -24,7 +24,7 @@ export function words(list: string): RegExp {
 }
 
 /** Whether its tag or class makes an element a part of a document. */
-function isSection({ tag, attrs }: Element): boolean {
+export function isSection({ tag, attrs }: Element): boolean {
   return tag === "section" || SECTION_CLASS.test(attrs.class ?? "");
 }
 
@@ -32,7 +32,9 @@ function isSection({ tag, attrs }: Element): boolean {
 function labelOf(element: Element): string {
   if (!element.attrs.class && !element.attrs.id) return "";
   if (element.label !== undefined) return element.label;
-  const isTitled = isSection(element) || /^(h\d|dt|dl|p|li|tr|td|pre)$/.test(element.tag);
+  const isTitled = isSection(element) || /^(h\d|dt|dl|p|li|tr|td|pre)$/.test(element.tag) ||
+    // Written as <a id="cookies"/>, an anchor stays open around all that follows.
+    (element.tag === "a" && element.attrs.href === undefined);
   return element.label = (isTitled ? element.attrs.class ?? "" : namesOf(element))
     // A post's own tags and utility classes with variants name no part of the page.
     .replace(/(?<!\S)((tag|category|has|with|no)-\S*|\S*[:[]\S*)/g, "")

@@ -1,8 +1,8 @@
 // Content that extractors made for articles overlook: collapsed panels, replies, prices, and lists of facts.
-import { type Block, isInside, proseOf, totalSize } from "./blocks.ts";
-import { isAside, isNamed, kindsOf, words } from "./furniture.ts";
+import { type Block, isInside, proseOf, tally, totalSize } from "./blocks.ts";
+import { isAside, isNamed, isSection, kindsOf, words } from "./furniture.ts";
 import { kindOf } from "./records.ts";
-import { closest, contains, type Element, findAll, isHeading, isHidden, isMain } from "./tree.ts";
+import { childElements, closest, contains, type Element, findAll, isHeading, isHidden, isMain } from "./tree.ts";
 
 interface Part {
   part: Element;
@@ -56,6 +56,7 @@ export function overlookedBlocks(core: Element, blocks: Block[], kept: Set<Block
       own && above && above !== title && isHeading(above.owner) ? [above, ...inside] : part.tag === "dl" ? inside : []
     ),
     ...unlinkedParts(own ? near : [], isAside).flatMap(({ part, inside }) => contains(part, isList) ? inside : []),
+    ...wholeSections(plain, kept),
     ...offer(plain, title),
     ...standfirst(blocks, title, kept).filter((block) => !caption(block) && !closest(block.owner, isConcealed)),
     ...lyingWithin(lead, QUESTION) ? plain.filter((block) => lyingWithin(block, ANSWER)) : [],
@@ -86,6 +87,18 @@ function unlinkedParts(blocks: Block[], isPart: (element: Element) => boolean): 
     const isMenu = totalSize(inside, ({ linked }) => linked) > totalSize(inside) * MAX_LINKED_SHARE;
     return part && !isMenu ? { part, inside, above: blocks[indexes[0] - 1] } : [];
   });
+}
+
+/** A manual's generator names each section after its heading. Those beside the kept text are content, whole. */
+function wholeSections(blocks: Block[], kept: Set<Block>): Block[] {
+  const letters = (text = "") => text.toLowerCase().replace(/\P{L}/gu, "");
+  const isTitleOf = (part: Element, { owner, text }: Block) =>
+    isHeading(owner) &&
+    [part, owner, ...childElements(owner)].some(({ attrs: { id } }) => id && letters(id) === letters(text));
+  const sections = [...Map.groupBy(blocks, ({ owner }) => closest(owner, isSection))]
+    .flatMap(([part, inside]) => part && isTitleOf(part, inside[0]) ? { part, inside } : []);
+  const prose = tally(kept, proseOf);
+  return sections.flatMap(({ part, inside }) => prose.has(part.parent!) ? inside : []);
 }
 
 /** The price and stock of what the headline names. Under a later heading they may be another product's. */

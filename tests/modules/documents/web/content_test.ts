@@ -145,6 +145,13 @@ const MARKDOWN = {
 
 /** Each is a page, what its main text must hold, and what it must lack. */
 const MAIN = {
+  "a manual whose last section is short, and whose first has a list of links": [
+    framed(`<div id=content><div class=sect1><h2 id=_the_beds>The beds</h2><div>${prose("leeks", 9)}${prose("beans", 9)}
+      <ul><li><a href=/kale>Kale and its kinds</a><li><a href=/peas>Peas and theirs</a></ul></div></div>
+      <div class=sect1><h2 id=_closing>Closing</h2><div><p>Lock the gate.</div></div></div>`),
+    ["The beds", "Kale and its kinds", "Closing", "Lock the gate"],
+    ["Seed shop", "cookies"],
+  ],
   "a story with a summary that has no name, and a year in it": [
     framed(`<div class=top><h1>Spring meeting</h1><p>Ann Lee and Bo Ray, Monday 4 March 2026</p>
       <p>In 2026 leeks won the vote by a wide margin</p></div><article>${prose("leeks", 9)}</article>`),
