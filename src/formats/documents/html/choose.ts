@@ -1,5 +1,6 @@
 // Chooses the main blocks. The two opinions fail in different ways on different kinds of page, so the kind comes first.
 import { type Block, holderOf, isInside, proseOf, tally, totalSize } from "./blocks.ts";
+import { isSection } from "./furniture.ts";
 import type { RecordList } from "./records.ts";
 import type { Survey } from "./survey.ts";
 import { isDataTable } from "./tables.ts";
@@ -29,7 +30,20 @@ function kindOf({ both, either, clean, captions, records, isArticle }: Survey): 
 }
 
 export function chooseBlocks(page: Survey): Set<Block> {
-  return { manual: fromManual, index: fromIndex, sections: fromSections, story: fromStory }[kindOf(page)](page);
+  const kept = { manual: fromManual, index: fromIndex, sections: fromSections, story: fromStory }[kindOf(page)](page);
+  return page.isArticle ? kept : kept.union(strayProse(page, kept));
+}
+
+/** Paragraphs that stand beside kept text, in its container or a section of that. Under an article they are credits and appeals. */
+function strayProse({ clean, captions, records }: Survey, kept: Set<Block>): Set<Block> {
+  const sizes = tally(kept, ({ size }) => size);
+  return new Set(
+    clean.difference(captions).difference(records).values().filter((block) => {
+      const { tag, parent } = block.owner;
+      return /^(p|li)$/.test(tag) && proseOf(block) > 0 &&
+        sizes.has(closest(parent, (element) => !isSection(element))!);
+    }),
+  );
 }
 
 /** Each opinion drops real parts of a manual, and neither keeps much that is not. */

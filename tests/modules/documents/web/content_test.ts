@@ -145,6 +145,15 @@ const MARKDOWN = {
 
 /** Each is a page, what its main text must hold, and what it must lack. */
 const MAIN = {
+  "loose paragraphs around a long list, after an anchor that never closes": [
+    framed(
+      `${prose("kale", 1)}<ul>${repeat(30, (n) => `<li>${prose(`bed ${n}`)}`)}</ul><p><a id=_sharing_tools /></p>${
+        prose("spades", 1)
+      }`,
+    ),
+    ["about kale", "bed 30", "about spades"],
+    ["Seed shop", "cookies"],
+  ],
   "a manual whose last section is short, and whose first has a list of links": [
     framed(`<div id=content><div class=sect1><h2 id=_the_beds>The beds</h2><div>${prose("leeks", 9)}${prose("beans", 9)}
       <ul><li><a href=/kale>Kale and its kinds</a><li><a href=/peas>Peas and theirs</a></ul></div></div>
