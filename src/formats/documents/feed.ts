@@ -14,6 +14,8 @@ interface Element {
 }
 
 const MAX_DEPTH = 100;
+/** The fullest first. */
+const BODIES = ["content:encoded", "content", "description", "summary", "itunes:summary", "subtitle"];
 
 /** Undefined where it is not sound XML. */
 export async function readFeed(source: string, url: URL, { format }: Reading): Promise<Document | undefined> {
@@ -26,11 +28,14 @@ export async function readFeed(source: string, url: URL, { format }: Reading): P
     const title = heading?.attrs.type?.includes("html") ? textOf(heading).replace(/<[^>]*>/g, "") : textOf(heading);
     const shown = decodeHTML(title).replace(/\s+/g, " ").trim() || "(untitled)";
     out.heading(level, shown, markdown ? `${"#".repeat(level)} ${plain(shown)}` : shown);
-    const author = child(entry, "author", "dc:creator");
-    const facts = [dateOf(entry), textOf(author && child(author, "name") || author).trim(), ...addressesOf(entry, url)];
-    out.add(plain(facts.filter(Boolean).join("\n")));
-    const body = child(entry, "content:encoded", "content", "description", "summary", "subtitle", "media:description");
-    if (body) out.add((await readHtml(htmlOf(body), url, { mode: "full", format })).text);
+    const base = baseOf(entry, entry === feed ? url : baseOf(feed, url));
+    const authors = elementsOf(entry).filter(({ name }) => /^((itunes:)?author|dc:creator)$/.test(name))
+      .map((author) => textOf(child(author, "name") ?? author).trim());
+    out.add(
+      plain([dateOf(entry), [...new Set(authors)].join(", "), ...addressesOf(entry, base)].filter(Boolean).join("\n")),
+    );
+    const body = child(entry, ...BODIES) ?? child(child(entry, "media:group") ?? entry, "media:description");
+    if (body) out.add((await readHtml(htmlOf(body), baseOf(body, base), { mode: "full", format })).text);
     return shown;
   };
   const title = await write(feed, 1);
@@ -84,19 +89,25 @@ function htmlOf(body: Element): string {
     }`;
   };
   const isEscaped = /^(text\/)?html$/.test(body.attrs.type ?? "") || /^(content:encoded|description)$/.test(body.name);
-  return isEscaped && !elementsOf(body).length ? textOf(body) : body.children.map(markup).join("");
+  if (elementsOf(body).length) return body.children.map(markup).join("");
+  // Plain text, such as a video's list of chapters, means its line breaks.
+  return isEscaped ? textOf(body) : markup(textOf(body).trim()).replaceAll("\n", "<br>");
+}
+
+function baseOf({ attrs }: Element, outer: URL): URL {
+  return URL.parse(decodeHTML(attrs["xml:base"] ?? ""), outer) ?? outer;
 }
 
 function dateOf(entry: Element): string {
   return textOf(child(entry, "pubDate", "published", "dc:date", "updated")).trim();
 }
 
-/** Its page, and then any file that comes with it, such as a podcast's sound. */
+/** Its page, any file that comes with it, such as a podcast's sound, and a feed's older entries. */
 function addressesOf(entry: Element, url: URL): string[] {
   const found = elementsOf(entry).flatMap((element) => {
     const { name, attrs: { rel = "alternate", href, url } } = element;
     if (name === "enclosure") return decodeHTML(url ?? "");
-    return name === "link" && /^(alternate|enclosure)$/.test(rel) ? href ? decodeHTML(href) : textOf(element) : [];
+    return name === "link" && /^(alternate|enclosure|next)$/.test(rel) ? href ? decodeHTML(href) : textOf(element) : [];
   });
   const guid = child(entry, "guid");
   if (!child(entry, "link") && guid?.attrs.isPermaLink !== "false" && /^https?:/.test(textOf(guid))) {

@@ -123,3 +123,15 @@ Deno.test("document_read", async (t) => {
     assert.equal((await read("broken.xml")).text, "<rss><channel><title>Cut");
   });
 });
+
+Deno.test("a feed gives every author, a video's description, and addresses from its base", async () => {
+  await using server = await start({ options: ["--modules", "document"] });
+  Deno.writeTextFileSync(
+    `${server.root}/a.xml`,
+    `<feed xml:base="http://a.test/plot/"><title>Plot</title><entry><title>Dig</title><link href="dig"/>
+    <author><name>Ann</name></author><author><name>Bo</name></author>
+    <media:group><media:description>0:00 Spade\n1:30 Fork</media:description></media:group></entry></feed>`,
+  );
+  const { text } = await server.value("document_read", { path: "a.xml" });
+  assert.equal(text, "# Plot\n\n## Dig\n\nAnn, Bo\nhttp://a.test/plot/dig\n\n0:00 Spade\n1:30 Fork");
+});
