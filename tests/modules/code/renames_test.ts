@@ -277,6 +277,7 @@ renames(
       "export interface Given { «retries»?: number; «delay»: number }",
       "interface Apart { retries?: number }",
       'type Sure = { [K in "«delay»"]: NonNullable<Given[K]> };',
+      "const sure: Sure & Apart = { «delay»: 1 };\nsure.«delay»;",
     ),
     "send.ts": lines(
       'import type { Given } from "./options";',
@@ -289,7 +290,7 @@ renames(
       "class Note { toJSON() {} }",
     ),
   },
-  ["Given.retries", "delay"],
+  ["Given.retries", "Given.delay"],
   async (server) => {
     assert.match(await server.conflicts("ownKeys", "zz"), /member in .*proxy/i);
     assert.match(await server.conflicts("Shelf.clear", "zz"), /member in .*collection/i);

@@ -72,7 +72,7 @@ function inType(literal: ts.Node, checker: ts.TypeChecker): Keyed {
   const { parent } = node;
   if (ts.isIndexedAccessTypeNode(parent)) return { types: [checker.getTypeAtLocation(parent.objectType)] };
   if (ts.isTypeParameterDeclaration(parent) && ts.isMappedTypeNode(parent.parent)) {
-    return { types: indexedBy(parent.name.text, parent.parent).map((type) => checker.getTypeAtLocation(type)) };
+    return { types: pickedFrom(parent.parent, checker) };
   }
   const { typeArguments, typeName, expression } = parent as
     & ts.NodeWithTypeArguments
@@ -94,7 +94,11 @@ function inType(literal: ts.Node, checker: ts.TypeChecker): Keyed {
   return { types: earlier.map((one) => checker.getTypeAtLocation(one)), doubtful: symbol?.name !== "Omit" };
 }
 
-/** The `T` of each `T[K]` in a type. */
+/** The `T` of `{ [K in "a" | "b"]: T[K] }`. */
+export function pickedFrom(mapped: ts.MappedTypeNode, checker: ts.TypeChecker): ts.Type[] {
+  return indexedBy(mapped.typeParameter.name.text, mapped).map((type) => checker.getTypeAtLocation(type));
+}
+
 function indexedBy(key: string, node: ts.Node): ts.Node[] {
   const found: ts.Node[] = ts.isIndexedAccessTypeNode(node) && node.indexType.getText() === key
     ? [node.objectType]

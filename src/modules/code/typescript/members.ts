@@ -4,7 +4,7 @@ import { type Mention, OUTSIDE, symbolId } from "../facts.ts";
 import { Lines } from "../lines.ts";
 import { declarationsOf, type Declared, holdsUses } from "./declarations.ts";
 import { commonJsTarget, loadedBy } from "./imports.ts";
-import { keyedBy, keysOf } from "./keys.ts";
+import { keyedBy, keysOf, pickedFrom } from "./keys.ts";
 import { isKey, namesMember, relationshipOf } from "./roles.ts";
 import { isAssignment, scopeOfThis } from "./syntax.ts";
 
@@ -213,11 +213,14 @@ export class MemberResolver {
   }
 
   /** The members of `Record<keyof Door, …>` have no declarations, but take their names from the door's. */
-  #mappedFrom({ aliasTypeArguments = [] }: ts.Type, name: string): string[] {
-    return aliasTypeArguments.slice(0, 1).flatMap((given) => [
-      ...keysOf(given, this.checker).flatMap((type) => this.#properties(type, name)),
-      ...this.#mappedFrom(given, name),
-    ]);
+  #mappedFrom(mapped: ts.Type, name: string): string[] {
+    if (mapped.isIntersection()) return mapped.types.flatMap((part) => this.#mappedFrom(part, name));
+    const [given] = mapped.aliasTypeArguments ?? [], node = mapped.symbol?.declarations?.[0];
+    const picked = !given && node && ts.isMappedTypeNode(node) ? pickedFrom(node, this.checker) : [];
+    return [
+      ...[...keysOf(given, this.checker), ...picked].flatMap((type) => this.#properties(type, name)),
+      ...given ? this.#mappedFrom(given, name) : [],
+    ];
   }
 
   #idsOf(symbol?: ts.Symbol): string[] {
