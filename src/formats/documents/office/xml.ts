@@ -15,13 +15,13 @@ export const wordsIn = (xml: string): string =>
 /** The outermost elements of a run of them. Markup that is not sound has none, and must reach the converter as it is. */
 export function elementsIn(xml: string): string[] | undefined {
   const found: string[] = [];
-  let depth = 0, start = 0;
+  let depth = 0, start = 0, end = 0;
   for (const { 0: tag, index } of xml.matchAll(/<[^<>!?]([^<>"]|"[^"<]*")*>/g)) {
-    if (!depth) start = index;
+    if (!depth && xml.slice(end, start = index).trim()) return undefined;
     depth += tag[1] === "/" ? -1 : Number(!tag.endsWith("/>"));
-    if (!depth) found.push(xml.slice(start, index + tag.length));
+    if (!depth) found.push(xml.slice(start, end = index + tag.length));
   }
-  return found.join("").replace(/\s/g, "") === xml.replace(/\s/g, "") ? found : undefined;
+  return xml.slice(end).trim() ? undefined : found;
 }
 
 /** The names of the parts that a part refers to, by their ids. */
