@@ -6,12 +6,18 @@ import type { Block } from "./blocks.ts";
 import type { HtmlPage } from "./page.ts";
 import { isText, type Node } from "./tree.ts";
 
+interface LightElement {
+  localName: string;
+  children: LightElement[];
+}
+
 /** It needs no more of a text or an attribute to judge it, and some of its patterns are slow on more. */
 const MAX_TEXT_CHARS = 5_000, MAX_ATTRIBUTE_CHARS = 500;
 
 export function askReadability(page: HtmlPage, blocks: Block[]): Set<Block> {
   // The DOM that Firefox gives it, which is far lighter than a whole one but needs XHTML.
   const document = new JSDOMParser().parse(markedXhtml(page, blocks));
+  Object.getPrototypeOf(document.documentElement).querySelectorAll = withTags;
   try {
     const kept = new Readability(document).parse()?.content ?? "";
     return new Set([...kept.matchAll(/ data-block="(\d+)"/g)].flatMap(([, id]) => blocks[Number(id)] ?? []));
@@ -19,6 +25,17 @@ export function askReadability(page: HtmlPage, blocks: Block[]): Set<Block> {
     // It abstains where it trips.
     return new Set();
   }
+}
+
+/** Readability selects only by lists of tags. Where a DOM cannot, it walks the tree once for each tag. */
+function withTags(this: LightElement, list: string): LightElement[] {
+  const tags = new Set(list.toLowerCase().split(",")), found: LightElement[] = [];
+  const visit = (element: LightElement) => {
+    if (tags.has(element.localName)) found.push(element);
+    element.children.forEach(visit);
+  };
+  this.children.forEach(visit);
+  return found;
 }
 
 /** The page with a numbered span around the longest text of each block. */
