@@ -26,8 +26,8 @@ interface Finder {
 const MAX_HEADINGS = 100;
 /** The share of the budget that the headings may take, and the links too. */
 const LIST_SHARE = 0.2;
-/** A caller who is paging or searching has no use for the lists, so they stay only if shorter than a note on them. */
-const MAX_REPEATED_CHARS = 60;
+/** Longer lists would take much of each reply to a caller who is paging or searching. */
+const MAX_REPEATED_CHARS = 1_000;
 const MAX_LABEL_CHARS = 300;
 
 export async function reply(document: Document, view: View, finder: Finder, budget: number): Promise<object> {
