@@ -32,7 +32,7 @@ const MAX_LENGTH = 64;
 /** So many digits always survive as a double. */
 const SAFE_DIGITS = 15;
 
-const SCALE = "[kKmMbBT]|[bm]n|MM|[Mm]io|Mrd|Tsd|thousand|[mb]illion|trillion|lakhs?|crores?|万|億|亿";
+const SCALE = "[kKmMbBT]|[bm]n|MM|[Mm]io|Mrd|Tsd|[Tt]housand|[MmBb]illion|[Tt]rillion|[Ll]akhs?|[Cc]rores?|万|億|亿";
 const MEASURE = "[kcmµ]?[gml]|[mµn]?s|h|hrs?|min|[kKMGT]i?B|kWh?|lbs?|oz|ft|x|°[CF]?|[CD][Rr]|‰|" +
   "Hours?|Days?|Weeks?|Months?|Years?|Min(?:ute)?s?|Units?|Items?|Pcs|Stück|Std|KG|Kg";
 /** `1.2M`, `12 kg`, `<5`, `100+`, `75:30`: a person sees a quantity, though it is not one number. */

@@ -6,8 +6,9 @@ const files = {
     "bill,due,paid,open\nB1,03/04/2025,10,TRUE\nB2,11/02/2025,**,FALSE\nB3,01/12/2025,200,TRUE\nB4,06/07/2025,3,TRUE\n",
   "spend.csv": "vendor,paid\nAcme,10\nBorel,20\nCole,35\nTotal,99\n",
   "deals.csv": 'deal,size,fee,mass\nA,"$1,200",10,12 kg\nB,1.5M,tbd,3 kg\nC,$30,200,4 kg\nD,2K,3,1 kg\n',
-  "ledger.csv": 'k,signed,owed,scaled,millions,comma,money,span,mass\nA,-50,(20),2K,1.5M,"1.234,50",$5,10-20,2 kg\n' +
-    'B,tbd,tbd,1.5K,2M,"12,5",€6,5,500 g\nC,"$1,200",100,30,4M,tbd,$7,7,1 kg\n',
+  "ledger.csv":
+    'k,signed,owed,scaled,millions,comma,money,span,mass,worth,side\nA,-50,(20),2K,1.5M,"1.234,50",$5,10-20,2 kg,1.5 Million,9 Dr\n' +
+    'B,tbd,tbd,1.5K,2M,"12,5",€6,5,500 g,2 Billion,50 Cr\nC,"$1,200",100,30,4M,tbd,$7,7,1 kg,300 Million,4 Dr\n',
   "marks.csv": "k;mark\na;1.200\nb;2.500\n",
   "cities.csv": "city\nÉVORA\n",
   "pets.db": PETS,
@@ -118,6 +119,9 @@ Deno.test("what is in doubt gives no figure", async (t) => {
       [`sum(${digits("span")})`]: /"10-20" would become "1020"/,
       [`sum(${digits("mass")})`]: /"2 kg" would become "2"/,
       [`sum(${digits("CAST(signed AS TEXT)")}) FILTER (WHERE signed <> '-')`]: /"-50" would become "50"/,
+      [`sum(${digits("money")}) FILTER (WHERE money IS NOT NULL) / count(money)`]: /"\$5" would become "5"/,
+      "sum(CAST(split_part(mass, ' ', 1) AS REAL))": /"2 kg" would become "2"/,
+      [`sum(${digits("worth")} * iif(worth LIKE '%billion', 1e9, 1))`]: /"1.5 Million" would become "1.5"/,
       "sum(replace(scaled, 'K', ''))": /"2K" would become "2"/,
       "sum(replace(scaled, 'K', '000'))": /"1.5K" would become "1.5000"/,
       "sum(regexp_extract(signed, '-?[0-9]+'))": /"\$1,200" would become "1"/,
@@ -139,6 +143,13 @@ Deno.test("what is in doubt gives no figure", async (t) => {
       [`sum(${digits("money")}) FILTER (WHERE money LIKE '$%')`]: 12,
       [`sum(${digits("signed")} * iif(substr(signed, 1, 1) = '-', -1, 1))`]: 1150,
       "sum(substr(money, 2) * iif(money LIKE '€%', 2, 1))": 24,
+      [`sum(abs(${digits("signed")}))`]: 1250,
+      [`sum(${digits("signed")} * iif(substr(signed, 1, 1) IN ('-', '('), -1, 1))`]: 1150,
+      [`sum(${digits("signed")} * iif(signed GLOB '-[0-9]*', -1, 1))`]: 1150,
+      "sum(rtrim(scaled, 'KMB') * power(1000, instr('KMB', substr(scaled, -1))))": 3530,
+      [`sum(${digits("worth")} * iif(worth LIKE '%bill%', 1000, 1))`]: 2301.5,
+      [`sum(${digits("side")}) FILTER (WHERE substr(side, -2) < 'D')`]: 50,
+      "min(printf('%*s', 4, owed)) FILTER (WHERE k = 'B')": " tbd",
       "sum(regexp_extract(span, '[0-9]+'))": 22,
       "sum(replace(replace(mass, ' kg', 'e3'), ' g', ''))": 3500,
       "sum(split_part(millions, '.', 1)) FILTER (WHERE k = 'A')": 1,
@@ -150,6 +161,8 @@ Deno.test("what is in doubt gives no figure", async (t) => {
     }
     const byCurrency = "SELECT substr(money, 1, 1), sum(substr(money, 2)) FROM ledger GROUP BY 1";
     assert.deepEqual(await rows(byCurrency), [["$", 12], ["€", 6]]);
+    const byUnit = "SELECT split_part(mass, ' ', 2), sum(split_part(mass, ' ', 1)) FROM ledger GROUP BY 1";
+    assert.deepEqual(await rows(byUnit), [["g", 500], ["kg", 3]]);
   });
 
   await t.step("a Parquet file's total is no more summed than a sheet's", async () => {

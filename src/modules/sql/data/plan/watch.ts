@@ -73,7 +73,7 @@ function spansOf({ start, as, ends }: Call, word: (at: number) => string): Span[
   if (EDITS.test(name)) return [{ first: start, last: end, source: sourceOf(start, end, word) }];
   if (!FORMATS.test(name)) return [];
   // A format makes a number of its argument, as CAST does, unless it asks for text.
-  const kinds = word(start + 2).match(/%(?:%|[^a-z]*[a-z])/gi)?.filter((kind) => kind !== "%%") ?? [];
+  const kinds = word(start + 2).replaceAll("%%", "").match(/(?<=%[^a-z]*)[*a-z]/gi) ?? [];
   return ends.slice(1).map((to, at) => ({ first: ends[at] + 1, last: to - 1, isFormatted: true }))
     .filter(({ first, last }, at) => first <= last && !/[szqQwc]$/.test(kinds[at] ?? ""));
 }
@@ -81,7 +81,7 @@ function spansOf({ start, as, ends }: Call, word: (at: number) => string): Span[
 /** The column at the heart of nested edits, unless they take a set part of it, which is not meant to keep its figure. */
 function sourceOf(start: number, end: number, word: (at: number) => string): string | undefined {
   const words = Array.from({ length: end - start + 1 }, (_, at) => word(start + at));
-  if (/split_part|substr\w*\([^()]*,-?\d+,\d+\)/i.test(words.join(""))) return undefined;
+  if (/split_part(?!.*,' ',)|substr\w*\([^()]*,-?\d+,\d+\)/i.test(words.join(""))) return undefined;
   while (words[1] === "(" && (EDITS.test(words[0]) || PASSES.test(words[0]))) words.splice(0, 2);
   const length = words[1] === "." ? 3 : 1;
   return /^[\p{L}_"`[]/u.test(words[0]) && /^([,)]|as)$/i.test(words[length])
