@@ -1,7 +1,8 @@
 // The remarks below a table, which are no rows of it.
 import { isEmpty, type Row, textOf } from "../fields.ts";
-import { labelKind } from "./labels.ts";
-import { filled, firstText, isLoneText, isRule } from "./rows.ts";
+import type { Grid } from "../reading.ts";
+import { isSureTotal, labelKind } from "./labels.ts";
+import { filled, firstText, isLoneText, isRule, kindOf } from "./rows.ts";
 
 const STATISTIC =
   /^\s*(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|variance|sd|st(?:d|andard)?\.? ?dev(?:iation)?|std|mittelwert|durchschnitt|moyenne|promedio)\.?\s*:?\s*$/i;
@@ -26,10 +27,10 @@ export function isResult(row: Row): boolean {
 
 /** The rows such as "VAT 20%" below an invoice's subtotal. */
 export function chargesIn(tail: Row[]): Row[] {
-  const isTotal = (row: Row) => labelKind(firstText(row));
-  const summary = tail.slice(tail.findLastIndex((row) => !isTotal(row) && !CHARGE.test(firstText(row))) + 1);
-  const start = summary.findIndex(isTotal);
-  return start < 0 ? [] : summary.slice(start).filter((row) => !isTotal(row));
+  const labelOf = (row: Row) => labelKind(firstText(row));
+  const summary = tail.slice(tail.findLastIndex((row) => !labelOf(row) && !CHARGE.test(firstText(row))) + 1);
+  const start = summary.findIndex((row) => isSureTotal(labelOf(row)));
+  return start < 0 ? [] : summary.slice(start).filter((row) => !labelOf(row));
 }
 
 /** The last rows, where several are such as "Average" and "Max". One alone may be a grade or a name. */
@@ -38,20 +39,23 @@ export function statisticsIn(tail: Row[]): Row[] {
   return start > 1 && new Set(tail.slice(start).map(firstText)).size > 1 ? tail.slice(start) : [];
 }
 
-/** The last rows, where a gap or a total sets them off and they leave empty a column that the `first` rows and the others fill. */
-export function summaryIn(tail: Row[], first: Row[]): Row[] {
-  const followsGap = (at: number) => at > 0 && tail[at].line > tail[at - 1].line + 1;
+/** The last rows, where a gap or a total sets them off and they leave empty a column that the rows of data fill. */
+export function summaryIn(tail: Row[], { sample, delimiter }: Grid): Row[] {
+  // In text, a quoted cell may take several lines.
+  const linesOf = ({ fields }: Row) => delimiter ? fields.join().split("\n").length : 1;
+  const followsGap = (at: number) => tail[at].line > tail[at - 1].line + linesOf(tail[at - 1]);
   const start = tail.findIndex((row, at) => {
-    const followsTotal = at > 2 && /total|named/.test(labelKind(firstText(tail[at - 1])) ?? "");
+    const followsTotal = at > 2 && isSureTotal(labelKind(firstText(tail[at - 1])));
     if (!followsTotal && (at < 2 || !followsGap(at) || followsGap(at - 1))) return false;
-    const above = [...first.filter(({ line }) => line < row.line), ...tail.slice(0, at)].filter((row) =>
-      !isLoneText(row) && !row.fields.some(labelKind)
+    const data = [...sample.filter(({ line }) => line < row.line), ...tail.slice(0, at)]
+      .filter((row) => !isLoneText(row) && !row.fields.some(labelKind));
+    // A day or an id, as the rows above have, makes it one of them.
+    const key = kindOf(row.fields[0]);
+    if (data.length < 2 || (key && key === kindOf(data[0].fields[0]))) return false;
+    return data[0].fields.some((_, column) =>
+      data.every(({ fields }) => !isEmpty(fields[column])) &&
+      tail.slice(followsGap(at) ? at : at - 1).every(({ fields }) => isEmpty(fields[column]))
     );
-    return above.length > 1 &&
-      above[0].fields.some((_, column) =>
-        above.every(({ fields }) => !isEmpty(fields[column])) &&
-        tail.slice(at).every(({ fields }) => isEmpty(fields[column]))
-      );
   });
   return start < 0 ? [] : tail.slice(start);
 }

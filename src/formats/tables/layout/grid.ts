@@ -70,8 +70,9 @@ async function* body(
       if (isStrict && width < named && width > 1 && !shortRows++) firstShort = block.line(row);
       check?.(block, row);
       while (width > names.length && isEmpty(block.field(row, width - 1))) width--;
-      // Google Analytics puts the label of its total after the last column.
-      if (isStrict && width > names.length && labelKind(block.field(row, width - 1)) === "total") width--;
+      // A total with no label in front may have it after the last column.
+      const hasExtra = isStrict && width > names.length;
+      if (hasExtra && isEmpty(block.field(row, 0)) && labelKind(block.field(row, width - 1)) === "total") width--;
       if (width <= names.length) continue;
       if (width > MAX_COLUMNS) throw tooWide(input);
       if (isStrict) {

@@ -16,7 +16,7 @@ const SUBJECT =
   "paid|payable|payments?|value|balance|net|gross|assets|liabilities|equity|current|operating|other|hours|units|items|" +
   "orders|quantity|price|credits|debits|deposits|charges|budget|incl|excl|ht|ttc|netto|brutto|q[1-4]|fy|ytd|year|month|" +
   "week|period";
-const MEAN = "count|average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|média|平均";
+const MEAN = "average|avg|mean|durchschnitt|mittelwert|moyenne|promedio|média|平均";
 const BALANCE = "(?:opening|beginning|starting|previous|closing|ending|final) balance|balance (?:forward|[bc]/[fd])|" +
   "(?:balance )?(?:brought|carried) (?:forward|down)|(?:anfangs|eröffnungs|end|schluss|tages)saldo|saldovortrag|" +
   "(?:alter |neuer )?(?:kontostand|s ?a ?l ?d ?o)(?: (?:anterior|inicial|iniziale|final|finale|atual|actual|do dia))?|" +
@@ -28,7 +28,7 @@ const whole = (words: string) => new RegExp(`^${AROUND}(?:${words})${AROUND}$`, 
 const KINDS = [
   ["subtotal", whole(SUBTOTAL)],
   ["total", whole(TOTAL)],
-  ["balance", whole(String.raw`(?:${BALANCE})(?: (?:as (?:of|at)|at|on|[av]o?m|per|a[lu]|em) .*|[\d ./-]*)`)],
+  ["balance", whole(String.raw`(?:${BALANCE})(?: (?:as (?:of|at)|at|on|[av]o?m|per|a[lu]|em) .*\d.*|[\d ./-]*)`)],
   ["part", new RegExp(`^${AROUND}(?:(?:${PART})[ :,]|其中[:：])`, "iu")],
   [
     "named",
@@ -52,13 +52,14 @@ const KINDS = [
     ),
   ],
   ["mean", whole(String.raw`(?:(?!above|below)\p{L}+ )?(?:${MEAN})(?: \p{L}+)?`)],
+  ["count", whole(String.raw`(?:\p{L}+ )?count`)],
 ] as const;
 /** Any label has a start such as these, or else such an end. Two quick tests spare most values the others. */
 const START = new RegExp(
-  `^${AROUND}(?:${SUBTOTAL}|${TOTAL}|${MEAN}|${BALANCE}|${PART}|all|overall|both|ytd|[合总總小其])`,
+  `^${AROUND}(?:${SUBTOTAL}|${TOTAL}|${MEAN}|${BALANCE}|${PART}|count|all|overall|both|ytd|[合总總小其])`,
   "iu",
 );
-const END = /(?:al|ls|age|unt|me|mt|is|ог|[计計总]):?$/i;
+const END = /(?:al|ls|rage| count|me|mt|is|ог|[计計总]):?$/i;
 const MAX_LENGTH = 80;
 
 /**
@@ -68,8 +69,11 @@ const MAX_LENGTH = 80;
  */
 export type LabelKind = typeof KINDS[number][0];
 
+/** Whether a label of this kind is seldom anything but a total. */
+export const isSureTotal = (kind?: LabelKind) => kind === "total" || kind === "subtotal" || kind === "named";
+
 export function labelKind(field: Field): LabelKind | undefined {
-  if (typeof field !== "string" || field.length > MAX_LENGTH || !(END.test(field.slice(-3)) || START.test(field))) {
+  if (typeof field !== "string" || field.length > MAX_LENGTH || !(END.test(field.slice(-7)) || START.test(field))) {
     return undefined;
   }
   // A Chinese label may be spaced out to fill its column.

@@ -67,7 +67,7 @@ export function rowsDoubt(stops: Stop[], grid: Grid): Doubt {
     { when: `To leave out the ${noun}s`, options: { keepFooter: false } },
     { when: "If every row is data", options: { keepFooter: true } },
   ];
-  const { kind, line } = stops[0].suspect!, addsUp = stops[0].fit!.count("sum") && stops[0].covers === 0;
+  const { kind, line } = stops[0].suspect!, addsUp = stops[0].fit?.count("sum") && stops[0].covers === 0;
   if (stops.length > 1 || kind !== "total" || !addsUp || grid.isRecords) return { reason, fixes };
   const cut = { when: "If the table ends there", options: { range: `${grid.header?.line ?? 1}:${line}` } };
   return { reason, fixes: [cut, ...fixes] };

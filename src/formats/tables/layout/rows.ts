@@ -30,6 +30,11 @@ export function isRule(field: Field): boolean {
   return typeof field === "string" && field.length < 200 && /^[:+]?[-=_*]{3}[-=_*+]*:?$/.test(field);
 }
 
+/** A row of rules. Stars in one cell are a rating, or a value that is withheld. */
+export function isLine(row: Row): boolean {
+  return filled(row).every(isRule) && (filled(row).length > 1 || !firstText(row).startsWith("*"));
+}
+
 /** A title, a heading or a remark. */
 export function isLoneText(row: Row): boolean {
   const fields = filled(row);

@@ -2,7 +2,7 @@
 import { type Field, isEmpty, textOf } from "../fields.ts";
 import { isResult } from "./footer.ts";
 import { combine, type Examined, Fit, type Sums, sumsOfRow } from "./sums.ts";
-import { ALWAYS_DOUBTED, type Suspect } from "./suspects.ts";
+import { isUnprovable, type Suspect } from "./suspects.ts";
 
 /** A total is compared with the runs that start at so many earlier totals. */
 const MAX_RUNS = 32;
@@ -28,21 +28,21 @@ interface Start {
   sums: Sums;
 }
 
-/** Gives each suspect the verdict of its own figures. The first and last stop are the file's ends. */
+/** Gives each suspect that has no verdict yet that of its own figures. The first and last stop are the file's ends. */
 export function tryRuns(stops: Stop[], columns: Examined): void {
   /** The figures of the suspects so far that proved to be data, which later totals include. */
   let carried: Sums = new Float64Array();
   const starts: Start[] = [];
   for (const [index, stop] of stops.entries()) {
     const sums = combine(stop.sums, carried, 1);
-    if (stop.suspect) {
+    if (stop.suspect && !stop.verdict) {
       const isEnd = !stop.rowsAbove || stop.rowsAbove + (stop.isCounted ? 1 : 0) === stops.at(-1)!.rowsAbove;
       for (const [covers, run] of runsAround(stops, { index, sums }, starts)) {
         const fit = new Fit(stop.figures!, columns, run), verdict = verdictOn(stop.suspect, fit, isEnd, covers > index);
         if (!stop.verdict || verdict === "total" || (verdict === "doubt" && stop.verdict === "data")) {
           Object.assign(stop, { verdict, fit, covers });
         }
-        if (verdict === "total") break;
+        if (verdict === "total" || isUnprovable(stop.suspect)) break;
       }
     }
     // A total closes the runs inside it.
@@ -70,11 +70,11 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
   // A count of different people is no sum, though the figures beside it are.
   const mayAddUp = !contrary || fit.count("sum") > contrary;
   if (kind === "charge") return "data";
-  if (ALWAYS_DOUBTED.includes(kind)) return "doubt";
-  if (kind === "mean") {
-    // "Class average" and "East Count" are such, but "Mean Girls" may have the mean figure by chance.
-    const isPlain = !textOf(suspect.fields[suspect.at]).includes(" ");
-    return !fit.count("mean") || contrary ? "data" : isPlain ? "total" : "doubt";
+  if (isUnprovable(suspect)) return "doubt";
+  if (kind === "mean" || kind === "count") {
+    // "Class average" is such, but "Mean Girls" may have the mean figure by chance, and any small figure be the count.
+    const isPlain = kind === "mean" && !textOf(suspect.fields[suspect.at]).includes(" ");
+    return !fit.count(kind) || contrary ? "data" : isPlain ? "total" : "doubt";
   }
   if (kind === "edge") {
     // 10, 20 and 30 add up by chance, and so do 100, 50, 30 and 20. A sum below three figures seldom does.
@@ -89,7 +89,8 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
     if (isProof && (!isAboveRun || fit.digits > 2)) return "total";
     // Among many runs and columns, some figure is near some sum.
     const isNear = isSparse && fit.count("rounded", "near") && (isEnd || !(isAboveRun || fit.count("possible")));
-    const isSign = fit.count("sum") || (allAgree && sums) || isNear || (isEnd && allAgree && fit.count("mean") > 1);
+    const isSign = fit.count("sum") || (allAgree && sums) || isNear ||
+      (isEnd && allAgree && fit.count("mean", "count") > 1);
     return isSign && mayAddUp ? "doubt" : "data";
   }
   const lone = !isAboveRun && !contrary && !fit.count("near") && fit.count("lone sum") > 0;
@@ -97,7 +98,7 @@ function verdictOn(suspect: Suspect, fit: Fit, isEnd: boolean, isAboveRun: boole
   const isThird = !isSparse && suspect.fields.slice(0, suspect.at).some((field) => textOf(field) === "3");
   if (isThird && sums === 1 && fit.count("small sum")) return "doubt";
   if (sums + fit.count("rounded") > contrary || lone) return "total";
-  if (isSparse || sums || fit.count("near", "mean")) return "doubt";
+  if (isSparse || sums || fit.count("near", "mean", "count")) return "doubt";
   // A full row that is far from any sum may be a firm named Total, but hardly at an end or under a fuller label.
   return kind !== "group" && isLead && (isEnd || kind !== "total") ? "doubt" : "data";
 }

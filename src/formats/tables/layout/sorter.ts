@@ -5,7 +5,7 @@ import type { Grid } from "../reading.ts";
 import type { ReadOptions } from "../table.ts";
 import { chargesIn, footerOf, isFootnote, isResult, statisticsIn, summaryIn } from "./footer.ts";
 import { headerAfterGap } from "./other_table.ts";
-import { filled, isLoneText, isRule, isSame, isValue, rowKey, YEAR } from "./rows.ts";
+import { isLine, isLoneText, isSame, isValue, rowKey, YEAR } from "./rows.ts";
 import { sectionsIn } from "./sections.ts";
 import { Stretch } from "./stretch.ts";
 import { HEAD_ROWS, type Suspect, Suspects } from "./suspects.ts";
@@ -135,7 +135,7 @@ export class RowSorter {
       for (let below = 1; topAt + below < top.length && at + below < block.length; below++) {
         if (isSame(block.row(at + below), top[topAt + below])) this.#mark({ is: "header", row: block.row(at + below) });
       }
-    } else if (this.names.length > 1 && filled(row).every(isRule)) this.#mark({ is: "title", row });
+    } else if (this.names.length > 1 && isLine(row)) this.#mark({ is: "title", row });
     else if (header && this.#suspects.isHeader(row)) this.#startTable(row, row);
     else this.#suspect(row, false);
   }
@@ -186,7 +186,7 @@ export class RowSorter {
     for (const row of chargesIn(rows)) this.#mark({ is: "suspect", row: this.#labelled(row, "charge") });
     for (const row of statisticsIn(rows)) this.#mark({ is: "suspect", row: this.#labelled(row, "statistic") });
     if (line < Infinity) return;
-    for (const row of summaryIn(rows, this.grid.sample)) {
+    for (const row of summaryIn(rows, this.grid)) {
       const mark = this.#marksAt(row.line).get(row.line) ?? { is: "suspect", row: this.#labelled(row, "summary") };
       if (mark.is === "suspect") this.#mark({ is: "suspect", row: { ...mark.row, isApart: true } });
     }

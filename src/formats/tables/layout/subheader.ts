@@ -43,7 +43,9 @@ export function isNumbering([row, ...below]: Row[]): boolean {
   const [label, ...others] = Array.from(row.fields, (field) => textOf(field).replace(/^\((\d+)\)$/, "$1"));
   const start = label === "1" ? 2 : 1;
   const isLabel = /^1?$/.test(label) || (/^[AАa]$/.test(label) && firstText(below[0]).length > 1);
-  return isLabel && others.length + start > 3 && others.every((text, at) => text === String(start + at));
+  // Among scores and ranks, 1, 2 and 3 are data.
+  const areSmall = below.every(({ fields }) => fields.slice(1).every((field) => /^\d?$/.test(textOf(field))));
+  return isLabel && !areSmall && others.length + start > 3 && others.every((text, at) => text === String(start + at));
 }
 
 /** The names of a header in two rows, such as "Q1" across "Target" and "Actual", if that is what these rows start with. */
@@ -54,8 +56,11 @@ export function joinedHeader([upper, lower, ...below]: Row[]): string[] | undefi
     below.filter(({ fields }) => test(fields[at])).length * 2 > below.length;
   const isOverValues = (at: number) => !isMissing(parts[at]) && !YEAR.test(parts[at]) && isOver(at, isValue);
   const figures = [...parts.keys()].filter((at) => parts[at] && isOver(at, (field) => kindOf(field) === "number"));
-  // Years or days below "Actual" and "Plan" would be added to the figures.
-  const arePeriods = figures.length > 1 && figures.every((at) => YEAR.test(parts[at]) || kindOf(parts[at]) === "date");
+  // Years or days below "Actual" and "Plan" would be added to the figures. But "Desk, 1999, 1950" has prices.
+  const isEntry = parts.some((part, at) => part && groups[at] && part !== groups[at] && !figures.includes(at)) &&
+    figures.every((at) => groups[at]);
+  const arePeriods = !isEntry && figures.length > 1 &&
+    figures.every((at) => YEAR.test(parts[at]) || kindOf(parts[at]) === "date");
   const spans = !filled(lower).some(isValue) &&
     groups.some((group, at) => group && !groups[at + 1] && isOverValues(at) && isOverValues(at + 1));
   // One field alone is a title.

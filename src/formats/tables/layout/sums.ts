@@ -48,7 +48,7 @@ export function digitsOf(figure: number): number {
  * Small whole numbers add up by chance, and a lone value always does. A "rounded" sum is off by what rounding each term
  * could explain, and a "near" one by more. A rate or a weighted mean is "possible", as is text.
  */
-type Kind = "sum" | "small sum" | "lone sum" | "rounded" | "near" | "mean" | "possible" | "contrary";
+type Kind = "sum" | "small sum" | "lone sum" | "rounded" | "near" | "mean" | "count" | "possible" | "contrary";
 
 export class Fit {
   #kinds: Kind[] = [];
@@ -109,8 +109,7 @@ function kindOf(
       : "sum";
   }
   if (terms > 1 && off <= Math.abs(sum) / 50) return off <= terms * step / 2 ? "rounded" : "near";
-  if (Math.abs(sum / count - claimed) <= Math.min(step, 0.01) / 2 + (places ? step / 2 : 0) || claimed === count) {
-    return "mean";
-  }
+  if (Math.abs(sum / count - claimed) <= Math.min(step, 0.01) / 2 + (places ? step / 2 : 0)) return "mean";
+  if (claimed === count) return "count";
   return claimed >= least && claimed <= most ? "possible" : "contrary";
 }

@@ -9,12 +9,13 @@ import { filled, isRule, isValue, kindOf } from "./rows.ts";
 
 /** Labels are sought in every column of so many first rows, and after that in the columns that had one. */
 export const HEAD_ROWS = 3000;
+const FULL_NAME = /^\p{Lu}\S+ \p{Lu}/u;
 
 export interface Suspect extends Row {
   /**
-   * A "bare" row has numbers and no label. An "edge" is the first row or one of the last, and looks like any other. A "charge", such
-   * as a tax, stands between an invoice's subtotal and its total. A "sum" is one of several that add up the rows
-   * beside them, and a "heading" names those below it.
+   * A "bare" row has numbers and no label. An "edge" is the first row or one of the last, and looks like any other. A
+   * "charge", such as a tax, follows an invoice's subtotal. A "sum" is one of several that add up the rows beside them,
+   * and a "heading" names those below it. A "statistic" or a "summary" stands below the table.
    */
   kind: LabelKind | "bare" | "edge" | "charge" | "sum" | "heading" | "statistic" | "summary";
   /** The label's column. */
@@ -25,8 +26,10 @@ export interface Suspect extends Row {
   isApart?: boolean;
 }
 
-/** The kinds that no sum could prove to be data, or to be unwanted. */
-export const ALWAYS_DOUBTED: Suspect["kind"][] = ["sum", "heading", "balance", "part", "statistic", "summary"];
+/** Whether no sum could prove the row to be data, or to be unwanted. */
+export function isUnprovable({ kind }: Suspect): boolean {
+  return ["sum", "heading", "balance", "part", "statistic", "summary"].includes(kind);
+}
 
 export class Suspects {
   /** The table's first column, which a sheet may have a margin before. */
@@ -34,6 +37,8 @@ export class Suspects {
   /** Where the first rows have numbers or dates. */
   readonly valueColumns: number[];
   readonly alwaysFilled: number[];
+  /** The columns that hold people's names. */
+  #people: number[];
   #watched: Set<number>;
   #names: Set<string>;
   #longestName: number;
@@ -54,6 +59,9 @@ export class Suspects {
       first.filter(({ fields }) => isValue(fields[at])).length * 2 > first.length
     );
     this.alwaysFilled = columns.filter((at) => data.every(({ fields }) => !isEmpty(fields[at])));
+    this.#people = columns.filter((at) =>
+      data.filter(({ fields }) => FULL_NAME.test(textOf(fields[at]))).length > data.length * 0.9
+    );
     this.#watched = new Set(isRecords ? [] : [this.first]);
     this.#nameHasDigit = /\d/.test(textOf(header?.fields[this.first]));
     this.#names = new Set(header?.fields.map((name) => textOf(name).toLowerCase().trim()));
@@ -116,10 +124,12 @@ export class Suspects {
     const isSparse = this.isSparse(row);
     const at = fields.findIndex((field, at) => {
       const kind = labelKind(field);
+      // "Davon" is German for "of which", and a given name too.
+      if (kind === "part" && this.#people.includes(at) && FULL_NAME.test(textOf(field))) return false;
       if (kind === "balance" || kind === "part") return fields.some((field) => numberIn(field));
+      if (kind === "mean" || kind === "count") return (isLast || isSparse) && at === lead;
       // In a full row, "Paid in total" is a remark about that row.
-      return kind &&
-        (kind === "mean" ? (isLast || isSparse) && at === lead : at === lead || isSparse || /total$/.test(kind));
+      return kind && (at === lead || isSparse || /total$/.test(kind));
     });
     if (at >= 0) return { ...row, kind: labelKind(fields[at])!, at, isSparse };
     const [label, ...others] = filled(row),

@@ -3,17 +3,19 @@
 import { isEmpty, textOf } from "../fields.ts";
 import { numberIn } from "../typing/numbers.ts";
 import { isNumeric } from "../typing/plan.ts";
+import { lookalikesIn } from "./lookalikes.ts";
 import { YEAR } from "./rows.ts";
 import { type Stop, tryRuns } from "./runs.ts";
 import { combine, type Examined, Fit, SLOTS, type Sums, sumsOfRow } from "./sums.ts";
-import { ALWAYS_DOUBTED } from "./suspects.ts";
+import { isUnprovable } from "./suspects.ts";
 
 /** A label that comes this often and seldom adds up is a value. */
 const OFTEN = 4;
 
 /** Gives each suspect its verdict. The first and last stop are the file's ends. */
 export function judgeTotals(stops: Stop[], columns: Examined): void {
-  const suspects = stops.filter(({ suspect }) => suspect && !ALWAYS_DOUBTED.includes(suspect.kind));
+  const suspects = stops.filter(({ suspect }) => suspect && !isUnprovable(suspect));
+  for (const stop of lookalikesIn(stops, columns)) stop.verdict = "data";
   tryRuns(stops, columns);
   if (!columns.some((evidence) => evidence && isNumeric(evidence))) {
     // Nothing can be added up here, but a timesheet's hours may still end in a total.
