@@ -465,6 +465,12 @@ Deno.test("subtotals are found far down a file, and past what can be held they p
   assert.deepEqual(rowDoubts.map(({ rows }) => rows), [[[1, 63_000]]]);
 });
 
+Deno.test("leaving out a total keeps every entry that is named like a balance", async () => {
+  const lines = Array.from({ length: 42_000 }, (_, at) => at % 2 ? "Saldo,7" : "Pix,3");
+  const { rowCount } = await csv(`how,n\n${lines.join("\n")}\nTotal,210000\n`, { keepFooter: false });
+  assert.equal(rowCount, 42_000);
+});
+
 Deno.test("all that follows an invoice's items can be left out", async () => {
   for (
     const end of [

@@ -4,6 +4,7 @@ import { numberIn } from "../typing/numbers.ts";
 import { MARKS } from "../typing/number_evidence.ts";
 import type { Stop } from "./runs.ts";
 import { combine, type Examined, SLOTS, sumsOfRow } from "./sums.ts";
+import type { Suspect } from "./suspects.ts";
 
 /** These also name a kind of entry, a way to pay or a status. */
 const ENTRY = /^(?:saldo|(?:opening|beginning|starting|final) balance|(?:brought|carried) forward)$/i;
@@ -11,23 +12,28 @@ const EXTREME = /^\s*m(?:in|ax)/i;
 
 const labelOf = ({ suspect }: Stop) => textOf(suspect!.fields[suspect!.at]);
 
+export function mayBeEntry({ fields, at, isSparse }: Suspect): boolean {
+  return !isSparse && ENTRY.test(textOf(fields[at]));
+}
+
 export function lookalikesIn(stops: Stop[], columns: Examined): Stop[] {
   const [balances, statistics] = ["balance", "statistic"].map((kind) =>
     stops.filter(({ suspect }) => suspect?.kind === kind)
   );
-  const areFull = (group: Stop[]) => !group.some(({ suspect }) => suspect!.isSparse);
   // People are named Max and Min, and a list of metrics may end so.
   const areNames = statistics.some((stop) => EXTREME.test(labelOf(stop))) &&
-    !statistics.some((stop) => describes(stop, columns));
+    !statistics.some((stop) => stop.suspect!.isSparse || describes(stop, columns));
   return [
-    ...areFull(balances) && areEntries(balances) ? balances : [],
-    ...areFull(statistics) && areNames ? statistics : [],
+    ...areEntries(balances) ? balances : [],
+    ...areNames ? statistics : [],
   ];
 }
 
 /** Whether one such label comes again and again, and its figures do not move by the rows between them. */
 function areEntries(group: Stop[]): boolean {
-  if (group.length < 2 || !ENTRY.test(labelOf(group[0])) || new Set(group.map(labelOf)).size > 1) return false;
+  if (group.length < 2 || !group.every((stop) => mayBeEntry(stop.suspect!) && labelOf(stop) === labelOf(group[0]))) {
+    return false;
+  }
   const moves = group.slice(1).filter((stop, at) => {
     const change = combine(sumsOfRow(stop.figures!), sumsOfRow(group[at].figures!), -1);
     // The newest row may come first, so the sign does not count.

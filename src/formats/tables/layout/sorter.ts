@@ -4,6 +4,7 @@ import { isEmpty, type Row, textOf } from "../fields.ts";
 import type { Grid } from "../reading.ts";
 import type { ReadOptions } from "../table.ts";
 import { chargesIn, footerOf, isFootnote, isResult, statisticsIn, summaryIn } from "./footer.ts";
+import { mayBeEntry } from "./lookalikes.ts";
 import { headerAfterGap } from "./other_table.ts";
 import { isLine, isLoneText, isSame, isValue, rowKey, YEAR } from "./rows.ts";
 import { sectionsIn } from "./sections.ts";
@@ -145,7 +146,7 @@ export class RowSorter {
     if (!suspect || (this.grid.isRecords && suspect.kind === "bare")) return;
     if (isLast || this.#room-- > 0) return this.#mark({ is: "suspect", row: suspect });
     this.overflowed = true;
-    if (this.options.keepFooter === false && !["loose", "bare"].includes(suspect.kind)) {
+    if (this.options.keepFooter === false && !["loose", "bare"].includes(suspect.kind) && !mayBeEntry(suspect)) {
       this.#mark({ is: "remark", row });
     }
   }
