@@ -232,3 +232,23 @@ Deno.test("code_impact does not follow imports of a Python file that uses the sy
   const { callers, tests } = await server.value("code_impact", { symbol: "salt" });
   assert.deepEqual([callers, tests], [[["both.py", "demo.py", "spice.py:mix"]], ["test_both.py"]]);
 });
+
+Deno.test("code_impact reaches the tests of a class whose method only a library calls", async () => {
+  await using server = await codeServer({
+    "base.py": lines("import unittest", "class Case(unittest.TestCase):", "  def tearDown(self): pass"),
+    "test_a.py": lines("from base import Case", "class A(Case):", "  def test(self): pass"),
+    "test_b.py": lines("from base import Case", "class B(Case):", "  def tearDown(self): super().tearDown()"),
+  });
+  const { tests } = await server.value("code_impact", { symbol: "Case.tearDown" });
+  assert.deepEqual(tests.sort(), ["test_a.py", "test_b.py"]);
+});
+
+Deno.test("an outline says whose a Rust method is, and gives a Go struct's fields once", async () => {
+  await using server = await codeServer({
+    "a.rs": lines("impl Pot {", "  pub const fn size(&self) {}", "  const MOST: u8 = 1;", "}"),
+    "a.go": lines("package a", "type Pot struct {", "  size int // litres", "}"),
+  });
+  const outline = async (path) => (await server.value("code_outline", { path })).outline;
+  assert.match(await outline("a.rs"), /^2-2 pub const fn Pot::size\(\)\n3-3 const Pot::MOST: u8/);
+  assert.equal(await outline("a.go"), "2-4 Pot struct\n 3-3 size int");
+});

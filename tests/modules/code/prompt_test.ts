@@ -63,13 +63,13 @@ Deno.test("prompt_build", async (test) => {
         "export function pick(crate: Crate, kind: Kinds.Near) {}",
         "export function long() {",
         ...filler("stepN();"),
-        ...Array(5).fill("  pick(1, 1);"),
+        ...Array(7).fill("  pick(1, 1);"),
         "}",
       ),
     });
     const { prompt } = await build({ symbol: "pick" });
     assert.deepEqual(prompt.match(/^## .*/gm).slice(1), [
-      "## caller pick.ts:long (48, 87-93 of 48-94; more uses at 92, 93)",
+      "## caller pick.ts:long (48, 87-93 of 48-96; more uses at 94, 95)",
       "## type pick.ts:Crate (3-4, 45-46 of 3-46, without its methods)",
       "## type pick.ts:Kinds.Near (1)",
     ]);

@@ -322,6 +322,10 @@ renames(
       "enum Color { «RED» }",
       "@interface Tag { int «level»(); }",
     ),
+    "m/Mode.java": lines(
+      "package m;\nimport static m.Mode.*;",
+      "enum Mode { NEW }\nclass Uses { void go(Thread.State state) { switch (state) { case NEW: } } }",
+    ),
     "App.java": lines(
       "@Tag(«level» = 1) class App {",
       "  void go(Color color) {",
@@ -336,5 +340,6 @@ renames(
   ["Plain.size", "Lib.java:Plain.held", "Plain.run", "HasX.x", "RED", "level"],
   async (server) => {
     assert.match(await server.conflicts("finalize", "zz"), /library's member that it overrides/);
+    assert.deepEqual(await server.refs("Mode.NEW"), []);
   },
 );

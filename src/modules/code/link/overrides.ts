@@ -1,5 +1,5 @@
 // Method families in the languages that have no type checker here.
-import { type Definition, Meaning } from "../facts.ts";
+import { type Definition, Meaning, type Path } from "../facts.ts";
 import { aliasTag, idOf, isSymbol, receiverTag, type SymbolEntity, wantedTag } from "./entities.ts";
 import type { Linker } from "./linker.ts";
 import { overriddenByName } from "./namesakes.ts";
@@ -69,6 +69,15 @@ export function fits(type: SymbolEntity, method: SymbolEntity, wanted: SymbolEnt
       return own.length ? own.some((member) => isAlike(member, one, linker)) : spare-- > 0;
     });
   });
+}
+
+/** A library's type that a member's class extends, and that may call it. */
+export function askingBase(member: SymbolEntity, linker: Linker): Path | undefined {
+  return ownersOf(member, linker).flatMap((owner) => lineageOf(owner, linker)).flatMap((type) =>
+    type.definition.bases?.filter((path) =>
+      !ASKS_NOTHING.test(path.names.at(-1) ?? "") && !linker.related(type, [path]).length
+    ) ?? []
+  )[0];
 }
 
 export function hasLibraryBase(type: SymbolEntity, linker: Linker): boolean {

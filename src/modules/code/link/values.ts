@@ -44,14 +44,14 @@ export class Values {
       if (!step && inside !== undefined) step = this.#inside(this.#of(inside, owner), name, meaning);
       if (!step) {
         const wanted = anyIfKey(use, meaning);
-        const found = this.#found.getOrInsertComputed(
+        let found = this.#found.getOrInsertComputed(
           `${name} ${wanted} ${parent} ${owner}`,
           () => this.linker.resolve(this.file, { names: [name], parent, owner, meaning: wanted }),
         );
-        // A Java `case` on a value of unknown type may name any enum's constant.
-        const missed = inside !== undefined && meaning === CONSTANT && !found.some(isSymbol)
-          ? this.#of(inside, owner)
-          : [];
+        // A Java `case` takes an enum's constant from its subject, and not from the scope. An unknown one may be any enum.
+        const isCase = inside !== undefined && meaning === CONSTANT;
+        if (isCase && this.#named(found).some(({ entity }) => entity && isSymbol(entity))) found = [];
+        const missed = isCase && !found.some(isSymbol) ? this.#of(inside, owner) : [];
         step = { found, missed, values: index < names.length - 1 ? this.#named(found) : [], ambiguous: differ(found) };
       }
       steps.push(step);

@@ -5,6 +5,7 @@ import { NOWHERE, type Scope } from "../index/check_step.ts";
 import type { FileMention } from "../index/records.ts";
 import type { Run } from "../index/run.ts";
 import { languageNameOf } from "../languages/mod.ts";
+import { askingBase } from "../link/overrides.ts";
 import { relatedTo, resolveMembers } from "../related.ts";
 import { type CodeSymbol, symbolOf } from "../symbols.ts";
 import { mayUse } from "./by_name.ts";
@@ -123,16 +124,24 @@ class Callers {
     const found = [...uses, ...this.changes.ids.has(id) ? unresolved : []].map((use) => (
       { id: this.#ownerOf(use), guessed: Boolean(use.guessed) || !(use.targets.length || use.declares) }
     ));
-    const { file, definition: { parent, member, pinned, overrides } } = symbol, holder = symbolId(file, parent);
+    const { file, definition: { parent, member, pinned } } = symbol, holder = symbolId(file, parent);
     // The language or a library calls it, on whatever its holder made.
     const isHandedOut = pinned || family.values().some((one) => one.startsWith(OUTSIDE));
-    if (
-      member && parent &&
-      (isHandedOut || (!uses.length && (overrides || symbolOf(this.run, holder)?.definition.type !== "class")))
-    ) {
+    // A call through `super` starts nothing.
+    const isIdle = uses.every((use) => family.has(symbolId(use.file, use.owner)));
+    if (member && parent && (isHandedOut || (isIdle && await this.#mayBeAskedFor(symbol, holder)))) {
       found.push({ id: holder, guessed: true });
     }
     return [...found, ...this.#fixtureUsers(symbol)];
+  }
+
+  async #mayBeAskedFor({ file, definition }: CodeSymbol, holder: string): Promise<boolean> {
+    if (definition.overrides || symbolOf(this.run, holder)?.definition.type !== "class") return true;
+    // Python marks no override.
+    if (languageNameOf(file) !== "python" || definition.type !== "function" || definition.name.startsWith("_")) {
+      return false;
+    }
+    return askingBase({ kind: "symbol", file, definition }, await this.run.linker(file)) !== undefined;
   }
 
   /** pytest hands a fixture to each test below that names it as a parameter. */

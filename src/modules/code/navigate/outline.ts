@@ -57,9 +57,12 @@ function entriesOf({ outline: { definitions }, sites }: Facts): Entry[] {
   return definitions.map((definition, index) => ({ definition, ...sites[index] }))
     .sort((a, b) => a.span[0] - b.span[0]).map(({ definition, metadata: { line, endLine, signature } }) => {
       const lineage = above(definition.key), isInner = lineage.some((key) => byKey.get(key)!.local);
+      // Nothing else in the outline says whose a Rust method is.
+      const { name, receiver } = definition, owner = receiver?.names.at(-1)?.replace(/^impl$/, "");
+      if (owner) signature = signature.replace(/(?<=\b(fn|const|type) )(?!fn |unsafe )/, `${owner}::`);
       return {
         place: `${" ".repeat(lineage.length - 1)}${line}-${endLine}`,
-        name: definition.name,
+        name: owner ? `${owner}.${name}` : name,
         signature: oneLine(
           signature.replace(PADDING, ""),
           ["variable", "type"].includes(definition.type) ? MAX_VALUE : undefined,

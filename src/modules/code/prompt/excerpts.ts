@@ -67,7 +67,8 @@ export function usesOn(lines: Lines, [shown, more]: Uses): Excerpt {
 export function callerExcerpt(lines: Lines, { site }: CodeSymbol, uses: Uses): Excerpt {
   const [first, last] = rangeOf(lines, site.span), [[named]] = site.tokens.slice(-1);
   if (last - first < LONGEST_WHOLE_CALLER) return { ranges: [[first, last]] };
-  const { ranges, rest = "" } = usesOn(lines, uses);
+  const [shown, more] = uses, unseen = more.filter((line) => line > Math.min(last, shown.at(-1)! + LINES_AROUND_USE));
+  const { ranges, rest = "" } = usesOn(lines, [shown, unseen]);
   const around = ranges.map(([line, end]): Range => [
     Math.max(Math.min(named, line), line - LINES_AROUND_USE),
     Math.min(last, Math.max(end, line + LINES_AROUND_USE)),

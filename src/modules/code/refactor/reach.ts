@@ -5,7 +5,7 @@ import type { Run } from "../index/run.ts";
 import { withSubtypes } from "../kin.ts";
 import { prefixTag, type SymbolEntity } from "../link/entities.ts";
 import type { Linker } from "../link/linker.ts";
-import { ASKS_NOTHING, lineageOf, overridden, ownersOf } from "../link/overrides.ts";
+import { askingBase, overridden, ownersOf } from "../link/overrides.ts";
 import { someOf } from "../unread.ts";
 import type { Conflict, Plan } from "./plan.ts";
 
@@ -43,12 +43,8 @@ export function whyKept(
   // A library's types are not read. What the project never uses itself is most likely there for them.
   const isUsed = related.mentions.some(({ declares, guessed }) => !declares && !guessed);
   if (isUsed && !OFTEN_ASKED_FOR.test(name)) return;
-  for (const type of ownersOf(symbol, linker).flatMap((owner) => lineageOf(owner, linker))) {
-    const base = type.definition.bases?.find((path) =>
-      !ASKS_NOTHING.test(path.names.at(-1) ?? "") && !linker.related(type, [path]).length
-    );
-    if (base) return `It may override a member of ${base.names.join(".")}, which cannot be renamed`;
-  }
+  const base = askingBase(symbol, linker);
+  return base && `It may override a member of ${base.names.join(".")}, which cannot be renamed`;
 }
 
 /** The libraries' interfaces that a Go method's type, or one that embeds it, is checked against. */

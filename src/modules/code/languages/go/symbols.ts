@@ -71,7 +71,9 @@ export function declareType(node: Syntax, walker: Walker): void {
   if (node.type === "type_alias") {
     Object.assign(own, { types: spelled(body), tags: [...own.tags!, aliasTag(own.name.text)] });
   }
-  walker.declare(node, { ...own, type, bases }, (definition) => {
+  // Its fields are symbols of their own, but not those that it embeds.
+  const list = embedded.length ? undefined : body.ofType("field_declaration_list", "method_elem")[0];
+  walker.declare(node, { ...own, type, bases, body: list }, (definition) => {
     walker.visit(node.field("type_parameters"));
     for (const base of embedded) walker.inherit(base, "extends");
     body.ofType("type_elem").filter(({ parts }) => parts.length > 1).forEach(walker.visit);
