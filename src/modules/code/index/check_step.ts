@@ -105,11 +105,11 @@ function check(run: Run, pending: Pending[]): Promise<void> {
 }
 
 /** Types need not name each other for one to pass for the other. Only a rename asks, so nothing is kept. */
-export async function flowsOf(run: Run, name: string, files: Set<string>): Promise<Kinship[]> {
+export async function flowsOf(run: Run, name: string, near: RegExp, files: Set<string>): Promise<Kinship[]> {
   const flows: Kinship[][] = [];
   await withChecker(run, files, (file, program) => {
     try {
-      flows.push(program().flows(file, name));
+      flows.push(program().flows(file, name, near));
     } catch {
       // The checker can overflow the stack or trip on broken code.
     }

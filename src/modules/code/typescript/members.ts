@@ -65,7 +65,7 @@ export class MemberResolver {
   }
 
   /** Each pair of members of this name where the file gives a value with the first for a type with the second. */
-  flowsIn(source: ts.SourceFile, name: string): Pick<Mention, "declares" | "targets">[] {
+  flowsIn(source: ts.SourceFile, name: string, near: RegExp): Pick<Mention, "declares" | "targets">[] {
     const flows: Pick<Mention, "declares" | "targets">[] = [], { checker } = this;
     const visit = (node: ts.Node): void => {
       ts.forEachChild(node, visit);
@@ -76,7 +76,8 @@ export class MemberResolver {
         if (!targets.includes(declares)) flows.push({ declares, targets });
       }
     };
-    visit(source);
+    // Checking every call of a file is slow, so only the statements that match `near` are.
+    source.statements.filter((statement) => near.test(statement.getText(source))).forEach(visit);
     return flows;
   }
 

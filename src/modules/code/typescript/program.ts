@@ -93,9 +93,9 @@ export class TypedProgram {
   }
 
   /** The members of this name that stand for others where the file passes a value on. */
-  flows(file: string, name: string): Kinship[] {
+  flows(file: string, name: string, near: RegExp): Kinship[] {
     const source = this.#program.getSourceFile(this.workspace.pathOf(file));
-    return source ? this.#members.flowsIn(source, name) : [];
+    return source ? this.#members.flowsIn(source, name, near) : [];
   }
 
   #host(): ts.CompilerHost {
