@@ -99,9 +99,71 @@ const epub = (body, more) =>
     "a.xhtml": `<html xmlns="http://www.w3.org/1999/xhtml"><body>${body}</body></html>`,
     ...more,
   });
+const embedding = (page) =>
+  docx('<w:altChunk r:id="r0"/>', {
+    "word/_rels/document.xml.rels": relations(["aFChunk", "a.mht"]),
+    "word/a.mht": page,
+  });
 
 /** Each is a file, and the Markdown that it must give. */
 const FILES = {
+  "docx: a run's own format beats its style's, and a word with a reading is only its current text": [
+    docx(
+      paragraph(
+        '<w:pPr><w:pStyle w:val="Off"/></w:pPr><w:r><w:noBreakHyphen/></w:r>',
+        run("Dig", '<w:vanish w:val="0"/>'),
+      ) + paragraph(
+        `<w:r><w:ruby><w:rt>${run("にわ")}</w:rt><w:rubyBase><w:del><w:r><w:delText>畑</w:delText></w:r></w:del>`,
+        `${run("庭")}${run("secret", "<w:vanish/>")}</w:rubyBase></w:ruby></w:r>`,
+      ),
+      { "word/styles.xml": `<w:styles${W}><w:style w:styleId="Off"><w:rPr><w:vanish/></w:rPr></w:style></w:styles>` },
+    ),
+    "Dig\n\n庭(にわ)",
+  ],
+  "docx: an embedded page as Word saves it, without its hidden text": [
+    embedding(
+      "MIME-Version: 1.0\n\n--x\nContent-Transfer-Encoding: quoted-printable\nContent-Type: text/html\n\n" +
+        "<style>\n<!--\n.off{display:none}\n-->\n</style><p>Caf=C3=A9<b class=3Doff>secret</b></p>\n--x--",
+    ),
+    "Café",
+  ],
+  "pptx: a chart's series share their categories where one is shorter": [
+    charted(["A", points("cat", ["May"]), points("val", [1])], [
+      "B",
+      points("cat", ["May", "June"]),
+      points("val", [2, 3]),
+    ]),
+    "<!-- page 1 -->\n| |A|B|\n|-|-|-|\n|May|1|2|\n|June| |3|",
+  ],
+  "pptx: a chart with a huge index": [
+    charted(["A", points("val", [7, 8]).replace('idx="1"', 'idx="99999999999"')]),
+    "<!-- page 1 -->\n| |A|\n|-|-|\n|1|7|\n|100000000000|8|",
+  ],
+  "epub: text that another rule shows again, or that only another device hides": [
+    epub(
+      '<link href="a.css"/><link media="print" href="b.css"/><link rel="alternate stylesheet" href="b.css"/>' +
+        '<p class="a">A</p><p class="off on">B</p><p class="off" style="display:block">C</p><p class="d">D</p>' +
+        '<div class="key"><p class="e">E</p></div><p class="on gone">secret</p>',
+      {
+        "a.css": ".a, .off, .e{display:none} .a, .on, .key .e{display:block} .gone{display:none}" +
+          "@media print{@supports (a:b){.x{top:0}} .d{display:none}}",
+        "b.css": ".d{display:none}",
+      },
+    ),
+    "A\n\nB\n\nC\n\nD\n\nE",
+  ],
+  "epub: the words of a picture and of a drawing": [
+    epub('<p>See<img src="a.png" alt="A map"/></p><svg><text>The</text><text>Plot</text></svg>'),
+    "See [Picture: A map]\n\nThe Plot",
+  ],
+  "epub: a chapter with an apostrophe in its name, and one that is commented out": [
+    epub("<p>Draft</p>", {
+      "a.opf": `<item id="a" href="a.xhtml"/><item id="b" href="Ann's.xhtml"/>` +
+        '<!-- <itemref idref="a"/> --><itemref idref = "b"/>',
+      "Ann's.xhtml": "<p>Dig</p>",
+    }),
+    "Dig",
+  ],
   "docx: a form's answers, and rows in a content control": [
     docx(
       paragraph(
@@ -281,6 +343,23 @@ const FILES = {
   ],
 };
 
+const numbers = (count) => Array.from({ length: count }, (_, at) => at);
+/** Each is a file that takes minutes where time grows with the square of its size, and how its text ends. */
+const LARGE = {
+  "a chart of many points": [() => charted(["A", points("val", numbers(50_000))]), "|50000|49999|"],
+  "many chapters with one long style sheet": [() =>
+    epub("", {
+      "a.opf": numbers(2000).map((id) => `<item id="${id}" href="${id}.xhtml"/><itemref idref="${id}"/>`).join(""),
+      "a.css": numbers(100_000).map((id) => `.c${id}{margin:0}`).join(""),
+      ...Object.fromEntries(numbers(2000).map((id) => [`${id}.xhtml`, `<link href="a.css"/><p>Bed ${id}</p>`])),
+    }), "Bed 1999"],
+  "a damaged style sheet": [() => epub('<link href="a.css"/>Dig', { "a.css": "@media x ".repeat(200_000) }), "Dig"],
+  "an embedded page that breaks off": [
+    () => embedding(`--x\nContent-Type: text/html\n\n${"<p>Dig</p>\n\n".repeat(200_000)}`),
+    "cannot be read]",
+  ],
+};
+
 const compound = (stream) => Buffer.concat([Buffer.from("d0cf11e0a1b11ae1", "hex"), Buffer.from(stream, "utf16le")]);
 function understated() {
   const bytes = Buffer.from(zip({ "word/document.xml": new Uint8Array(4 << 20) }));
@@ -308,12 +387,19 @@ const BAD = {
 
 Deno.test("office files and books", async (t) => {
   await using server = await start({ options: ["--modules", "document"] });
-  const call = (how, bytes) => {
+  const call = (how, bytes, more) => {
     Deno.writeFileSync(`${server.root}/a.docx`, bytes);
-    return server[how]("document_read", { path: "a.docx" });
+    return server[how]("document_read", { path: "a.docx", ...more });
   };
   for (const [name, [bytes, wanted]] of Object.entries(FILES)) {
     await t.step(name, async () => assert.equal((await call("value", bytes)).text, wanted));
+  }
+  for (const [name, [make, end]] of Object.entries(LARGE)) {
+    await t.step(`${name} is read in time`, async () => {
+      const bytes = make(), started = performance.now();
+      assert.equal((await call("value", bytes, { maxChars: 1 << 20 })).text.slice(-end.length), end);
+      assert.ok(performance.now() - started < 15_000);
+    });
   }
   await t.step("pptx: slides that are empty, damaged or hidden keep their numbers", async () => {
     const slides = [

@@ -3,46 +3,61 @@
 import { checkTextLength } from "../document.ts";
 import { all, attribute, innermost, wordsIn } from "./xml.ts";
 
-const SUFFIXES = { "cat": " (x)", "xVal": " (x)", "val": "", "yVal": " (y)", "bubbleSize": " (size)" };
+/** By their indexes, which may have gaps of any size. */
+type Points = Map<number, string>;
+
+const PLACES = { "cat": " (x)", "xVal": " (x)" }, VALUES = { "val": "", "yVal": " (y)", "bubbleSize": " (size)" };
 const DATE_FORMAT = /<c:formatCode>[^<]*(yy|mmm|m[/.-]d|d[/.-]m)/i;
+/** The markup of one point. */
+const POINT_CHARS = 40;
 
 export function asPlainChart(xml: string): string {
   const epoch = /<c:date1904 val="(1|true)"/.test(xml) ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
-  const valuesOf = (axis: string) =>
-    pointsOf(axis).map((value) => DATE_FORMAT.test(axis) ? dateOf(value, epoch) : value);
-  const [first, ...others] = all(xml, "c:(?:cat|xVal)").map(valuesOf);
-  const shared = others.every((other) => other.join("\n") === first.join("\n")) ? first : undefined;
-  const length = all(xml, "c:(?:val|yVal)").reduce(
-    (most, axis) => Math.max(most, pointsOf(axis).length),
-    shared?.length ?? 0,
-  );
-  const labels = written("cat", Array.from({ length }, (_, at) => shared?.[at] ?? `${at + 1}`));
-  return xml.replace(innermost("c:ser"), (series) => {
+  const columnsOf = (series: string, suffixes: Record<string, string>) => {
     const name = all(all(series, "c:tx")[0], "c:v").map(wordsIn).join(" ");
-    return Object.entries(SUFFIXES).slice(shared ? 2 : 0).flatMap(([tag, suffix]) =>
-      all(series, `c:${tag}`).map((axis) =>
-        `<c:ser><c:tx><c:v>${name}${suffix}</c:v></c:tx>${labels}${written("val", valuesOf(axis))}</c:ser>`
-      )
-    ).join("");
-  });
+    return Object.entries(suffixes).flatMap(([tag, suffix]) =>
+      all(series, `c:${tag}`).map((axis) => ({ name: name + suffix, points: pointsOf(axis, epoch) }))
+    );
+  };
+  const series = all(xml, "c:ser").map((one) => ({ places: columnsOf(one, PLACES), values: columnsOf(one, VALUES) }));
+  // Where the series agree on their places, those label the rows. Otherwise each has a column of its own.
+  const places = series.flatMap(({ places }) => places).flatMap(({ points }) => [...points]), labels = new Map(places);
+  const agree = places.every(([index, place]) => labels.get(index) === place);
+  const columns = series.flatMap(({ places, values }) => agree ? values : [...places, ...values]);
+  const rows = indexesOf([labels, ...columns.map(({ points }) => points)]);
+  checkTextLength(rows.length * columns.length * POINT_CHARS);
+
+  const heads = written("cat", rows.map((row) => agree && labels.size ? labels.get(row) : `${row + 1}`));
+  const table = columns.map(({ name, points }, at) =>
+    `<c:ser><c:tx><c:v>${name}</c:v></c:tx>${at ? "" : heads}${
+      written("val", rows.map((row) => points.get(row)))
+    }</c:ser>`
+  );
+  // All of them take the place of the first series.
+  return xml.replace(innermost("c:ser"), () => table.splice(0).join(""));
+}
+
+function indexesOf(lists: Points[]): number[] {
+  return [...new Set(lists.flatMap((points) => [...points.keys()]))].sort((a, b) => a - b);
 }
 
 /** Categories may have levels, such as quarters and their years. An outer one is stated only where it changes. */
-function pointsOf(axis: string): string[] {
-  const [inner, ...outer] = (axis.includes("<c:lvl>") ? all(axis, "c:lvl") : [axis]).map((level) => {
-    const values: string[] = [];
-    for (const point of all(level, "c:pt")) {
-      values[Number(attribute(point, "idx"))] = wordsIn(all(point, "c:v")[0] ?? "");
-    }
-    // Each point takes some 40 characters of markup.
-    checkTextLength(values.length * 40);
-    return values;
-  });
-  const current: string[] = [];
-  return Array.from(
-    inner,
-    (value = "", at) =>
-      outer.reduce((label, level, depth) => `${current[depth] = level[at] ?? current[depth] ?? ""} ${label}`, value),
+function pointsOf(axis: string, epoch: number): Points {
+  const [inner = new Map(), ...outer] = (axis.includes("<c:lvl>") ? all(axis, "c:lvl") : [axis]).map((level): Points =>
+    new Map(
+      all(level, "c:pt").map((
+        point,
+        at,
+      ) => [Number(attribute(point, "idx") || at), wordsIn(all(point, "c:v")[0] ?? "")]),
+    )
+  );
+  const isDate = DATE_FORMAT.test(axis), current: string[] = [];
+  return new Map(
+    indexesOf([inner, ...outer]).map((index) => {
+      const groups = outer.map((level, depth) => current[depth] = level.get(index) ?? current[depth] ?? "");
+      const value = inner.get(index) ?? "";
+      return [index, [...groups.reverse(), isDate ? dateOf(value, epoch) : value].join(" ")];
+    }),
   );
 }
 
@@ -51,7 +66,7 @@ function dateOf(days: string, epoch: number): string {
   return new Date(epoch + Math.round(Number(days) * 1440) * 60_000).toISOString().replace(/(T00:00)?:00\.000Z/, "");
 }
 
-function written(tag: string, values: string[]): string {
-  const points = values.map((value, at) => `<c:pt idx="${at}"><c:v>${value}</c:v></c:pt>`);
+function written(tag: string, values: (string | undefined)[]): string {
+  const points = values.map((value = "", at) => `<c:pt idx="${at}"><c:v>${value}</c:v></c:pt>`);
   return `<c:${tag}><c:strLit>${points.join("")}</c:strLit></c:${tag}>`;
 }

@@ -6,12 +6,17 @@ import { COMMENT, END, type Extras, INSERT, marginsOf, rewrite, shifted } from "
 import { inFont, symbolOf } from "./symbols.ts";
 import { all, attribute, innermost, relationsOf, wordsIn } from "./xml.ts";
 
-const TEXT = /(?<=<w:t(?: [^>]*)?>)[^<]+/g;
+const TEXT = /(?<=<w:t(?: [^<>]*)?>)[^<]+/g;
 
-const isOn = (xml: string, name: string) => new RegExp(`<w:${name}(?! w:val="(0|false|off)")[ />]`).test(xml);
 const valueOf = (xml: string, name: string) => new RegExp(`<w:${name} w:val="([^"]*)`).exec(xml)?.[1];
 const current = (xml: string) =>
   spelt(xml.replace(innermost("w:(?:delText|instrText)"), "").replace(innermost("mc:Fallback"), ""));
+
+/** The first mention decides, so a run's own format goes before its style's. */
+function isOn(xml: string, name: string): boolean {
+  const [tag] = new RegExp(`<w:${name}\\b[^<>]*>`).exec(xml) ?? [];
+  return tag !== undefined && !/^(0|false|off)$/.test(attribute(tag, "w:val"));
+}
 
 export function docx(parts: Parts): Extras {
   const byId = (part: string, tag: string, id: string) =>
@@ -30,11 +35,24 @@ export function docx(parts: Parts): Extras {
     return isOn(format, "vanish") ? shown.replace(TEXT, "") : shifted(shown, TEXT, valueOf(format, "vertAlign"));
   }
 
+  /** The converter drops a word with its reading above it. */
+  function rewriteRuby(ruby: string): string {
+    const shown = current(ruby).replace(innermost("w:r"), rewriteRun);
+    const [base, reading] = ["w:rubyBase", "w:rt"].map((tag) => wordsIn(all(shown, tag).join("")));
+    return `<w:t>${base}${reading && `(${reading})`}</w:t>`;
+  }
+
+  /** A style that hides a paragraph does so as the last word on each run's format. */
+  function rewriteParagraph(one: string): string {
+    return hiding.has(valueOf(one, "pStyle")) ? one.replaceAll("</w:r>", "<w:vanish/></w:r>") : one;
+  }
+
   rewrite(parts, /^word\/(document\d*|footnotes|endnotes)\.xml$/, (xml) =>
     withoutDeleted(unwrapped(xml))
-      .replace(innermost("w:p"), (one) => hiding.has(valueOf(one, "pStyle")) ? one.replace(TEXT, "") : one)
+      .replace(innermost("w:p"), rewriteParagraph)
+      .replace(innermost("w:ruby"), rewriteRuby)
       .replace(innermost("w:r"), rewriteRun)
-      .replace(/<w:altChunk\b[^>]*>|<\/w:altChunk>/g, (tag) => {
+      .replace(/<w:altChunk\b[^<>]*>|<\/w:altChunk>/g, (tag) => {
         const count = tag[1] !== "/" && inserts.push(htmlOf(parts.get(targets.get(attribute(tag, "r:id")) ?? "")));
         return count ? `<w:p><w:r><w:t>${INSERT}${count}${END}</w:t></w:r></w:p>` : "";
       }));
@@ -42,20 +60,16 @@ export function docx(parts: Parts): Extras {
   return { margins: marginsOf(margins), inserts };
 }
 
-/** The converter drops a row in a content control, and a word with its reading above it. */
+/** The converter drops a row in a content control. */
 function unwrapped(xml: string): string {
   // The first is an earlier format of a run, which a tracked change has replaced.
   return xml.replace(innermost("w:rPrChange"), "").replace(innermost("w:(?:sdt|sdtEnd|customXml)Pr"), "")
-    .replace(/<\/?w:(sdt|sdtContent|customXml)(\s[^>]*)?>/g, "")
-    .replace(innermost("w:ruby"), (ruby) => {
-      const [base, reading] = ["w:rubyBase", "w:rt"].map((tag) => wordsIn(all(ruby, tag).join("")));
-      return `<w:t>${base}(${reading})</w:t>`;
-    });
+    .replace(/<\/?w:(sdt|sdtContent|customXml)(\s[^<>]*)?>/g, "");
 }
 
 /** Word stores some characters, and a form's answers, as elements. The converter would make 1020 of 10-20. */
 function spelt(xml: string): string {
-  return xml.replace(/<w:(noBreakHyphen|sym)\b[^>]*>(\s*<\/w:\1>)?/g, (element, name) => {
+  return xml.replace(/<w:(noBreakHyphen|sym)\b[^<>]*>(\s*<\/w:\1>)?/g, (element, name) => {
     const code = Number.parseInt(attribute(element, "w:char"), 16);
     return `<w:t>${name === "sym" ? escapeText(symbolOf(attribute(element, "w:font"), code)) : "-"}</w:t>`;
   }).replace(innermost("w:fldChar"), (field) => `<w:t>${answerOf(field)}</w:t>${field}`);
@@ -66,14 +80,18 @@ function answerOf(field: string): string {
     return isOn(field, field.includes("<w:checked") ? "checked" : "default") ? "☒" : "☐";
   }
   const chosen = Number(valueOf(field, "result") ?? valueOf(field, "default") ?? 0);
-  return attribute(field.match(/<w:listEntry [^>]*>/g)?.[chosen] ?? "", "w:val");
+  return attribute(field.match(/<w:listEntry [^<>]*>/g)?.[chosen] ?? "", "w:val");
 }
 
 /** Programs that make a Word file of a web page leave the page in it, bare or as a mail message, for Word to convert. */
 function htmlOf(part = ""): string {
   if (/^\s*</.test(part)) return part;
-  const [, head = "", body] = /^(Content-Type: *text\/html[^]*?)\r?\n\r?\n([^]*?)^--\S+\s*$/im.exec(part) ?? [];
-  if (!body || /base64/i.test(head)) return "[A document that is embedded here cannot be read]";
+  const [boundary] = /^--\S+/m.exec(part) ?? [];
+  // What follows the last boundary is no part, or one that is cut short.
+  const [, head = "", body] = (boundary ? part.split(boundary).slice(1, -1) : [])
+    .map((section) => /^([^]*?)\r?\n\r?\n([^]*)/.exec(section))
+    .find((section) => /^Content-Type: *text\/html/im.test(section?.[1] ?? "")) ?? [];
+  if (!body || /Encoding: *base64/i.test(head)) return "[A document that is embedded here cannot be read]";
   if (!/quoted-printable/i.test(head)) return body;
   return body.replace(/=\r?\n/g, "").replace(/(=[\dA-F]{2})+/g, (bytes) => unescape(bytes.replaceAll("=", "%")));
 }

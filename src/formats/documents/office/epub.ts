@@ -3,20 +3,17 @@ import { posix } from "node:path";
 import { unescape } from "node:querystring";
 import { decodeXML } from "entities/decode";
 import { damaged } from "../document.ts";
-import { readPage } from "../html/page.ts";
-import { writeHtml } from "../html/render.ts";
-import { type Element, isHidden, isText, textOf } from "../html/tree.ts";
 import { withoutFragment } from "../links.ts";
 import type { Writer } from "../markdown/writer.ts";
 import { BINARY, type Parts } from "./archive.ts";
-import { all, attribute, wordsIn } from "./xml.ts";
+import { writePage } from "./html.ts";
+import { type Sheet, sheetOf } from "./styles.ts";
+import { attribute } from "./xml.ts";
 
-const MEANINGFUL = /line-through|vertical-align: *su[bp]|display: *none/;
-/** Comments, imports, and the rules for one kind of device. */
-const NO_RULE = /\/\*[^]*?(\*\/|$)|@media[^{]*\{([^{}]*\{[^{}]*\})*|@[^{;]*;/g;
-
-const tagsIn = (xml: string | undefined, name: string) =>
-  xml?.match(new RegExp(`<(\\w+:)?${name}\\s[^>]*>`, "g")) ?? [];
+const tagsIn = (xml: string | undefined, name: string): string[] =>
+  xml?.replace(/<!--[^]*?(-->|$)/g, "").match(new RegExp(`<(\\w+:)?${name}\\s[^<>]*>`, "g")) ?? [];
+const isInUse = (link: string) =>
+  !attribute(link, "rel").includes("alternate") && /^$|all|screen/.test(attribute(link, "media"));
 
 /** Gives a note on the chapters that the book lists and lacks. */
 export function writeBook(parts: Parts, out: Writer): string[] {
@@ -25,9 +22,12 @@ export function writeBook(parts: Parts, out: Writer): string[] {
   const chapters = tagsIn(parts.get(book), "itemref").map((entry) => attribute(entry, "idref"))
     .map((id) => targetOf(book, items.get(id) ?? "") ?? id);
   if (!chapters.length) throw damaged("epub file", "it lists no chapters");
-  const missing = [];
+
+  const sheets = new Map<string, Sheet>(), missing = [];
+  const sheetAt = (name = "") => sheets.get(name) ?? sheets.set(name, sheetOf(parts.get(name) ?? "")).get(name)!;
   for (const name of new Set(chapters)) {
-    if (parts.has(name)) writeHtml(chapterOf(parts, name), out);
+    const source = parts.get(name), links = tagsIn(source, "link").filter(isInUse);
+    if (source !== undefined) writePage(source, true, out, links.map((link) => sheetAt(targetOf(name, link))));
     else if (!BINARY.test(name)) missing.push(name);
   }
   return missing.length ? [`Missing from the book: ${missing.join(", ").slice(0, 300)}`] : [];
@@ -36,29 +36,4 @@ export function writeBook(parts: Parts, out: Writer): string[] {
 function targetOf(from: string, tag: string): string | undefined {
   const href = withoutFragment(decodeXML(attribute(tag, "href")));
   return href ? posix.join(posix.dirname(from), unescape(href)) : undefined;
-}
-
-/** Books often raise, strike or hide text by its class alone. */
-function chapterOf(parts: Parts, name: string): Element {
-  const source = parts.get(name)!, { body } = readPage(source, true), styles = new Map<string, string>();
-  const sheets = tagsIn(source, "link").map((link) => parts.get(targetOf(name, link) ?? ""));
-  const css = [...sheets, ...all(source, "style").map(wordsIn)].join("").replace(NO_RULE, "");
-  for (const rule of css.split("}")) {
-    const [selectors, style = ""] = rule.split("{").slice(-2);
-    for (const selector of MEANINGFUL.test(style) ? selectors.split(",") : []) styles.set(selector.trim(), style);
-  }
-  const apply = (element: Element): boolean => {
-    const { tag, attrs } = element, names = attrs.class?.split(/\s+/) ?? [];
-    const kind = `${attrs.role} ${attrs["epub:type"]}`;
-    attrs.style = [attrs.style, ...names.flatMap((one) => [styles.get(`.${one}`), styles.get(`${tag}.${one}`)])].join(
-      ";",
-    );
-    element.children = element.children.filter((child) => isText(child) || apply(child));
-    // The number of a printed page may stand in the midst of a sentence.
-    if (kind.includes("pagebreak") && textOf(element).trim().length < 10) return false;
-    // A note is hidden only until its mark is tapped.
-    return !isHidden(element) || kind.includes("note");
-  };
-  apply(body);
-  return body;
 }

@@ -21,7 +21,7 @@ export function odt(parts: Parts): Extras {
   rewrite(parts, /^content\.xml$/, (xml) =>
     withDrawingsInText(xml)
       .replace(innermost("office:annotation"), (note) => COMMENT + wordsIn(all(note, "text:p").join("")) + END)
-      .replace(innermost("text:section"), (part) => /^<[^>]*\stext:display="none"/.test(part) ? "" : part)
+      .replace(innermost("text:section"), (part) => /^<[^<>]*\stext:display="none"/.test(part) ? "" : part)
       .replace(innermost("text:span"), rewriteSpan)
       .replace(innermost("text:ruby-text"), "($&)")
       .replace(innermost("text:numbered-paragraph"), (one) =>
@@ -42,7 +42,7 @@ function withDrawingsInText(xml: string): string {
   );
   if (!xml.includes('text:anchor-type="page"')) return boxed;
   return boxed.replace(
-    /(?<=<office:text(?:\s[^>]*)?>)[^]*(?=<\/office:text>)/,
+    /(?<=<office:text(?:\s[^<>]*)?>)[^]*(?=<\/office:text>)/,
     (body) =>
       elementsIn(body)?.map((one) => one.startsWith("<draw:") ? `<text:p>${one}</text:p>` : one).join("") ?? body,
   );

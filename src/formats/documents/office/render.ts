@@ -1,13 +1,12 @@
 // Writes the converter's tree of a document as Markdown.
 import type { Block, Inline, List, Note, Table } from "@firecrawl/anydoc-wasm";
 import { checkTextLength } from "../document.ts";
-import { readPage } from "../html/page.ts";
-import { writeHtml } from "../html/render.ts";
 import { absoluteLink, contactAfter } from "../links.ts";
 import { fenced, joinSpans, lowered, raised, type Span, type Style } from "../markdown/inline.ts";
 import { ordinal } from "../markdown/ordinal.ts";
 import { writeInnerTable, writeTable } from "../markdown/table.ts";
 import { Writer } from "../markdown/writer.ts";
+import { writePage } from "./html.ts";
 import { COMMENT, END, type Extras, INSERT, LOWERED, RAISED, SLIDE } from "./marks.ts";
 
 /** Between two runs that are both raised, or both lowered. */
@@ -50,7 +49,7 @@ export class Renderer {
   #block({ kind, content = [], level = 1, list, table, blocks = [], text = "", lang }: Block): void {
     const [, mark, digits] = NUMBERED_MARK.exec(content[0]?.text ?? "") ?? [], number = Number(digits);
     const { slides, inserts } = this.extras;
-    if (mark === INSERT) writeHtml(readPage(inserts?.[number - 1] ?? "", false).body, this.out);
+    if (mark === INSERT) writePage(inserts?.[number - 1] ?? "", false, this.out);
     else if (mark) {
       this.turnTo(number);
       this.shown.add(number);

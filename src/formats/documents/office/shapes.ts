@@ -10,8 +10,8 @@ interface Shape {
   extents: Extent[];
 }
 
-const PLACE = /<a:off [^>]*>\s*(?:<\/a:off>\s*)?<a:ext [^>]*>/;
-const TITLE = /^<p:sp[\s>][^]*?<p:ph [^>]*type="(title|ctrTitle)"/;
+const PLACE = /<a:off [^<>]*>\s*(?:<\/a:off>\s*)?<a:ext [^<>]*>/;
+const TITLE = /^<p:sp[\s>][^]*?<p:ph [^<>]*type="(title|ctrTitle)"/;
 const HAS_WORDS = /<a:t[\s>]|<p:graphicFrame|<m:oMath| descr="[^"]/;
 /** A box is larger than its words, so neighbours may overlap by this share of it. */
 const MARGIN = 0.15;
@@ -41,7 +41,7 @@ function ordered(group: string, templates: string[][], depth = 0): string {
 
 /** A placeholder with no place of its own has its twin's in the layout, or else in the master. */
 function extentsOf(xml: string, [layout, master]: string[][]): Extent[] {
-  const role = (shape: string, key: string) => attribute(/<p:ph [^>]*>/.exec(shape)?.[0] ?? "", key);
+  const role = (shape: string, key: string) => attribute(/<p:ph [^<>]*>/.exec(shape)?.[0] ?? "", key);
   const twin = layout.find((other) => role(xml, "idx") && role(other, "idx") === role(xml, "idx"));
   const model = twin && master.find((other) => role(other, "type") === (role(twin, "type") || "body"));
   const [place] = PLACE.exec(`${xml}${twin}${model}`) ?? [];

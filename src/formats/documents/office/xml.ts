@@ -4,13 +4,13 @@ import type { Parts } from "./archive.ts";
 
 /** Elements of that name that hold no other of it. */
 export const innermost = (name: string): RegExp =>
-  new RegExp(`<${name}(?:\\s[^>]*)?(?<!/)>(?:(?!<${name}[\\s>])[^])*?</${name}>`, "g");
+  new RegExp(`<${name}(?:\\s[^<>]*)?(?<!/)>(?:(?!<${name}[\\s>])[^])*?</${name}>`, "g");
 export const attribute = (xml: string, name: string): string =>
-  new RegExp(`\\s${name}=["']([^"']*)`).exec(xml)?.[1] ?? "";
+  new RegExp(`\\s${name}\\s*=\\s*(["'])([^<]*?)\\1`).exec(xml)?.[2] ?? "";
 export const all = (xml: string | undefined, name: string): string[] => xml?.match(innermost(name)) ?? [];
 /** Still escaped for XML. */
 export const wordsIn = (xml: string): string =>
-  xml.replace(/<(\/\w+:p|\w+:(tab|br|s))\b[^>]*>/g, " ").replace(/<[^>]*>/g, "").replace(/\s+/g, " ").trim();
+  xml.replace(/<(\/\w+:p|\w+:(tab|br|s))\b[^<>]*>/g, " ").replace(/<[^<>]*>/g, "").replace(/\s+/g, " ").trim();
 
 /** The outermost elements of a run of them. Markup that is not sound has none, and must reach the converter as it is. */
 export function elementsIn(xml: string): string[] | undefined {
@@ -28,7 +28,7 @@ export function elementsIn(xml: string): string[] | undefined {
 export function relationsOf(parts: Parts, name: string): Map<string, string> {
   const { dir, base } = posix.parse(name);
   return new Map(
-    parts.get(`${dir}/_rels/${base}.rels`)?.match(/<Relationship [^>]*>/g)
+    parts.get(`${dir}/_rels/${base}.rels`)?.match(/<Relationship [^<>]*>/g)
       ?.map((xml) => [attribute(xml, "Id"), posix.resolve("/", dir, attribute(xml, "Target")).slice(1)]),
   );
 }
