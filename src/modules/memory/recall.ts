@@ -2,9 +2,10 @@ import { byteLength } from "../../core/reply_size.ts";
 import type { Db } from "../../store/db.ts";
 import { memoryEntry } from "../../store/entries.ts";
 import { beside, fill, limitParams, type Page, type PageRequest, pagingOf } from "../../store/pages.ts";
-import { index, unindex } from "../../store/search_index.ts";
+import { index, locate, ofKinds, unindex } from "../../store/search_index.ts";
 import { storeFor } from "../../store/store.ts";
 import { checkName, toJson } from "../../store/values.ts";
+import { wordsOf } from "../../store/words.ts";
 import type { StoreContext } from "./graph/store.ts";
 
 /** Undefined and the empty string both name the default namespace. */
@@ -41,6 +42,7 @@ const AT_KEY = "namespace = ? AND key = ?";
 const MOST_EARLIER = 10;
 const LONGEST_PREVIOUS = 15_000;
 const MOST_NAMESPACES = 50;
+const MOST_CANDIDATES = 200;
 /** An event is copied to the host whether or not anyone listens. */
 const LONGEST_IN_EVENT = 1_000_000;
 
@@ -79,8 +81,24 @@ export function getMemory(ctx: StoreContext, namespace: Namespace, key: string):
 
 /** Where a key that was not found may be meant: in another namespace, or in another case. */
 export function similarKeys(ctx: StoreContext, key: string): Address[] {
-  const sql = "SELECT namespace, key FROM memories WHERE key = ? COLLATE NOCASE LIMIT 3";
-  return storeFor(ctx.policy).read((db) => db.all<Address>(sql, key));
+  return storeFor(ctx.policy).read((db) => {
+    const nums = withWordsOf(db, key), among = nums ? `num IN (${nums})` : "TRUE";
+    return db.all<Address>(
+      `SELECT namespace, key FROM memories WHERE ${among} AND key = ? COLLATE NOCASE LIMIT 3`,
+      key,
+    );
+  });
+}
+
+/** The memories whose titles have all of the key's words, which spares a scan. Undefined where they are not few. */
+function withWordsOf(db: Db, key: string): number[] | undefined {
+  const terms = [...wordsOf(key)].map(({ whole, parts }) => `"${whole ?? parts[0]}"`);
+  if (!terms.length) return undefined;
+  const rowids = db.column<number>(
+    `SELECT rowid FROM search WHERE search MATCH ? AND ${ofKinds(["recall"])} LIMIT ${MOST_CANDIDATES}`,
+    `title: (${terms.join(" ")})`,
+  );
+  return rowids.length < MOST_CANDIDATES ? rowids.map((rowid) => locate(rowid).num) : undefined;
 }
 
 /** The key's values, newest first: the present one, and up to ten before it. */

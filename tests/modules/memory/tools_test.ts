@@ -33,6 +33,16 @@ test("a key that is only in another namespace or case is pointed to", async (ser
   assert.deepEqual(await server.value("recall_get", { key: "water" }), { found: false, value: null });
 });
 
+test("a key in another case is pointed to whatever its words are", async (server) => {
+  // These share a word with the first key, and are more than the search index is asked for.
+  for (let at = 0; at < 210; at++) await server.value("recall_save", { key: `bed/${at}`, value: at });
+  for (const key of ["Bed", "userName", "HTTPServer_v2", 'C++ AND "x"', "庭のRent", "A🌱", "--", "ｶﾞ½A"]) {
+    await server.value("recall_save", { key, value: 1, namespace: "plot" });
+    const { similar } = await server.value("recall_get", { key: key.toLowerCase() });
+    assert.deepEqual(similar, [{ namespace: "plot", key }]);
+  }
+});
+
 test("a misspelt relationship is not taken for the lack of an edge", async (server) => {
   for (const id of "abc") await server.value("patterns_add_node", { id, type: "bed", name: id });
   await server.value("patterns_add_edge", { from: "a", to: "b", relationship: "waters" });
