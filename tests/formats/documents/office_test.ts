@@ -321,6 +321,16 @@ const FILES = {
     }),
     "Pay now\n\nComment: Cash & card?\n\nHeader or footer: Draft",
   ],
+  "docx: an exponent that is raised by its position, and text that is only nudged": [
+    docx(paragraph(
+      run("10"),
+      run("3", '<w:position w:val="8"/>'),
+      run(" or 2"),
+      run("5", '<w:position w:val="1"/>'),
+      run(" beds in all", '<w:position w:val="8"/>'),
+    )),
+    "10^3 or 25 beds in all",
+  ],
   "docx: a table within a table": [
     docx(table(["Tent", "Size|s"], ["Dome", table(["Length", "225"], ["Width", "180"])])),
     "|Tent|Size\\|s|\n|-|-|\n|Dome|Length / 225<br>Width / 180|",

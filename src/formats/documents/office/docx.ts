@@ -7,6 +7,7 @@ import { inFont, symbolOf } from "./symbols.ts";
 import { all, attribute, innermost, relationsOf, wordsIn } from "./xml.ts";
 
 const TEXT = /(?<=<w:t(?: [^<>]*)?>)[^<]+/g;
+const [MIN_SHIFT, MAX_MARK_CHARS] = [5, 3];
 
 const valueOf = (xml: string, name: string) => new RegExp(`<w:${name} w:val="([^"]*)`).exec(xml)?.[1];
 const current = (xml: string) =>
@@ -16,6 +17,13 @@ const current = (xml: string) =>
 function isOn(xml: string, name: string): boolean {
   const [tag] = new RegExp(`<w:${name}\\b[^<>]*>`).exec(xml) ?? [];
   return tag !== undefined && !/^(0|false|off)$/.test(attribute(tag, "w:val"));
+}
+
+/** Converters raise an exponent by half-points. So do they nudge text into line, but by less, or more of it. */
+function shiftOf(format: string, run: string): string | undefined {
+  const position = valueOf(format, "position");
+  const isMark = Math.abs(Number(position)) >= MIN_SHIFT && wordsIn(run).length <= MAX_MARK_CHARS;
+  return valueOf(format, "vertAlign")?.replace("baseline", "") || (isMark ? position : undefined);
 }
 
 export function docx(parts: Parts): Extras {
@@ -32,7 +40,7 @@ export function docx(parts: Parts): Extras {
     if (comment) return `<w:r><w:t>${COMMENT}${wordsIn(current(comment))}${END}</w:t></w:r>`;
     const format = run + (styles.get(valueOf(run, "rStyle")) ?? ""), font = attribute(format, "w:ascii");
     const shown = spelt(run.replace(TEXT, (text) => inFont(font, text)));
-    return isOn(format, "vanish") ? shown.replace(TEXT, "") : shifted(shown, TEXT, valueOf(format, "vertAlign"));
+    return isOn(format, "vanish") ? shown.replace(TEXT, "") : shifted(shown, TEXT, shiftOf(format, shown));
   }
 
   /** The converter drops a word with its reading above it. */
