@@ -119,7 +119,8 @@ async function update(run: Run, force?: string): Promise<Changes & { problems: P
 async function locked<T>({ ctx, records, store }: Run, work: () => Promise<T>): Promise<T> {
   // The first write makes the store's folder, which holds the lock.
   if (!records.folders().length) store.writeDerived(() => {});
-  return (await whenFree(ctx, work))!;
+  // The type checker's last program outlives the call, and reaches these records through its linker.
+  return (await whenFree(ctx, work).finally(() => records.forgetMentions()))!;
 }
 
 /** Waits for other processes to leave the index, under the long deadline. */

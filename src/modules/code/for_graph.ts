@@ -77,7 +77,7 @@ function usesIn(db: Db): Record<"used" | "doubtful" | "anywhere", Set<string>> {
   const used = new Set<string>(), doubtful = new Set<string>(), anywhere = new Set<string>();
   const kin = new Map<string, string[]>();
   for (const file of db.column("SELECT id FROM code_files WHERE outline IS NOT NULL")) {
-    const sql = "SELECT name, mentions FROM code_mentions WHERE file = ? AND typed <> ?";
+    const sql = "SELECT name, mentions FROM code_mentions WHERE file = ? AND typed < ?";
     for (const { name, mentions } of db.all<{ name: string; mentions: string | null }>(sql, file, Settled.never)) {
       if (mentions === null) doubtful.add(name);
       for (const mention of unpackMentions(mentions ?? "[]")) {

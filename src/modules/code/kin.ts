@@ -3,7 +3,7 @@ import { Meaning } from "./facts.ts";
 import type { Run } from "./index/run.ts";
 import { idOf, memberTag, type SymbolEntity } from "./link/entities.ts";
 import type { Linker } from "./link/linker.ts";
-import { fits, ownersOf } from "./link/overrides.ts";
+import { fitting, ownersOf } from "./link/overrides.ts";
 import type { Kinship } from "./lookalikes.ts";
 import { fileOf } from "./symbols.ts";
 
@@ -35,11 +35,10 @@ export function kinOf(run: Run, linker: Linker, name: string): Kinship[] {
     for (const type of ownersOf(member, linker).flatMap((owner) => withSubtypes(run, linker, owner))) {
       const first = inherited.getOrInsert(`${idOf(type)} ${member.definition.arity}`, member);
       const isOverload = first.file === member.file && first.definition.parent === member.definition.parent;
-      const targets = wanted.filter((other) => other !== member && fits(type, member, other, linker));
+      const { sure, possible } = fitting(type, member, wanted.filter((other) => other !== member), linker);
       // Go's signatures were compared, but only the names of a Python protocol.
-      if (targets.length) {
-        kin.push({ declares: idOf(member), targets: targets.map(idOf), guessed: !language.structural });
-      }
+      if (sure.length) kin.push({ declares: idOf(member), targets: sure.map(idOf), guessed: !language.structural });
+      if (possible.length) kin.push({ declares: idOf(member), targets: possible.map(idOf), guessed: true });
       if (!isOverload && !language.structural) kin.push({ declares: idOf(member), targets: [idOf(first)] });
     }
   }

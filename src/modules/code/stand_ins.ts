@@ -5,7 +5,6 @@ import type { FileMention } from "./index/records.ts";
 import type { Run } from "./index/run.ts";
 import type { Kinship } from "./lookalikes.ts";
 import type { CodeSymbol } from "./symbols.ts";
-import { wordPattern } from "./unread.ts";
 
 /** Joins a member to those of its name that it may stand for, or that may stand for it. */
 export async function standIns(
@@ -24,5 +23,5 @@ export async function standIns(
   const holder = parent!.split(".").at(-1)!.replace(/#\d+$/, "");
   const holderUsers = run.records.mentions("name", holder)
     .filter(({ targets }) => targets.includes(symbolId(file, parent))).map(({ file }) => file);
-  return [...looseKeys, ...await flowsOf(run, name, wordPattern([name, holder]), new Set([...users, ...holderUsers]))];
+  return [...looseKeys, ...await flowsOf(run, holder, name, new Set([...users, ...holderUsers]))];
 }

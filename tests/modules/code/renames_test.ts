@@ -257,6 +257,7 @@ renames(
       "type wrapped struct { fs.File }",
       "func (wrapped) «List»() {}\nfunc (wrapped) Sync() {}",
       "type other struct { sync.Mutex }\nfunc (other) List() {}",
+      "type locked struct { sync.Mutex }\nfunc (locked) List() {}\nfunc (locked) Sync() {}",
       "type Disk struct{}\nvar _ fs.GlobFS = (*Disk)(nil)\nfunc (*Disk) Glob() {}",
       "type entry struct{}\nfunc (entry) Size() int64 { return 0 }",
       "func stat() (fs.FileInfo, error) { return &entry{}, nil }",
@@ -267,6 +268,9 @@ renames(
   async (server) => {
     assert.match(await server.conflicts("store.(*Disk).Glob", "Zz"), /implements fs.GlobFS/);
     assert.match(await server.conflicts("Size", "Zz"), /implements fs.FileInfo/);
+    // What `fs.File` brings is not known.
+    const { edits, guesses } = await server.value("refactor_rename_impact", { symbol: "File.List", newName: "Zz" });
+    assert.deepEqual([edits, guesses].map((some) => some.map(({ line }) => line)), [[3], [5]]);
   },
 );
 
@@ -298,6 +302,36 @@ renames(
     assert.match(await server.conflicts("toJSON", "zz"), /looks for the name/);
   },
 );
+
+Deno.test("a repeated rename follows the values that edits have passed elsewhere", async () => {
+  const wanted = (type) =>
+    lines("export interface Wanted { tries?: number }", `export function send(wanted: ${type}) {}`);
+  const pass = (body) =>
+    lines(
+      'import type { Given } from "./given";\nimport { send } from "./wanted";',
+      `export function pass(given: Given): void { ${body} }`,
+    );
+  await using server = await codeServer({
+    "given.ts": "export interface Given { tries?: number }\n",
+    "wanted.ts": wanted("Wanted"),
+    "pass.ts": pass("send(given);"),
+  });
+  const joins = async () => "wanted.ts" in await server.renamed("Given.tries", "zz");
+  const write = (file, text) => Deno.writeTextFileSync(`${server.root}/${file}`, text);
+  assert.deepEqual([await joins(), await joins()], [true, true]);
+  write("wanted.ts", wanted("unknown"));
+  assert.equal(await joins(), false);
+  write("wanted.ts", wanted("Wanted"));
+  assert.equal(await joins(), true);
+  write("pass.ts", pass(""));
+  assert.equal(await joins(), false);
+  write("more.ts", pass("send(given);"));
+  assert.equal(await joins(), true);
+  const { results } = await server.value("query_find", { unused: true, type: "function" });
+  assert.deepEqual(results.map(({ id }) => id), ["more.ts:pass", "pass.ts:pass"]);
+  Deno.removeSync(`${server.root}/more.ts`);
+  assert.equal(await joins(), false);
+});
 
 Deno.test("a rename of a Java class edits module-info, and asks for its file's name", async () => {
   await using server = await codeServer({

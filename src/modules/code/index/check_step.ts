@@ -6,6 +6,7 @@ import { isSymbolId, type Mention } from "../facts.ts";
 import { memberTag } from "../link/entities.ts";
 import type { Kinship } from "../lookalikes.ts";
 import type { TypedProgram } from "../typescript/program.ts";
+import { wordPattern } from "../unread.ts";
 import { causeOf } from "../walk.ts";
 import { batchesOf } from "./batches.ts";
 import { SMALL_PROJECT_BYTES } from "./import_graph.ts";
@@ -104,17 +105,24 @@ function check(run: Run, pending: Pending[]): Promise<void> {
   });
 }
 
-/** Types need not name each other for one to pass for the other. Only a rename asks, so nothing is kept. */
-export async function flowsOf(run: Run, name: string, near: RegExp, files: Set<string>): Promise<Kinship[]> {
-  const flows: Kinship[][] = [];
-  await withChecker(run, files, (file, program) => {
+/** Where these files give a value with a member of this name for another type, near that name or its holder's. */
+export async function flowsOf(run: Run, holder: string, name: string, files: Set<string>): Promise<Kinship[]> {
+  forgetStaleTypes(run);
+  const key = `${holder}.${name}`, near = wordPattern([name, holder]);
+  const sql = "SELECT file, mentions FROM code_mentions WHERE name = ? AND typed = ? AND mentions IS NOT NULL";
+  const rows = run.records.all<Record<string, string>>(sql, key, Settled.asFlow);
+  const flows = new Map<string, Kinship[]>(rows.map(({ file, mentions }) => [file, JSON.parse(mentions)]));
+  await withChecker(run, files.difference(flows), (file, program) => {
     try {
-      flows.push(program().flows(file, name, near));
+      flows.set(file, program().flows(file, name, near));
     } catch {
       // The checker can overflow the stack or trip on broken code.
+      return;
     }
+    const row = [file, key, Settled.asFlow, JSON.stringify(flows.get(file))];
+    run.write((db) => db.run("INSERT OR REPLACE INTO code_mentions VALUES (?, ?, ?, ?)", ...row));
   });
-  return flows.flat();
+  return [...files].flatMap((file) => flows.get(file) ?? []);
 }
 
 async function withChecker(

@@ -21,7 +21,7 @@ export interface Changes {
 }
 
 /** Raise it when reading or linking gives something new, so that what an older version stored is read again. */
-const INDEX_VERSION = 10;
+const INDEX_VERSION = 11;
 
 /** `force` names a folder whose files are read even if they seem unchanged. */
 export async function readChanged(run: Run, { sources }: Listing, force?: string): Promise<Changes> {

@@ -24,9 +24,10 @@ export interface FileRow {
 
 /**
  * What settles a row of `code_mentions`, as its `typed`. Keys cost the checker most and call nothing, so only
- * references and renames ask about them. What is `never` settled is the list of an unread file's words.
+ * references and renames ask about them. What is `never` settled is the list of an unread file's words. A row
+ * `asFlow` is named `Holder.member`, and keeps for the next rename which members stand for each other in its file.
  */
-export const Settled = { byName: 0, asMember: 1, asKey: 2, never: 3 } as const;
+export const Settled = { byName: 0, asMember: 1, asKey: 2, never: 3, asFlow: 4 } as const;
 
 export type FileMention = Mention & { file: string };
 
@@ -98,7 +99,7 @@ export class Records implements Shelf {
     return this.#pending.getOrInsertComputed(name, () => this.all(sql, name));
   }
 
-  /** Call it after each write to the mentions. */
+  /** Call it after each write to the mentions, and when a call ends. */
   forgetMentions(): void {
     this.#mentions.clear();
     this.#pending.clear();

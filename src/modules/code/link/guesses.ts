@@ -5,7 +5,7 @@ import { type Dispatch, embedTag, idOf, isOutside, isSymbol, memberTag, type Sym
 import type { Value } from "./library.ts";
 import type { Linker } from "./linker.ts";
 import { MAX_TARGETS } from "./namesakes.ts";
-import { hasLibraryBase, overridden, ownersOf } from "./overrides.ts";
+import { libraryBasesOf, overridden, ownersOf } from "./overrides.ts";
 import type { Step } from "./values.ts";
 
 /** A field's name says less than a method's, since it has no arguments to fit. */
@@ -57,7 +57,7 @@ function reachOf({ entity, typeArguments }: Value, name: string, isFound: boolea
   if (extendsLibraries) return "traits";
   if (!isSymbol(entity) || /^__\w+__$/.test(name)) return;
   // A Python object gets members from its subclasses and from whoever holds it. Elsewhere only a base can add any.
-  return has || !hasLibraryBase(entity, linker) ? "any" : undefined;
+  return has || !libraryBasesOf(entity, linker).length ? "any" : undefined;
 }
 
 /**

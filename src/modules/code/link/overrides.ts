@@ -8,6 +8,8 @@ import { overriddenByName } from "./namesakes.ts";
 export const ASKS_NOTHING =
   /^(object|ABC|Protocol|Generic|\w*Enum|NamedTuple|TypedDict|BaseModel|\w*(Exception|Error)|Serializable|Cloneable)$/;
 
+type Fit = "sure" | "possible" | "none";
+
 /** The types that a method belongs to. */
 export function ownersOf(method: SymbolEntity, linker: Linker): SymbolEntity[] {
   const { file, definition: { parent, receiver } } = method;
@@ -37,7 +39,8 @@ export function overridden(method: SymbolEntity, linker: Linker): { bases: Symbo
   if (linker.language.byName) return { bases: overriddenByName(method, linker), guessed: true };
   if (linker.language.structural) {
     const wanted = receiver && owners.length ? linker.project.tagged(wantedTag(name)) : [];
-    return { bases: wanted.filter((one) => fits(owners[0], method, one, linker)) };
+    const { sure, possible } = fitting(owners[0], method, wanted, linker);
+    return sure.length || !possible.length ? { bases: sure } : { bases: possible, guessed: true };
   }
   // A Rust method implements the trait of its `impl` block, and no other.
   const supertypes = linker.language.extendsLibraries
@@ -50,39 +53,54 @@ export function overridden(method: SymbolEntity, linker: Linker): { bases: Symbo
   return { bases: found.flat(), guessed: found.some((same) => same.length > 1 && arity !== undefined) || undefined };
 }
 
-/** Whether a type's method stands for a wanted one, because the type has every method of the latter's interface. */
-export function fits(type: SymbolEntity, method: SymbolEntity, wanted: SymbolEntity, linker: Linker): boolean {
-  const [face] = ownersOf(wanted, linker);
-  if (!face || !isAlike(method, wanted, linker)) return false;
-  return linker.project.remember(`fits\0${idOf(type)}\0${idOf(face)}`, () => {
-    // A Python protocol asks only for what it declares itself.
-    const asked = (linker.language.structural ? lineageOf(face, linker) : [face]).flatMap((
-      { file, definition: { key } },
-    ) =>
-      linker.project.outline(file).definitions.filter(({ parent, type }) => parent === key && type === "function")
-        .map((definition) => ({ file, definition }))
-    );
-    // A library's type that a Go struct embeds is not read, and may bring the lesser part.
-    let spare = linker.language.structural && hasLibraryBase(type, linker) ? Math.ceil(asked.length / 2) - 1 : 0;
-    return asked.every((one) => {
-      const own = linker.member(type, one.definition.name).filter(isSymbol);
-      return own.length ? own.some((member) => isAlike(member, one, linker)) : spare-- > 0;
-    });
-  });
+/** The wanted methods that a type's method stands for, because the type has every method of their interfaces. */
+export function fitting(
+  type: SymbolEntity,
+  method: SymbolEntity,
+  wanted: SymbolEntity[],
+  linker: Linker,
+): Record<Fit, SymbolEntity[]> {
+  const found: Record<Fit, SymbolEntity[]> = { sure: [], possible: [], none: [] };
+  for (const one of wanted.filter((one) => isAlike(method, one, linker))) {
+    const [face] = ownersOf(one, linker);
+    if (!face) continue;
+    found[linker.project.remember(`fits\0${idOf(type)}\0${idOf(face)}`, () => fitOf(type, face, linker))].push(one);
+  }
+  return found;
+}
+
+function fitOf(type: SymbolEntity, face: SymbolEntity, linker: Linker): Fit {
+  const { structural } = linker.language;
+  // A Python protocol asks only for what it declares itself.
+  const asked = (structural ? lineageOf(face, linker) : [face]).flatMap(({ file, definition: { key } }) =>
+    linker.project.outline(file).definitions.filter(({ parent, type }) => parent === key && type === "function")
+      .map((definition) => ({ file, definition }))
+  );
+  // A library's type that a Go struct embeds is not read, and may bring the lesser part.
+  const embedded = structural ? libraryBasesOf(type, linker) : [];
+  let missing = 0;
+  for (const one of asked) {
+    const { name } = one.definition, own = linker.member(type, name).filter(isSymbol);
+    if (own.some((member) => isAlike(member, one, linker))) continue;
+    if (own.length || !embedded.some((base) => mayBring(base, name)) || ++missing * 2 >= asked.length) return "none";
+  }
+  return missing ? "possible" : "sure";
+}
+
+/** Another package gives a Go struct only exported methods. What is embedded most is a mutex, which only locks. */
+function mayBring({ names }: Path, method: string): boolean {
+  return (/^sync\.(RW)?Mutex$/.test(names.join(".")) ? /^(Try)?R?(Lock|Unlock)$/ : /^\p{Lu}/u).test(method);
 }
 
 /** A library's type that a member's class extends, and that may call it. */
 export function askingBase(member: SymbolEntity, linker: Linker): Path | undefined {
-  return ownersOf(member, linker).flatMap((owner) => lineageOf(owner, linker)).flatMap((type) =>
-    type.definition.bases?.filter((path) =>
-      !ASKS_NOTHING.test(path.names.at(-1) ?? "") && !linker.related(type, [path]).length
-    ) ?? []
-  )[0];
+  return ownersOf(member, linker).flatMap((owner) => libraryBasesOf(owner, linker))
+    .find(({ names }) => !ASKS_NOTHING.test(names.at(-1) ?? ""));
 }
 
-export function hasLibraryBase(type: SymbolEntity, linker: Linker): boolean {
-  return lineageOf(type, linker).some((one) =>
-    one.definition.bases?.some((path) => !linker.related(one, [path]).length)
+export function libraryBasesOf(type: SymbolEntity, linker: Linker): Path[] {
+  return lineageOf(type, linker).flatMap((one) =>
+    one.definition.bases?.filter((path) => !linker.related(one, [path]).length) ?? []
   );
 }
 

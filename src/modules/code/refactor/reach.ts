@@ -11,7 +11,7 @@ import type { Conflict, Plan } from "./plan.ts";
 
 /** Go's interfaces whose methods are pinned already. */
 const METHODS_KNOWN =
-  /^(error|io\.(Read|Writ|Seek|Clos)\w*er(At)?|fmt\.Stringer|sort\.Interface|http\.Handler|\w+\.(Unm|M)arshaler)$/;
+  /^(error|io\.(Read|Writ|Seek|Clos)\w*er(At)?|fmt\.Stringer|sort\.Interface|http\.(Handler|RoundTripper)|\w+\.(Unm|M)arshaler)$/;
 const OFTEN_ASKED_FOR = /^(run|call|close|compare|compareTo|iterator|hasNext|next)$/;
 
 /** Why something outside the project may need this symbol to keep its name. */
