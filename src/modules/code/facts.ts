@@ -172,6 +172,8 @@ export interface Mention {
   meaning?: number;
   /** It may also mean a member of this name that is not among the targets or, with no `meaning`, any symbol. */
   open?: boolean;
+  /** It starts a path, as no member does. */
+  leads?: boolean;
   /** It names a method of a library's interface, which the targets implement. No rename may change it. */
   dispatched?: boolean;
 }

@@ -82,10 +82,12 @@ export async function relatedTo(
   const kin = hasKin ? kinOf(run, await run.linker(file), name) : alike.filter(({ slight }) => !slight);
   const sure = (language === "typescript" ? all : [...all, ...kin]).filter(({ guessed }) => !guessed);
   const certain = familyOf(id, sure, extent);
-  const loose = whole && needsChecker(symbol) && symbol.definition.member
+  const { flows, looseKeys } = whole && needsChecker(symbol) && symbol.definition.member
     ? await standIns(run, symbol, certain, all)
-    : [];
-  const family = familyOf(id, [...all, ...kin, ...loose], extent);
+    : { flows: [], looseKeys: [] };
+  const family = familyOf(id, [...all, ...kin, ...flows], extent);
+  // A loose key has only its name in common, so the types that it is passed for stay out.
+  if (looseKeys.length) familyOf(id, [...all, ...kin, ...looseKeys], extent).forEach((one) => family.add(one));
   const doubles = alike.map(({ declares, targets }) => [declares!, ...targets])
     .filter((pair) => pair.some((one) => family.has(one))).flat().filter((one) => !family.has(one));
   const isFamily = (other?: string) => family.has(other!);
@@ -101,7 +103,7 @@ export async function relatedTo(
   const wanted = ({ open, meaning }: FileMention) =>
     member || byName || (open && meaning === undefined) ? own : language === "go" ? Meaning.type & own : 0;
   const isUnknown = (one: FileMention) =>
-    (!one.targets.length || one.open) && !one.declares &&
+    (!one.targets.length || one.open) && !one.declares && !(member && one.leads) &&
     Boolean((one.meaning ?? Meaning.any) & wanted(one));
   const mentions = near.filter((one) =>
     one.declares

@@ -303,6 +303,21 @@ renames(
   },
 );
 
+Deno.test("a rename leaves out what shares only a name with a member", async () => {
+  await using server = await codeServer({
+    "a.ts": lines(
+      "export interface Limit { value: number }",
+      "interface Done { value: string }",
+      "declare function report(done: Done): void;",
+      'function run() { const done = { value: "" }; report(done); }',
+    ),
+    "lib.rs": lines("struct Reader { de: u8 }", "macro_rules! read { () => { de::read() } }"),
+  });
+  const rename = (symbol) => server.value("refactor_rename_impact", { symbol, newName: "zz" });
+  assert.deepEqual((await rename("Limit.value")).guesses.map(({ line }) => line), [4]);
+  assert.deepEqual((await rename("Reader.de")).unresolvedAt ?? [], []);
+});
+
 Deno.test("a repeated rename follows the values that edits have passed elsewhere", async () => {
   const wanted = (type) =>
     lines("export interface Wanted { tries?: number }", `export function send(wanted: ${type}) {}`);

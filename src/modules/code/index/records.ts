@@ -95,8 +95,8 @@ export class Records implements Shelf {
 
   /** Where a name is written that the type checker was not asked about. */
   pending(name: string): Pending[] {
-    const sql = "SELECT file, name, typed FROM code_mentions WHERE name = ? AND mentions IS NULL";
-    return this.#pending.getOrInsertComputed(name, () => this.all(sql, name));
+    const sql = "SELECT file, name, typed FROM code_mentions WHERE name = ? AND typed <= ? AND mentions IS NULL";
+    return this.#pending.getOrInsertComputed(name, () => this.all(sql, name, Settled.asKey));
   }
 
   /** Call it after each write to the mentions, and when a call ends. */

@@ -167,8 +167,8 @@ class FileLinker {
   #follow(use: Use, values: Values): void {
     const steps = values.steps(use), hidden = use.names.length - use.tokens.length;
     if (use.open && use.on === undefined && !hidden && steps[0].found.every(isOutside)) {
-      const { tokens: [token], owner, relationship } = use;
-      this.#mention(token[2], { token, owner, relationship, targets: [], open: true });
+      const { tokens: [token], owner, relationship } = use, leads = steps.length > 1 || undefined;
+      this.#mention(token[2], { token, owner, relationship, targets: [], open: true, leads });
     }
     for (let index = Math.max(hidden, 0); index < steps.length; index++) {
       const step = steps[index], token = use.tokens[index - hidden], isLast = index === steps.length - 1;
