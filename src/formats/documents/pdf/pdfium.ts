@@ -14,8 +14,7 @@ const compiled = await WebAssembly.compile(WASM);
 export class Pdfium {
   /** Where a function may write its answer, until the next one does. */
   readonly out: number;
-  #floats: Float32Array = new Float32Array();
-  #doubles: Float64Array = new Float64Array();
+  #view: DataView = new DataView(new ArrayBuffer(0));
   #names = new Map<string, number>();
 
   private constructor(readonly c: Exports) {
@@ -47,18 +46,15 @@ export class Pdfium {
 
   /** The number at that index in `out`. */
   float(index: number): number {
-    // Memory that grows leaves its old views empty.
-    return this.#floats[index] ?? (this.#floats = new Float32Array(this.c.memory.buffer, this.out))[index];
+    return this.#scratch().getFloat32(index * 4, true);
   }
 
   double(index: number): number {
-    return this.#doubles[index] ?? (this.#doubles = new Float64Array(this.c.memory.buffer, this.out))[index];
+    return this.#scratch().getFloat64(index * 8, true);
   }
 
   floats(count: number): number[] {
-    const values = [];
-    while (values.length < count) values.push(this.float(values.length));
-    return values;
+    return Array.from({ length: count }, (_, index) => this.float(index));
   }
 
   /** Calls a function whose last arguments are a buffer and its size, and which returns the size that it needs. */
@@ -67,5 +63,11 @@ export class Pdfium {
     const at = size > SCRATCH_BYTES ? this.c.malloc(size) : this.out;
     if (at !== this.out) this.c[name](...args, at, size);
     return new TextDecoder(encoding).decode(new Uint8Array(this.c.memory.buffer, at, size)).replaceAll("\0", "").trim();
+  }
+
+  #scratch(): DataView {
+    // Memory that grows leaves its old buffer empty.
+    if (!this.#view.buffer.byteLength) this.#view = new DataView(this.c.memory.buffer, this.out);
+    return this.#view;
   }
 }

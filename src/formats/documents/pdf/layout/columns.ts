@@ -54,12 +54,11 @@ function guttersOf(strips: Strip[]): Gutter[] {
   let open: Gutter[] = [];
   strips.forEach((strip, at) => {
     let edge = -Infinity;
-    const gaps = strip.map(({ left, right }) => [edge, left, edge = Math.max(edge, right)]).concat([[edge, Infinity]])
-      .filter(([left, right]) => right - left >= MIN_GUTTER);
+    const gaps = strip.map(({ left, right }) => [edge, left, edge = Math.max(edge, right)]).concat([[edge, Infinity]]);
     const next = new Map<string, Gutter>();
     for (const gutter of [...open, { left: -Infinity, right: Infinity, first: at, end: at }]) {
       const narrowed = gaps.map(([left, right]) => (
-        { left: Math.max(left, gutter.left), right: Math.min(right, gutter.right), first: gutter.first, end: at + 1 }
+        { ...gutter, left: Math.max(left, gutter.left), right: Math.min(right, gutter.right), end: at + 1 }
       )).filter(({ left, right }) => right - left >= MIN_GUTTER);
       if (!narrowed.some(isInner)) closed.push(gutter);
       // Of two in one place the older comes first, and is the taller.

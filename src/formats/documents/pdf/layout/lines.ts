@@ -61,7 +61,7 @@ export function linesOf(runs: Run[], walls: Rule[] = []): Line[] {
       if (crossing.some(({ left }) => left > last.right - 2 && left < word.left + 2 && left > last.left)) return true;
       return isApart(last, word, group.length === 1) || endsLeader(group, word);
     });
-    return Object.assign(line, { runs: parts.map(runOf) });
+    return { ...line, runs: parts.map(runOf) };
   });
 }
 

@@ -58,8 +58,8 @@ function strike(glyphs: Word[], rules: Rule[]): Rule[] {
 
 function joined(glyphs: Word[]): Word[] {
   const words: Word[] = [];
-  for (let at = 0; at < glyphs.length; at++) {
-    const glyph = glyphs[at], word = words.at(-1), accent = COMBINING.charAt(ACCENTS.indexOf(glyph.text));
+  for (const [at, glyph] of glyphs.entries()) {
+    const word = words.at(-1), accent = COMBINING[ACCENTS.indexOf(glyph.text)];
     const letter = accent && [glyphs[at + 1], glyphs[at - 1] && word].find((other) => other && bears(other, glyph));
     if (letter) letter.text = (letter.text + accent).replace(/ı(?=.$)/, "i").normalize();
     else if (word && continues(word, glyph)) {
@@ -84,7 +84,7 @@ function continues(word: Word, next: Word): boolean {
   return !word.spaced && !next.typed && gap < 0.4 && next.left >= word.left - 0.1 && gap > -1.5 &&
     Math.abs(next.base - word.base) < 0.1 * word.size && Math.abs(next.size - word.size) < 0.1 * word.size &&
     next.struck === word.struck && next.link === word.link &&
-    (next.left === word.left || !(RIGHT_TO_LEFT.test(next.text) || RIGHT_TO_LEFT.test(word.text[0])));
+    (RIGHT_TO_LEFT.test(next.text + word.text[0]) ? next.left === word.left : true);
 }
 
 /** Sets what was typed over the page among its characters, on the line of its label. */
