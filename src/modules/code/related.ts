@@ -22,6 +22,8 @@ export interface Related {
   certain: Set<string>;
   /** Methods outside the family that one of it may stand for, or that may stand for one of it. */
   doubles: string[];
+  /** Files in which the checker failed, and that may pass one of the family for another type. */
+  unchecked: string[];
 }
 
 interface Search extends Scope {
@@ -82,9 +84,9 @@ export async function relatedTo(
   const kin = hasKin ? kinOf(run, await run.linker(file), name) : alike.filter(({ slight }) => !slight);
   const sure = (language === "typescript" ? all : [...all, ...kin]).filter(({ guessed }) => !guessed);
   const certain = familyOf(id, sure, extent);
-  const { flows, looseKeys } = whole && needsChecker(symbol) && symbol.definition.member
+  const { flows, looseKeys, unchecked } = whole && needsChecker(symbol) && symbol.definition.member
     ? await standIns(run, symbol, certain, all)
-    : { flows: [], looseKeys: [] };
+    : { flows: [], looseKeys: [], unchecked: [] };
   const family = familyOf(id, [...all, ...kin, ...flows], extent);
   // A loose key has only its name in common, so the types that it is passed for stay out.
   if (looseKeys.length) familyOf(id, [...all, ...kin, ...looseKeys], extent).forEach((one) => family.add(one));
@@ -120,7 +122,7 @@ export async function relatedTo(
   const unresolved = near.filter((one) =>
     !listed.has(one) && (whole && one.dispatched ? one.targets.some(isFamily) : isUnknown(one))
   );
-  return { family, certain, doubles, mentions, unresolved };
+  return { family, certain, doubles, unchecked, mentions, unresolved };
 }
 
 /** A top-level symbol needs the checker only where its module is passed around as a value. */

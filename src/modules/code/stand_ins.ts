@@ -1,14 +1,12 @@
 // In TypeScript a value can be passed for a type that it never names, and must then keep that type's names.
 import { symbolId } from "./facts.ts";
-import { flowsOf } from "./index/check_step.ts";
+import { type Flows, flowsOf } from "./index/check_step.ts";
 import type { FileMention } from "./index/records.ts";
 import type { Run } from "./index/run.ts";
 import type { Kinship } from "./lookalikes.ts";
 import type { CodeSymbol } from "./symbols.ts";
 
-export interface StandIns {
-  /** Where a value is seen to be passed for another type. */
-  flows: Kinship[];
+export interface StandIns extends Flows {
   /** The keys of object literals that no type is expected of, and that may be passed for the holder later. */
   looseKeys: Kinship[];
 }
@@ -29,5 +27,5 @@ export async function standIns(
   const holder = parent!.split(".").at(-1)!.replace(/#\d+$/, "");
   const holderUsers = run.records.mentions("name", holder)
     .filter(({ targets }) => targets.includes(symbolId(file, parent))).map(({ file }) => file);
-  return { looseKeys, flows: await flowsOf(run, holder, name, new Set([...users, ...holderUsers])) };
+  return { looseKeys, ...await flowsOf(run, holder, name, new Set([...users, ...holderUsers])) };
 }

@@ -348,6 +348,22 @@ Deno.test("a repeated rename follows the values that edits have passed elsewhere
   assert.equal(await joins(), false);
 });
 
+Deno.test("a rename names a file in which the checker could not follow values", async () => {
+  const chain = Array.from({ length: 9000 }, (_, n) => `const v${n + 1} = v${n};`);
+  await using server = await codeServer({
+    "given.ts": "export interface Given { tries?: number }\nexport declare const given: Given;\n",
+    "wanted.ts": "export interface Wanted { tries?: number }\nexport function send(wanted: Wanted) {}\n",
+    "pass.ts": lines(
+      'import { type Given, given as v0 } from "./given";\nimport { send } from "./wanted";',
+      ...chain,
+      "export function pass(_: Given) { send(v9000); }",
+    ),
+  });
+  for (const _ of ["first", "repeated"]) {
+    assert.match(await server.conflicts("Given.tries", "zz"), /^pass.ts: The type checker failed/);
+  }
+});
+
 Deno.test("a rename of a Java class edits module-info, and asks for its file's name", async () => {
   await using server = await codeServer({
     "module-info.java": "module shop { uses shop.Till; provides shop.Till with shop.Cash; }\n",

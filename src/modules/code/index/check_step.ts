@@ -105,24 +105,34 @@ function check(run: Run, pending: Pending[]): Promise<void> {
   });
 }
 
+export interface Flows {
+  /** Where a value is seen to be passed for another type. */
+  flows: Kinship[];
+  /** The files in which the checker failed. */
+  unchecked: string[];
+}
+
 /** Where these files give a value with a member of this name for another type, near that name or its holder's. */
-export async function flowsOf(run: Run, holder: string, name: string, files: Set<string>): Promise<Kinship[]> {
+export async function flowsOf(run: Run, holder: string, name: string, files: Set<string>): Promise<Flows> {
   forgetStaleTypes(run);
   const key = `${holder}.${name}`, near = wordPattern([name, holder]);
   const sql = "SELECT file, mentions FROM code_mentions WHERE name = ? AND typed = ? AND mentions IS NOT NULL";
   const rows = run.records.all<Record<string, string>>(sql, key, Settled.asFlow);
-  const flows = new Map<string, Kinship[]>(rows.map(({ file, mentions }) => [file, JSON.parse(mentions)]));
+  const flows = new Map<string, Kinship[] | null>(rows.map(({ file, mentions }) => [file, JSON.parse(mentions)]));
   await withChecker(run, files.difference(flows), (file, program) => {
     try {
       flows.set(file, program().flows(file, name, near));
     } catch {
-      // The checker can overflow the stack or trip on broken code.
-      return;
+      // The checker can overflow the stack or trip on broken code. That is kept too: asked again, it would see no flow.
+      flows.set(file, null);
     }
     const row = [file, key, Settled.asFlow, JSON.stringify(flows.get(file))];
     run.write((db) => db.run("INSERT OR REPLACE INTO code_mentions VALUES (?, ?, ?, ?)", ...row));
   });
-  return [...files].flatMap((file) => flows.get(file) ?? []);
+  return {
+    flows: [...files].flatMap((file) => flows.get(file) ?? []),
+    unchecked: [...files].filter((file) => !flows.get(file)),
+  };
 }
 
 async function withChecker(

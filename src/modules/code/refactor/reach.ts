@@ -58,8 +58,12 @@ function assertedFor(run: Run, method: SymbolEntity, linker: Linker): string[] {
 
 /** Edits that may not reach far enough. Guesses and unresolved uses have fields of their own in the reply. */
 export function inDoubt({ symbol: { file }, related }: Plan): Conflict[] {
-  return related.doubles.filter(isSymbolId)
-    .map((id) => ({ file, message: `One type may stand for the other, and ${id} keeps its name` }));
+  const message = "The type checker failed here, so see whether this file passes the member for another type's";
+  return [
+    ...related.doubles.filter(isSymbolId)
+      .map((id) => ({ file, message: `One type may stand for the other, and ${id} keeps its name` })),
+    ...related.unchecked.map((file) => ({ file, message })),
+  ];
 }
 
 /** In Go and Python a name's first letter decides who can see it. */
